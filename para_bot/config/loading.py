@@ -1,0 +1,163 @@
+"""From the text of `.para.yml` to a `Config`, or to an error that names the key."""
+
+import re
+from collections.abc import Hashable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import yaml
+from msgspec import inspect as types
+
+from para_bot.config.schema import Config, Language, ModelConfig, Style
+from para_bot.config.validation import nearest, validate
+from para_bot.errors import UsageError
+
+CONFIG_NAME = ".para.yml"
+MAX_BYTES = 200_000
+_SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+# `model: name` and `style: formal` are short for a map with this one key.
+_SHORT: dict[type, str] = {ModelConfig: "name", Style: "tone", Language: "folder"}
+
+
+class _Loader(yaml.SafeLoader):
+    """YAML where `no` is Norwegian rather than false, and where no key hides an earlier one."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode) and key.value in seen:
+                raise yaml.MarkedYAMLError(
+                    problem=f"`{key.value}` is there twice", problem_mark=key.start_mark
+                )
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+def _bool_or_word(loader: _Loader, node: yaml.ScalarNode) -> bool | str:
+    word: str = node.value
+    return {"true": True, "false": False}.get(word.lower(), word)
+
+
+_Loader.add_constructor("tag:yaml.org,2002:bool", _bool_or_word)
+
+
+def parse_yaml(content: str | bytes, name: str) -> Any:
+    """Read a YAML file that a person wrote; `name` is for the error message."""
+    try:
+        return yaml.load(content, _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        hint = " Indent with spaces, not tabs." if "'\\t'" in str(error.problem) else ""
+        raise UsageError(f"{name}{line}: not valid YAML: {error.problem}.{hint}") from None
+    except yaml.reader.ReaderError as error:
+        raise UsageError(f"{name}: not UTF-8 text ({error.reason}). Save it as UTF-8.") from None
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{name}: not valid YAML: {error}.") from None
+
+
+def load_config(root: Path, env: Mapping[str, str]) -> Config:
+    """The config of the repository at `root`. `PARA_MODEL` and `PARA_MODEL_URL` override `model`."""
+    path = root / CONFIG_NAME
+    if not path.is_file():
+        raise UsageError(f"There is no {CONFIG_NAME} in {root}. Run `para-bot init --lang fr` to write one.")
+    if path.stat().st_size > MAX_BYTES:
+        raise UsageError(f"{CONFIG_NAME} is larger than {MAX_BYTES:,} bytes. Is it the right file?")
+    return parse_config(parse_yaml(path.read_bytes(), CONFIG_NAME), env)
+
+
+def parse_config(raw: Any, env: Mapping[str, str]) -> Config:
+    """Check what YAML gave, and fill in the defaults."""
+    try:
+        keys = _tidy(raw or {}, types.type_info(Config), "")
+        _inherit_models(keys, env)
+        return validate(msgspec.convert(keys, Config, strict=False))
+    except msgspec.ValidationError as error:
+        problem, _, where = str(error).partition(" - at `$.")
+        where = f"`{where}: " if where else ""
+        problem = problem.replace("Object missing required field", "missing the key")
+        raise UsageError(f"{CONFIG_NAME}: {where}{problem[0].lower()}{problem[1:]}.") from None
+    except UsageError as error:
+        raise UsageError(f"{CONFIG_NAME}: {error}") from None
+
+
+def _inherit_models(keys: dict[str, Any], env: Mapping[str, str]) -> None:
+    main = keys.setdefault("model", {})
+    if name := env.get("PARA_MODEL"):
+        main["name"] = name
+    if urls := env.get("PARA_MODEL_URL"):
+        main["url"] = urls.replace(",", " ").split()
+    roles = [(keys.get("validator", {}), role) for role in ("judge", "corrector")]
+    for owner, key in roles + [(language, "model") for language in keys.get("languages", {}).values()]:
+        if key not in owner:
+            continue
+        inherited = dict(main)
+        if owner[key].get("url", main.get("url")) != main.get("url"):
+            # Another server: it has its own protocol, and must not be sent this one's key.
+            inherited = {"name": main["name"]} if "name" in main else {}
+            inherited["api_key_env"] = ""
+        if "name" in owner[key]:
+            inherited.pop("prompt_style", None)
+        owner[key] = inherited | owner[key]
+
+
+def _tidy(value: Any, kind: types.Type, where: str) -> Any:
+    """Expand the short forms that people type, and refuse unknown keys and words."""
+    match kind:
+        case types.Metadata():
+            return _tidy(value, kind.type, where)
+        case types.UnionType():
+            return _tidy(value, kind.types[0], where)
+        case types.StructType():
+            return _tidy_keys(value, kind, where)
+        case types.DictType():
+            return _tidy_map(value, kind, where)
+        case types.VarTupleType():
+            items = value if isinstance(value, list) else [value]
+            return [_tidy(x, kind.item_type, f"{where}[{n}]") for n, x in enumerate(items) if x is not None]
+        case types.BoolType() if not isinstance(value, bool):
+            return _SWITCHES[_choose(value, _SWITCHES, where)]
+        case types.LiteralType():
+            return _choose(value, map(str, kind.values), where)
+        case types.StrType() if isinstance(value, str):
+            return value.strip()
+    return value
+
+
+def _tidy_map(value: Any, kind: types.DictType, where: str) -> dict[str, Any]:
+    if where == "languages" and not isinstance(value, dict):
+        items = value if isinstance(value, list) else re.split(r"[\s,;]+", str(value).strip())
+        value = {}
+        for item in filter(None, items):
+            value |= item if isinstance(item, dict) else {str(item): None}
+    if not isinstance(value, dict):
+        raise UsageError(f"`{where}` must be a map of keys and values.")
+    return {str(k): _tidy({} if v is None else v, kind.value_type, f"{where}.{k}") for k, v in value.items()}
+
+
+def _tidy_keys(value: Any, kind: types.StructType, where: str) -> dict[str, Any]:
+    if isinstance(value, str) and kind.cls in _SHORT:
+        value = {_SHORT[kind.cls]: value}
+    fields = {field.name: field.type for field in kind.fields}
+    if not isinstance(value, dict):
+        raise UsageError(
+            f"{f'`{where}`' if where else 'the file'} must be a map with keys {', '.join(fields)}."
+        )
+    tidy = {}
+    for key, item in value.items():
+        path = f"{where}.{key}".lstrip(".")
+        name = str(key).lower().replace("-", "_")
+        if name not in fields:
+            raise UsageError(f"unknown key `{path}`. {nearest(name, fields)}")
+        if name in tidy:
+            raise UsageError(f"`{path}` is there twice.")
+        if item is not None:
+            tidy[name] = _tidy(item, fields[name], path)
+    return tidy
+
+
+def _choose(value: Any, choices: Iterable[str], where: str) -> str:
+    word, choices = str(value).strip().lower(), list(choices)
+    if word not in choices:
+        raise UsageError(f"`{where}` cannot be `{value}`. {nearest(word, choices)}")
+    return word

@@ -1,0 +1,144 @@
+"""The keys of `.para.yml`. The JSON Schema for editors is generated from these classes."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, structs
+
+DialectName = Literal["github", "mkdocs", "docusaurus", "vitepress", "hugo", "jekyll", "myst", "mdbook"]
+Tone = Literal["formal", "informal", "neutral"]
+Text = Annotated[str, Meta(min_length=1)]
+
+FRONT_MATTER_KEYS = (
+    "title", "description", "linkTitle", "sidebar_label", "subtitle", "summary", "tagline",
+    "hero.text", "hero.actions.text", "hero.image.alt", "features.details", "features.linkText",
+    "hero.tagline", "features.title",
+)  # fmt: skip
+
+
+def _doc(description: str, **limits: Any) -> Meta:
+    return Meta(description=description, **limits)
+
+
+class _Keys(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class ModelConfig(_Keys, frozen=True):
+    """A model and its server. Keys that a role or a language leaves out come from `model`."""
+
+    name: Annotated[Text, _doc("The model, as the server lists it.")] = "gemma4:e4b"
+    url: Annotated[tuple[Text, ...], _doc("The server. Several share the work.", min_length=1)] = (
+        "http://localhost:11434",
+    )
+    api: Annotated[Literal["ollama", "openai"], _doc("The server's protocol.")] = "ollama"
+    api_key_env: Annotated[str, _doc("The environment variable that holds a bearer key.")] = "PARA_API_KEY"
+    prompt_style: Annotated[
+        Literal["auto", "chat", "single"], _doc("`single` is one message, for translation-only models.")
+    ] = "auto"
+    context: Annotated[int, _doc("Context size in tokens; 0 sizes it from the work.", ge=0)] = 0
+    concurrency: Annotated[int, _doc("Requests at a time, per server.", ge=1, le=64)] = 1
+    timeout: Annotated[float, _doc("Seconds that one request may take.", gt=0)] = 600
+    options: Annotated[dict[str, Any], _doc("Passed to the server, such as `num_thread`.")] = {}
+
+
+class Sample(_Keys, frozen=True):
+    """A sentence translated the way you want."""
+
+    source: Text
+    target: Text
+
+
+class Style(_Keys, frozen=True):
+    """How translations should read."""
+
+    tone: Annotated[Tone | None, _doc("How the reader is addressed.")] = None
+    instructions: Annotated[str, _doc("Free text for the translator.", max_length=2000)] = ""
+    samples: Annotated[tuple[Sample, ...], _doc("Sentences to imitate.", max_length=10)] = ()
+
+
+class Language(_Keys, frozen=True):
+    """What differs for one language."""
+
+    folder: Annotated[str, _doc("What `{lang}` stands for, if not the language's code.")] = ""
+    style: Style = Style()
+    model: ModelConfig | None = None
+    toc: Annotated[bool, _doc("Keep in-page tables of contents; false leaves them out.")] = True
+    reviewers: Annotated[tuple[Text, ...], _doc("Who reviews this language: `user` or `org/team`.")] = ()
+
+
+class Files(_Keys, frozen=True):
+    """Pages to translate, and where their translations go."""
+
+    source: Annotated[Text, _doc("A folder or one file.")]
+    target: Annotated[Text, _doc("A pattern of {lang} with {path}, {dir}, {stem} and {ext}.")]
+    dialect: Annotated[DialectName | None, _doc("Detected from the site's config file if absent.")] = None
+    exclude: Annotated[tuple[Text, ...], _doc("Gitignore patterns, from the source folder.")] = ()
+
+
+class Validator(_Keys, frozen=True):
+    """The judge and the corrector. The rules always run."""
+
+    enabled: Annotated[bool, _doc("Ask a judge model.")] = True
+    threshold: Annotated[int, _doc("A unit under this score goes to the corrector.", ge=0, le=100)] = 85
+    rounds: Annotated[int, _doc("Corrections of one unit, at most.", ge=0, le=10)] = 3
+    judge: ModelConfig | None = None
+    corrector: ModelConfig | None = None
+
+
+class Limits(_Keys, frozen=True):
+    """When a run stops and keeps what is done. 0 is no limit."""
+
+    minutes: Annotated[float, _doc("Wall time of one run.", ge=0)] = 0
+    tokens: Annotated[int, _doc("Prompt and output tokens of one run.", ge=0)] = 0
+
+
+class PullRequest(_Keys, frozen=True):
+    """The pull request of each language."""
+
+    base: Annotated[str, _doc("The source-language branch; the default branch if absent.")] = ""
+    labels: Annotated[tuple[Text, ...], _doc("Labels; `{lang}` is the language's code.")] = ()
+    reviewers: Annotated[tuple[Text, ...], _doc("Who reviews every language.")] = ()
+    draft: Annotated[bool, _doc("Open pull requests as drafts.")] = False
+    publish_every: Annotated[float, _doc("Minutes between updates during a long run.", gt=0)] = 20
+
+
+class Config(_Keys, frozen=True):
+    """Para bot's configuration."""
+
+    languages: Annotated[dict[str, Language], _doc("Target languages: a list or a map.", min_length=1)]
+    files: Annotated[tuple[Files, ...], Meta(min_length=1)]
+    source_language: Annotated[Text, _doc("The language that people write in.")] = "en"
+    model: ModelConfig = ModelConfig()
+    mode: Annotated[Literal["loop", "agent"], _doc("`agent` lets the model call tools.")] = "loop"
+    validator: Validator = Validator()
+    checks: Annotated[dict[str, bool], _doc("A switch per rule.")] = {}
+    anchors: Annotated[bool, _doc("Keep the source's heading anchors.")] = True
+    glossary: Annotated[str, _doc("A JSON, YAML or CSV file of terms.")] = ""
+    style: Style = Style()
+    keep_quoted: Annotated[bool, _doc("Leave quoted interface strings untranslated.")] = False
+    front_matter: Annotated[tuple[Text, ...], _doc("Front-matter keys to translate.")] = FRONT_MATTER_KEYS
+    prompts: Annotated[str, _doc("A folder of prompts that replace the built-in ones.")] = ""
+    limits: Limits = Limits()
+    pull_request: PullRequest = PullRequest()
+
+    def folder(self, lang: str) -> str:
+        return self.languages[lang].folder or lang
+
+    def translator(self, lang: str) -> ModelConfig:
+        return self.languages[lang].model or self.model
+
+    def judge(self, lang: str) -> ModelConfig:
+        return self.validator.judge or self.translator(lang)
+
+    def corrector(self, lang: str) -> ModelConfig:
+        return self.validator.corrector or self.translator(lang)
+
+    def style_for(self, lang: str) -> Style:
+        """The common style, with the language's own on top."""
+        own = self.languages[lang].style
+        return structs.replace(
+            own,
+            tone=own.tone or self.style.tone,
+            instructions=f"{self.style.instructions}\n{own.instructions}".strip(),
+            samples=own.samples or self.style.samples,
+        )

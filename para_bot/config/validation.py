@@ -1,0 +1,89 @@
+"""What the config's types cannot say: language codes, paths, patterns and addresses."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+
+from msgspec import structs
+
+from para_bot.config.schema import Config, Files, ModelConfig
+from para_bot.errors import UsageError
+
+_CODE = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,8}){0,3}")
+_FIELDS = ("lang", "path", "dir", "stem", "ext")
+PAGE_SUFFIXES = (".md", ".mdx", ".markdown")
+
+
+def nearest(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the closest of `choices`."""
+    from difflib import get_close_matches
+
+    choices = list(choices)
+    [best] = get_close_matches(word, choices, n=1, cutoff=0)
+    return f"Did you mean `{best}`? Valid: {', '.join(choices)}."
+
+
+def validate(config: Config) -> Config:
+    """Refuse what cannot work, and give paths one spelling."""
+    for key, code in [
+        ("source_language", config.source_language),
+        *(("languages", c) for c in config.languages),
+    ]:
+        if not _CODE.fullmatch(code):
+            raise UsageError(
+                f"`{key}`: `{code}` is not a language code. Write one such as fr, pt-BR or zh-CN."
+            )
+    taken = {config.source_language.lower(): "the source language"}
+    for code in config.languages:
+        folder = config.folder(code)
+        if not re.fullmatch(r"\w[\w.-]*", folder):
+            raise UsageError(f"`languages.{code}.folder` must be one folder's name, not `{folder}`.")
+        for name in {code.lower(), folder.lower()}:
+            if name in taken:
+                raise UsageError(f"`languages`: `{name}` already stands for {taken[name]}. Remove one.")
+            taken[name] = f"`{code}`"
+        for model in (config.model, config.translator(code), config.judge(code), config.corrector(code)):
+            _check_model(model)
+    return structs.replace(
+        config,
+        files=tuple(_check_files(files, f"files[{n}]") for n, files in enumerate(config.files)),
+        glossary=config.glossary and _inside(config.glossary, "glossary"),
+        prompts=config.prompts and _inside(config.prompts, "prompts"),
+    )
+
+
+def _check_model(model: ModelConfig) -> None:
+    for url in model.url:
+        if re.match(r"(?:\w+://)?[^/]*@", url):
+            raise UsageError(
+                "a model's `url` holds a password. Put a key in the environment (`api_key_env`)."
+            )
+        if not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", url):
+            raise UsageError(f"a model's `url` cannot be `{url}`. Write it like http://localhost:11434.")
+    if not re.fullmatch(r"[A-Z0-9_]*", model.api_key_env) or model.api_key_env.startswith(
+        ("GITHUB_", "ACTIONS_")
+    ):
+        raise UsageError("`api_key_env` takes the name of a variable that holds the model server's own key.")
+
+
+def _inside(path: str, key: str) -> str:
+    clean = posixpath.normpath(path.replace("\\", "/"))
+    parts = clean.lower().split("/")
+    if parts[0] in ("", "..", "~", ".para") or ":" in parts[0] or ".git" in parts:
+        raise UsageError(f"`{key}`: `{path}` must be a path inside the repository, from its top folder.")
+    return clean
+
+
+def _check_files(files: Files, key: str) -> Files:
+    source, target = _inside(files.source, f"{key}.source"), _inside(files.target, f"{key}.target")
+    if "*" in source:
+        raise UsageError(f"`{key}.source` is a folder or one file, not a pattern. Narrow it with `exclude`.")
+    used = re.findall(r"\{([^{}]*)\}", target)
+    for field in used:
+        if field not in _FIELDS:
+            raise UsageError(f"`{key}.target` cannot hold `{{{field}}}`. {nearest(field.lower(), _FIELDS)}")
+    if "lang" not in used:
+        raise UsageError(f"`{key}.target` needs `{{lang}}`, as in docs/{{lang}}/{{path}}.")
+    if not source.lower().endswith(PAGE_SUFFIXES) and not {"path", "stem"} & set(used):
+        raise UsageError(f"`{key}.target` needs `{{path}}` or `{{stem}}`, or all pages would share one file.")
+    return structs.replace(files, source=source, target=target)

@@ -1,0 +1,108 @@
+"""What a run found and did. Field names are the JSON output's, so they are kept."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from para_bot.findings import Finding, Usage
+
+Action = Literal["unchanged", "created", "updated", "adopted", "renamed", "deleted", "skipped"]
+NoteKind = Literal[
+    "replaced",  # the source changed under a person's text; `text` is what they had written
+    "removed",  # the source of a person's text is gone; `text` is what they had written
+    "kept",  # the source changed, and a person's text or deletion was left as it is
+    "unmatched",  # a block of an adopted page that has no source, or is still in the source language
+    "page",  # about the whole page: why it was skipped, where it came from
+]
+
+
+class Totals(Struct, frozen=True):
+    """The standing of units. `units` is the sum of `machine`, `human`, `pending` and `todo`."""
+
+    units: int = 0
+    machine: int = 0
+    human: int = 0
+    pending: int = 0  # every attempt broke a critical rule
+    todo: int = 0  # new or stale, and not reached yet
+    below_threshold: int = 0
+    not_judged: int = 0
+    words: int = 0  # source words of the machine and pending units
+    points: int = 0  # the sum of score times source words
+
+    @property
+    def score(self) -> float | None:
+        """The mean score, weighted by source words. A person's text has none."""
+        return self.points * 10 // self.words / 10 if self.words else None
+
+    @property
+    def clean(self) -> bool:
+        return not (self.pending or self.todo or self.below_threshold)
+
+    def __add__(self, other: "Totals") -> "Totals":
+        return Totals(*(getattr(self, name) + getattr(other, name) for name in self.__struct_fields__))
+
+
+class Flagged(Struct, frozen=True):
+    """A unit with findings. `source` and `target` are Markdown, as the pages have it."""
+
+    line: int  # in the translated page
+    source: str
+    target: str  # for a pending unit, the rejected attempt
+    score: int
+    pending: bool
+    findings: tuple[Finding, ...]
+
+
+class Note(Struct, frozen=True):
+    """Something that a reviewer must be told. `text` may be the only copy of a person's words."""
+
+    kind: NoteKind
+    message: str
+    line: int = 0  # in the translated page; 0 for the page as a whole
+    text: str = ""
+    source: str = ""
+
+
+class PageResult(Struct, frozen=True):
+    """`totals` is the whole page as it stands; the rest is what this run did."""
+
+    source: str
+    target: str
+    action: Action
+    totals: Totals = Totals()
+    translated: int = 0  # units written by the model
+    reused: int = 0  # units filled or patched with no request
+    flagged: tuple[Flagged, ...] = ()
+    notes: tuple[Note, ...] = ()
+
+
+class TermUse(Struct, frozen=True):
+    term: str
+    translation: str
+    used: int
+    missed: int
+
+
+class LanguageResult(Struct, frozen=True):
+    language: str
+    pages: tuple[PageResult, ...] = ()  # every selected page, changed or not
+    images: tuple[str, ...] = ()  # copied, updated or removed
+    model: str = ""
+    judge: str = ""  # empty when the judge is off
+    probe: Literal["passed", "failed", "not run"] = "not run"  # the judge, on planted errors
+    threshold: int = 85
+    rules_off: tuple[str, ...] = ()
+    terms: tuple[TermUse, ...] = ()
+    usage: Usage = Usage()
+    seconds: float = 0.0
+    stopped: str = ""  # why work was left: a limit or a signal
+    error: str = ""  # the model server failed; what was finished is kept
+
+    @property
+    def totals(self) -> Totals:
+        return sum((page.totals for page in self.pages), Totals())
+
+    @property
+    def clean(self) -> bool:
+        skipped = any(page.action == "skipped" for page in self.pages)
+        return self.totals.clean and not (skipped or self.stopped or self.error)

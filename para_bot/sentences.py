@@ -1,0 +1,37 @@
+"""Sentences of tagged text."""
+
+import re
+
+import sentencex
+
+from para_bot.tags import TAG, is_balanced
+
+_CLOSERS = re.compile(r"(?:</[abig]\d+>)*\s*")
+
+
+def split_sentences(text: str, language: str) -> list[str]:
+    """Pieces that join back into `text`, each with its trailing space. No pair of tags is cut."""
+    # The splitter sees a word for each hidden thing, and nothing for a pair's tags.
+    shown: list[str] = []
+    origin: list[int] = []
+    for piece in re.finditer(f"{TAG.pattern}|.", text, re.DOTALL):
+        seen = piece[0].replace("\n", " ") if len(piece[0]) == 1 else "Xx" * (piece[0][1] == "x")
+        shown.append(seen)
+        origin += [piece.end()] * len(seen)
+    plain = "".join(shown)
+    pieces: list[str] = []
+    start = cursor = 0
+    for sentence in sentencex.segment(language.split("-")[0].lower(), plain):
+        sentence = sentence.strip()
+        found = plain.find(sentence, cursor)
+        if not sentence or found < 0:
+            continue
+        cursor = found + len(sentence)
+        closers = _CLOSERS.match(text, origin[cursor - 1])
+        assert closers
+        if closers.end() > start and is_balanced(text[start : closers.end()]):
+            pieces.append(text[start : closers.end()])
+            start = closers.end()
+    if pieces:
+        pieces[-1] += text[start:]
+    return pieces or [text]

@@ -1,0 +1,72 @@
+"""What the loop needs of a model. `para_bot.models` provides it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+from para_bot.errors import ServiceError
+from para_bot.findings import Usage
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    name: str
+    arguments: Mapping[str, Any]
+    id: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    role: Literal["system", "user", "assistant", "tool"]
+    content: str
+    calls: tuple[ToolCall, ...] = ()  # of an assistant message
+    answers: ToolCall | None = None  # of a tool message
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    messages: tuple[Message, ...]
+    max_tokens: int
+    context: int  # the same for every request of a run, or Ollama reloads the model
+    temperature: float = 0.0
+    seed: int = 0
+    schema: Mapping[str, Any] | None = None  # only the judge has one
+    tools: tuple[Mapping[str, Any], ...] = ()  # each with `name`, `description` and `parameters`
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    text: str
+    complete: bool  # false when the model was cut off, for whatever reason
+    usage: Usage = field(default_factory=Usage)
+    calls: tuple[ToolCall, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ModelInfo:
+    context_limit: int  # 0 if the server does not say
+    tools: bool | None  # None if the server does not say
+    digest: str = ""
+
+
+class TooLongError(ServiceError):
+    """The prompt does not fit the model's context: send less."""
+
+
+class Model(Protocol):
+    """Safe to call from several threads. A `ServiceError` means that retrying is over."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def slots(self) -> int:
+        """How many requests may be under way at a time."""
+
+    def info(self) -> ModelInfo:
+        """Asks the server once; raises `ServiceError`, with the remedy, if it or the model is missing."""
+
+    def chat(self, request: Request) -> Reply: ...
+
+    def abort(self) -> None:
+        """Make calls under way, and later ones, raise `ServiceError` at once."""
