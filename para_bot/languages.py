@@ -1,0 +1,89 @@
+"""What is particular to a language. The facts are in `languages.toml`; CLDR fills in for the rest."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+
+class Profile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """One entry of `languages.toml`, which explains each field."""
+
+    name: str = ""
+    script: str = "Latn"
+    length: float = 1.1
+    dense: bool = False
+    detected_as: tuple[str, ...] = ()
+    plurals: tuple[tuple[str, str], ...] = ()
+    common: str = ""
+    numbers: dict[int, str] = {}
+    units: dict[str, str] = {}
+    chatter: tuple[str, ...] = ()
+
+
+@cache
+def _table() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+
+def fallbacks(code: str) -> list[str]:
+    """The lower-case codes that may stand for `code`, closest first: zh-tw, zh-hant, zh."""
+    parts = code.lower().replace("_", "-").split("-")
+    chain = ["-".join(parts[:n]) for n in range(len(parts), 0, -1)]
+    if parts[0] == "zh":
+        traditional = "hans" not in parts and {"hant", "tw", "hk", "mo"} & set(parts)
+        chain[-1:-1] = ["zh-hant", "zh-tw"] if traditional else ["zh-hans", "zh-cn"]
+    return list(dict.fromkeys(chain))
+
+
+@cache
+def profile(code: str) -> Profile:
+    """The facts about a language; a regional code inherits from its base."""
+    chain = fallbacks(code)
+    facts: dict[str, Any] = {}
+    for key in reversed(chain):
+        facts |= _table().get(key, {})
+    if scripts := [part.title() for part in chain[0].split("-")[1:] if len(part) == 4 and part.isalpha()]:
+        facts["script"] = scripts[0]
+    elif not facts:
+        from babel.core import get_global
+
+        likely = get_global("likely_subtags").get(chain[-1], "")
+        facts["script"] = likely.split("_")[1] if likely else ""
+    return msgspec.convert(facts, Profile, strict=False)
+
+
+@cache
+def language_name(code: str) -> str:
+    """The English name, as a prompt should give it; the code itself if it is unknown."""
+    chain = fallbacks(code)
+    if chain[0] in _table() and chain[0] != "zh":
+        return profile(code).name
+    from babel import Locale
+
+    english = Locale("en")
+    base, *rest = chain[0].split("-")
+    name = profile(code).name or english.languages.get(base)
+    if not name:
+        return code
+    if base == "zh":
+        rest = [part for part in rest if part not in ("hans", "hant", "cn")]
+    details = [english.territories.get(p.upper()) or english.scripts.get(p.title()) or p for p in rest]
+    return f"{name} ({', '.join(details)})" if details else name
+
+
+def code_for_name(name: str) -> str:
+    """The code of a language given by its English name, or ""."""
+    return next((code for code, facts in _table().items() if facts["name"].lower() == name.lower()), "")
+
+
+def is_dense(code: str) -> bool:
+    """Whether sentences follow each other with no space."""
+    return profile(code).dense
+
+
+def length_ratio(source_lang: str, target_lang: str) -> float:
+    """Characters of a typical translation for each character of its source."""
+    return profile(target_lang).length / profile(source_lang).length

@@ -1,0 +1,224 @@
+"""From a glossary file, in JSON, YAML or CSV, to terms by language."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import Any
+
+from para_bot.config import parse_yaml
+from para_bot.config.validation import nearest
+from para_bot.errors import UsageError
+from para_bot.languages import code_for_name, fallbacks
+from para_bot.quality.glossary.terms import Term, Terms
+
+MAX_BYTES = 5_000_000
+MAX_TERM = 200
+_TERM_COLUMNS = ("term", "terms", "source", "source term")
+_SYNONYMS = {"notes": "note", "comment": "note", "comments": "note", "description": "note"}
+_SYNONYMS |= {"do not translate": "keep", "dnt": "keep"}
+_SWITCHES = dict.fromkeys(["true", "yes", "y", "x", "1", "on"], True)
+_SWITCHES |= dict.fromkeys(["false", "no", "n", "0", "off"], False)
+_CODE = r"[a-z]{2,3}(?:-[a-z0-9]{2,8}){0,3}"
+
+
+@dataclass(slots=True)
+class _Entry:
+    """One term in all languages. In the maps, the key "" stands for every language."""
+
+    keep: bool = False
+    targets: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    forbidden: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    notes: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Glossary:
+    entries: dict[str, _Entry] = field(default_factory=dict)
+
+    @property
+    def languages(self) -> frozenset[str]:
+        """The lower-case codes that have a translation or a forbidden one."""
+        return frozenset(code for e in self.entries.values() for code in (*e.targets, *e.forbidden) if code)
+
+    def terms(self, lang: str, source_lang: str = "en") -> Terms:
+        """The terms that say something about `lang`. Each falls back from zh-CN to zh."""
+        chain = fallbacks(lang)
+        terms = []
+        for source, entry in self.entries.items():
+            default = (source,) if entry.keep else ("",)
+            target, *variants = next((entry.targets[c] for c in chain if c in entry.targets), default)
+            banned = [word for code in (*chain, "") for word in entry.forbidden.get(code, ())]
+            forbidden = tuple(word for word in dict.fromkeys(banned) if word not in (target, *variants))
+            note = next((entry.notes[c] for c in (*chain, "") if c in entry.notes), "")
+            if target or forbidden:
+                terms.append(Term(source, target, note, forbidden, tuple(variants)))
+        return Terms(terms, source_lang)
+
+
+def parse_glossary(content: bytes, name: str) -> Glossary:
+    """Read a glossary. The end of `name` tells the format, and errors start with it."""
+    suffix = PurePath(name).suffix.lower()
+    if len(content) > MAX_BYTES:
+        raise UsageError(f"{name} is larger than {MAX_BYTES:,} bytes. Is it the right file?")
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise UsageError(f'{name} is not UTF-8 text. Save it as UTF-8 (in Excel, "CSV UTF-8").') from None
+    if suffix in (".csv", ".tsv", ".txt"):
+        rows = _table_rows(text, name)
+    elif suffix in (".json", ".yml", ".yaml"):
+        rows = _map_rows(_parse_json(text, name) if suffix == ".json" else parse_yaml(text, name), name)
+    else:
+        raise UsageError(f"{name}: a glossary's name must end in .json, .yml, .yaml, .csv or .tsv.")
+    entries: dict[str, _Entry] = {}
+    for where, term, fields in rows:
+        try:
+            _add(entries, _text(term), fields)
+        except UsageError as error:
+            raise UsageError(f"{where}: {error}") from None
+    return Glossary(entries)
+
+
+_Row = tuple[str, Any, list[tuple[Any, Any]]]  # where it is, the term, its keys and values
+
+
+def _parse_json(text: str, name: str) -> Any:
+    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for key, value in pairs:
+            if found.setdefault(key, value) != value:
+                raise UsageError(f"{name}: `{key}` is there twice. Keep one.")
+        return found
+
+    try:
+        return json.loads(text.strip() and text or "{}", object_pairs_hook=without_repeats)
+    except json.JSONDecodeError as error:
+        raise UsageError(f"{name}, line {error.lineno}: not valid JSON: {error.msg}.") from None
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{name}: not valid JSON: {error}.") from None
+
+
+def _map_rows(data: Any, name: str) -> Iterator[_Row]:
+    example = '{"latency": {"fr": "latence"}, "Git": {"keep": true}}'
+    if not isinstance(data, dict | None):
+        raise UsageError(f"{name} must be a map from term to translations, such as {example}.")
+    for term, fields in (data or {}).items():
+        if not isinstance(fields, dict):
+            raise UsageError(f"{name}: `{term}` needs a map of languages, as in {example}.")
+        pairs = []
+        for key, value in fields.items():
+            nested = isinstance(value, dict) and _key(key)[0] in ("forbidden", "note")
+            pairs += [(f"{key} {lang}", v) for lang, v in value.items()] if nested else [(key, value)]
+        yield f"{name}, `{str(term)[:MAX_TERM]}`", term, pairs
+
+
+def _table_rows(text: str, name: str) -> Iterator[_Row]:
+    if not text.strip():
+        return
+    try:
+        reader, header, column = _find_header(text, name)
+        for title in header[:column] + header[column + 1 :]:
+            if title and not title.startswith("#") and not _key(title)[0]:
+                raise UsageError(
+                    f"{name}: {_unknown(title)} To have a column ignored, start its title with #."
+                )
+        for row in reader:
+            where, cells = f"{name}, line {reader.line_num}", [cell.strip() for cell in row]
+            if not any(cells) or cells == header:
+                continue
+            titles = header + [""] * (len(cells) - len(header))
+            filled = {n: (titles[n], cell) for n, cell in enumerate(cells) if cell and titles[n][:1] != "#"}
+            if stray := [cell for title, cell in filled.values() if not title]:
+                raise UsageError(
+                    f"{where}: `{stray[0]}` has no column. Quote a cell that holds the separator."
+                )
+            if filled:
+                yield where, filled.pop(column, ("", ""))[1], list(filled.values())
+    except csv.Error as error:
+        raise UsageError(f"{name}: not valid CSV: {error}. Check that each quote is closed.") from None
+
+
+def _find_header(text: str, name: str) -> tuple[Any, list[str], int]:
+    """A reader just past the header, the header's titles, and the column of the terms."""
+    lines = io.StringIO(text, newline="").readlines()
+    for number, line in enumerate(lines[:50]):
+        for separator in ",;\t|":
+            header = [
+                cell.strip()
+                for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+            ]
+            kinds = ["term" if _plain(title) in _TERM_COLUMNS else _key(title)[0] for title in header]
+            first = next((n for n, title in enumerate(header) if title and title[0] != "#"), 0)
+            if sum(map(bool, kinds)) > 1 and "term" in kinds:
+                column = kinds.index("term")
+            elif sum(map(bool, kinds)) > 1 and kinds[first] == "target":
+                column = first
+            else:
+                continue
+            rest = ["\n"] * (number + 1) + lines[number + 1 :]  # blanks keep the line numbers true
+            return csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True), header, column
+    raise UsageError(f"{name} has no header row. Start it with one such as: term,fr,de,note")
+
+
+def _plain(title: Any) -> str:
+    return " ".join(re.sub(r"[_:()-]", " ", str(title).lower()).split())
+
+
+def _key(title: Any) -> tuple[str, str]:
+    """What a key or a column holds ("" if that is unknown), and for which language."""
+    words = _SYNONYMS.get(_plain(title), _plain(title)).split()
+    if words == ["keep"]:
+        return "keep", ""
+    kind = next((word for word in words if word in ("forbidden", "note")), "target")
+    rest = [word for word in words if word != kind]
+    code = code_for_name(" ".join(rest)) or "-".join(rest)
+    return (kind, code) if re.fullmatch(_CODE, code) or (kind != "target" and not code) else ("", "")
+
+
+def _unknown(title: Any) -> str:
+    hint = nearest(_plain(title), ["term", "note", "keep", "forbidden"]).partition("? ")[2]
+    return f"`{title}` is not a language code such as fr or pt-BR, nor a known key. {hint}"
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise UsageError("expected text. Put a number, true or false in quotes.")
+    return " ".join(value.replace("\u200b", "").split())
+
+
+def _phrases(value: Any) -> tuple[str, ...]:
+    items: Iterable[Any] = (
+        value if isinstance(value, list) else re.split("[|;\n]", value) if isinstance(value, str) else [value]
+    )
+    return tuple(filter(None, map(_text, items)))
+
+
+def _add(entries: dict[str, _Entry], term: str, fields: list[tuple[Any, Any]]) -> None:
+    if not term or len(term) > MAX_TERM:
+        raise UsageError(f"a term must have 1 to {MAX_TERM} characters.")
+    entry = entries.setdefault(term, _Entry())
+    for key, value in fields:
+        kind, lang = _key(key)
+        if not kind:
+            raise UsageError(_unknown(key))
+        if value is None or value == "":
+            continue
+        if kind == "keep":
+            if (word := str(value).strip().lower()) not in _SWITCHES:
+                raise UsageError(f"`{key}` takes yes or no, not `{value}`.")
+            entry.keep = _SWITCHES[word]
+        elif kind == "note":
+            entry.notes[lang] = _text(value)
+        elif kind == "forbidden":
+            entry.forbidden[lang] = entry.forbidden.get(lang, ()) + _phrases(value)
+        elif (targets := _phrases(value)) and entry.targets.setdefault(lang, targets) != targets:
+            raise UsageError(
+                f"`{term}` is already `{entry.targets[lang][0]}` in {lang}. Keep one translation."
+            )
+    for lang, targets in entry.targets.items():
+        if clash := set(targets) & set(entry.forbidden.get(lang, ())):
+            raise UsageError(f"`{min(clash)}` is both the translation and forbidden in {lang}. Remove one.")

@@ -1,0 +1,169 @@
+"""The terms of one language: where they occur, and whether a translation obeys them."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from para_bot.languages import profile
+from para_bot.tags import TAG, strip_tags
+
+# Scripts whose words have no space between them, or take particles with none: Thai to Khmer, CJK, Hangul.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_LETTER = f"[^\\W{_UNSPACED}]"
+# A hyphen is no token, so that "pull-request" is "pull request"; other signs are, as in "C++".
+_TOKEN = f"{_LETTER}+|[^\\s-]"
+_ACCENTS = "[\u0300-\u036f\u064b-\u0652]"
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.blake2b("\0".join(parts).encode(), digest_size=4).hexdigest()
+
+
+def _spelling(text: str) -> str:
+    return unicodedata.normalize("NFC", text).replace("’", "'")
+
+
+def _fold(text: str) -> str:
+    """Without case and accents, which inflection changes: Knopf, Knöpfe."""
+    bare = re.sub(_ACCENTS, "", unicodedata.normalize("NFD", text.casefold()))
+    return _spelling(bare).replace("ı", "i")
+
+
+def _has_inflected(wanted: str, folded: str) -> bool:
+    """Whether each word of `wanted` is there, with any ending, alone or in a compound."""
+    for word in _fold(wanted).replace("-", " ").split():
+        if re.search(f"[{_UNSPACED}]", word):
+            found = word in folded.replace(" ", "")
+        elif len(word) < 4:
+            found = bool(re.search(f"(?<!{_LETTER}){re.escape(word)}", folded))
+        else:
+            found = (
+                word[: max(3 if word[-1] in "aeiouаяыиоеь" else 4, 4 * (len(word) > 4), len(word) - 2)]
+                in folded
+            )
+        if not found:
+            return False
+    return True
+
+
+def _close_forms(phrase: str) -> str:
+    """A pattern for `phrase` with short endings at most: to accuse, a match must be surer than to excuse."""
+    words = []
+    for word in _fold(phrase).replace("-", " ").split():
+        if re.search(f"[{_UNSPACED}]", word):
+            words.append(re.escape(word))
+        else:
+            stem, ending = (
+                (re.sub("[aeoаяыиоеь]$", "", word), f"{_LETTER}{{0,3}}") if len(word) > 5 else (word, "s?")
+            )
+            words.append(f"(?<!{_LETTER}){re.escape(stem)}{ending}(?!{_LETTER})")
+    return "[ -]?".join(words)
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    source: str
+    target: str = ""  # the source itself if it is not to be translated; "" if the term only forbids
+    note: str = ""
+    forbidden: tuple[str, ...] = ()
+    variants: tuple[str, ...] = ()  # accepted in place of `target`
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes when what obeys the term does."""
+        return _digest(self.source, self.target, *sorted(self.variants), "", *sorted(self.forbidden))
+
+    def obeyed_by(self, translation: str) -> bool:
+        return self.used_in(translation) and not self.forbidden_in(translation)
+
+    def used_in(self, translation: str) -> bool:
+        """Whether the translation has the target, inflected or not; a kept term must be exact."""
+        prose = strip_tags(translation)
+        if self.target == self.source and not self.variants:
+            kept, prose = _spelling(self.source).replace("-", " "), _spelling(prose).replace("-", " ")
+            return kept in (prose.lower() if kept.islower() else prose)
+        folded = _fold(prose)
+        return any(_has_inflected(wanted, folded) for wanted in (self.target, *self.variants))
+
+    def forbidden_in(self, translation: str) -> str:
+        """The first forbidden translation that is used, other than inside the right one; or ""."""
+        if not self.forbidden:
+            return ""
+        folded = _fold(strip_tags(translation))
+        for phrase in self.forbidden:
+            rest = folded
+            for right in (self.target, *self.variants):
+                if right and len(right) >= len(phrase):
+                    rest = re.sub(_close_forms(right), "\0", rest)
+            if re.search(_close_forms(phrase), rest):
+                return phrase
+        return ""
+
+
+class Terms:
+    """The terms of one target language, indexed on first use."""
+
+    def __init__(self, terms: Iterable[Term] = (), source_lang: str = "en") -> None:
+        self._terms = tuple(terms)
+        self._source_lang = source_lang
+
+    def __iter__(self) -> Iterator[Term]:
+        return iter(self._terms)
+
+    def __len__(self) -> int:
+        return len(self._terms)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of all the terms, in any order; "" if there are none."""
+        return _digest(*sorted(term.fingerprint for term in self._terms)) if self._terms else ""
+
+    def find(self, source_text: str) -> tuple[Term, ...]:
+        """The terms in a source's prose, in order. Of two that overlap, the first and longest counts."""
+        if not self._terms:
+            return ()
+        prose = TAG.sub(lambda tag: " \0 " if tag[0][1] == "x" else "", source_text)
+        tokens = re.findall(_TOKEN, _spelling(prose))
+        lowered = [token.lower() for token in tokens]
+        sizes, phrases = self._index
+        found: dict[Term, None] = {}
+        end = 0
+        for start, first in enumerate(lowered):
+            if start < end or first not in sizes:
+                continue
+            for size in sizes[first]:
+                candidates = phrases.get(tuple(lowered[start : start + size]), ())
+                written = "".join(tokens[start : start + size])
+                if term := next((term for case, term in candidates if written.startswith(case)), None):
+                    found[term], end = None, start + size
+                    break
+        return tuple(found)
+
+    @cached_property
+    def _index(self) -> tuple[dict[str, list[int]], dict[tuple[str, ...], list[tuple[str, Term]]]]:
+        """The phrase lengths by first token, longest first; and each phrase's terms with the case they need."""
+        phrases: dict[tuple[str, ...], list[tuple[str, Term]]] = {}
+        # A term as written goes before another's plural, and one that needs its case before one that does not.
+        terms = sorted(self._terms, key=lambda term: not _needs_case(term))
+        for singular, plural in [("", ""), *profile(self._source_lang).plurals]:
+            for term in terms:
+                tokens = re.findall(_TOKEN, _spelling(term.source))
+                if tokens and tokens[-1].endswith(singular):
+                    stem = tokens[-1].removesuffix(singular)
+                    case = "".join([*tokens[:-1], stem]) if _needs_case(term) else ""
+                    key = tuple(token.lower() for token in [*tokens[:-1], stem + plural])
+                    phrases.setdefault(key, []).append((case, term))
+        sizes: dict[str, set[int]] = {}
+        for key in phrases:
+            sizes.setdefault(key[0], set()).add(len(key))
+        return {first: sorted(found, reverse=True) for first, found in sizes.items()}, phrases
+
+
+def _needs_case(term: Term) -> bool:
+    """Names such as Go and REST are not the words go and rest; Latency is only how a cell was typed."""
+    if term.target == term.source:
+        return not term.source.islower()
+    return any(word[1:] != word[1:].lower() for word in re.findall(_TOKEN, term.source))

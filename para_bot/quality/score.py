@@ -1,0 +1,12 @@
+"""A unit's score, computed from its findings and never asked of a model."""
+
+from collections.abc import Iterable
+
+from para_bot.findings import Finding, Severity
+
+PENALTIES: dict[Severity, int] = {"minor": 5, "major": 25, "critical": 100}
+
+
+def score(findings: Iterable[Finding]) -> int:
+    """100, less each finding's penalty, down to 0."""
+    return max(0, 100 - sum(PENALTIES[finding.severity] for finding in findings))
