@@ -1,0 +1,209 @@
+"""A loopback Ollama 0.24 that loses text in every way that the real one does.
+
+Four characters count as a token. It tests plumbing, never translation quality.
+"""
+
+import hashlib
+import json
+import re
+import socket
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from tests.fakes.model_http import LoopbackServer, Refused, Response
+
+__all__ = ["FakeOllama", "Refused", "Response", "pseudo", "unpseudo"]
+
+Body = dict[str, Any]
+Calls = Sequence[tuple[str, Mapping[str, Any]]]
+
+_VOWELS, _MARKED = "aeiouAEIOU", "ǎĕǐǒǔǍĔǏǑǓ"
+_MARK, _UNMARK = str.maketrans(_VOWELS, _MARKED), str.maketrans(_MARKED, _VOWELS)
+_NOT_PROSE = re.compile(r"(</?\w+/?>|&#?\w+;|https?://[^\s<]+|\b\w*[\d_]\w*|\b\w+(?:[./@]\w+)+)")
+_REPEATS = re.compile(r"(\S)\1{123}|\s{124}")  # 31 tokens
+
+
+def pseudo(text: str) -> str:
+    """Mark the vowels of prose. Tags, numbers, identifiers, URLs and punctuation stay."""
+    return "".join(part if n % 2 else part.translate(_MARK) for n, part in enumerate(_NOT_PROSE.split(text)))
+
+
+def unpseudo(text: str) -> str:
+    return text.translate(_UNMARK)
+
+
+def tokens(text: str) -> int:
+    return -(-len(text) // 4)
+
+
+def emptiest(schema: Any) -> Any:
+    """The least value that fits a JSON schema: for a judge, no findings."""
+    if not isinstance(schema, dict):
+        return {}
+    if "enum" in schema:
+        return schema["enum"][0]
+    if "properties" in schema:
+        return {name: emptiest(part) for name, part in schema["properties"].items()}
+    if schema.get("type") == "array":
+        return [emptiest(schema.get("items")) for _ in range(schema.get("minItems", 0))]
+    if schema.get("type") in ("integer", "number"):
+        return schema.get("minimum", 0)
+    return {"string": "", "boolean": True, "object": {}}.get(str(schema.get("type")))
+
+
+class FakeOllama(LoopbackServer):
+    """Use it as a context manager, and set its attributes at any time. See `Fault` for `.faults`."""
+
+    def __init__(self, model: str = "fake:latest") -> None:
+        super().__init__()
+        self.model = model
+        self.others: list[str] = []  # more installed models, which behave alike
+        self.library: list[str] = []  # what can be pulled
+        self.capabilities = ["completion"]  # and "tools", "thinking"
+        self.context_limit = 32768
+        self.remote_host = ""
+        self.answer: Callable[[str], str] = pseudo
+        self.judge: Callable[[Body], str] = lambda body: json.dumps(emptiest(body["format"]))
+        # For requests with `tools`: the calls to make, as (name, arguments), or a reply's text.
+        self.agent: Callable[[Body], Calls | str] = lambda body: self.answer(body["messages"][-1]["content"])
+        self.loads: list[tuple[str, int]] = []  # each (model, num_ctx) that had to be loaded
+
+    def route(self, method: str, path: str, body: Any, client: socket.socket) -> Response:
+        match method, path:
+            case "GET", "/api/version":
+                return Response({"version": "0.24.0"})
+            case "GET", "/api/tags":
+                return Response({"models": [self._listing(name) for name in (self.model, *self.others)]})
+            case "POST", "/api/show":
+                return self._show(body)
+            case "POST", "/api/pull":
+                return Response(self._pull(body["model"]))
+            case "POST", "/api/chat":
+                return self._chat(body, client)
+        return Response(b"404 page not found", 404)
+
+    def installed(self, name: str) -> str:
+        full = (name if ":" in name else f"{name}:latest").lower()
+        if full not in map(str.lower, (self.model, *self.others)):
+            raise Refused(404, f"model '{name}' not found")
+        return full
+
+    def _listing(self, name: str) -> Body:
+        return {"name": name, "model": name, "digest": hashlib.sha256(name.encode()).hexdigest()}
+
+    def _show(self, body: Body) -> Response:
+        self.installed(body["model"])
+        info = {"general.architecture": "llama", "llama.context_length": self.context_limit}
+        remote = {"remote_host": self.remote_host} if self.remote_host else {}
+        return Response({"capabilities": self.capabilities, "model_info": info, **remote})
+
+    def _pull(self, name: str) -> Iterator[bytes]:
+        yield _line({"status": "pulling manifest"})
+        if name not in self.library:
+            yield _line({"error": "pull model manifest: file does not exist"})
+            return
+        yield _line({"status": "pulling 0a1b", "total": 100})
+        yield _line({"status": "pulling 0a1b", "total": 100, "completed": 100})
+        self.others.append(name)
+        yield _line({"status": "success"})
+
+    def _chat(self, body: Body, client: socket.socket) -> Response:
+        fault = self.next_fault(body)
+        chunks = [] if isinstance(fault, Response | Refused) else self._generate(body)
+        if fault is None and not body.get("stream", True):
+            text = "".join(chunk["message"]["content"] for chunk in chunks)
+            return Response(chunks[-1] | {"message": chunks[0]["message"] | {"content": text}})
+        error = _line({"error": "an error was encountered while running the model: unexpected EOF"})
+        return self.spoil(fault, [_line(chunk) for chunk in chunks], error, client)
+
+    def _generate(self, body: Body) -> list[Body]:
+        name, options = self.installed(body["model"]), self._checked(body)
+        window = min(options.get("num_ctx", 4096), self.context_limit)
+        with self.lock:
+            if self.loads[-1:] != [(name, window)]:
+                self.loads.append((name, window))
+        messages = _fit(body["messages"], window, truncate=body.get("truncate", True))
+        prompt = _size(messages)
+        text, calls = self._reply(body | {"messages": messages})
+        room = options["num_predict"] if options.get("num_predict", -1) > 0 else 10 * window
+        if not body.get("shift", True):
+            room = min(room, window - prompt)
+        thinks = "thinking" in self.capabilities and body.get("think") is not False
+        thought = ("Let me think. " * 30)[: room * 4] if thinks else ""
+        shown = text[: (room - tokens(thought)) * 4]
+        repeats = _REPEATS.search(shown)
+        shown = shown[: repeats.end()] if repeats else shown
+        first = {"role": "assistant", "content": shown[:8]}
+        first |= {"thinking": thought} if thought else {}
+        first |= {"tool_calls": calls} if calls else {}
+        chunks = [
+            {"model": name, "message": message, "done": False}
+            for message in (first, {"role": "assistant", "content": shown[8:]})
+        ]
+        last = {
+            "model": name,
+            "message": {"role": "assistant", "content": ""},
+            "done": True,
+            "done_reason": "stop" if shown == text else "length",
+            "prompt_eval_count": prompt,
+            "eval_count": tokens(thought) + tokens(shown + (json.dumps(calls) if calls else "")),
+            "total_duration": 3_000_000,
+            "prompt_eval_duration": 1_000_000,
+            "eval_duration": 1_000_000,
+        }
+        # The repeat guard just stops; and zero counters are left out.
+        return chunks if repeats else [*chunks, {key: value for key, value in last.items() if value != 0}]
+
+    def _checked(self, body: Body) -> Body:
+        for field, capability in (("tools", "tools"), ("think", "thinking")):
+            if body.get(field) and capability not in self.capabilities:
+                raise Refused(400, f'"{body["model"]}" does not support {capability}')
+        if body.get("format") not in (None, "", "json") and not isinstance(body["format"], dict):
+            raise Refused(500, "invalid JSON schema in format")
+        for message in body["messages"]:
+            for call in message.get("tool_calls", ()):
+                if not isinstance(call["function"]["arguments"], dict):
+                    raise Refused(400, "json: cannot unmarshal string into ToolCallFunctionArguments")
+        options = body.get("options", {})
+        for option in ("num_ctx", "num_predict", "num_thread", "seed", "temperature"):
+            if not isinstance(options.get(option, 0), int | float):
+                raise Refused(500, f'option "{option}" must be of type integer')
+        return options
+
+    def _reply(self, body: Body) -> tuple[str, list[Body]]:
+        if body.get("format"):
+            return self.judge(body), []
+        if not body.get("tools"):
+            asked = [message["content"] for message in body["messages"] if message["role"] == "user"]
+            return self.answer(asked[-1] if asked else ""), []
+        turn = self.agent(body)
+        if isinstance(turn, str):
+            return turn, []
+        return "", [
+            {"id": f"call_{len(self.chats)}_{n}", "function": {"index": n, "name": name, "arguments": values}}
+            for n, (name, values) in enumerate(turn)
+        ]
+
+
+def _size(messages: Sequence[Body]) -> int:
+    return sum(tokens(message["content"]) + 4 for message in messages)
+
+
+def _fit(messages: list[Body], window: int, *, truncate: bool) -> list[Body]:
+    """Old turns go first, and then the front of what is left, all without a word."""
+    if _size(messages) <= window:
+        return messages
+    if not truncate:
+        raise Refused(400, "the input length exceeds the context length")
+    kept = list(messages)
+    for old in [message for message in messages[:-1] if message["role"] != "system"]:
+        kept.remove(old)
+        if _size(kept) <= window:
+            return kept
+    tail = "\n".join(message["content"] for message in kept)[-(window - 4) * 4 :]
+    return [{"role": "user", "content": tail}]
+
+
+def _line(value: Body) -> bytes:
+    """As Go writes it: not ASCII-only, so U+0085 stands raw inside a line."""
+    return json.dumps(value, ensure_ascii=False).encode() + b"\n"
