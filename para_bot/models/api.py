@@ -1,0 +1,62 @@
+"""What the two protocols have in common."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from para_bot.findings import Usage
+from para_bot.models.connection import Connection
+from para_bot.translate.model import ModelInfo, Reply, Request, ToolCall, TooLongError
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """A reply as the server gave it. Counters that it left out are 0."""
+
+    text: str = ""
+    finished: bool = False
+    thinking: bool = False
+    calls: tuple[ToolCall, ...] = ()
+    prompt_tokens: int = 0
+    output_tokens: int = 0
+    seconds: float = 0.0
+    window: int = 0  # the context size, if this server may overrun it in silence
+
+
+class Api(Protocol):
+    """One server's protocol. `info` is called before `chat`."""
+
+    def info(self, connection: Connection) -> ModelInfo: ...
+
+    def chat(self, connection: Connection, request: Request) -> Answer: ...
+
+
+def tool_list(request: Request) -> list[Mapping[str, Any]]:
+    return [{"type": "function", "function": tool} for tool in request.tools]
+
+
+def thinks(answer: Answer) -> bool:
+    return answer.thinking or answer.text.lstrip().startswith("<think>") or "</think>" in answer.text
+
+
+def to_reply(request: Request, answer: Answer) -> Reply:
+    """Check the counters for text lost on the way, and take the model's thoughts out of the reply."""
+    text, complete = answer.text, answer.finished
+    if answer.window:
+        # Older servers, some proxies and Ollama's /v1 ignore `truncate` and `shift`.
+        if answer.prompt_tokens >= answer.window:
+            raise TooLongError(f"The prompt does not fit the model's context of {answer.window} tokens.")
+        complete &= answer.prompt_tokens + answer.output_tokens <= answer.window + 1
+    if "think>" in text and not any("think>" in message.content for message in request.messages[-1:]):
+        if "</think>" in text:  # the opening tag may have been part of the server's template
+            text = text.partition("</think>")[2].lstrip()
+        elif text.lstrip().startswith("<think>"):
+            text, complete = "", False
+    # A reply that just stops has no counters, but a token limit must still see what it cost.
+    usage = Usage(
+        requests=1,
+        prompt_tokens=answer.prompt_tokens or sum(len(message.content) for message in request.messages) // 4,
+        output_tokens=answer.output_tokens or len(answer.text) // 4,
+        busy_seconds=answer.seconds,
+    )
+    return Reply(text, complete, usage, answer.calls)

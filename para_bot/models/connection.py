@@ -1,0 +1,150 @@
+"""One keep-alive HTTP connection to a model server, with a deadline and a way to break it off."""
+
+import functools
+import re
+import socket
+import threading
+import weakref
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import httpx
+import msgspec
+
+from para_bot import __version__
+from para_bot.config.schema import ModelConfig
+from para_bot.errors import ServiceError, UsageError
+from para_bot.models.failures import DeadlineError, GarbledError, PassingError, explain, unreachable
+from para_bot.models.privacy import is_loopback
+
+T = TypeVar("T")
+
+CONNECT_SECONDS = 10
+_tls = functools.cache(httpx.create_ssl_context)  # reading the authorities takes 20 ms or more
+
+
+class Connection:
+    """For one thread at a time; `cut` may come from any."""
+
+    def __init__(self, url: str, config: ModelConfig, env: Mapping[str, str]) -> None:
+        self.url = url
+        self.reached = False  # the server has answered at some time; until then nothing is retried
+        self._config = config
+        self._key = env.get(config.api_key_env, "").strip()
+        self._socket: socket.socket | None = None
+        self._cut = False
+        self._late = False
+        if not re.fullmatch(r"[!-~]*", self._key):
+            raise UsageError(f"{config.api_key_env} must hold the key alone, in ASCII and without spaces.")
+        try:
+            self._host = httpx.URL(url).host
+            self._host.encode("idna")
+        except (httpx.InvalidURL, UnicodeError) as error:
+            raise UsageError(f"A model's `url` cannot be {url}: {error}") from None
+
+    @functools.cached_property
+    def _client(self) -> httpx.Client:
+        headers = {"Content-Type": "application/json", "User-Agent": f"para-bot/{__version__}"}
+        client = httpx.Client(
+            headers=headers | ({"Authorization": f"Bearer {self._key}"} if self._key else {}),
+            timeout=httpx.Timeout(self._config.timeout, connect=CONNECT_SECONDS),
+            verify=_tls(),
+            trust_env=not is_loopback(self._host),  # a proxy's localhost is not ours
+        )
+        weakref.finalize(self, client.close)
+        return client
+
+    def fetch(self, path: str, body: object = None) -> bytes:
+        """The whole reply to a POST of `body`, or to a GET, within the configured time."""
+        self._late = False
+        deadline = threading.Timer(self._config.timeout, self._expire)
+        deadline.daemon = True
+        deadline.start()
+        try:
+            return b"".join(self.stream(path, body))
+        finally:
+            deadline.cancel()
+
+    def stream(self, path: str, body: object = None) -> Iterator[bytes]:
+        """The reply as it arrives. Only silence is limited in time."""
+        try:
+            self._raise_if_broken_off()
+            with self._client.stream(
+                "GET" if body is None else "POST",
+                self.url + path,
+                content=None if body is None else msgspec.json.encode(body),
+                extensions={"trace": self._trace},
+            ) as response:
+                self.reached = True
+                if not response.is_success:
+                    said = self._reason(response.read())
+                    wait = response.headers.get("Retry-After", "")
+                    raise explain(self._config, self.url, response.status_code, said, wait)
+                yield from response.iter_bytes()
+        except httpx.RequestError as error:
+            self._late |= isinstance(error, httpx.ReadTimeout | httpx.WriteTimeout)
+            self._raise_if_broken_off()
+            cause = self.printable(str(error) or type(error).__name__).rstrip(".")
+            if not self.reached:
+                raise unreachable(self._config, self.url, cause) from None
+            raise PassingError(f"Lost the model server at {self.url} ({cause}).") from None
+        self._raise_if_broken_off()  # a reply without a length just ends when it is broken off
+
+    def decode(self, data: bytes, shape: type[T]) -> T:
+        try:
+            return msgspec.json.decode(data, type=shape)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            raise self.garbled(data) from None
+
+    def garbled(self, data: bytes) -> GarbledError:
+        sample = self.printable(data.decode(errors="replace"))[:80] or "nothing"
+        return GarbledError(f"The model server at {self.url} sent an unreadable reply: {sample}")
+
+    def stream_error(self, line: bytes) -> ServiceError:
+        return explain(self._config, self.url, 200, self._reason(line))
+
+    def printable(self, text: str) -> str:
+        """A server's words on one short line. Some servers repeat the key that they were sent."""
+        text = text.replace(self._key, "***") if self._key else text
+        return " ".join("".join(c if c.isprintable() else " " for c in text[:2000]).split())[:400]
+
+    def cut(self) -> None:
+        """Break off the request under way, which stops the generation, and refuse later ones."""
+        self._cut = True
+        self._shut_down()
+
+    def _expire(self) -> None:
+        self._late = True
+        self._shut_down()
+
+    def _shut_down(self) -> None:
+        # Closing would not wake a thread that is reading. The base method leaves TLS in place.
+        if self._socket is not None:
+            with suppress(OSError):
+                socket.socket.shutdown(self._socket, socket.SHUT_RDWR)
+
+    def _trace(self, event: str, info: Mapping[str, Any]) -> None:
+        if event.endswith(("connect_tcp.complete", "start_tls.complete")):
+            self._socket = info["return_value"].get_extra_info("socket")
+            if self._cut or self._late:
+                self._shut_down()
+
+    def _raise_if_broken_off(self) -> None:
+        if self._cut:
+            raise ServiceError(f"The request to {self.url} was stopped.") from None
+        if self._late:
+            raise DeadlineError(
+                f"The model server at {self.url} did not finish a reply in {self._config.timeout:g} s. "
+                "Raise the model's `timeout`, or lower its `concurrency`."
+            ) from None
+
+    def _reason(self, body: bytes) -> str:
+        """Ollama says `error`, Open WebUI `detail`, the others `message` or `error.message`."""
+        said: Any = body.decode(errors="replace")
+        with suppress(msgspec.DecodeError):
+            said = msgspec.json.decode(said)
+        for name in ("detail", "error", "message"):
+            if isinstance(said, dict) and said.get(name):
+                said = said[name]
+        return self.printable(str(said))

@@ -1,0 +1,165 @@
+"""Ollama's own API, directly or behind Open WebUI."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+from para_bot.config.schema import ModelConfig
+from para_bot.errors import ServiceError
+from para_bot.models.api import Answer, tool_list
+from para_bot.models.connection import Connection
+from para_bot.models.failures import GarbledError, UnusableError, wrong_address
+from para_bot.models.privacy import is_cloud_model, warn_remote
+from para_bot.translate.model import Message, ModelInfo, Request, ToolCall
+
+# Tags and Markdown repeat by nature, and some models ship with penalties for that.
+_NEUTRAL = {"repeat_penalty": 1.0, "presence_penalty": 0.0, "frequency_penalty": 0.0}
+# Fields of the request that a user may set among the `options`.
+_SETTABLE = {"think": False, "keep_alive": "10m"}
+
+
+class _Function(Struct):
+    name: str
+    arguments: dict[str, Any] | None = None
+
+
+class _Call(Struct):
+    function: _Function
+    id: str = ""
+
+
+class _Said(Struct, frozen=True):
+    content: str = ""
+    thinking: str | None = None
+    tool_calls: list[_Call] | None = None
+
+
+class _Chunk(Struct):
+    message: _Said = _Said()
+    error: Any = None
+    done: bool = False
+    done_reason: str = ""
+    prompt_eval_count: int = 0
+    eval_count: int = 0
+    total_duration: int = 0
+
+
+class _Listed(Struct):
+    name: str
+    digest: str = ""
+
+
+class _Tags(Struct):
+    models: list[_Listed] | None
+
+
+class _Shown(Struct):
+    capabilities: list[str] | None = None
+    model_info: dict[str, Any] | None = None
+    remote_host: str = ""
+
+
+class _Pulling(Struct):
+    status: str = ""
+    completed: int = 0
+    total: int = 0
+    error: str = ""
+
+
+class Ollama:
+    def __init__(self, config: ModelConfig) -> None:
+        self._config = config
+        self._name = config.name
+        self._limit = 0
+        self._remote = is_cloud_model(config.name)
+        self._fields = {name: config.options.get(name, value) for name, value in _SETTABLE.items()}
+        self._options = {name: value for name, value in config.options.items() if name not in _SETTABLE}
+
+    def info(self, connection: Connection) -> ModelInfo:
+        try:
+            listed = connection.decode(connection.fetch("/api/tags"), _Tags).models or []
+        except GarbledError:
+            raise wrong_address(self._config, connection.url) from None
+        # Open WebUI knows a model only by its listed name: letter case and `:latest` included.
+        names = (self._name.lower(), f"{self._name.lower()}:latest")
+        entry = next((model for model in listed if model.name.lower() in names), _Listed(self._name))
+        self._name = entry.name
+        shown = connection.decode(connection.fetch("/api/show", {"model": self._name}), _Shown)
+        if shown.capabilities and "completion" not in shown.capabilities:
+            raise UnusableError(f"{self._name} cannot write text. Set the model's `name` to a chat model.")
+        if shown.remote_host and not self._remote:
+            self._remote = True
+            warn_remote(self._config.name, connection.printable(shown.remote_host))
+        facts = shown.model_info or {}
+        self._limit = int(facts.get(f"{facts.get('general.architecture')}.context_length", 0))
+        tools = "tools" in shown.capabilities if shown.capabilities else None
+        return ModelInfo(self._limit, tools, entry.digest)
+
+    def chat(self, connection: Connection, request: Request) -> Answer:
+        data = connection.fetch("/api/chat", self._body(request))
+        chunks = []
+        for line in filter(bytes.strip, data.splitlines()):
+            chunks.append(connection.decode(line, _Chunk))
+            if chunks[-1].error:
+                raise connection.stream_error(line)
+        if not chunks:
+            raise connection.garbled(data)
+        last = chunks[-1]
+        return Answer(
+            text="".join(chunk.message.content for chunk in chunks),
+            finished=last.done and last.done_reason == "stop",  # the repeat guard ends without `done`
+            thinking=any(chunk.message.thinking for chunk in chunks),
+            calls=tuple(
+                ToolCall(call.function.name, call.function.arguments or {}, call.id)
+                for chunk in chunks
+                for call in chunk.message.tool_calls or ()
+            ),
+            prompt_tokens=last.prompt_eval_count,
+            output_tokens=last.eval_count,
+            seconds=last.total_duration / 1e9,
+            window=0 if self._remote else min(request.context, self._limit or request.context),
+        )
+
+    def pull(self, connection: Connection, progress: Callable[[str, int, int], None]) -> None:
+        step, rest = _Pulling(), b""
+        for data in connection.stream("/api/pull", {"model": self._name}):
+            *lines, rest = (rest + data).split(b"\n")
+            for line in lines:
+                step = connection.decode(line, _Pulling)
+                if not step.error:
+                    progress(connection.printable(step.status), step.completed, step.total)
+        if step.status != "success":
+            cause = connection.printable(step.error) or "the download stopped"
+            remedy = "Update Ollama." if ": 412" in cause else "Check the name and the server's network."
+            raise ServiceError(f"{connection.url} could not pull {self._name}: {cause}. {remedy}")
+
+    def _body(self, request: Request) -> dict[str, Any]:
+        sampling = {"temperature": request.temperature, "seed": request.seed}
+        sizes = {"num_ctx": request.context, "num_predict": request.max_tokens}
+        body = {
+            "model": self._name,
+            "messages": [_message(message) for message in request.messages],
+            "stream": True,
+            "truncate": False,
+            "shift": False,
+            "options": _NEUTRAL | sampling | self._options | sizes,
+            **self._fields,
+        }
+        if request.schema is not None:
+            body["format"] = request.schema
+        if request.tools:
+            body["tools"] = tool_list(request)
+        return body
+
+
+def _message(message: Message) -> dict[str, Any]:
+    wire: dict[str, Any] = {"role": message.role, "content": message.content}
+    if message.calls:
+        wire["tool_calls"] = [
+            {"id": call.id, "function": {"name": call.name, "arguments": dict(call.arguments)}}
+            for call in message.calls
+        ]
+    if message.answers:
+        wire |= {"tool_name": message.answers.name, "tool_call_id": message.answers.id}
+    return wire

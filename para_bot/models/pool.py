@@ -1,0 +1,177 @@
+"""A model on one or more servers: shares the work, tries again, and drops a server that has failed."""
+
+import logging
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+import tenacity
+
+from para_bot.errors import ServiceError
+from para_bot.models.api import Answer, Api, thinks, to_reply
+from para_bot.models.connection import Connection
+from para_bot.models.failures import (
+    BadOutputError,
+    DeadlineError,
+    MissingModelError,
+    PassingError,
+    UnusableError,
+)
+from para_bot.translate.model import ModelInfo, Reply, Request
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+TRIES = 5
+BACKOFF = tenacity.wait_exponential(multiplier=2, max=30)
+THINKING_TOKENS = 2048
+
+
+class Server:
+    """One server and what is known of it. It has a connection for each request that it may serve at once."""
+
+    def __init__(self, url: str, api: Api, connections: Sequence[Connection]) -> None:
+        self.url = url
+        self.connections = tuple(connections)
+        self.idle = list(connections)
+        self.failure: UnusableError | None = None
+        self._api = api
+        self._headroom = 0
+
+    def info(self, connection: Connection) -> ModelInfo:
+        try:
+            return self._api.info(connection)
+        finally:
+            for other in self.connections:
+                other.reached |= connection.reached
+
+    def chat(self, connection: Connection, request: Request) -> Reply:
+        headroom = self._headroom
+        try:
+            answer = self._api.chat(connection, replace(request, max_tokens=request.max_tokens + headroom))
+        except BadOutputError:
+            answer = Answer()
+        reply = to_reply(request, answer)
+        if reply.complete or headroom or not thinks(answer):
+            return reply
+        # Some models think although told not to, and their thoughts count against the cap.
+        self._headroom = THINKING_TOKENS
+        again = self.chat(connection, request)
+        return replace(again, usage=reply.usage + again.usage)
+
+
+class Pool:
+    def __init__(self, name: str, servers: Sequence[Server], pause: Callable[[float], None] | None) -> None:
+        self.name = name
+        self.slots = sum(len(server.connections) for server in servers)
+        self._servers = servers
+        self._pause = pause
+        self._changed = threading.Condition()  # re-entrant, so that a signal handler may abort
+        self._aborted = False
+        self._asking = threading.Lock()
+        self._info: ModelInfo | None = None
+
+    def info(self) -> ModelInfo:
+        with self._asking:
+            if self._info is None:
+                found = [self._on([server], Server.info) for server in self._servers]
+                self._info = self._common([info for info in found if info])
+            return self._info
+
+    def chat(self, request: Request) -> Reply:
+        self.info()
+        while not (reply := self._on(self._servers, partial(Server.chat, request=request))):
+            self._raise_if_over()
+        return reply
+
+    def abort(self) -> None:
+        with self._changed:
+            self._aborted = True
+            self._changed.notify_all()
+        for server in self._servers:
+            for connection in server.connections:
+                connection.cut()
+
+    def _common(self, found: Sequence[ModelInfo]) -> ModelInfo:
+        self._raise_if_over()
+        if len({info.digest for info in found}) > 1:
+            log.warning("The servers hold different builds of %s. Pull it again on each.", self.name)
+        limit = min((info.context_limit for info in found if info.context_limit), default=0)
+        return replace(found[0], context_limit=limit)
+
+    def _on(self, servers: Sequence[Server], work: Callable[[Server, Connection], T]) -> T | None:
+        """Do `work` on the least busy of `servers`. None if that server fails, or there is none."""
+        with self._changed:
+            while True:
+                live = [server for server in servers if not server.failure]
+                if self._aborted or not live:
+                    return None
+                server = max(live, key=lambda server: len(server.idle))
+                if server.idle:
+                    connection = server.idle.pop()
+                    break
+                self._changed.wait()
+        try:
+            return self._retrying(server)(work, server, connection)
+        except PassingError as error:
+            self._drop(server, UnusableError(f"{error} Trying again did not help: see the server's log."))
+        except UnusableError as error:
+            self._drop(server, error)
+        finally:
+            with self._changed:
+                server.idle.append(connection)
+                self._changed.notify_all()
+        return None
+
+    def _retrying(self, server: Server) -> tenacity.Retrying:
+        deadlines = 0
+
+        def stop(state: tenacity.RetryCallState) -> bool:
+            nonlocal deadlines
+            # A missed deadline has cost the whole timeout, so it is forgiven only once.
+            deadlines += isinstance(_error(state), DeadlineError)
+            return state.attempt_number >= TRIES or deadlines > 1
+
+        return tenacity.Retrying(
+            retry=tenacity.retry_if_exception_type(PassingError),
+            stop=stop,
+            wait=lambda state: max(BACKOFF(state), _error(state).retry_after),
+            before_sleep=lambda state: log.warning(
+                "%s Trying again in %.0f s.", _error(state), state.upcoming_sleep
+            ),
+            sleep=partial(self._sleep, server),
+            reraise=True,
+        )
+
+    def _sleep(self, server: Server, seconds: float) -> None:
+        if self._pause:
+            self._pause(seconds)
+        else:
+            with self._changed:
+                self._changed.wait_for(lambda: self._aborted or server.failure, seconds)
+        if server.failure:  # another request has used up its tries
+            raise server.failure
+
+    def _drop(self, server: Server, failure: UnusableError) -> None:
+        with self._changed:
+            if server.failure:
+                return
+            server.failure = failure
+            if not all(other.failure for other in self._servers):
+                log.warning("%s Going on without this server.", failure)
+
+    def _raise_if_over(self) -> None:
+        if self._aborted:
+            raise ServiceError(f"The requests to {self.name} were stopped.")
+        failures = [server.failure for server in self._servers]
+        if all(failures):
+            missing = any(isinstance(failure, MissingModelError) for failure in failures)
+            raise (MissingModelError if missing else ServiceError)(" ".join(map(str, failures)))
+
+
+def _error(state: tenacity.RetryCallState) -> PassingError:
+    error = state.outcome and state.outcome.exception()
+    assert isinstance(error, PassingError)
+    return error
