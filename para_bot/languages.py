@@ -15,12 +15,16 @@ class Profile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     script: str = "Latn"
     length: float = 1.1
     dense: bool = False
-    detected_as: tuple[str, ...] = ()
+    full_stop: bool = True
+    kin: tuple[str, ...] = ()
     plurals: tuple[tuple[str, str], ...] = ()
     common: str = ""
     numbers: dict[int, str] = {}
+    scales: dict[int, str] = {}
     units: dict[str, str] = {}
+    converted: str = ""
     chatter: tuple[str, ...] = ()
+    topics: tuple[str, ...] = ()
 
 
 @cache
@@ -72,6 +76,12 @@ def language_name(code: str) -> str:
         rest = [part for part in rest if part not in ("hans", "hant", "cn")]
     details = [english.territories.get(p.upper()) or english.scripts.get(p.title()) or p for p in rest]
     return f"{name} ({', '.join(details)})" if details else name
+
+
+@cache
+def common_words(code: str) -> frozenset[str]:
+    """Lower-case words that mark text as this language rather than a name."""
+    return frozenset(profile(code).common.split())
 
 
 def code_for_name(name: str) -> str:

@@ -1,0 +1,95 @@
+"""The numbers in a text, read the way its language writes them, with their units."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache
+
+from para_bot.languages import profile
+
+_NUMBER = re.compile(r"\d{1,3}(?:[ '’]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*", re.ASCII)
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d\d)*([ '’.,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,](\d+))?")
+_OTHER_DIGITS = re.compile(r"[^\D0-9]|[٫٬]|(?<=\d)．(?=\d)|[⁰¹²³⁴-⁹₀-₉]")
+_SEPARATORS = {"٫": ".", "٬": ",", "．": "."}
+_AFTERNOON = re.compile(r"(?::\d\d)? ?p\.?m\b", re.IGNORECASE)
+_WORD_END = r"(?![A-Za-zÀ-ɏЀ-ӿ'’])"
+_MAX_DIGITS = 30  # longer ones are identifiers, and are only compared as written
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    text: str
+    readings: frozenset[str]  # "1,500" is 1500 or 1.500; "3.10" is never 3.1
+    scaled: bool  # followed by a word such as "million"
+    unit: str
+    before: str
+    phrase: str  # with its unit
+
+    @property
+    def pieces(self) -> list[str]:
+        return [piece.lstrip("0") or "0" for piece in re.findall(r"\d+", self.text)]
+
+
+@cache
+def _scales(lang: str) -> re.Pattern[str]:
+    words = [f"(?P<e{power}>{pattern})" for power, pattern in profile(lang).scales.items()]
+    return re.compile(f"[ -]?(?:{'|'.join(words) or '(?!)'}){_WORD_END}", re.IGNORECASE)
+
+
+@cache
+def _units(lang: str) -> tuple[re.Pattern[str], list[str]]:
+    spellings = [*profile(lang).units.items(), *profile("en").units.items()]
+    choices = "|".join(f"({pattern})" for _, pattern in spellings)
+    return re.compile(f"[ -]?(?:{choices}){_WORD_END}", re.IGNORECASE), [unit for unit, _ in spellings]
+
+
+def _readings(text: str) -> set[str]:
+    readings = {text}
+    if plain := re.fullmatch(r"0*(\d+)(?:[.,](\d+))?", text):
+        readings.add(plain[1] if plain[2] in (None, "00") else f"{plain[1]}.{plain[2]}")
+    if grouped := _GROUPED.fullmatch(text):
+        whole = re.sub(r"\D", "", text[: grouped.start(2)] if grouped[2] else text)
+        readings.add(whole if grouped[2] in (None, "00") else f"{whole}.{grouped[2]}")
+    return readings
+
+
+def _times(readings: set[str], power: int) -> set[str]:
+    plain = [text for text in readings if re.fullmatch(r"\d+(?:\.\d+)?", text) and len(text) < _MAX_DIGITS]
+    return {f"{Decimal(text).scaleb(power).normalize():f}" for text in plain} or readings
+
+
+def amounts(prose: str, lang: str) -> list[Amount]:
+    if not prose.isascii():
+        prose = _OTHER_DIGITS.sub(lambda c: _SEPARATORS.get(c[0]) or str(unicodedata.digit(c[0])), prose)
+    units, names = _units(lang)
+    found = []
+    for number in _NUMBER.finditer(prose):
+        text, end, power = number[0], number.end(), 0
+        readings = {text.lstrip("0") or "0"} if text.isdigit() else _readings(text)
+        while power < _MAX_DIGITS and (scale := _scales(lang).match(prose, end)):
+            end, power = scale.end(), power + int(str(scale.lastgroup)[1:])
+        if power:
+            readings = _times(readings, power)
+        elif len(text) < 3 and _AFTERNOON.match(prose, end):
+            readings.add(str(int(text) + 12))
+        unit = units.match(prose, end)
+        name = names[unit.lastindex - 1] if unit and unit.lastindex else ""
+        if unit and unit[0] == "s" and text.endswith("0") and len(text) == 4:
+            name = ""  # the 1980s
+        before = prose[max(0, number.start() - 20) : number.start()]
+        phrase = prose[number.start() : unit.end() if unit else end]
+        found.append(Amount(text, frozenset(readings), bool(power), name, before, phrase))
+    return found
+
+
+def is_spelled(amount: Amount, prose: str, lang: str) -> bool:
+    """Whether `prose` has the amount as a word: "three", "third" or "March" for 3."""
+    if not amount.text.isdigit() or len(amount.text) > 4:
+        return False
+    lowered = prose.lower()
+    for word in profile(lang).numbers.get(int(amount.text), "").split():
+        pattern = word if profile(lang).dense else rf"\b{word}" if len(word) > 3 else rf"\b{word}\b"
+        if re.search(pattern, lowered):
+            return True
+    return False

@@ -1,0 +1,128 @@
+"""Rules on numbers, versions and units. The way a number is written may change; its value may not."""
+
+import re
+from collections import Counter
+from functools import lru_cache
+
+from para_bot.findings import Severity
+from para_bot.languages import profile
+from para_bot.quality.amounts import Amount, amounts, is_spelled
+from para_bot.quality.rules.pair import Fault, Faults, Pair
+
+_DIGIT = re.compile(r"\d")
+_VERSIONED = re.compile(r"(?:\bv|\b[Vv]ersions? |\b[A-Z][\w.]+ )$")
+_NOT_A_NAME = re.compile(r"(?:^|[.!?] )\w+ $")
+_MINUS = re.compile(r"(?:^|[ (])[-−]$")
+_SMALL = 12  # up to here, translators move freely between digits, words and the names of months
+
+_amounts = lru_cache(maxsize=16)(amounts)  # both rules read the same two texts
+
+
+def _match(pair: Pair) -> tuple[list[tuple[Amount, Amount]], list[Amount], list[Amount]]:
+    """The source's amounts with their translations; those without one; and the translation's own."""
+    added = list(_amounts(pair.target_prose, pair.target_lang))
+    kept, lost = [], []
+    for amount in _amounts(pair.source_prose, pair.source_lang):
+        n = next((n for n, other in enumerate(added) if not amount.readings.isdisjoint(other.readings)), None)
+        if n is None:
+            lost.append(amount)
+        else:
+            kept.append((amount, added.pop(n)))
+    return kept, lost, added
+
+
+def numbers(pair: Pair) -> Faults:
+    if not _DIGIT.search(pair.source_prose) and not _DIGIT.search(pair.target_prose):
+        return
+    kept, lost, added = _match(pair)
+    for amount, _ in kept:
+        yield from _misspelled(amount, pair)
+    if not lost and not added:
+        return
+    lost, added = _without_regrouped(lost, added)
+    added = [amount for amount in added if not is_spelled(amount, pair.source_prose, pair.source_lang)]
+    if lost and added:
+        yield _changed(lost, added, pair)
+        return
+    said = {reading for amount, _ in kept for reading in amount.readings}
+    for amount in lost:
+        # A number that the source repeats need not be repeated.
+        if said.isdisjoint(amount.readings) and not is_spelled(amount, pair.target_prose, pair.target_lang):
+            unsure = _is_small(amount) and (
+                amount.text[0] == "0" != amount.text or not profile(pair.target_lang).numbers
+            )
+            yield Fault("minor" if unsure else "major", f"The number {amount.phrase} is lost.", amount.text)
+    for amount in added:
+        if said.isdisjoint(amount.readings) and not _is_small(amount) and not amount.scaled:
+            yield Fault("major", f"The number {amount.phrase} is not in the source.", amount.text)
+
+
+def _is_small(amount: Amount) -> bool:
+    return amount.text.isdigit() and len(amount.text) < 3 and int(amount.text) <= _SMALL
+
+
+def _misspelled(amount: Amount, pair: Pair) -> Faults:
+    """The right digits, but a version with a decimal comma, or a number without its minus."""
+    text = amount.text
+    if "." in text and text not in pair.target_prose and text.replace(".", ",") in pair.target_prose:
+        named = _VERSIONED.search(amount.before) and not _NOT_A_NAME.search(amount.before)
+        if named and not amount.unit and not amount.scaled:
+            yield Fault("major", f"Write the version {text} with its dot.", text.replace(".", ","))
+    elif _MINUS.search(amount.before) and not re.search(
+        f"[-−–－负負] ?{amount.pieces[0]}", pair.target_prose
+    ):
+        yield Fault("major", f"The number -{text} has lost its sign.", text)
+
+
+def _without_regrouped(lost: list[Amount], added: list[Amount]) -> tuple[list[Amount], list[Amount]]:
+    """Drop what only differs in how digits are grouped: 4.40 and 4:40, 2024-01-15 and 15.01.2024."""
+    lost_pieces = Counter(piece for amount in lost for piece in amount.pieces)
+    added_pieces = Counter(piece for amount in added for piece in amount.pieces)
+    if len(lost) != len(added) and lost_pieces == added_pieces:
+        return [], []
+    for amount in list(lost):
+        # A word such as "million" that only one of the two languages has on record.
+        twins = [b for b in added if amount.scaled != b.scaled and _digits(b) == _digits(amount)]
+        if twins:
+            lost.remove(amount)
+            added.remove(twins[0])
+    return lost, added
+
+
+def _digits(amount: Amount) -> str:
+    return re.sub(r"\D", "", amount.text).strip("0")
+
+
+def _changed(lost: list[Amount], added: list[Amount], pair: Pair) -> Fault:
+    """Critical, unless translators do the same: miles to km, 24 hours to 1 day, '19 to 2019."""
+    converted = profile(pair.source_lang).converted
+    plausible = (
+        (converted and re.search(rf"\d[ -]?(?:{converted})\b", pair.source_prose))
+        or any(amount.scaled for amount in lost + added)
+        or all(any(a.unit and b.unit and a.unit != b.unit for b in added) for a in lost)
+        or all(any(_is_same_year(a.text, b.text) for b in added) for a in lost)
+        or all(is_spelled(amount, pair.target_prose, pair.target_lang) for amount in lost)
+        and len(lost) != len(added)
+    )
+    severity: Severity = "major" if plausible else "critical"
+    old, new = (", ".join(amount.phrase for amount in side[:5]) for side in (lost, added))
+    return Fault(severity, f"The source has {old} where the translation has {new}.", added[0].text)
+
+
+def _is_same_year(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    return len(short) == 2 and long in (f"19{short}", f"20{short}")
+
+
+def units(pair: Pair) -> Faults:
+    if not _DIGIT.search(pair.source_prose):
+        return
+    source = _amounts(pair.source_prose, pair.source_lang)
+    for amount in source:
+        if not amount.unit:
+            continue
+        same = [b for b in _amounts(pair.target_prose, pair.target_lang) if amount.readings & b.readings]
+        # In "5 s or 5 ms", each 5 may find its unit at either place.
+        if same and all(other.unit and other.unit != amount.unit for other in same):
+            message = f"The source has {amount.phrase} where the translation has {same[0].phrase}."
+            yield Fault("critical", message, same[0].phrase)

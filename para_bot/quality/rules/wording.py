@@ -1,0 +1,120 @@
+"""Rules on the words: a model's own talk, text left as it was, and the glossary."""
+
+import re
+from collections.abc import Iterator
+
+from para_bot.findings import Severity
+from para_bot.languages import common_words, fallbacks, is_dense, profile
+from para_bot.quality.rules.pair import Fault, Faults, Pair
+from para_bot.tags import strip_tags
+
+# A word that stands alone, not as part of a file name, an option or an identifier.
+_WORD = re.compile(r"(?<![\w./@#$=-])[^\W\d_]+(?:['’-][^\W\d_]+)*(?![\w=]|[./@]\w)")
+_HAN_AND_KANA = re.compile("[\u3000-\u9fff\uff00-\uffef]+")
+_LITERAL = r"\{[^{}]*\}|`[^`]*`|<[^<>/][^<>]* [^<>]*>"
+# What translators rightly leave in a translated sentence: quoted messages, titles, a gloss in brackets.
+_CITED = re.compile(
+    _LITERAL + r"|\"[^\"]*\"|[“„«「『《(（][^”“»」』》)）]*[”“»」』》)）]|<([ai]\d+)>.*?</\1>"
+)
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?]) ")
+_RUN = 5  # words in a row, as in the source, before they count as left behind
+
+
+def chatter(pair: Pair) -> Faults:
+    said = pair.target_prose.lower().replace("’", "'")
+    for lang in dict.fromkeys((pair.target_lang, pair.source_lang, "en")):
+        for phrase in profile(lang).chatter:
+            if phrase in said and not is_about_translation(pair.source_prose, pair.source_lang, phrase):
+                # Without the source language's topics, the source may well say the same.
+                severity: Severity = "critical" if profile(pair.source_lang).topics else "major"
+                start = said.index(phrase)
+                message = "The reply talks to the reader instead of only translating."
+                yield Fault(severity, message, pair.target_prose[start:])
+                return
+
+
+def is_about_translation(source: str, lang: str, phrase: str) -> bool:
+    lowered = source.lower().replace("’", "'")
+    return phrase in lowered or any(topic in lowered for topic in profile(lang).topics)
+
+
+def untranslated(pair: Pair) -> Faults:
+    source, target = pair.source_prose.lower(), pair.target_prose.lower()
+    if source.rstrip(".:!?。： ") == target.rstrip(".:!?。： "):
+        severity = _how_sure(pair)
+        faults = [Fault(severity, "The text is not translated.", pair.target_prose)] if severity else []
+    elif len(set(source.split()).intersection(target.split())) >= 3:
+        faults = list(_left_behind(pair))
+    else:
+        return
+    # Between en and en-GB, most sentences stay as they are.
+    if faults and fallbacks(pair.source_lang)[-1] != fallbacks(pair.target_lang)[-1]:
+        yield from faults
+
+
+def _how_sure(pair: Pair) -> Severity | None:
+    """How wrong it is to leave the whole source as it is: not at all for a name or a list of them."""
+    prose = pair.source_prose
+    for term in pair.terms.find(pair.source):
+        if term.target == term.source:
+            prose = re.sub(re.escape(term.source), "0", prose, flags=re.IGNORECASE)
+    prose = re.sub(_LITERAL, "0", prose)
+    if is_dense(pair.source_lang):
+        size = sum(map(len, _HAN_AND_KANA.findall(prose)))
+        return "critical" if size >= 8 else "minor" if size else None
+    words = [word for word in _WORD.finditer(prose) if not word[0].isupper()]
+    common = sum(word[0].lower().replace("’", "'") in common_words(pair.source_lang) for word in words)
+    # Lower-case words that follow another word; in a list of names they follow a comma.
+    running = sum(_is_lower(w[0]) and prose[max(0, w.start() - 2) : w.start()][:1].isalnum() for w in words)
+    running -= prose.count(",") > 1 and len(words) <= prose.count(",") + 3  # the "and" before the last
+    sentence = prose.rstrip("\"”')").endswith((".", "!", "?"))
+    if len(words) < 2:
+        return "minor" if common else None
+    if (common and (len(words) > 2 or sentence)) or running >= (2 if sentence else 4):
+        return "critical"
+    return "major" if common or running > 1 else "minor" if running > 0 else None
+
+
+def _is_lower(word: str) -> bool:
+    return word == word.lower()  # unlike `islower`, true in scripts that have no capitals
+
+
+def _left_behind(pair: Pair) -> Faults:
+    """Runs of the source's words inside a translation."""
+    common = common_words(pair.source_lang)
+    if common and common.isdisjoint(pair.target_prose.lower().split()):
+        return
+    source = _WORD.findall(pair.source_prose)
+    uncited = strip_tags(_CITED.sub(" ¦ ", pair.target))
+    sentences = [" ".join(_WORD.findall(text)) for text in _SENTENCE_BREAK.split(pair.source_prose)]
+    for run in _shared_runs(source, _WORD.findall(_HAN_AND_KANA.sub(" ", uncited))):
+        if sum(map(_is_lower, run)) >= 4 and (not common or any(word.lower() in common for word in run)):
+            text = " ".join(run)
+            sure = len(run) > len(source) / 2 or any(
+                s.count(" ") >= _RUN - 1 and s in text for s in sentences
+            )
+            yield Fault("critical" if sure else "major", "Part of the text is not translated.", text)
+
+
+def _shared_runs(source: list[str], target: list[str]) -> Iterator[list[str]]:
+    known = {tuple(source[n : n + _RUN]) for n in range(len(source) - _RUN + 1)}
+    start = None
+    for n in range(len(target) + 1):
+        if tuple(target[n : n + _RUN]) in known:
+            start = n if start is None else start
+        elif start is not None:
+            yield target[start : n + _RUN - 1]
+            start = None
+
+
+def glossary(pair: Pair) -> Faults:
+    for term in pair.terms.find(pair.source):
+        if wrong := term.forbidden_in(pair.target):
+            right = f' Use "{term.target}".' if term.target else ""
+            yield Fault("major", f'"{term.source}" must not be translated as "{wrong}".{right}', term.source)
+        elif term.used_in(pair.target):
+            continue
+        elif term.target == term.source:
+            yield Fault("major", f'"{term.source}" must stay as it is.', term.source)
+        else:
+            yield Fault("major", f'"{term.source}" must be translated as "{term.target}".', term.source)
