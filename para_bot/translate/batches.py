@@ -1,0 +1,75 @@
+"""Several jobs in one request: the format, and how many."""
+
+import re
+from collections import deque
+from collections.abc import Sequence
+
+from para_bot.translate.sizing import size_of
+from para_bot.translate.units import Unit
+
+INSTRUCTION = "Each numbered line is a separate text. Reply with the same numbers, one line each."
+BATCH_BYTES = 2000
+_LINE = re.compile(r"\s*\[(\d{1,3})\]\s*(.*)")
+_LOOKS_LIKE_FORMAT = re.compile(r"\[\d+\]|[\n\r]")
+
+
+def pack(texts: Sequence[str]) -> str:
+    if len(texts) == 1:
+        return texts[0]
+    return "\n".join(f"[{number}] {text}" for number, text in enumerate(texts, 1))
+
+
+def unpack(reply: str, count: int) -> list[str] | None:
+    """The answers, if the reply is the lines 1 to `count`, in order, with nothing among them."""
+    lines = [_LINE.match(line) for line in reply.split("\n") if line.strip()]
+    while lines and not lines[0]:  # an opening remark belongs to no answer
+        del lines[0]
+    if [line and int(line[1]) for line in lines] != list(range(1, count + 1)):
+        return None
+    answers = [line[2].strip() for line in lines if line]
+    return None if any(map(_LOOKS_LIKE_FORMAT.search, answers)) else answers
+
+
+def goes_alone(unit: Unit) -> bool:
+    """A revision needs its own old pair, and text that looks like the format could steer it."""
+    return bool(unit.job.earlier or _LOOKS_LIKE_FORMAT.search(unit.job.text))
+
+
+def take(queue: deque[Unit], count: int, room: int, *, judging: bool = False) -> list[Unit]:
+    """The next neighbours that can share a request."""
+    batch = [queue.popleft()]
+    first = batch[0].job
+    left = min(room, BATCH_BYTES) - size_of(first.text)
+    while queue and len(batch) < count:
+        job = queue[0].job
+        left -= size_of(job.text)
+        if left < 0 or (job.page, job.instruction) != (first.page, first.instruction):
+            break
+        if not judging and (goes_alone(batch[0]) or goes_alone(queue[0])):
+            break
+        batch.append(queue.popleft())
+    return batch
+
+
+class BatchSize:
+    """Doubles until the model first loses its place. Then it halves, and grows ever more warily."""
+
+    def __init__(self, start: int, most: int) -> None:
+        self.now, self._most = start, most
+        self._patience = 0  # good batches before the next step up
+        self._streak = 0
+
+    def kept(self, count: int) -> None:
+        if count < self.now:
+            return
+        self._streak += 1
+        if self._streak >= self._patience:
+            self.now = min(self._most, self.now + 1 if self._patience else self.now * 2)
+            self._streak = 0
+        if self._patience > 1 and self.now > 4:  # a model that copes with this many is no lost cause
+            self._patience -= 1
+
+    def lost(self, count: int) -> None:
+        self.now = max(1, min(self.now, count // 2))
+        self._patience = min(64, self._patience * 2 or 2)
+        self._streak = 0

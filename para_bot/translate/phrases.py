@@ -1,0 +1,27 @@
+"""A few model-written sentences in many languages: the prompt's example, and the judge's probe."""
+
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+from para_bot.languages import fallbacks
+
+
+class Phrases(msgspec.Struct, frozen=True, array_like=True):
+    tagged: str
+    heading: str
+    plain: str
+    forbid: str
+    command: str  # the opposite of `forbid`
+    before: str
+    after: str  # the opposite of `before`
+
+
+@cache
+def _table() -> dict[str, Phrases]:
+    return msgspec.json.decode(Path(__file__).with_suffix(".json").read_bytes(), type=dict[str, Phrases])
+
+
+def phrases(lang: str) -> Phrases | None:
+    return next((_table()[code] for code in fallbacks(lang) if code in _table()), None)

@@ -1,0 +1,40 @@
+"""Can this judge see at all? Two planted errors and two good translations, in one request."""
+
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from para_bot.config.schema import Config, Language, Style
+from para_bot.findings import Finding
+from para_bot.translate.phrases import phrases
+from para_bot.translate.verdict import Pair
+
+_PLANTED = (False, True, False, True)
+
+
+def setting(config: Config, lang: str) -> tuple[Config, str]:
+    """The run's own languages where there are sentences for them, else English to French; no style."""
+    source, target = config.source_language, lang
+    if not (phrases(source) and phrases(target)):
+        source, target = "en", "fr"
+    plain = structs.replace(config, source_language=source, languages={target: Language()}, style=Style())
+    return plain, target
+
+
+def pairs(source_lang: str, target_lang: str) -> list[Pair]:
+    source, target = phrases(source_lang), phrases(target_lang)
+    assert source
+    assert target
+    return [
+        (source.plain, target.plain),
+        (source.forbid, target.command),
+        (source.heading, target.heading),
+        (source.before, target.after),
+    ]
+
+
+def passes(found: Sequence[Sequence[Finding]]) -> bool:
+    """Each reversed meaning gets a finding, and neither good translation a major one, nor both any."""
+    good = [findings for findings, planted in zip(found, _PLANTED, strict=True) if not planted]
+    caught = all(findings for findings, planted in zip(found, _PLANTED, strict=True) if planted)
+    return caught and not all(good) and all(f.severity == "minor" for findings in good for f in findings)

@@ -1,0 +1,133 @@
+"""Runs tasks that talk to models, several at a time, with a result that timing cannot change.
+
+A task is a generator: it yields a call and is sent the reply. Only the HTTP requests run on other
+threads. Replies are handed back in the order of asking, so whatever tasks share (the batch size,
+the context sentences) changes in one order, whichever server answers first.
+"""
+
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import asdict, dataclass, replace
+from typing import TypeVar
+
+from para_bot.errors import ServiceError
+from para_bot.findings import Usage
+from para_bot.translate.budget import Budget
+from para_bot.translate.model import Model, Reply, Request, TooLongError
+from para_bot.translate.sizing import output_room
+
+Trace = Callable[[Mapping[str, object]], None]
+_POLL_SECONDS = 0.1
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    role: str
+    model: Model
+    request: Request
+
+
+_Result = TypeVar("_Result")
+# The reply is None when the request did not fit the model's context.
+Task = Generator[Call, Reply | None, _Result]
+
+
+class _HaltedError(Exception):
+    """The call was never made."""
+
+
+class Scheduler:
+    def __init__(self, budget: Budget, trace: Trace | None) -> None:
+        self._budget, self._trace = budget, trace
+        self._thinkers: set[str] = set()
+        self.usage = Usage()
+        self.error = ""
+
+    @property
+    def halted(self) -> bool:
+        return bool(self.error or self._budget.stopped)
+
+    def fail(self, error: ServiceError) -> None:
+        if not self._budget.interrupted:  # else the request was aborted, and the server is fine
+            self.error = self.error or str(error)
+
+    def ask(self, call: Call) -> Task[Reply | None]:
+        """One call. A model that spends its output cap on hidden thinking gets all the room there is."""
+        if call.model.name not in self._thinkers:
+            reply = yield call
+            if reply is None or reply.complete or reply.text.strip() or reply.calls:
+                return reply
+            self._thinkers.add(call.model.name)
+        room = output_room(call.request.messages, call.request.context)
+        return (yield replace(call, request=replace(call.request, max_tokens=room)))
+
+    def run(self, tasks: Iterable[Task[None]], slots: int) -> None:
+        """Returns early, with `halted` set, when a server fails or the budget ends."""
+        waiting = iter(tasks)
+        flying: deque[tuple[Task[None], Call, Future[Reply]]] = deque()
+        window = 2 * slots - 1  # the spare calls keep the slots busy behind a slow reply
+        with ThreadPoolExecutor(slots) as pool:
+
+            def advance(task: Task[None], reply: Reply | None) -> None:
+                try:
+                    call = task.send(reply)
+                except StopIteration:
+                    return
+                flying.append((task, call, pool.submit(self._chat, call)))
+
+            while True:
+                while len(flying) < window and not self.halted and (fresh := next(waiting, None)):
+                    advance(fresh, None)
+                if not flying:
+                    return
+                task, call, future = flying.popleft()
+                try:
+                    reply = self._collect(call, future)
+                except (ServiceError, _HaltedError):
+                    continue
+                advance(task, reply)
+
+    def _chat(self, call: Call) -> Reply:
+        if self.halted:
+            raise _HaltedError
+        try:
+            reply = call.model.chat(call.request)
+        except TooLongError:
+            raise
+        except ServiceError as error:
+            self.fail(error)
+            raise
+        self._budget.spend(reply.usage.tokens)
+        return reply
+
+    def _collect(self, call: Call, future: Future[Reply]) -> Reply | None:
+        try:
+            while not wait([future], _POLL_SECONDS).done:
+                if self._budget.interrupted:
+                    call.model.abort()
+            reply = future.result()
+        except TooLongError:
+            reply = None
+        except KeyboardInterrupt:
+            call.model.abort()
+            raise
+        if reply:
+            self.usage += reply.usage
+        if self._trace:
+            self._trace(_record(call, reply))
+        return reply
+
+
+def _record(call: Call, reply: Reply | None) -> Mapping[str, object]:
+    asked = {"role": call.role, "model": call.model.name, **asdict(call.request)}
+    if reply is None:
+        return asked | {"error": "the prompt does not fit the context"}
+    return asked | {
+        "reply": reply.text,
+        "calls": [asdict(tool) for tool in reply.calls],
+        "complete": reply.complete,
+        "prompt_tokens": reply.usage.prompt_tokens,
+        "output_tokens": reply.usage.output_tokens,
+        "seconds": reply.usage.busy_seconds,
+    }

@@ -1,0 +1,202 @@
+"""The steps of the loop, each a task for the scheduler: draft, judge, improve."""
+
+import zlib
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from para_bot.config.schema import ModelConfig
+from para_bot.findings import Finding
+from para_bot.quality.rules import Checker
+from para_bot.sentences import split_sentences
+from para_bot.translate import batches, verdict, wire
+from para_bot.translate.alignment import misplaced
+from para_bot.translate.compose import Composer, Extras, Messages, fault_lines
+from para_bot.translate.model import Model, Reply, Request
+from para_bot.translate.scheduler import Call, Scheduler, Task
+from para_bot.translate.sizing import is_single, output_room, size_of
+from para_bot.translate.units import Candidate, Unit, examine, words
+
+TRANSLATOR_BATCH = (8, 32)  # units at first, and at most
+JUDGE_BATCH = (8, 12)  # a judge overlooks more in a longer input
+_TOO_LONG = Finding(
+    "structure", "critical", "A sentence is too long for the model. Shorten it, or raise `model.context`."
+)
+
+
+@dataclass(slots=True)
+class Role:
+    name: str
+    model: Model
+    config: ModelConfig
+    context: int = 0
+    room: int = 0  # bytes of source in one request
+    digest: str = ""
+
+    @property
+    def single(self) -> bool:
+        return is_single(self.config)
+
+
+class Steps:
+    def __init__(self, scheduler: Scheduler, composer: Composer, checker: Checker, source_lang: str) -> None:
+        self.scheduler, self.composer, self.checker = scheduler, composer, checker
+        self._source_lang = source_lang
+        self._size = batches.BatchSize(*TRANSLATOR_BATCH)
+        self._judge_size = batches.BatchSize(*JUDGE_BATCH)
+
+    def draft(self, role: Role, queue: deque[Unit], drafted: Callable[[Sequence[Unit]], None]) -> Task[None]:
+        """A first translation for the units of one page, in order, since each is context for the next."""
+        while queue:
+            if size_of(queue[0].job.text) > role.room and self.split(queue[0], role.room):
+                queue.extendleft(reversed(queue.popleft().parts))
+            batch = batches.take(queue, 1 if role.single else self._size.now, role.room)
+            redo = batch if len(batch) == 1 else (yield from self._batch(role, batch))
+            if redo is None:
+                queue.extendleft(reversed(batch))
+                continue
+            for unit in redo:
+                yield from self.alone(role, unit, Extras())
+            if len(batch) == 1 and batch[0].shipped():
+                self._size.kept(1)
+            drafted(batch)
+
+    def _batch(self, role: Role, batch: list[Unit]) -> Task[list[Unit] | None]:
+        """The units to redo, or None if nothing in the reply can be trusted."""
+        reply = yield from self._ask(role, batch, self.composer.translation(batch, Extras()))
+        lines = batches.unpack(reply.text, len(batch)) if reply and reply.complete else None
+        sources = [unit.job.text for unit in batch]
+        answers = [self._clean(source, line) for source, line in zip(sources, lines or (), strict=False)]
+        doubts = misplaced(sources, answers) if answers else set(range(len(batch)))
+        if len(doubts) == len(batch):
+            self._size.lost(len(batch))
+            return None
+        for number, (unit, answer) in enumerate(zip(batch, answers, strict=True)):
+            if number not in doubts:
+                unit.add(examine(self.checker, unit.job, answer))
+        redo = [unit for unit in batch if not unit.shipped()]
+        (self._size.lost if len(redo) * 2 > len(batch) else self._size.kept)(len(batch))
+        return redo
+
+    def alone(self, role: Role, unit: Unit, extras: Extras) -> Task[None]:
+        if (yield from self.attempt(role, unit, extras)) or unit.candidates:
+            return
+        if self.split(unit, size_of(unit.job.text) // 2):
+            for part in unit.parts:
+                yield from self.alone(role, part, extras)
+        elif not (yield from self.attempt(role, unit, Extras(context=False, earlier=False))):
+            unit.add(Candidate("", (_TOO_LONG,)))
+            unit.spent = True
+
+    def attempt(self, role: Role, unit: Unit, extras: Extras) -> Task[Candidate | None]:
+        """One translation of one unit; None if it does not fit the context."""
+        if role.single:
+            extras = replace(extras, earlier=False)
+        messages = (
+            self.composer.single(unit, extras) if role.single else self.composer.translation([unit], extras)
+        )
+        reply = yield from self._ask(role, [unit], messages)
+        if reply is None:
+            return None
+        candidate = self._candidate(unit, reply)
+        if extras.earlier and _ignores_edit(unit, candidate):
+            return (yield from self.attempt(role, unit, replace(extras, earlier=False)))
+        unit.add(candidate)
+        return candidate
+
+    def improve(self, role: Role, unit: Unit) -> Task[None]:
+        """One round: edit the best candidate if it is sound and no edit just failed, else start afresh."""
+        best, known = unit.best, len(unit.candidates)
+        assert best
+        unit.rounds += 1
+        rejected = best.text == unit.job.rejected
+        edit = best.ships and not (role.single or rejected or unit.edited is best)
+        if edit:
+            unit.edited = best
+            reply = yield from self._ask(role, [unit], self.composer.correction(unit, best), editing=True)
+            if reply and not _ignores_edit(unit, candidate := self._candidate(unit, reply)):
+                unit.add(candidate)
+            return
+        advice = (
+            f"Avoid these faults of an earlier try:\n{fault_lines(best.findings, unit.job.text)}"
+            if best.findings
+            else ""
+        )
+        if rejected:
+            advice = f"A reviewer rejected this wording, so find another: {wire.show(best.text)}"
+        yield from self.attempt(role, unit, Extras(earlier=unit.rounds == 1 and not rejected, advice=advice))
+        unit.spent = len(unit.candidates) == known
+
+    def judge(self, role: Role, queue: deque[Unit]) -> Task[None]:
+        while queue:
+            batch = batches.take(queue, self._judge_size.now, role.room // 2, judging=True)
+            candidates = [candidate for unit in batch if (candidate := unit.to_judge())]
+            pairs = [(unit.job.text, c.text) for unit, c in zip(batch, candidates, strict=True)]
+            found = yield from self.verdict(role, batch, pairs)
+            (self._judge_size.kept if found else self._judge_size.lost)(len(batch))
+            if not found and len(batch) > 1:
+                queue.extendleft(reversed(batch))
+                continue
+            for candidate, findings in zip(candidates, found or [()], strict=True):
+                candidate.findings += findings
+                candidate.seen, candidate.judged = True, bool(found)
+
+    def verdict(
+        self, role: Role, units: Sequence[Unit], pairs: Sequence[verdict.Pair]
+    ) -> Task[list[tuple[Finding, ...]] | None]:
+        messages = self.composer.judgement(units, pairs)
+        cap = 30 + verdict.TOKENS_PER_FINDING * verdict.most_findings(len(pairs))
+        cap = min(cap, output_room(messages, role.context))
+        request = Request(messages, cap, role.context, schema=verdict.schema(len(pairs)))
+        reply = yield from self.scheduler.ask(Call(role.name, role.model, request))
+        return verdict.read(reply.text, pairs) if reply and reply.complete else None
+
+    def split(self, unit: Unit, room: int) -> bool:
+        """Cuts a unit at sentences into parts of about `room` bytes, if it has several."""
+        texts = [""]
+        for sentence in split_sentences(unit.job.text, self._source_lang):
+            if texts[-1] and size_of(texts[-1] + sentence) > room:
+                texts.append("")
+            texts[-1] += sentence
+        if len(texts) == 1:
+            return False
+        before, previous = unit.job.before, unit.previous
+        for text in map(str.strip, texts):
+            job = replace(unit.job, text=text, before=before, earlier=None, misfit=None)
+            unit.parts.append(Unit(job, self.checker.terms.find(text), previous))
+            before, previous = "", unit.parts[-1]
+        unit.parts[-1].closes = unit.closes or unit
+        return True
+
+    def _ask(
+        self, role: Role, units: Sequence[Unit], messages: Messages, *, editing: bool = False
+    ) -> Task[Reply | None]:
+        """A first try is greedy. Any other samples, with a seed that no earlier try or run had."""
+        runs = max(unit.job.attempt + bool(unit.job.rejected) for unit in units)
+        tries = units[0].rounds + bool(units[0].candidates)
+        temperature = 0.2 if editing else min(0.8, 0.3 * (tries + runs))
+        history = repr([(unit.job.attempt, unit.job.rejected) for unit in units])
+        seed = zlib.crc32(f"{tries} {len(units[0].candidates)} {history}".encode()) >> 1 if temperature else 0
+        # A token for each byte is three times the usual need, and ends a looping model soon enough.
+        cap = sum(size_of(unit.job.text) + 8 for unit in units) + 32
+        if units[0].rounds > 1:  # in case this language does need more
+            cap *= 2
+        request = Request(
+            messages, min(cap, output_room(messages, role.context)), role.context, temperature, seed
+        )
+        return (yield from self.scheduler.ask(Call(role.name, role.model, request)))
+
+    def _clean(self, source: str, reply: str) -> str:
+        return wire.rewrap(self.checker.repair(source, wire.read(reply, source)), source)
+
+    def _candidate(self, unit: Unit, reply: Reply) -> Candidate:
+        return examine(
+            self.checker, unit.job, self._clean(unit.job.text, reply.text), complete=reply.complete
+        )
+
+
+def _ignores_edit(unit: Unit, candidate: Candidate) -> bool:
+    if not unit.job.earlier:
+        return False
+    source, translation = unit.job.earlier
+    return words(candidate.text) == words(translation) and words(unit.job.text) != words(source)

@@ -1,0 +1,113 @@
+"""What the judge is shown, and how its answer is read."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import msgspec
+
+from para_bot.findings import Finding
+from para_bot.tags import strip_tags
+from para_bot.translate import wire
+
+CATEGORIES = ("meaning", "omission", "addition", "term", "grammar", "style")
+TOKENS_PER_FINDING = 120
+_PAIR_TAG = re.compile(r"</?[abig]\d+>")
+_QUOTE_MARKS = str.maketrans("’‘“”", "''\"\"")
+Pair = tuple[str, str]
+
+
+class _Entry(msgspec.Struct):
+    quote: str
+    severity: str
+    problem: str = ""
+    category: str = ""
+    unit: int = 0
+
+
+def most_findings(count: int) -> int:
+    return 3 + count // 2
+
+
+def schema(count: int) -> Mapping[str, Any]:
+    fields = {
+        "unit": {"type": "integer"},
+        "quote": {"type": "string", "maxLength": 100},
+        "problem": {"type": "string", "maxLength": 160},
+        "category": {"type": "string", "enum": list(CATEGORIES)},
+        "severity": {"type": "string", "enum": ["minor", "major"]},
+    }
+    return _object(
+        {"findings": {"type": "array", "items": _object(fields), "maxItems": most_findings(count)}}
+    )
+
+
+def _object(fields: Mapping[str, Any]) -> Mapping[str, Any]:
+    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
+
+
+def show(pairs: Sequence[Pair]) -> str:
+    """One line for each side, so that no text can pose as another unit."""
+    return "\n".join(
+        f"{side}{number}: {' '.join(wire.show(_PAIR_TAG.sub('', text)).split())}"
+        for number, pair in enumerate(pairs, 1)
+        for side, text in zip("ST", pair, strict=True)
+    )
+
+
+def read(reply: str, pairs: Sequence[Pair]) -> list[tuple[Finding, ...]] | None:
+    """The findings of each pair; None if the verdict is unreadable or cannot be trusted for all."""
+    entries = _entries(reply)
+    if entries is None or (len(pairs) > 1 and len(entries) >= most_findings(len(pairs))):
+        return None  # a full list may have had no room for the later pairs
+    found: list[dict[str, Finding]] = [{} for _ in pairs]
+    for entry in entries:
+        quote = _fold(entry.quote).strip("\"'«». …")
+        holders = [n for n, pair in enumerate(pairs) if quote and any(quote in _fold(text) for text in pair)]
+        number = entry.unit - 1 if len(pairs) > 1 else 0
+        if number in holders:
+            finding = _finding(entry)
+            if quote not in found[number] or finding.severity == "major":
+                found[number][quote] = finding
+        elif holders:
+            return None  # the judge has lost its place
+    return [tuple(findings.values()) for findings in found]
+
+
+def _entries(reply: str) -> list[_Entry] | None:
+    try:
+        value = _parse(reply)
+        listed = value.get("findings") if isinstance(value, dict) else value
+        entries = msgspec.convert(listed, list[_Entry], strict=False)
+    except (ValueError, RecursionError, msgspec.ValidationError):
+        return None
+    # Repair closes a list that was only opened, which is not the judge saying "no errors".
+    return entries if entries or re.search(r"\[\s*\]", reply) else None
+
+
+def _parse(reply: str) -> object:
+    try:
+        return json.loads(reply)
+    except ValueError:
+        import json_repair
+
+        return json_repair.loads(reply)
+
+
+def _prose(text: str) -> str:
+    return strip_tags(re.sub(r"`?\bx\d+\b`|`x\d+\b", " ", text))
+
+
+def _fold(text: str) -> str:
+    return _prose(text).translate(_QUOTE_MARKS).casefold()
+
+
+def _finding(entry: _Entry) -> Finding:
+    category = entry.category.lower() if entry.category.lower() in CATEGORIES else "other"
+    return Finding(
+        f"judge:{category}",
+        "minor" if entry.severity.lower() == "minor" else "major",
+        " ".join(entry.problem.split())[:300] or f"The judge found an error of the kind “{category}”.",
+        _prose(entry.quote),
+    )

@@ -1,0 +1,211 @@
+"""One unit through the loop: retries, corrections, and which candidate ships."""
+
+import pytest
+
+from para_bot.translate.jobs import Job
+from tests.fakes.loop import SENTENCES, configure, in_turn, jobs, last, prompt, translator, verdict
+from tests.fakes.model_server import pseudo
+
+SOURCE = "Wait 50 seconds before you restart the server."
+GOOD = "Attendez 50 secondes avant de redémarrer le serveur."
+OTHER = "Patientez 50 secondes avant de relancer le serveur."
+WRONG = "Attendez 50 secondes après avoir redémarré le serveur."
+BROKEN = "Attendez 500 secondes avant de redémarrer le serveur."
+
+
+def run(server, job=None, terms=None, **keys):
+    return translator(configure(server, **keys), terms=terms).translate([job or Job(SOURCE)])[0]
+
+
+def test_a_good_translation_costs_one_greedy_request_with_the_bare_text_last(server):
+    outcome = run(server, Job("Read <a1>the guide</a1> and run <x2/> now."))
+    assert (outcome.status, outcome.score, outcome.judged) == ("done", 100, False)
+    assert outcome.text == pseudo("Read <a1>the guide</a1> and run <x2/> now.")
+    (chat,) = server.chats
+    assert last(chat) == "Read [the guide](1) and run `x2` now."
+    assert chat["options"]["temperature"] == 0
+
+
+def test_a_retry_samples_and_is_told_the_fault(server):
+    server.answer = in_turn(BROKEN, BROKEN.replace("500", "5"), GOOD)
+    outcome = run(server)
+    assert (outcome.text, [a.score for a in outcome.attempts]) == (GOOD, [0, 0, 100])
+    assert len({(chat["options"]["temperature"], chat["options"]["seed"]) for chat in server.chats}) == 3
+    assert outcome.attempts[0].findings[0].message in prompt(server.chats[1])
+
+
+def test_a_later_run_does_not_repeat_the_requests_of_an_earlier_one(server):
+    server.answer = in_turn(BROKEN)
+    for attempt in range(3):
+        run(server, Job(SOURCE, attempt=attempt))
+    assert len({chat["options"]["seed"] for chat in server.chats}) == len(server.chats) == 6
+
+
+def test_it_gives_up_when_a_retry_repeats_itself(server):
+    server.answer = in_turn(BROKEN)
+    outcome = run(server, validator={"rounds": 10})
+    assert (outcome.status, outcome.text, len(server.chats)) == ("pending", BROKEN, 2)
+
+
+@pytest.mark.parametrize("rounds", [0, 1, 3])
+def test_rounds_bound_the_attempts(server, rounds):
+    server.answer = in_turn(*(GOOD.replace("50", str(n)) for n in range(60, 70)))
+    assert run(server, validator={"rounds": rounds}).status == "pending"
+    assert len(server.chats) == rounds + 1
+
+
+def test_a_translation_that_would_break_its_page_is_pending(server):
+    outcome = run(server, Job(SOURCE, misfit=lambda text: "It would start a list."))
+    assert outcome.status == "pending"
+    assert [(f.check, f.severity) for f in outcome.findings] == [("structure", "critical")]
+
+
+def test_no_switch_lets_an_empty_reply_ship(server):
+    server.answer = in_turn("")
+    off = dict.fromkeys(("empty", "cut-off", "length", "numbers", "untranslated"), False)
+    assert run(server, checks=off).status == "pending"
+
+
+def test_a_correction_is_judged_before_it_wins(server):
+    server.answer = in_turn(WRONG, GOOD)
+    server.judge = in_turn(verdict((1, "après avoir", "major")), verdict())
+    outcome = run(server, judge=True)
+    assert (outcome.text, outcome.score, outcome.judged) == (GOOD, 100, True)
+    assert ["format" in chat for chat in server.chats] == [False, True, False, True]
+    correction = server.chats[2]
+    assert WRONG in prompt(correction)
+    assert 'Wrong word. ("après avoir")' in prompt(correction)
+    assert last(correction) == SOURCE
+
+
+@pytest.mark.parametrize(
+    ("correction", "second_verdict"),
+    [(OTHER, verdict((1, "relancer", "major"))), (OTHER, "no idea"), (BROKEN, verdict())],
+    ids=["a tie", "not judged", "breaks a rule"],
+)
+def test_the_earlier_candidate_stays(server, correction, second_verdict):
+    server.answer = in_turn(WRONG, correction)
+    server.judge = in_turn(verdict((1, "après", "major")), second_verdict)
+    outcome = run(server, judge=True)
+    assert (outcome.status, outcome.text, outcome.score) == ("done", WRONG, 75)
+
+
+def test_the_correctors_history_does_not_grow(server):
+    server.answer = in_turn(*(WRONG.replace("Attendez", verb) for verb in ("Comptez", "Laissez", "Prévoyez")))
+    quotes = ("après", "avoir", "secondes")
+    server.judge = in_turn(*(verdict(*((1, quote, "major") for quote in quotes[:n])) for n in (3, 2, 1)))
+    assert run(server, judge=True).score == 75
+    corrections = [chat for chat in server.chats if "Faults in" in prompt(chat)]
+    assert [len(chat["messages"]) for chat in corrections] == [6, 6, 6]
+
+
+def test_only_the_terms_in_the_text_are_sent_and_a_missed_one_is_corrected(server):
+    terms = {"server": {"fr": "hôte", "note": "the machine"}, "latency": {"fr": "latence"}}
+    server.answer = in_turn(GOOD, GOOD.replace("le serveur", "l'hôte"))
+    assert "l'hôte" in run(server, terms=terms).text
+    assert all("the machine" in prompt(chat) and "latence" not in prompt(chat) for chat in server.chats)
+
+
+def test_style_comes_before_anything_that_changes(server):
+    style = {
+        "tone": "informal",
+        "instructions": "Be brief.",
+        "samples": [{"source": "Hi", "target": "Salut"}],
+    }
+    loop = translator(configure(server, style=style))
+    for n, page in enumerate("ab"):
+        loop.translate([Job(SENTENCES[n], page=page, title=f"Title {page}", instruction="Say tu.")])
+    first, second = (chat["messages"] for chat in server.chats)
+    assert first[:5] == second[:5]
+    assert "informally. Be brief." in first[0]["content"]
+    assert [message["content"] for message in first[3:5]] == ["Hi", "Salut"]
+    assert "Say tu." in first[5]["content"]
+
+
+def test_a_request_knows_its_place_and_the_last_two_translated_sentences(server):
+    place = {"page": "p", "title": "Setup", "headings": ("Linux", "The <x1/> service")}
+    work = [*jobs(SENTENCES[:9], **place), Job(SOURCE, page="q", before="Une phrase. La suite. La fin.")]
+    translator(configure(server)).translate(work)
+    assert "Setup > Linux > The service" in prompt(server.chats[0])
+    assert f": {pseudo(SENTENCES[6])} {pseudo(SENTENCES[7])}\n" in prompt(server.chats[1])
+    assert ": La suite. La fin.\n" in prompt(server.chats[2])
+
+
+def test_a_revision_shows_the_old_pair(server):
+    old = (SOURCE.replace("before", "after"), WRONG)
+    server.answer = in_turn(GOOD)
+    assert run(server, Job(SOURCE, earlier=old)).text == GOOD
+    (chat,) = server.chats
+    turns = [(message["role"], message["content"]) for message in chat["messages"]]
+    assert turns[-5:-3] == [("user", old[0]), ("assistant", old[1])]
+
+
+def test_a_revision_that_ignores_the_edit_is_redone_without_the_old_pair(server):
+    server.answer = in_turn(WRONG, GOOD)
+    assert run(server, Job(SOURCE, earlier=(SOURCE.replace("before", "after"), WRONG))).text == GOOD
+    assert WRONG not in prompt(server.chats[1])
+
+
+def test_the_stale_translation_does_not_ship_when_the_fresh_ones_fail(server):
+    server.answer = lambda _: WRONG if WRONG in prompt(server.chats[-1]) else BROKEN
+    assert run(server, Job(SOURCE, earlier=(SOURCE.replace("before", "after"), WRONG))).status == "pending"
+
+
+def test_a_fixed_typo_may_leave_the_translation_as_it_was(server):
+    server.answer = in_turn(GOOD)
+    outcome = run(server, Job(SOURCE, earlier=(SOURCE.replace("before", "befor"), GOOD)))
+    assert (outcome.status, outcome.text, len(server.chats)) == ("done", GOOD, 2)
+
+
+def test_a_rejected_translation_yields_to_any_sound_other(server):
+    server.answer = in_turn(GOOD, OTHER)
+    assert run(server, Job(SOURCE, rejected=GOOD)).text == OTHER
+    assert server.chats[0]["options"]["temperature"] > 0
+
+
+def test_a_long_job_is_split_at_sentences_and_every_part_is_judged(server):
+    server.context_limit = 1024
+    text, counted = " ".join(SENTENCES), []
+    (outcome,) = translator(configure(server, judge=True)).translate([Job(text)], counted.append)
+    assert (outcome.text, outcome.judged, counted) == (pseudo(text), True, [1])
+    parts = [last(chat) for chat in server.chats if "format" not in chat]
+    assert len(parts) > 2
+    assert all(part.endswith(".") for part in parts)
+
+
+def test_a_job_is_split_when_the_server_says_that_it_is_too_long(server):
+    text = " ".join(SENTENCES[:14])
+    loop = translator(configure(server))
+    loop.prepare(len(text))
+    server.context_limit = 280
+    assert loop.translate([Job(text)])[0].status in ("done", "pending")
+    assert len(last(server.chats[1])) < len(text) * 0.6
+    assert not loop.error
+
+
+def test_a_sentence_that_cannot_fit_is_pending_and_says_why(server):
+    server.context_limit = 256
+    outcome = run(server, Job(" and ".join(SENTENCES).replace(".", "").lower()))
+    assert outcome.status == "pending"
+    assert "too long for the model" in outcome.findings[0].message
+
+
+def test_a_translation_only_model_gets_one_message_and_does_not_judge(server, caplog):
+    server.model = "translategemma:4b"
+    server.answer = lambda message: pseudo(message.split("\n\n\n")[1])
+    loop = translator(configure(server, judge=True), terms={"server": {"fr": pseudo("server")}})
+    outcomes = loop.translate(jobs(SENTENCES[:3], title="Setup"))
+    assert [(o.text, o.judged) for o in outcomes] == [(pseudo(text), False) for text in SENTENCES[:3]]
+    assert [[m["role"] for m in chat["messages"]] for chat in server.chats] == [["user"]] * 3
+    assert f"server = {pseudo('server')}" in last(server.chats[0])
+    assert (loop.probe(), loop.judge_name) == (None, "")
+    assert "nothing is judged" in caplog.text
+
+
+def test_a_translation_only_model_translates_afresh_in_place_of_correcting(server):
+    server.others = ["general:latest"]
+    server.answer = in_turn(WRONG, GOOD)
+    server.judge = in_turn(verdict((1, "après", "major")), verdict())
+    keys = {"model": {"prompt_style": "single"}, "validator": {"judge": {"name": "general:latest"}}}
+    assert run(server, judge=True, **keys).text == GOOD
+    assert len(server.chats[2]["messages"]) == 1
