@@ -8,6 +8,7 @@ import weakref
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 import httpx
 import msgspec
@@ -21,6 +22,7 @@ from para_bot.models.privacy import is_loopback
 T = TypeVar("T")
 
 CONNECT_SECONDS = 10
+LOOK_UP_SECONDS = 30
 _tls = functools.cache(httpx.create_ssl_context)  # reading the authorities takes 20 ms or more
 
 
@@ -35,12 +37,14 @@ class Connection:
         self._socket: socket.socket | None = None
         self._cut = False
         self._late = False
+        self._seconds = config.timeout
         if not re.fullmatch(r"[!-~]*", self._key):
             raise UsageError(f"{config.api_key_env} must hold the key alone, in ASCII and without spaces.")
         try:
             self._host = httpx.URL(url).host
-            self._host.encode("idna")
-        except (httpx.InvalidURL, UnicodeError) as error:
+            self._host.encode("idna")  # these two raise now what the first request would
+            _ = urlsplit(url).port
+        except (httpx.InvalidURL, ValueError) as error:
             raise UsageError(f"A model's `url` cannot be {url}: {error}") from None
 
     @functools.cached_property
@@ -55,10 +59,14 @@ class Connection:
         weakref.finalize(self, client.close)
         return client
 
-    def fetch(self, path: str, body: object = None) -> bytes:
-        """The whole reply to a POST of `body`, or to a GET, within the configured time."""
-        self._late = False
-        deadline = threading.Timer(self._config.timeout, self._expire)
+    def look_up(self, path: str, shape: type[T], body: object = None) -> T:
+        """The answer to a question that needs no model, and so little time."""
+        return self.decode(self.fetch(path, body, min(LOOK_UP_SECONDS, self._config.timeout)), shape)
+
+    def fetch(self, path: str, body: object, seconds: float = 0) -> bytes:
+        """The whole reply to a POST of `body`, or to a GET, within `seconds` or the configured time."""
+        self._late, self._seconds = False, seconds or self._config.timeout
+        deadline = threading.Timer(self._seconds, self._expire)
         deadline.daemon = True
         deadline.start()
         try:
@@ -135,8 +143,8 @@ class Connection:
             raise ServiceError(f"The request to {self.url} was stopped.") from None
         if self._late:
             raise DeadlineError(
-                f"The model server at {self.url} did not finish a reply in {self._config.timeout:g} s. "
-                "Raise the model's `timeout`, or lower its `concurrency`."
+                f"The model server at {self.url} did not finish a reply in {self._seconds:g} s. "
+                "If it is only slow, raise the model's `timeout` or lower its `concurrency`."
             ) from None
 
     def _reason(self, body: bytes) -> str:

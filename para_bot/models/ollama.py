@@ -78,14 +78,14 @@ class Ollama:
 
     def info(self, connection: Connection) -> ModelInfo:
         try:
-            listed = connection.decode(connection.fetch("/api/tags"), _Tags).models or []
+            listed = connection.look_up("/api/tags", _Tags).models or []
         except GarbledError:
             raise wrong_address(self._config, connection.url) from None
         # Open WebUI knows a model only by its listed name: letter case and `:latest` included.
         names = (self._name.lower(), f"{self._name.lower()}:latest")
         entry = next((model for model in listed if model.name.lower() in names), _Listed(self._name))
         self._name = entry.name
-        shown = connection.decode(connection.fetch("/api/show", {"model": self._name}), _Shown)
+        shown = connection.look_up("/api/show", _Shown, {"model": self._name})
         if shown.capabilities and "completion" not in shown.capabilities:
             raise UnusableError(f"{self._name} cannot write text. Set the model's `name` to a chat model.")
         if shown.remote_host and not self._remote:

@@ -83,7 +83,7 @@ class OpenAI:
 
     def info(self, connection: Connection) -> ModelInfo:
         try:
-            listed = connection.decode(connection.fetch("/models"), _Models).data or []
+            listed = connection.look_up("/models", _Models).data or []
         except (GarbledError, WrongAddressError):
             listed = []
         names = (self._config.name, f"{self._config.name}:latest")
