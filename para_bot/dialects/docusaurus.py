@@ -1,0 +1,22 @@
+"""Docusaurus, whose pages are MDX."""
+
+from para_bot.dialects import base
+from para_bot.dialects.base import Dialect, Directive, Marker
+
+
+def _directive(_fence: str, info: str) -> Directive | None:
+    return Directive(prose=True) if info == "mdx-code-block" else None
+
+
+DIALECT = Dialect(
+    "docusaurus",
+    configs=tuple(f"docusaurus.config.{ext}" for ext in ("js", "ts", "mjs", "cjs")),
+    target="{site}/i18n/{{lang}}/docusaurus-plugin-content-docs/current/{{path}}",
+    advice="Add {lang} to `i18n.locales` in docusaurus.config.js.",
+    markers=(base.COLON_FENCE, Marker(r"(?:import|export)[ {*].*", interrupts=False)),
+    directive=_directive,
+    jsx=True,
+    # The escaped form is the one that every version reads, whatever its MDX settings.
+    heading_id="{text} \\{{#{id}}}",
+    first_anchor_level=2,
+)

@@ -1,0 +1,31 @@
+"""Jekyll: kramdown with Liquid."""
+
+from para_bot.dialects import base
+from para_bot.dialects.base import Dialect, Inline, Marker
+
+_CODE_BODY = base.liquid_body("highlight", "comment", "capture")
+
+DIALECT = Dialect(
+    "jekyll",
+    configs=("_config.yml", "_config.yaml"),
+    sources=("docs", "_docs", "."),
+    advice="Jekyll has no languages of its own: set `lang` and the permalinks of {lang}/ in `defaults`.",
+    markers=(
+        Marker(_CODE_BODY),
+        Marker(r"\{::comment\}(?s:.*?)\{:/(?:comment)?\}|[-*+1.]+ .*\n[ \t]*\{:[ \t]*toc[ \t]*\}"),
+        Marker(r"\*\[[^\]\n]+\]:[ \t]*(?P<title>.*?)"),
+        Marker(r"<\w+\b[^<>]*\smarkdown=[^<>]*>"),
+        base.DEFINITION,
+    ),
+    inline=(
+        Inline(_CODE_BODY, "ordered"),
+        # Liquid refuses `..` here, so the file is copied rather than re-based.
+        Inline(r"\{%-?\s*include_relative\s+(?P<asset>[^\s%]+).{0,500}?%\}", "ordered"),
+        Inline(r"\{%-?\s*raw\s*-?%\}(?:`[^`]+`|\{[^`\n]{0,200}?\})\{%-?\s*endraw\s*-?%\}"),
+        base.MOUSTACHE,
+        base.STATEMENT,
+    ),
+    slug=base.typographic_slug,
+    heading_id="{text} {{#{id}}}",
+    valid_id=r"[A-Za-z][A-Za-z0-9_:-]*",
+)

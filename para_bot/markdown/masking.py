@@ -1,0 +1,147 @@
+"""From the marks of a run to its phrases: what is prose, and what hides behind a tag."""
+
+import re
+from collections.abc import Iterator
+
+from para_bot.markdown.inline import Context, Mark, Scan, scan
+from para_bot.markdown.markup import Span
+from para_bot.markdown.phrase import SLOT, Phrase, Tag, has_prose
+
+_LETTERS = {"link": "a", "image": "a", "strong": "b", "em": "i"}
+_BADGE = re.compile(r"badge|shields\.io|travis-ci|codecov\.io|circleci\.com", re.I)
+_LINE_BREAK = re.compile(r"(?<![ \t])[ \t]*+\n[ \t]*")
+
+
+def mask(text: str, context: Context) -> Phrase:
+    """All of `text` as one phrase."""
+    scanned = scan(text, context)
+    return _phrase(scanned, scanned.marks, 0, len(text))
+
+
+def phrases(scanned: Scan) -> Iterator[tuple[Span, Phrase, bool]]:
+    """The phrases of a run in order, each with its place and whether it is an attribute's value."""
+    text, at = scanned.text, 0
+    _find_breaks(scanned)
+    marks: list[Mark] = []
+    for mark in (*scanned.marks, Mark(len(text), len(text), "break")):
+        if mark.role != "break":
+            marks.append(mark)
+            continue
+        while marks and marks[0].kind == "newline" and not text[at : marks[0].start].strip():
+            at = marks.pop(0).end
+        end = mark.start
+        while marks and marks[-1].kind == "newline" and not text[marks[-1].end : end].strip():
+            end = marks.pop().start
+        piece = text[at:end]
+        start, end = at + len(piece) - len(piece.lstrip()), at + len(piece.rstrip())
+        if start < end:
+            phrase = _phrase(scanned, marks, start, end)
+            if phrase.has_prose or any(tag.values for tag in phrase.tags.values()):
+                yield (start, end), phrase, False
+        for span, value in _values(scanned, [mark]):
+            yield span, value, True
+        at, marks = mark.end, []
+
+
+def _find_breaks(scanned: Scan) -> None:
+    """Tags that have a line to themselves give the page its shape, and are not part of a sentence."""
+    text = scanned.text
+    row: list[Mark] = []
+    for mark in scanned.marks:
+        if mark.role not in ("ordered", "break") or mark.partner:
+            continue
+        if row and not text[row[-1].end : mark.start].strip(" \t"):
+            row.append(mark)
+        else:
+            starts_line = not text[text.rfind("\n", 0, mark.start) + 1 : mark.start].strip()
+            row = [mark] if starts_line else []
+        if row and re.compile(r"[ \t]*(?:\n|\Z)").match(text, mark.end) and not _inside_pair(scanned, mark):
+            for each in row:
+                each.role = "break"
+
+
+def _inside_pair(scanned: Scan, mark: Mark) -> bool:
+    return any(
+        m.role == "open" and m.partner and m.start < mark.start < m.partner.start for m in scanned.marks
+    )
+
+
+def _values(scanned: Scan, marks: list[Mark]) -> Iterator[tuple[Span, Phrase]]:
+    for mark in marks:
+        for start, end in mark.values:
+            raw = scanned.text[start:end]
+            if raw.strip() == raw and (value := mask(raw, scanned.context)).has_prose:
+                yield (start, end), value
+
+
+def _markdown(scanned: Scan, start: int, end: int, marks: list[Mark]) -> tuple[str, tuple[Phrase, ...]]:
+    """A tag's Markdown, with a slot for each value and without the container's indentation."""
+    pieces, values = [], []
+    for (value_start, value_end), value in _values(scanned, marks):
+        pieces.append(scanned.text[start:value_start])
+        values.append(value)
+        start = value_end
+    markdown = SLOT.join([*pieces, scanned.text[start:end]])
+    return re.sub(r"\n[ \t]+", "\n", markdown) if "\n" in markdown else markdown, tuple(values)
+
+
+def _phrase(scanned: Scan, marks: list[Mark], at: int, end: int) -> Phrase:
+    text = scanned.text
+    out: list[str] = []
+    tags: dict[str, Tag] = {}
+    opened: list[tuple[str, int, int]] = []  # a pair's name, and its place in `out` and in `marks`
+    for index, mark in enumerate(marks):
+        out.append(_LINE_BREAK.sub("\n", text[at : mark.start]))
+        at = mark.end
+        if mark.kind == "newline":
+            while at < end and text[at] in " \t":
+                at += 1
+        if mark.role == "close":
+            name, out_index, mark_index = opened.pop()
+            opening = marks[mark_index]
+            if _wraps_prose(text, opening, mark, "".join(out[out_index + 1 :])):
+                tags[name] = _pair_tag(scanned, opening, mark)
+                out.append(f"</{name}>")
+                continue
+            # Nothing in it is prose, so the whole pair hides behind one tag.
+            while tags.popitem()[0] != name:
+                pass
+            del out[out_index:]
+            inside = [] if _is_badge(text, opening, mark) else marks[mark_index : index + 1]
+            markdown, values = _markdown(scanned, opening.start, mark.end, inside)
+            kind = "wrapped " + mark.kind
+        elif mark.role == "open":
+            name = f"{_letter(text, mark)}{len(tags) + 1}"
+            opened.append((name, len(out), index))
+            tags[name] = Tag("")
+            out.append(f"<{name}>")
+            continue
+        else:
+            (markdown, values), kind = _markdown(scanned, mark.start, mark.end, [mark]), mark.kind
+        name = f"x{len(tags) + 1}"
+        tags[name] = Tag(markdown, "", kind, values, ordered=mark.role in ("ordered", "break"))
+        out.append(f"<{name}/>")
+    out.append(_LINE_BREAK.sub("\n", text[at:end]))
+    return Phrase("".join(out), tags)
+
+
+def _letter(text: str, opening: Mark) -> str:
+    return "a" if text.startswith("<a ", opening.start) else _LETTERS.get(opening.kind, "g")
+
+
+def _pair_tag(scanned: Scan, opening: Mark, closing: Mark) -> Tag:
+    before, first = _markdown(scanned, opening.start, opening.end, [opening])
+    after, second = _markdown(scanned, closing.start, closing.end, [closing])
+    return Tag(before, after, opening.kind, first + second, label=" ".join(closing.label.split()))
+
+
+def _is_badge(text: str, opening: Mark, closing: Mark) -> bool:
+    if opening.kind != "image":
+        return False
+    target, linked = text[closing.start : closing.end], text[opening.start - 1 : opening.start] == "["
+    short = len(text[opening.end : closing.start].split()) <= 2
+    return bool(_BADGE.search(target)) or (linked and short and ".svg" in target)
+
+
+def _wraps_prose(text: str, opening: Mark, closing: Mark, inner: str) -> bool:
+    return closing.kind != "unknown" and has_prose(inner) and not _is_badge(text, opening, closing)

@@ -1,0 +1,76 @@
+"""In-page tables of contents, which are rebuilt from the translated headings."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from para_bot.dialects.base import Dialect
+from para_bot.markdown.anchors import heading_ids
+from para_bot.markdown.masking import mask
+from para_bot.markdown.page import Block, Page
+from para_bot.markdown.phrase import has_prose
+from para_bot.markdown.unit import Unit
+
+_ITEM = re.compile(
+    r"[\s>]*(?:[-+*]|\d+[.)])\s+(?P<lead>[*_]*\[)(?P<label>.+)(?P<rest>\]\(#(?P<id>[^\s()]+)\)[*_]*)\s*"
+)
+_GENERATED = ("[toc]", "[[toc]]")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """An item that repeats a heading, perhaps with a number or an emoji more or less."""
+
+    heading: int  # block index
+    before: str
+    after: str
+    dropped: str
+
+    def write(self, unit: Unit, heading: str) -> str:
+        """The item's Markdown for a heading's translated Markdown."""
+        label = heading.replace("\n", " ").removeprefix(self.dropped)
+        return unit.write(mask(self.before + label + self.after, unit.context), trusted=heading)
+
+
+def _tables(page: Page, dialect: Dialect) -> Iterator[dict[int, Entry | None]]:
+    """Each run of list items that only link to the page's own headings."""
+    if not any("](#" in block.body for block in page.blocks):
+        return
+    headings = {id_: n for n, (id_, _) in heading_ids(page, dialect).items()}
+    run: dict[int, Entry | None] = {}
+    for n, block in enumerate((*page.blocks, None)):
+        if block and block.kind == "paragraph" and (item := _ITEM.fullmatch(block.body)):
+            index = headings.get(unquote(item["id"]))
+            run[n] = _entry(item, index, page.blocks[index]) if index is not None and block.units else None
+            continue
+        if len(run) > 1 and any(run.values()):
+            yield run
+        run = {}
+
+
+def _entry(item: re.Match[str], index: int, heading: Block) -> Entry | None:
+    if len(heading.units) != 1:
+        return None
+    label, text = item["label"], heading.units[0].raw
+    if text.endswith(label) and not has_prose(dropped := text.removesuffix(label)):
+        return Entry(index, item["lead"], item["rest"], dropped)
+    if label.endswith(text) and not has_prose(added := label.removesuffix(text)):
+        return Entry(index, item["lead"] + added, item["rest"], "")
+    return None
+
+
+def entries(page: Page, dialect: Dialect) -> dict[int, Entry]:
+    return {n: entry for table in _tables(page, dialect) for n, entry in table.items() if entry}
+
+
+def toc_blocks(page: Page, dialect: Dialect) -> set[int]:
+    """All that goes when tables of contents are off, with a heading that has nothing else under it."""
+    blocks = page.blocks
+    found = {n for n, block in enumerate(blocks) if block.body.strip().lower() in _GENERATED}
+    for table in _tables(page, dialect):
+        before, after = min(table) - 1, max(table) + 1
+        found |= set(table)
+        if before > 0 and blocks[before].heading and (after == len(blocks) or blocks[after].heading):
+            found.add(before)
+    return found

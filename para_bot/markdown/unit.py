@@ -1,0 +1,213 @@
+"""A unit of prose in its place, and how a translation is written there without becoming syntax."""
+
+import json
+import re
+from bisect import bisect
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import yaml
+from msgspec import structs
+
+from para_bot.markdown.emphasis import move_punctuation_out, space_out
+from para_bot.markdown.inline import Context
+from para_bot.markdown.masking import mask
+from para_bot.markdown.phrase import Phrase, avoid_quote, tag_name
+from para_bot.tags import TAG, is_balanced
+
+# `title` runs to the end of a marker's line, `quoted` is between quotes, `data` is a front-matter
+# string with its quotes, and `folded` is one of several lines in front matter.
+Setting = Literal["paragraph", "heading", "cell", "html", "title", "quoted", "data", "folded"]
+
+_SPECIAL = "\\`*_[]<{}$~|"
+_ENTITIES = {"<": "&lt;"}
+_BACKSLASHED = "\\`*_[]"  # every generator's escapes include these; the rest become entities
+_BLOCK_START = re.compile(
+    r"\d{1,9}(?=[.)](?:\s|$))|(?=[#>%]|[-+*:](?:\s|$)|[-=_*+:/!?~]{3}|[-=]+\s*$|\(\S+\)=|:[\w -]+:\s|(?:im|ex)port\b)"
+)
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f\x85\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
+
+
+class MisfitError(Exception):
+    """A translation cannot be written without changing the page's structure."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unit:
+    phrase: Phrase
+    raw: str  # its Markdown, as the page has it
+    line: int
+    setting: Setting
+    context: Context
+    indent: str = ""  # what the container puts before a further line
+    quote: str = ""  # the delimiter around it
+
+    @property
+    def plain(self) -> str:
+        return self.phrase.plain
+
+    def restore(self, tagged: str) -> str:
+        """The Markdown for a translation that uses this unit's tags."""
+        if Counter(TAG.findall(tagged)) != Counter(TAG.findall(self.phrase.text)):
+            raise MisfitError("a tag was lost, doubled or invented")
+        return self.write(self.phrase.with_text(self.wrapped_like(tagged, self.phrase.text)))
+
+    def wrapped_like(self, translation: str, source: str) -> str:
+        """Break a translation's line about where `source` breaks, so that hard-wrapped pages stay so."""
+        if self.setting not in ("paragraph", "html", "folded") or ">" in self.indent or "\n" not in source:
+            return translation
+        # Only a line that starts with a letter is sure to be no syntax.
+        spaces = [space.start() for space in re.finditer(r"(?<=[^\s>\\]) (?=[^\W\d_])", translation)]
+        chars = list(translation)
+        for newline in re.finditer("\n", source):
+            wanted = newline.start() * len(translation) / len(source)
+            index = bisect(spaces, wanted)
+            if near := spaces[max(0, index - 1) : index + 1]:
+                chars[min(near, key=lambda at: abs(at - wanted))] = "\n"
+        return "".join(chars)
+
+    def misfit(self, tagged: str) -> str:
+        try:
+            self.restore(tagged)
+        except MisfitError as error:
+            return str(error)
+        return ""
+
+    def write(self, phrase: Phrase, trusted: str = "") -> str:
+        """The Markdown for `phrase` in this place. Characters of `trusted` were written by a person."""
+        if phrase.tags == self.phrase.tags and phrase.plain == self.plain:
+            return self.raw
+        if not is_balanced(phrase.text) or not phrase.text.strip() or _CONTROL.search(phrase.text):
+            raise MisfitError("its tags overlap, or it is empty or holds control characters")
+        wanted = _markup(phrase)
+        if not trusted and _order(phrase) != _order(self.phrase):
+            raise MisfitError("template tags changed their order")
+        for candidate in self._spellings(phrase.with_text(phrase.text.strip()), self.phrase.text + trusted):
+            markdown = candidate.markdown()
+            if _markup(mask(markdown, self.context)) == wanted:
+                return self._place(markdown)
+        raise MisfitError("its links, code or emphasis would not render as the source's do")
+
+    def _spellings(self, phrase: Phrase, allowed: str) -> Iterator[Phrase]:
+        """Ways to write a phrase, the plainest first."""
+        phrase = _keep_urls_whole(phrase)
+        for allowance in (TAG.sub("", allowed), ""):
+            safe = self._escape(phrase, allowance)
+            yield safe
+            emphasis = {
+                name: tag for name, tag in safe.tags.items() if tag.kind in ("strong", "em", "double")
+            }
+            if emphasis:
+                stars = {
+                    name: structs.replace(
+                        tag, open=tag.open.replace("_", "*"), close=tag.close.replace("_", "*")
+                    )
+                    for name, tag in emphasis.items()
+                }
+                safe = Phrase(safe.text, safe.tags | stars)
+                yield safe
+                for repair in (move_punctuation_out, space_out):
+                    for name in emphasis:
+                        safe = safe.with_text(repair(safe.text, name))
+                    yield safe
+
+    def _escape(self, phrase: Phrase, allowance: str) -> Phrase:
+        """Escape each special character that the phrase has more of than the source."""
+        prose = TAG.sub("", phrase.text)
+        special = _SPECIAL if self.setting not in ("data", "folded") else "<{}"
+        chars = "".join(c for c in special if c in prose and prose.count(c) > allowance.count(c))
+        if self.setting == "cell":
+            chars += "|"
+        elif self.setting not in ("paragraph", "heading", "title"):
+            chars = chars.replace("|", "")
+        text = avoid_quote(phrase.text, self.quote) if self.setting == "quoted" else phrase.text
+        if chars:
+            text = re.sub(
+                f"{TAG.pattern}|([{re.escape(chars)}])", lambda m: self._literal(m[1]) if m[1] else m[0], text
+            )
+        if self.setting == "paragraph":
+            text = self._guard_line_starts(phrase.with_text(text))
+        elif self.setting == "heading" and not self.phrase.text.endswith("#"):
+            text = re.sub(r"#$", "&#35;", text)
+        tags = {
+            name: structs.replace(tag, values=tuple(map(_escape_value, tag.values))) if tag.values else tag
+            for name, tag in phrase.tags.items()
+        }
+        return Phrase(text, tags)
+
+    def _literal(self, char: str) -> str:
+        backslash = self.setting not in ("html", "quoted") and char in _BACKSLASHED + "|" * (
+            self.setting == "cell"
+        )
+        return f"\\{char}" if backslash else _ENTITIES.get(char, f"&#{ord(char)};")
+
+    def _guard_line_starts(self, phrase: Phrase) -> str:
+        text = phrase.text
+        starts = [] if _BLOCK_START.match(self.plain) and self.plain[:2] == text[:2] else [0]
+        starts += [
+            m.end()
+            for m in re.finditer(r"(<x\d+/>) *", text)
+            if phrase.tags[tag_name(m[1])].kind == "newline"
+        ]
+        for start in reversed(starts):
+            if found := _BLOCK_START.match(text, start):
+                at = found.end()
+                safe = f"\\{text[at]}" if text[at] in "#>-+*_!.)" else f"&#{ord(text[at])};"
+                text = text[:at] + safe + text[at + 1 :]
+        return text
+
+    def _place(self, markdown: str) -> str:
+        if self.setting == "data":
+            return _data_string(markdown.replace("\n", " "), self.quote)
+        if self.setting not in ("paragraph", "html", "folded", "heading"):
+            return markdown.replace("\n", " ")
+        first, *rest = markdown.split("\n")
+        return "\n".join([first, *(self.indent + line if line else self.indent.rstrip() for line in rest)])
+
+
+def _markup(phrase: Phrase) -> Counter[str]:
+    """What must survive being written and read again. Escapes come and go."""
+    found: Counter[str] = Counter()
+    for tag in phrase.tags.values():
+        if tag.kind != "char":
+            found[tag.key] += 1
+            for value in tag.values:
+                found.update(f"in a value: {key}" for key in _markup(value).elements())
+    return found
+
+
+def _order(phrase: Phrase) -> list[str]:
+    tags = (phrase.tags[tag_name(tag)] for tag in TAG.findall(phrase.text))
+    return [tag.key for tag in tags if tag.ordered]
+
+
+def _keep_urls_whole(phrase: Phrase) -> Phrase:
+    """A bare address runs on to the next space, so text must not touch it."""
+    text = phrase.text
+    for name, tag in phrase.tags.items():
+        if tag.kind == "url":
+            text = re.sub(rf"(?<=<{name}/>)(?![.,;:!?)'\"]*(?:\s|$|</))", " ", text)
+            text = re.sub(rf"(?<=\w)(?=<{name}/>)", " ", text)
+    return phrase.with_text(text)
+
+
+def _escape_value(value: Phrase) -> Phrase:
+    return value.with_text(re.sub(rf"{TAG.pattern}|(\\)", lambda m: "&#92;" if m[1] else m[0], value.text))
+
+
+def _data_string(value: str, quote: str) -> str:
+    """A YAML or TOML string, in the source's style where that can hold it."""
+    if quote == "'":
+        return "'" + value.replace("'", "''") + "'"
+    if not quote and not re.search(r"[\[\]{},]", value[:1]):
+        try:
+            if yaml.load(f"key: {value}", _LOADER) == {"key": value}:
+                return value
+        except (yaml.YAMLError, ValueError):
+            pass
+    return json.dumps(value, ensure_ascii=False)
+
+
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
