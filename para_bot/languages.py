@@ -32,13 +32,19 @@ def _table() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
+def base_language(code: str) -> str:
+    """pt for pt-BR."""
+    return code.lower().replace("_", "-").partition("-")[0]
+
+
 def fallbacks(code: str) -> list[str]:
-    """The lower-case codes that may stand for `code`, closest first: zh-tw, zh-hant, zh."""
+    """The lower-case codes that may stand for `code`, closest first: zh-hk, zh-hant, zh-tw, zh."""
     parts = code.lower().replace("_", "-").split("-")
     chain = ["-".join(parts[:n]) for n in range(len(parts), 0, -1)]
     if parts[0] == "zh":
         traditional = "hans" not in parts and {"hant", "tw", "hk", "mo"} & set(parts)
-        chain[-1:-1] = ["zh-hant", "zh-tw"] if traditional else ["zh-hans", "zh-cn"]
+        at = max(1, len(chain) - 1)
+        chain[at:at] = ["zh-hant", "zh-tw"] if traditional else ["zh-hans", "zh-cn"]
     return list(dict.fromkeys(chain))
 
 
@@ -54,7 +60,7 @@ def profile(code: str) -> Profile:
     elif not facts:
         from babel.core import get_global
 
-        likely = get_global("likely_subtags").get(chain[-1], "")
+        likely = get_global("likely_subtags").get(base_language(code), "")
         facts["script"] = likely.split("_")[1] if likely else ""
     return msgspec.convert(facts, Profile, strict=False)
 
@@ -63,7 +69,7 @@ def profile(code: str) -> Profile:
 def language_name(code: str) -> str:
     """The English name, as a prompt should give it; the code itself if it is unknown."""
     chain = fallbacks(code)
-    if chain[0] in _table() and chain[0] != "zh":
+    if chain[0] in _table():
         return profile(code).name
     from babel import Locale
 

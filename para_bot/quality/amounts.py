@@ -13,7 +13,8 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d\d)*([ '’.,])\d{3}(?:\1\d{3})*(?:(?!
 _OTHER_DIGITS = re.compile(r"[^\D0-9]|[٫٬]|(?<=\d)．(?=\d)|[⁰¹²³⁴-⁹₀-₉]")
 _SEPARATORS = {"٫": ".", "٬": ",", "．": "."}
 _AFTERNOON = re.compile(r"(?::\d\d)? ?p\.?m\b", re.IGNORECASE)
-_WORD_END = r"(?![A-Za-zÀ-ɏЀ-ӿ'’])"
+_WORD_END = r"(?![A-Za-zÀ-ɏЀ-ӿḀ-ỿ'’])"
+_NUMERONYM = re.compile(r"\b[A-Za-z]+\d{1,2}[A-Za-z]+\b", re.ASCII)  # i18n, e2e: words
 _MAX_DIGITS = 30  # longer ones are identifiers, and are only compared as written
 
 
@@ -62,6 +63,7 @@ def _times(readings: set[str], power: int) -> set[str]:
 def amounts(prose: str, lang: str) -> list[Amount]:
     if not prose.isascii():
         prose = _OTHER_DIGITS.sub(lambda c: _SEPARATORS.get(c[0]) or str(unicodedata.digit(c[0])), prose)
+    prose = _NUMERONYM.sub("word", prose)
     units, names = _units(lang)
     found = []
     for number in _NUMBER.finditer(prose):

@@ -21,6 +21,7 @@ _ADDED_MARKS = {
     "*": re.compile(r"(\*{1,3})([^*\s](?:[^*]*[^*\s])?)\1"),
     "__": re.compile(r"(?<!\w)(__)([^_]+)\1(?!\w)"),
 }
+_PAIR_TAGS = re.compile(r"(?<! ) *(?:</?[abig]\d+> *)+")
 _BLOCK_MARK = re.compile(r"(?:#{1,6}|[-*>•]) ")
 
 
@@ -44,28 +45,34 @@ def _unwrap(source: str, text: str) -> str:
     if len(text) > 2 and _QUOTES.get(text[0]) == text[-1]:
         inside, bare = text[1:-1], TAG.sub("", source).strip(" .")
         quoted = bare[:1] in _QUOTES or bare[-1:] in _QUOTES.values()
-        if not quoted and (text[0] not in inside or text[0] in source) and text[-1] not in inside[:1]:
-            return inside.strip() if inside.count(text[0]) == source.count(text[0]) else text
+        if not quoted and inside.count(text[0]) == source.count(text[0]):
+            return inside.strip()
     return text
 
 
 def _drop_remarks(source: str, text: str, source_lang: str, target_lang: str) -> str:
     """Take off "Here is the translation:" before the reply, and a paragraph about it after."""
-    if ":" not in text and "：" not in text and "\n" not in text:
+    if not re.search("[:：\n]", text):
         return text
-    stems = [profile(lang).topics[0] for lang in (source_lang, target_lang, "en") if profile(lang).topics]
+    topics = profile(source_lang).topics
+    if not topics or any(topic in source.lower() for topic in topics):
+        return text  # the source may say the same
+    stems = [stem for lang in (source_lang, target_lang, "en") for stem in profile(lang).topics[:1]]
 
     def is_remark(words: str) -> bool:
         return not TAG.search(words) and any(stem in words.lower() for stem in stems)
 
-    if not profile(source_lang).topics or any(t in source.lower() for t in profile(source_lang).topics):
-        return text  # the source may say the same
-    if (label := _LABEL.fullmatch(text)) and is_remark(label[1]):
-        # On one line, "Cela se traduit par : ..." may be the translation of a source that has a colon.
-        if "\n" in text[label.end(1) : label.start(2)] or not re.search("[:：]", source):
-            text = label[2]
     body, _, last = text.rpartition("\n\n")
-    return body.strip() if body and is_remark(last) and re.match(r"\W*Note\b|\W*\(", last) else text
+    if body and is_remark(last) and re.match(r"\W*Note\b|\W*\(", last):
+        text = body.strip()
+    if not (label := _LABEL.fullmatch(text)):
+        return text
+    breaks = text.count("\n", label.end(1), label.start(2))
+    if re.search("[:：]", source):  # then "Cela se traduit par : ..." may be its translation
+        return label[2] if breaks and is_remark(label[1]) else text
+    introduces = breaks > 1 and "\n" not in label[2] and len(label[2]) > len(source) / 4
+    named = label[1].strip("* ") == profile(target_lang).name and profile(target_lang).name not in source
+    return label[2] if introduces or named or is_remark(label[1]) else text
 
 
 def _join_lines(text: str, lang: str) -> str:
@@ -78,7 +85,7 @@ def _join_lines(text: str, lang: str) -> str:
 def _respell_tags(source: str, text: str) -> str:
     """Give the source's tags their one spelling. Anything else stays, for the rules to refuse."""
     wanted = TAG.findall(source)
-    if not wanted or TAG.findall(text) == wanted and text.count("<") == len(wanted):
+    if not wanted or (TAG.findall(text) == wanted and text.count("<") == len(wanted)):
         return text
     opened: list[str] = []
 
@@ -118,12 +125,19 @@ def _drop_added_marks(source: str, text: str) -> str:
 def _tighten_pairs(source: str, text: str) -> str:
     """Move a space from just inside a pair, where it would undo emphasis, to just outside."""
 
-    def opening(found: re.Match[str]) -> str:
-        tags = found[2].replace(" ", "")
-        return found[0] if found[2] in source else f"{' ' * (found[1] not in ('(', chr(39), '’'))}{tags}"
+    def tighten(run: re.Match[str]) -> str:
+        tags = TAG.findall(run[0])
+        loose = [tag for tag in tags if _spaced_inside(tag) in run[0] and _spaced_inside(tag) not in source]
+        closers = [tag for tag in tags if tag[1] == "/"]
+        if not loose or tags[: len(closers)] != closers:
+            return run[0]
+        before, after = text[run.start() - 1 : run.start()], text[run.end() : run.end() + 1]
+        touches = (before in "('’" and not closers) or (after in ".,)。，、" and tags == closers)
+        space = "" if touches else " "
+        return "".join([*closers, space, *tags[len(closers) :]])
 
-    def closing(found: re.Match[str]) -> str:
-        return found[0] if found[1] in source else found[1].replace(" ", "") + (found[2] or " ")
+    return _PAIR_TAGS.sub(tighten, text)
 
-    text = re.sub(r" *(?<=(.))((?:<[abig]\d+>)*<[abig]\d+> (?:<[abig]\d+>| )*)", opening, " " + text)
-    return re.sub(r"(?<! )( (?: |</[abig]\d+>)*</[abig]\d+>) *([.,)。，、]?)", closing, text)
+
+def _spaced_inside(tag: str) -> str:
+    return f" {tag}" if tag[1] == "/" else f"{tag} "

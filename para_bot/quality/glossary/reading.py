@@ -4,15 +4,15 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import PurePath
 from typing import Any
 
 from para_bot.config import parse_yaml
-from para_bot.config.validation import nearest
 from para_bot.errors import UsageError
-from para_bot.languages import code_for_name, fallbacks
+from para_bot.languages import code_for_name, fallbacks, profile
 from para_bot.quality.glossary.terms import Term, Terms
 
 MAX_BYTES = 5_000_000
@@ -22,7 +22,7 @@ _SYNONYMS = {"notes": "note", "comment": "note", "comments": "note", "descriptio
 _SYNONYMS |= {"do not translate": "keep", "dnt": "keep"}
 _SWITCHES = dict.fromkeys(["true", "yes", "y", "x", "1", "on"], True)
 _SWITCHES |= dict.fromkeys(["false", "no", "n", "0", "off"], False)
-_CODE = r"[a-z]{2,3}(?:-[a-z0-9]{2,8}){0,3}"
+_CODE = r"[a-z]{2,3}(?:-[a-z]{4})?(?:-[a-z]{2}|-\d{3})?"
 
 
 @dataclass(slots=True)
@@ -38,15 +38,16 @@ class _Entry:
 @dataclass(frozen=True, slots=True)
 class Glossary:
     entries: dict[str, _Entry] = field(default_factory=dict)
+    source_lang: str = "en"
 
     @property
     def languages(self) -> frozenset[str]:
         """The lower-case codes that have a translation or a forbidden one."""
         return frozenset(code for e in self.entries.values() for code in (*e.targets, *e.forbidden) if code)
 
-    def terms(self, lang: str, source_lang: str = "en") -> Terms:
-        """The terms that say something about `lang`. Each falls back from zh-CN to zh."""
-        chain = fallbacks(lang)
+    def terms(self, lang: str) -> Terms:
+        """The terms that say something about `lang`. zh-CN falls back to zh, but zh-TW does not."""
+        chain = [code for code in fallbacks(lang) if profile(code).script == profile(lang).script]
         terms = []
         for source, entry in self.entries.items():
             default = (source,) if entry.keep else ("",)
@@ -56,31 +57,31 @@ class Glossary:
             note = next((entry.notes[c] for c in (*chain, "") if c in entry.notes), "")
             if target or forbidden:
                 terms.append(Term(source, target, note, forbidden, tuple(variants)))
-        return Terms(terms, source_lang)
+        return Terms(terms, self.source_lang)
 
 
-def parse_glossary(content: bytes, name: str) -> Glossary:
+def parse_glossary(content: bytes, name: str, source_lang: str = "en") -> Glossary:
     """Read a glossary. The end of `name` tells the format, and errors start with it."""
     suffix = PurePath(name).suffix.lower()
+    if suffix not in (".json", ".yml", ".yaml", ".csv", ".tsv"):
+        raise UsageError(f"{name}: a glossary's name must end in .json, .yml, .yaml, .csv or .tsv.")
     if len(content) > MAX_BYTES:
         raise UsageError(f"{name} is larger than {MAX_BYTES:,} bytes. Is it the right file?")
     try:
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise UsageError(f'{name} is not UTF-8 text. Save it as UTF-8 (in Excel, "CSV UTF-8").') from None
-    if suffix in (".csv", ".tsv", ".txt"):
-        rows = _table_rows(text, name)
-    elif suffix in (".json", ".yml", ".yaml"):
-        rows = _map_rows(_parse_json(text, name) if suffix == ".json" else parse_yaml(text, name), name)
+    if suffix in (".csv", ".tsv"):
+        rows = _table_rows(text, name, source_lang)
     else:
-        raise UsageError(f"{name}: a glossary's name must end in .json, .yml, .yaml, .csv or .tsv.")
+        rows = _map_rows(_parse_json(text, name) if suffix == ".json" else parse_yaml(text, name), name)
     entries: dict[str, _Entry] = {}
     for where, term, fields in rows:
         try:
             _add(entries, _text(term), fields)
         except UsageError as error:
             raise UsageError(f"{where}: {error}") from None
-    return Glossary(entries)
+    return Glossary(entries, source_lang)
 
 
 _Row = tuple[str, Any, list[tuple[Any, Any]]]  # where it is, the term, its keys and values
@@ -95,7 +96,7 @@ def _parse_json(text: str, name: str) -> Any:
         return found
 
     try:
-        return json.loads(text.strip() and text or "{}", object_pairs_hook=without_repeats)
+        return json.loads(text if text.strip() else "{}", object_pairs_hook=without_repeats)
     except json.JSONDecodeError as error:
         raise UsageError(f"{name}, line {error.lineno}: not valid JSON: {error.msg}.") from None
     except (ValueError, RecursionError) as error:
@@ -109,18 +110,18 @@ def _map_rows(data: Any, name: str) -> Iterator[_Row]:
     for term, fields in (data or {}).items():
         if not isinstance(fields, dict):
             raise UsageError(f"{name}: `{term}` needs a map of languages, as in {example}.")
-        pairs = []
+        pairs: list[tuple[Any, Any]] = []
         for key, value in fields.items():
             nested = isinstance(value, dict) and _key(key)[0] in ("forbidden", "note")
             pairs += [(f"{key} {lang}", v) for lang, v in value.items()] if nested else [(key, value)]
         yield f"{name}, `{str(term)[:MAX_TERM]}`", term, pairs
 
 
-def _table_rows(text: str, name: str) -> Iterator[_Row]:
+def _table_rows(text: str, name: str, source_lang: str) -> Iterator[_Row]:
     if not text.strip():
         return
     try:
-        reader, header, column = _find_header(text, name)
+        reader, header, column = _find_header(text, name, source_lang)
         for title in header[:column] + header[column + 1 :]:
             if title and not title.startswith("#") and not _key(title)[0]:
                 raise UsageError(
@@ -142,33 +143,31 @@ def _table_rows(text: str, name: str) -> Iterator[_Row]:
         raise UsageError(f"{name}: not valid CSV: {error}. Check that each quote is closed.") from None
 
 
-def _find_header(text: str, name: str) -> tuple[Any, list[str], int]:
+def _find_header(text: str, name: str, source_lang: str) -> tuple[Any, list[str], int]:
     """A reader just past the header, the header's titles, and the column of the terms."""
     lines = io.StringIO(text, newline="").readlines()
+    own = [("target", code) for code in fallbacks(source_lang)]
     for number, line in enumerate(lines[:50]):
         for separator in ",;\t|":
-            header = [
-                cell.strip()
-                for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            ]
-            kinds = ["term" if _plain(title) in _TERM_COLUMNS else _key(title)[0] for title in header]
-            first = next((n for n, title in enumerate(header) if title and title[0] != "#"), 0)
-            if sum(map(bool, kinds)) > 1 and "term" in kinds:
-                column = kinds.index("term")
-            elif sum(map(bool, kinds)) > 1 and kinds[first] == "target":
-                column = first
-            else:
-                continue
-            rest = ["\n"] * (number + 1) + lines[number + 1 :]  # blanks keep the line numbers true
-            return csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True), header, column
-    raise UsageError(f"{name} has no header row. Start it with one such as: term,fr,de,note")
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+            header = [cell.strip() for cell in cells]
+            columns = [n for n, title in enumerate(header) if _plain(title) in _TERM_COLUMNS]
+            columns += [n for n, title in enumerate(header) if _key(title) in own]
+            if columns and sum(map(bool, header)) > 1:
+                rest = ["\n"] * (number + 1) + lines[number + 1 :]  # blanks keep the line numbers true
+                reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+                return reader, header, columns[0]
+    raise UsageError(
+        f"{name} has no header row with a `term` or `{source_lang}` column. Start it like: term,fr,de,note"
+    )
 
 
 def _plain(title: Any) -> str:
     return " ".join(re.sub(r"[_:()-]", " ", str(title).lower()).split())
 
 
-def _key(title: Any) -> tuple[str, str]:
+@cache
+def _key(title: Hashable) -> tuple[str, str]:
     """What a key or a column holds ("" if that is unknown), and for which language."""
     words = _SYNONYMS.get(_plain(title), _plain(title)).split()
     if words == ["keep"]:
@@ -176,24 +175,26 @@ def _key(title: Any) -> tuple[str, str]:
     kind = next((word for word in words if word in ("forbidden", "note")), "target")
     rest = [word for word in words if word != kind]
     code = code_for_name(" ".join(rest)) or "-".join(rest)
-    return (kind, code) if re.fullmatch(_CODE, code) or (kind != "target" and not code) else ("", "")
+    known = (re.fullmatch(_CODE, code) and profile(code).script) if code else kind != "target"
+    return (kind, code) if known else ("", "")
 
 
 def _unknown(title: Any) -> str:
-    hint = nearest(_plain(title), ["term", "note", "keep", "forbidden"]).partition("? ")[2]
-    return f"`{title}` is not a language code such as fr or pt-BR, nor a known key. {hint}"
+    return f"`{title}` is not `note`, `keep`, `forbidden`, or a language code such as fr, ja or pt-BR."
 
 
 def _text(value: Any) -> str:
     if not isinstance(value, str):
         raise UsageError("expected text. Put a number, true or false in quotes.")
+    if re.fullmatch(r"#(?:N/A|[A-Z]+[!?])", value):
+        raise UsageError(f"`{value}` is a spreadsheet error, not text. Fix or clear the cell.")
     return " ".join(value.replace("\u200b", "").split())
 
 
 def _phrases(value: Any) -> tuple[str, ...]:
-    items: Iterable[Any] = (
-        value if isinstance(value, list) else re.split("[|;\n]", value) if isinstance(value, str) else [value]
-    )
+    items = value if isinstance(value, list) else [value]
+    if isinstance(value, str):
+        items = re.split("[|;]", value)
     return tuple(filter(None, map(_text, items)))
 
 

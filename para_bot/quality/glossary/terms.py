@@ -15,6 +15,7 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\u
 _LETTER = f"[^\\W{_UNSPACED}]"
 # A hyphen is no token, so that "pull-request" is "pull request"; other signs are, as in "C++".
 _TOKEN = f"{_LETTER}+|[^\\s-]"
+_VOWELS = "aeiouаяыиоеь"  # at the end of a word, inflection replaces them
 _ACCENTS = "[\u0300-\u036f\u064b-\u0652]"
 
 
@@ -37,13 +38,10 @@ def _has_inflected(wanted: str, folded: str) -> bool:
     for word in _fold(wanted).replace("-", " ").split():
         if re.search(f"[{_UNSPACED}]", word):
             found = word in folded.replace(" ", "")
-        elif len(word) < 4:
-            found = bool(re.search(f"(?<!{_LETTER}){re.escape(word)}", folded))
+        elif len(word) < 4:  # too short to be told from the middle of another word
+            found = bool(re.search(f"(?<![a-zа-я]){re.escape(word)}", folded))
         else:
-            found = (
-                word[: max(3 if word[-1] in "aeiouаяыиоеь" else 4, 4 * (len(word) > 4), len(word) - 2)]
-                in folded
-            )
+            found = word[: 3 if len(word) == 4 and word[-1] in _VOWELS else max(4, len(word) - 2)] in folded
         if not found:
             return False
     return True
@@ -56,9 +54,8 @@ def _close_forms(phrase: str) -> str:
         if re.search(f"[{_UNSPACED}]", word):
             words.append(re.escape(word))
         else:
-            stem, ending = (
-                (re.sub("[aeoаяыиоеь]$", "", word), f"{_LETTER}{{0,3}}") if len(word) > 5 else (word, "s?")
-            )
+            stem = word[:-1] if len(word) > 5 and word[-1] in _VOWELS else word
+            ending = f"{_LETTER}{{0,3}}" if len(word) > 5 else "s?"
             words.append(f"(?<!{_LETTER}){re.escape(stem)}{ending}(?!{_LETTER})")
     return "[ -]?".join(words)
 
@@ -113,9 +110,6 @@ class Terms:
     def __iter__(self) -> Iterator[Term]:
         return iter(self._terms)
 
-    def __len__(self) -> int:
-        return len(self._terms)
-
     @cached_property
     def fingerprint(self) -> str:
         """Of all the terms, in any order; "" if there are none."""
@@ -144,16 +138,18 @@ class Terms:
 
     @cached_property
     def _index(self) -> tuple[dict[str, list[int]], dict[tuple[str, ...], list[tuple[str, Term]]]]:
-        """The phrase lengths by first token, longest first; and each phrase's terms with the case they need."""
+        """Phrase lengths by first token, longest first; and each phrase's terms, with the case needed."""
         phrases: dict[tuple[str, ...], list[tuple[str, Term]]] = {}
-        # A term as written goes before another's plural, and one that needs its case before one that does not.
-        terms = sorted(self._terms, key=lambda term: not _needs_case(term))
+        lower = {term.source for term in self._terms if term.source.islower()}
+        cased = {term.source for term in self._terms if _needs_case(term, lower)}
+        # A term as written goes before another's plural, and one that needs its case before the rest.
+        terms = sorted(self._terms, key=lambda term: term.source not in cased)
+        tokenized = [(term, re.findall(_TOKEN, _spelling(term.source))) for term in terms]
         for singular, plural in [("", ""), *profile(self._source_lang).plurals]:
-            for term in terms:
-                tokens = re.findall(_TOKEN, _spelling(term.source))
+            for term, tokens in tokenized:
                 if tokens and tokens[-1].endswith(singular):
                     stem = tokens[-1].removesuffix(singular)
-                    case = "".join([*tokens[:-1], stem]) if _needs_case(term) else ""
+                    case = "".join([*tokens[:-1], stem]) if term.source in cased else ""
                     key = tuple(token.lower() for token in [*tokens[:-1], stem + plural])
                     phrases.setdefault(key, []).append((case, term))
         sizes: dict[str, set[int]] = {}
@@ -162,8 +158,8 @@ class Terms:
         return {first: sorted(found, reverse=True) for first, found in sizes.items()}, phrases
 
 
-def _needs_case(term: Term) -> bool:
+def _needs_case(term: Term, lower_case_terms: set[str]) -> bool:
     """Names such as Go and REST are not the words go and rest; Latency is only how a cell was typed."""
-    if term.target == term.source:
+    if term.target == term.source or term.source.lower() in lower_case_terms:
         return not term.source.islower()
     return any(word[1:] != word[1:].lower() for word in re.findall(_TOKEN, term.source))

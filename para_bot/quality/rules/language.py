@@ -7,7 +7,7 @@ from collections import Counter
 from functools import cache
 from typing import Any
 
-from para_bot.languages import fallbacks, language_name, profile
+from para_bot.languages import base_language, language_name, profile
 from para_bot.quality.rules.pair import Fault, Faults, Pair
 
 # ISO 15924 codes, and the first word of the Unicode names of their letters.
@@ -22,7 +22,7 @@ _SCRIPTS = {
 _KNOWN = set().union(*_SCRIPTS.values())
 _SHARED_SCRIPTS = ("Latn", "Cyrl", "Arab", "Deva")  # where the script does not tell the language
 _WORD = re.compile(r"[^\s\d.,:;!?()\"«»“”„/]+")
-_LATIN_WORD = re.compile(r"\b[a-z]{2,}\b")
+_LATIN_WORD = re.compile(r"\b[a-zß-ɏ]{2,}\b")
 # Leads in the detector's log-likelihood. On human translations the target never trails by this much.
 _SOURCE_LEAD = 25
 _OTHER_LEAD = 40
@@ -114,7 +114,7 @@ def _wrong_language(pair: Pair) -> Fault | None:
         detector = _load()
     ranking: list[tuple[str, float]] = detector.rank(text)
     scores, (best, top) = dict(ranking), ranking[0]
-    source, target = fallbacks(pair.source_lang)[-1], fallbacks(pair.target_lang)[-1]
+    source, target = base_language(pair.source_lang), base_language(pair.target_lang)
     own = [scores[code] for code in (target, *profile(target).kin) if code in scores]
     if not own or best == "zxx":  # a language that the detector lacks, or no language at all
         return None

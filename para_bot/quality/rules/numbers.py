@@ -39,7 +39,7 @@ def numbers(pair: Pair) -> Faults:
         yield from _misspelled(amount, pair)
     if not lost and not added:
         return
-    lost, added = _without_regrouped(lost, added)
+    lost, added = _without_regrouped(lost, added, pair)
     added = [amount for amount in added if not is_spelled(amount, pair.source_prose, pair.source_lang)]
     if lost and added:
         yield _changed(lost, added, pair)
@@ -74,14 +74,18 @@ def _misspelled(amount: Amount, pair: Pair) -> Faults:
         yield Fault("major", f"The number -{text} has lost its sign.", text)
 
 
-def _without_regrouped(lost: list[Amount], added: list[Amount]) -> tuple[list[Amount], list[Amount]]:
+def _without_regrouped(
+    lost: list[Amount], added: list[Amount], pair: Pair
+) -> tuple[list[Amount], list[Amount]]:
     """Drop what only differs in how digits are grouped: 4.40 and 4:40, 2024-01-15 and 15.01.2024."""
     lost_pieces = Counter(piece for amount in lost for piece in amount.pieces)
     added_pieces = Counter(piece for amount in added for piece in amount.pieces)
     if len(lost) != len(added) and lost_pieces == added_pieces:
         return [], []
     for amount in list(lost):
-        # A word such as "million" that only one of the two languages has on record.
+        if amount.scaled and profile(pair.target_lang).scales and amount.phrase not in pair.target_prose:
+            continue
+        # "10k" kept as it is, "5 kg" as 5千克, or a word for "million" that is not on record.
         twins = [b for b in added if amount.scaled != b.scaled and _digits(b) == _digits(amount)]
         if twins:
             lost.remove(amount)
@@ -99,14 +103,17 @@ def _changed(lost: list[Amount], added: list[Amount], pair: Pair) -> Fault:
     plausible = (
         (converted and re.search(rf"\d[ -]?(?:{converted})\b", pair.source_prose))
         or any(amount.scaled for amount in lost + added)
-        or all(any(a.unit and b.unit and a.unit != b.unit for b in added) for a in lost)
+        or all(any(_is_next_unit(a, b) for b in added) for a in lost)
         or all(any(_is_same_year(a.text, b.text) for b in added) for a in lost)
-        or all(is_spelled(amount, pair.target_prose, pair.target_lang) for amount in lost)
-        and len(lost) != len(added)
+        or (len(lost) != len(added) and all(is_spelled(a, pair.target_prose, pair.target_lang) for a in lost))
     )
     severity: Severity = "major" if plausible else "critical"
     old, new = (", ".join(amount.phrase for amount in side[:5]) for side in (lost, added))
     return Fault(severity, f"The source has {old} where the translation has {new}.", added[0].text)
+
+
+def _is_next_unit(one: Amount, other: Amount) -> bool:
+    return bool(one.unit and other.unit) and one.unit != other.unit and "1" in (one.text, other.text)
 
 
 def _is_same_year(one: str, other: str) -> bool:

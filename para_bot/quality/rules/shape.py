@@ -2,6 +2,7 @@
 
 import re
 
+from para_bot.findings import Severity
 from para_bot.languages import common_words, is_dense, profile
 from para_bot.quality.rules.pair import Fault, Faults, Pair
 
@@ -31,13 +32,17 @@ def cut_off(pair: Pair) -> Faults:
     if not pair.complete:
         yield Fault("critical", "The model was stopped before the end of the translation.", tail)
     elif pair.proportion < 0.8 and pair.source_size >= _JUDGED_SIZE and _is_unfinished(pair):
-        severity = "critical" if pair.proportion < 0.68 else "major"
+        # A short Chinese or Japanese list item is often terse, and has no full stop.
+        terse = is_dense(pair.target_lang) and pair.source_size < 70
+        severity: Severity = "critical" if pair.proportion < (0.45 if terse else 0.68) else "major"
         yield Fault(severity, "The translation stops in the middle of a sentence.", tail)
 
 
 def _is_unfinished(pair: Pair) -> bool:
     return (
         profile(pair.target_lang).full_stop
+        # A translation that reaches the source's last tag has only dropped the full stop.
+        and not (pair.target.endswith(">") and pair.source[:-1].endswith(pair.target[-4:]))
         and pair.source_prose.rstrip(_CLOSERS).endswith(_STOPS + _OTHER_ENDS)
         and not pair.target_prose.rstrip(_CLOSERS).endswith(_STOPS + _OTHER_ENDS)
     )
@@ -45,9 +50,12 @@ def _is_unfinished(pair: Pair) -> bool:
 
 def repetition(pair: Pair) -> Faults:
     loop = _loop(pair.target_prose, pair.target_lang)
+    suspect = pair.proportion > 1.4 or (
+        pair.proportion > 1 and pair.target_prose.count(pair.target_prose[:12]) > 1
+    )
     if loop and not _loop(pair.source_prose, pair.source_lang):
         yield Fault("critical", "The translation repeats the same words over and over.", loop)
-    elif pair.proportion > 1.4 and _repeated(pair.target_prose) > _repeated(pair.source_prose) + 0.3:
+    elif suspect and _repeated(pair.target_prose) > _repeated(pair.source_prose) + 0.25:
         yield Fault("critical", "The translation says the same thing more than once.")
 
 
@@ -77,7 +85,7 @@ def length(pair: Pair) -> Faults:
         if share < 0.4:
             yield Fault("critical", message)
         elif _lacks_a_sentence(pair):
-            yield Fault("critical" if share < 0.5 else "major", message)
+            yield Fault("critical" if share < 0.6 else "major", message)
         elif share < 0.5:
             yield Fault("major", message)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from para_bot.findings import Severity
-from para_bot.languages import common_words, fallbacks, is_dense, profile
+from para_bot.languages import base_language, common_words, is_dense, profile
 from para_bot.quality.rules.pair import Fault, Faults, Pair
 from para_bot.tags import strip_tags
 
@@ -24,7 +24,7 @@ def chatter(pair: Pair) -> Faults:
     said = pair.target_prose.lower().replace("’", "'")
     for lang in dict.fromkeys((pair.target_lang, pair.source_lang, "en")):
         for phrase in profile(lang).chatter:
-            if phrase in said and not is_about_translation(pair.source_prose, pair.source_lang, phrase):
+            if phrase in said and not _may_say(pair.source_prose, pair.source_lang, phrase):
                 # Without the source language's topics, the source may well say the same.
                 severity: Severity = "critical" if profile(pair.source_lang).topics else "major"
                 start = said.index(phrase)
@@ -33,7 +33,7 @@ def chatter(pair: Pair) -> Faults:
                 return
 
 
-def is_about_translation(source: str, lang: str, phrase: str) -> bool:
+def _may_say(source: str, lang: str, phrase: str) -> bool:
     lowered = source.lower().replace("’", "'")
     return phrase in lowered or any(topic in lowered for topic in profile(lang).topics)
 
@@ -48,7 +48,7 @@ def untranslated(pair: Pair) -> Faults:
     else:
         return
     # Between en and en-GB, most sentences stay as they are.
-    if faults and fallbacks(pair.source_lang)[-1] != fallbacks(pair.target_lang)[-1]:
+    if faults and base_language(pair.source_lang) != base_language(pair.target_lang):
         yield from faults
 
 
@@ -62,17 +62,29 @@ def _how_sure(pair: Pair) -> Severity | None:
     if is_dense(pair.source_lang):
         size = sum(map(len, _HAN_AND_KANA.findall(prose)))
         return "critical" if size >= 8 else "minor" if size else None
+    other_script = profile(pair.source_lang).script != profile(pair.target_lang).script
+    return _how_much_prose(prose, common_words(pair.source_lang), other_script)
+
+
+def _how_much_prose(prose: str, common_words: frozenset[str], other_script: bool) -> Severity | None:
     words = [word for word in _WORD.finditer(prose) if not word[0].isupper()]
-    common = sum(word[0].lower().replace("’", "'") in common_words(pair.source_lang) for word in words)
+    common = any(word[0].lower().replace("’", "'") in common_words for word in words)
+    if len(words) < 2:
+        # Capitals alone may be keywords, or the part of a licence that is kept in its language.
+        return "minor" if not common_words.isdisjoint(prose.lower().split()) else None
     # Lower-case words that follow another word; in a list of names they follow a comma.
     running = sum(_is_lower(w[0]) and prose[max(0, w.start() - 2) : w.start()][:1].isalnum() for w in words)
-    running -= prose.count(",") > 1 and len(words) <= prose.count(",") + 3  # the "and" before the last
-    sentence = prose.rstrip("\"”')").endswith((".", "!", "?"))
-    if len(words) < 2:
-        return "minor" if common else None
-    if (common and (len(words) > 2 or sentence)) or running >= (2 if sentence else 4):
+    commas = prose.count(",")
+    running -= 2 * (commas > 1 and len(words) <= commas + 3)  # a list's "and", and the name after it
+    if prose.rstrip("\"”')").endswith((".", "!", "?")):
+        sure = common or running >= (1 if len(words) > 2 and not commas else 2)
+    else:
+        sure = (common and len(words) > 2) or running >= (3 if len(words) > 5 else 4)
+    if sure:
         return "critical"
-    return "major" if common or running > 1 else "minor" if running > 0 else None
+    if common or running > 1 or (running == 1 and other_script and prose[0].isupper()):
+        return "major"
+    return "minor" if running == 1 else None
 
 
 def _is_lower(word: str) -> bool:
