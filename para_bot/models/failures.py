@@ -88,12 +88,13 @@ def explain(config: ModelConfig, url: str, status: int, said: str, retry_after: 
 
 
 def _remedy(config: ModelConfig, status: int, said: str) -> str:
+    variable = config.api_key_env or "that the model's `api_key_env` names"
     if status == 401:
-        return f"Put a valid key in the environment variable {config.api_key_env}."
+        return f"Put a valid key in the environment variable {variable}."
     if status == 403 and not said:
         return "If Ollama is behind a proxy, have the proxy send the header `Host: localhost`."
     if status in (402, 403):
-        return f"Check that the key in {config.api_key_env} is allowed to use {config.name}."
+        return f"Check that the key in the variable {variable} is allowed to use {config.name}."
     if 300 <= status < 400:
         return "Redirects are not followed: set the model's `url` to the final address."
     if "requires more system memory" in said:
