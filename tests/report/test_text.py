@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from para_bot.report.text import annotation, code_block, code_span, log_safe
+from para_bot.report.text import annotation, code_block, code_span, log_safe, prose
 
 MARKDOWN = MarkdownIt("commonmark").enable("table")
 AWKWARD = st.lists(
@@ -35,6 +35,19 @@ def test_a_span_stays_in_its_cell(text):
 def test_a_block_cannot_be_closed_from_inside(text):
     [fence] = MARKDOWN.parse(code_block(text))
     assert fence.content.split() == text.split()
+
+
+@quick
+@given(AWKWARD)
+def test_prose_is_words_and_code(text):
+    [inline] = MARKDOWN.parseInline(prose(text))
+    assert {token.type for token in inline.children} <= {"text", "code_inline"}
+    assert not any(set(token.content) & set("@#<[|`") for token in inline.children if token.type == "text")
+
+
+def test_prose_leaves_plain_words_alone():
+    text = "“Don't” re-use `a b`, 50% (see GH-1, www.x.org or :tada:)."
+    assert prose(text) == "“Don't” re-use `a b`, 50% (see `GH-1,` `www.x.org` or `:tada:).`"
 
 
 @quick

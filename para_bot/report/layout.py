@@ -1,0 +1,69 @@
+"""Markdown that fits a size limit, and says what it left out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+OPEN_ITEMS = 10
+_FRAME = 400  # a fold's tags and the line about what was left out
+
+
+def size(text: str) -> int:
+    """In bytes, which is never less than the characters that a forge counts."""
+    return len(text.encode())
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def row(*cells: object) -> str:
+    return "| " + " | ".join(f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in cells) + " |"
+
+
+def table_head(*names: str, text_columns: int = 1) -> str:
+    rules = ("---" if number < text_columns else "--:" for number in range(len(names)))
+    return f"{row(*names)}\n{row(*rules)}"
+
+
+@dataclass(frozen=True)
+class Section:
+    """Rows of a table if it has a `head`, else blocks. Past the first few, they are folded away."""
+
+    title: str
+    items: Sequence[str]
+    share: float = 1.0  # of the room that is left when its turn comes
+    head: str = ""
+    lead: str = ""
+
+    def render(self, room: int, rest: str) -> str:
+        """`rest` says where to find what does not fit."""
+        if not self.items:
+            return ""
+        room = int(room * self.share) - size(self.title + 2 * self.head + self.lead) - _FRAME
+        shown = []
+        for item in self.items:
+            if size(item) + 2 <= room:
+                shown.append(item)
+                room -= size(item) + 2
+        parts = [f"### {self.title}", self.lead, self._join(shown[:OPEN_ITEMS])]
+        if folded := shown[OPEN_ITEMS:]:
+            parts += [f"<details><summary>{len(folded):,} more</summary>", self._join(folded), "</details>"]
+        if missing := len(self.items) - len(shown):
+            parts.append(f"*{missing:,} more did not fit. {rest}*")
+        return join(*parts)
+
+    def _join(self, items: Sequence[str]) -> str:
+        return "\n".join([self.head, *items]) if self.head and items else join(*items)
+
+
+def join(*blocks: str) -> str:
+    return "\n\n".join(filter(None, blocks))
+
+
+def fit(sections: Sequence[Section], room: int, rest: str) -> list[str]:
+    """Each section as text. Earlier ones have the first claim on the room."""
+    texts = []
+    for section in sections:
+        texts.append(section.render(room, rest))
+        room -= size(texts[-1]) + 2
+    return texts

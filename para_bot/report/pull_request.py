@@ -1,0 +1,57 @@
+"""The pull request's own texts: its title, its body, and the answer to `/retranslate`."""
+
+from collections.abc import Sequence
+
+from para_bot.languages import language_name
+from para_bot.report import standing
+from para_bot.report.layout import count, join
+from para_bot.report.result import LanguageResult, PageResult
+from para_bot.report.text import code_span
+
+BODY_BYTES = 40_000  # the rest of the forge's limit is for what people add
+HOW_TO = (
+    "To correct a translation, edit it on this branch: later updates keep your words. To have the model "
+    "try again, comment `/retranslate`, with a page, `--failed` or an instruction if you like."
+)
+
+
+def render_title(language: str) -> str:
+    return f"Update the {language_name(language)} translation"
+
+
+def render_body(result: LanguageResult, base: str) -> str:
+    """The standing of the whole pull request. It holds nothing that differs between two idle runs."""
+    pages = [page for page in result.pages if page.action != "deleted"]
+    table = standing.pages_table("Pages", pages, result.threshold, None, changes=False)
+    return join(
+        standing.headline(result),
+        standing.verdict(result),
+        standing.totals_table(result),
+        table.render(BODY_BYTES, "`para-bot status` lists them all."),
+        f"Para bot keeps this pull request in step with {code_span(base)}, and reviews each update. {HOW_TO}",
+    )
+
+
+def render_reply(
+    before: LanguageResult, after: LanguageResult, pages: Sequence[PageResult], instruction: str
+) -> str:
+    """`before` and `after` are the whole pull request; `pages` is what the command did."""
+    done = [page for page in pages if page.translated or page.flagged]
+    changed = [page for page in pages if page.action not in ("unchanged", "skipped")]
+    if done:
+        units = sum(page.translated for page in done)
+        names = ", ".join(code_span(page.target) for page in done[:10]) + (" and more" if done[10:] else "")
+        text = f"Translated {count(units, 'unit')} again in {names}."
+        text += "" if changed else " The text came out the same."
+    elif after.error or after.stopped:
+        text = "Nothing was translated again."
+    else:
+        text = "No unit matched, so nothing changed. A person's text needs `--force`."
+    if after.error or after.stopped:
+        why = "The model server failed" if after.error else "The run stopped early"
+        text += f" **{why}, so this is unfinished.** Ask again for the rest."
+    return join(
+        text,
+        f"Instruction: {code_span(instruction)}" if instruction else "",
+        f"- Before: {standing.one_line(before)}\n- After: {standing.one_line(after)}",
+    )
