@@ -35,10 +35,6 @@ def tool_list(request: Request) -> list[Mapping[str, Any]]:
     return [{"type": "function", "function": tool} for tool in request.tools]
 
 
-def thinks(answer: Answer) -> bool:
-    return answer.thinking or answer.text.lstrip().startswith("<think>") or "</think>" in answer.text
-
-
 def to_reply(request: Request, answer: Answer) -> Reply:
     """Check the counters for text lost on the way, and take the model's thoughts out of the reply."""
     text, complete = answer.text, answer.finished
@@ -47,11 +43,14 @@ def to_reply(request: Request, answer: Answer) -> Reply:
         if answer.prompt_tokens >= answer.window:
             raise TooLongError(f"The prompt does not fit the model's context of {answer.window} tokens.")
         complete &= answer.prompt_tokens + answer.output_tokens <= answer.window + 1
+    thinking = answer.thinking
     if "think>" in text and not any("think>" in message.content for message in request.messages[-1:]):
         if "</think>" in text:  # the opening tag may have been part of the server's template
-            text = text.partition("</think>")[2].lstrip()
+            text, thinking = text.partition("</think>")[2].lstrip(), True
         elif text.lstrip().startswith("<think>"):
-            text, complete = "", False
+            thinking, complete = True, False
+    if thinking and not complete:
+        text = ""  # which tells the caller that thoughts used up the output cap
     # A reply that just stops has no counters, but a token limit must still see what it cost.
     usage = Usage(
         requests=1,

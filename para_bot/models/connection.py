@@ -3,10 +3,9 @@
 import functools
 import re
 import socket
-import threading
 import weakref
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -16,6 +15,7 @@ import msgspec
 from para_bot import __version__
 from para_bot.config.schema import ModelConfig
 from para_bot.errors import ServiceError, UsageError
+from para_bot.models.deadlines import deadline
 from para_bot.models.failures import DeadlineError, GarbledError, PassingError, explain, unreachable
 from para_bot.models.privacy import is_loopback
 
@@ -24,6 +24,7 @@ T = TypeVar("T")
 CONNECT_SECONDS = 10
 LOOK_UP_SECONDS = 30
 _tls = functools.cache(httpx.create_ssl_context)  # reading the authorities takes 20 ms or more
+_parsed = functools.lru_cache(httpx.URL)
 
 
 class Connection:
@@ -49,13 +50,8 @@ class Connection:
 
     @functools.cached_property
     def _client(self) -> httpx.Client:
-        headers = {"Content-Type": "application/json", "User-Agent": f"para-bot/{__version__}"}
-        client = httpx.Client(
-            headers=headers | ({"Authorization": f"Bearer {self._key}"} if self._key else {}),
-            timeout=httpx.Timeout(self._config.timeout, connect=CONNECT_SECONDS),
-            verify=_tls(),
-            trust_env=not is_loopback(self._host),  # a proxy's localhost is not ours
-        )
+        # A proxy's localhost is not ours.
+        client = httpx.Client(verify=_tls(), trust_env=not is_loopback(self._host))
         weakref.finalize(self, client.close)
         return client
 
@@ -66,24 +62,14 @@ class Connection:
     def fetch(self, path: str, body: object, seconds: float = 0) -> bytes:
         """The whole reply to a POST of `body`, or to a GET, within `seconds` or the configured time."""
         self._late, self._seconds = False, seconds or self._config.timeout
-        deadline = threading.Timer(self._seconds, self._expire)
-        deadline.daemon = True
-        deadline.start()
-        try:
+        with deadline(self._seconds, self._expire):
             return b"".join(self.stream(path, body))
-        finally:
-            deadline.cancel()
 
     def stream(self, path: str, body: object = None) -> Iterator[bytes]:
         """The reply as it arrives. Only silence is limited in time."""
         try:
             self._raise_if_broken_off()
-            with self._client.stream(
-                "GET" if body is None else "POST",
-                self.url + path,
-                content=None if body is None else msgspec.json.encode(body),
-                extensions={"trace": self._trace},
-            ) as response:
+            with closing(self._client.send(self._request(path, body), stream=True)) as response:
                 self.reached = True
                 if not response.is_success:
                     said = self._reason(response.read())
@@ -121,6 +107,17 @@ class Connection:
         """Break off the request under way, which stops the generation, and refuse later ones."""
         self._cut = True
         self._shut_down()
+
+    def _request(self, path: str, body: object) -> httpx.Request:
+        headers = {"Content-Type": "application/json", "User-Agent": f"para-bot/{__version__}"}
+        timeout = httpx.Timeout(self._config.timeout, connect=CONNECT_SECONDS)
+        return httpx.Request(
+            "GET" if body is None else "POST",
+            _parsed(self.url + path),
+            headers=headers | ({"Authorization": f"Bearer {self._key}"} if self._key else {}),
+            content=None if body is None else msgspec.json.encode(body),
+            extensions={"trace": self._trace, "timeout": timeout.as_dict()},
+        )
 
     def _expire(self) -> None:
         self._late = True

@@ -9,7 +9,7 @@ from para_bot.config.schema import ModelConfig
 from para_bot.errors import ServiceError
 from para_bot.models.api import Answer, tool_list
 from para_bot.models.connection import Connection
-from para_bot.models.failures import GarbledError, UnusableError, wrong_address
+from para_bot.models.failures import BadOutputError, GarbledError, UnusableError, wrong_address
 from para_bot.models.privacy import is_cloud_model, warn_remote
 from para_bot.translate.model import Message, ModelInfo, Request, ToolCall
 
@@ -101,8 +101,8 @@ class Ollama:
         chunks = []
         for line in filter(bytes.strip, data.splitlines()):
             chunks.append(connection.decode(line, _Chunk))
-            if chunks[-1].error:
-                raise connection.stream_error(line)
+            if chunks[-1].error and not isinstance(error := connection.stream_error(line), BadOutputError):
+                raise error
         if not chunks:
             raise connection.garbled(data)
         last = chunks[-1]

@@ -175,11 +175,16 @@ def _events(connection: Connection, data: bytes) -> list[_Event]:
 
 def _calls(pieces: Iterable[_CallPiece]) -> tuple[ToolCall, ...] | None:
     """Join the streamed pieces of each call. None if the model's arguments are not a JSON object."""
-    by_index: dict[int, list[_CallPiece]] = {}
+    groups: list[list[_CallPiece]] = []
+    latest: dict[int, list[_CallPiece]] = {}
     for piece in pieces:
-        by_index.setdefault(piece.index, []).append(piece)
+        group = latest.get(piece.index)
+        if not group or (piece.id and piece.id != group[0].id):  # some Ollamas give every call index 0
+            groups.append(group := [])
+            latest[piece.index] = group
+        group.append(piece)
     calls = []
-    for index, parts in by_index.items():
+    for index, parts in enumerate(groups):
         text = "".join(part.function.arguments or "" for part in parts)
         try:
             arguments = msgspec.json.decode(text or "{}", type=dict[str, Any])

@@ -10,7 +10,7 @@ from typing import TypeVar
 import tenacity
 
 from para_bot.errors import ServiceError
-from para_bot.models.api import Answer, Api, thinks, to_reply
+from para_bot.models.api import Answer, Api, to_reply
 from para_bot.models.connection import Connection
 from para_bot.models.failures import (
     BadOutputError,
@@ -26,7 +26,6 @@ log = logging.getLogger(__name__)
 
 TRIES = 5
 BACKOFF = tenacity.wait_exponential(multiplier=2, max=30)
-THINKING_TOKENS = 2048
 
 
 class Server:
@@ -38,7 +37,6 @@ class Server:
         self.idle = list(connections)
         self.failure: UnusableError | None = None
         self._api = api
-        self._headroom = 0
 
     def info(self, connection: Connection) -> ModelInfo:
         try:
@@ -48,18 +46,10 @@ class Server:
                 other.reached |= connection.reached
 
     def chat(self, connection: Connection, request: Request) -> Reply:
-        headroom = self._headroom
         try:
-            answer = self._api.chat(connection, replace(request, max_tokens=request.max_tokens + headroom))
+            return to_reply(request, self._api.chat(connection, request))
         except BadOutputError:
-            answer = Answer()
-        reply = to_reply(request, answer)
-        if reply.complete or headroom or not thinks(answer):
-            return reply
-        # Some models think although told not to, and their thoughts count against the cap.
-        self._headroom = THINKING_TOKENS
-        again = self.chat(connection, request)
-        return replace(again, usage=reply.usage + again.usage)
+            return to_reply(request, Answer())
 
 
 class Pool:

@@ -132,12 +132,18 @@ def test_thinking_is_switched_off(server):
     assert len(server.chats) == 1
 
 
-def test_a_model_that_thinks_anyway_gets_room_for_it_from_then_on(server):
+@pytest.mark.parametrize(("cap", "text"), [(10, ""), (107, ""), (200, pseudo("Open the file."))])
+def test_a_reply_cut_after_thinking_has_no_text(server, cap, text):
     server.capabilities.append("thinking")
-    model = client(server.url, options={"think": "low"})
-    first, second = model.chat(ask(max_tokens=10)), model.chat(ask(max_tokens=10))
-    assert first.text == second.text == pseudo("Open the file.")
-    assert (first.usage.requests, second.usage.requests) == (2, 1)
+    reply = client(server.url, options={"think": "low"}).chat(ask(max_tokens=cap))
+    assert (reply.text, reply.complete) == (text, bool(text))
+
+
+def test_the_repeat_guard_of_newer_servers_keeps_the_text_so_far(server):
+    lines = b'{"message": {"content": "a a"}}\n{"error": "prediction aborted, token repeat limit reached"}'
+    server.faults = [Response(lines)]
+    reply = client(server.url).chat(ask())
+    assert (reply.text, reply.complete) == ("a a", False)
 
 
 @pytest.mark.parametrize(

@@ -137,6 +137,16 @@ def test_a_tool_exchange(server):
     assert model.chat(ask(messages=history)).complete
 
 
+def test_calls_that_share_an_index_stay_apart(server):
+    pieces = [{"index": 0, "id": name, "function": {"name": name, "arguments": "{}"}} for name in "ab"]
+    event = {"choices": [{"delta": {"tool_calls": pieces}, "finish_reason": "tool_calls"}]}
+    server.faults = [Response(b"data: %s\n\n" % json.dumps(event).encode())]
+    assert model_of(server).chat(ask(tools=(LOOKUP,))).calls == (
+        ToolCall("a", {}, "a"),
+        ToolCall("b", {}, "b"),
+    )
+
+
 def test_arguments_that_are_not_an_object_make_the_reply_incomplete(server):
     server.calls = [("lookup_glossary", ["file"])]
     reply = model_of(server).chat(ask(tools=(LOOKUP,)))
