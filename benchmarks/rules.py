@@ -1,14 +1,18 @@
 """False alarms, catch rates and speed of the rules: `python benchmarks/rules.py CORPUS [--show]`.
 
 CORPUS holds `pairs/ntrex.en-*.jsonl`, and `fastapi/` and `vitepress/` with a folder per language.
+`--catalogs /usr/share/locale` adds the messages of the installed programs, in many more languages.
 """
 
 import argparse
+import gettext
 import json
+import random
 import re
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from para_bot.markdown import Syntax, parse
@@ -55,6 +59,31 @@ def aligned(original: Path, translated: Path, syntax: Syntax) -> list[tuple[str,
     return [(source, target) for source, target in rows if TAG.findall(source) == TAG.findall(target)]
 
 
+def catalogs(folder: Path) -> Pairs:
+    """Up to 500 translated sentences a language from gettext files, without those that hold markup."""
+    pairs: Pairs = {}
+    for lang in sorted(
+        path.name for path in folder.iterdir() if re.fullmatch("[a-z]{2}(_[A-Z]{2})?", path.name)
+    ):
+        rows = set()
+        for path in folder.glob(f"{lang}/LC_MESSAGES/*.mo"):
+            with path.open("rb") as file, suppress(UnicodeError, IndexError, ValueError):
+                if not path.name.startswith("iso_"):  # lists of names
+                    rows |= {
+                        row for row in gettext.GNUTranslations(file)._catalog.items() if is_sentence(*row)
+                    }
+        if len(rows) >= 500 and not lang.startswith("en"):
+            sample = random.Random(2).sample(sorted(rows), 500)
+            pairs[lang] = [(" ".join(source.split()), " ".join(target.split())) for source, target in sample]
+    return pairs
+
+
+def is_sentence(source: object, target: str) -> bool:
+    if not isinstance(source, str) or source == target or source.count("\n") > 1:
+        return False
+    return len(source) > 45 and source[:2].istitle() and not re.search(r"[%\x04_`<$\[]|--", source)
+
+
 def planted(pairs: Pairs, lang: str) -> Iterator[tuple[str, str, str]]:
     """The kind of fault, a source, and its translation with that fault."""
     others = {source: target for other in pairs if other != lang for source, target in pairs[other]}
@@ -86,7 +115,7 @@ def report(name: str, pairs: Pairs, show: bool) -> None:
             tallies[kind].update(all=1, flagged=bool(findings), critical=critical)
             if show and bool(findings) == (kind == "as published"):
                 print(kind, lang, [(f.severity, f.message) for f in findings], source, target, sep="\n    ")
-    print(f"\n| {name} | Units | Critical | Critical or major |\n| --- | --- | --- | --- |")
+    print(f"\n| {name}, {len(pairs)} languages | Units | Critical | Or major |\n| --- | --- | --- | --- |")
     for kind, n in tallies.items():
         print(f"| {kind} | {n['all']:,} | {n['critical'] / n['all']:.1%} | {n['flagged'] / n['all']:.1%} |")
 
@@ -114,10 +143,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--show", action="store_true", help="print each false alarm and each miss")
+    parser.add_argument("--catalogs", type=Path, help="a folder of gettext locales")
     arguments = parser.parse_args()
     report("News", news(arguments.corpus), arguments.show)
     prose = docs(arguments.corpus)
     report("Docs", prose, arguments.show)
+    if arguments.catalogs:
+        report("Program messages", catalogs(arguments.catalogs), arguments.show)
     speed(prose)
 
 

@@ -92,7 +92,8 @@ def common_words(code: str) -> frozenset[str]:
 
 def code_for_name(name: str) -> str:
     """The code of a language given by its English name, or ""."""
-    return next((code for code, facts in _table().items() if facts["name"].lower() == name.lower()), "")
+    words = set(name.lower().split())  # in any order: "Chinese Simplified"
+    return next((code for code, facts in _table().items() if set(facts["name"].lower().split()) == words), "")
 
 
 def is_dense(code: str) -> bool:

@@ -127,7 +127,7 @@ def _tighten_pairs(source: str, text: str) -> str:
 
     def tighten(run: re.Match[str]) -> str:
         tags = TAG.findall(run[0])
-        loose = [tag for tag in tags if _spaced_inside(tag) in run[0] and _spaced_inside(tag) not in source]
+        loose = any(slip in run[0] and slip not in source for slip in set(map(_spaced_inside, tags)))
         closers = [tag for tag in tags if tag[1] == "/"]
         if not loose or tags[: len(closers)] != closers:
             return run[0]

@@ -63,6 +63,8 @@ def separated(by):
         ("g.csv", "# row," + CSV.rstrip().replace("\n", "\n7,")),
         ("g.csv", CSV.replace("yes", "TRUE").replace("latence", " latence\u00a0")),
         ("g.csv", CSV + CSV),
+        ("g.csv", "Status," + CSV.rstrip().replace("\n", "\napproved,").replace("note", "Remarks")),
+        ("g.csv", CSV.replace(",zh,", ",Chinese (Simplified),").replace("latency", "latency\0")),
     ],
 )
 def test_every_form_gives_the_same_terms(name, text):

@@ -18,10 +18,26 @@ from para_bot.quality.glossary.terms import Term, Terms
 MAX_BYTES = 5_000_000
 MAX_TERM = 200
 _TERM_COLUMNS = ("term", "terms", "source", "source term")
-_SYNONYMS = {"notes": "note", "comment": "note", "comments": "note", "description": "note"}
-_SYNONYMS |= {"do not translate": "keep", "dnt": "keep"}
+_SYNONYMS = dict.fromkeys(
+    ["notes", "comment", "comments", "remark", "remarks", "description", "definition", "context"], "note"
+)
+_SYNONYMS |= {"do not translate": "keep", "dnt": "keep", "chinese": "zh"}
+# What teams keep beside their terms. Any other title may be a misspelled language, and is refused.
+_BOOKKEEPING = (
+    "status",
+    "owner",
+    "author",
+    "date",
+    "updated",
+    "category",
+    "domain",
+    "part of speech",
+    "pos",
+    "example",
+)
 _SWITCHES = dict.fromkeys(["true", "yes", "y", "x", "1", "on"], True)
 _SWITCHES |= dict.fromkeys(["false", "no", "n", "0", "off"], False)
+_INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ud800-\udfff]")
 _CODE = r"[a-z]{2,3}(?:-[a-z]{4})?(?:-[a-z]{2}|-\d{3})?"
 
 
@@ -123,7 +139,7 @@ def _table_rows(text: str, name: str, source_lang: str) -> Iterator[_Row]:
     try:
         reader, header, column = _find_header(text, name, source_lang)
         for title in header[:column] + header[column + 1 :]:
-            if title and not title.startswith("#") and not _key(title)[0]:
+            if title and not _key(title)[0]:
                 raise UsageError(
                     f"{name}: {_unknown(title)} To have a column ignored, start its title with #."
                 )
@@ -132,7 +148,11 @@ def _table_rows(text: str, name: str, source_lang: str) -> Iterator[_Row]:
             if not any(cells) or cells == header:
                 continue
             titles = header + [""] * (len(cells) - len(header))
-            filled = {n: (titles[n], cell) for n, cell in enumerate(cells) if cell and titles[n][:1] != "#"}
+            filled = {
+                n: (titles[n], cell)
+                for n, cell in enumerate(cells)
+                if cell and _key(titles[n])[0] != "ignored"
+            }
             if stray := [cell for title, cell in filled.values() if not title]:
                 raise UsageError(
                     f"{where}: `{stray[0]}` has no column. Quote a cell that holds the separator."
@@ -169,6 +189,8 @@ def _plain(title: Any) -> str:
 @cache
 def _key(title: Hashable) -> tuple[str, str]:
     """What a key or a column holds ("" if that is unknown), and for which language."""
+    if str(title).startswith("#") or _plain(title) in _BOOKKEEPING:
+        return "ignored", ""
     words = _SYNONYMS.get(_plain(title), _plain(title)).split()
     if words == ["keep"]:
         return "keep", ""
@@ -188,7 +210,7 @@ def _text(value: Any) -> str:
         raise UsageError("expected text. Put a number, true or false in quotes.")
     if re.fullmatch(r"#(?:N/A|[A-Z]+[!?])", value):
         raise UsageError(f"`{value}` is a spreadsheet error, not text. Fix or clear the cell.")
-    return " ".join(value.replace("\u200b", "").split())
+    return " ".join(_INVISIBLE.sub("", value).split())
 
 
 def _phrases(value: Any) -> tuple[str, ...]:
@@ -206,14 +228,15 @@ def _add(entries: dict[str, _Entry], term: str, fields: list[tuple[Any, Any]]) -
         kind, lang = _key(key)
         if not kind:
             raise UsageError(_unknown(key))
-        if value is None or value == "":
+        if kind == "ignored" or value is None or value == "":
             continue
         if kind == "keep":
             if (word := str(value).strip().lower()) not in _SWITCHES:
                 raise UsageError(f"`{key}` takes yes or no, not `{value}`.")
             entry.keep = _SWITCHES[word]
         elif kind == "note":
-            entry.notes[lang] = _text(value)
+            notes = dict.fromkeys([entry.notes.get(lang, ""), _text(value)])
+            entry.notes[lang] = "; ".join(filter(None, notes))
         elif kind == "forbidden":
             entry.forbidden[lang] = entry.forbidden.get(lang, ()) + _phrases(value)
         elif (targets := _phrases(value)) and entry.targets.setdefault(lang, targets) != targets:

@@ -29,7 +29,7 @@ def _spelling(text: str) -> str:
 
 def _fold(text: str) -> str:
     """Without case and accents, which inflection changes: Knopf, Knöpfe."""
-    bare = re.sub(_ACCENTS, "", unicodedata.normalize("NFD", text.casefold()))
+    bare = re.sub(_ACCENTS, "", unicodedata.normalize("NFKD", text.casefold()))
     return _spelling(bare).replace("ı", "i")
 
 

@@ -36,7 +36,7 @@ def tags(pair: Pair) -> Faults:
     elif wanted != found and not is_balanced(pair.target):
         yield Fault("critical", "Each pair of tags must open before it closes, and not overlap another.")
     elif wanted:
-        for name in _OPENER.findall(pair.source):
+        for name in dict.fromkeys(_OPENER.findall(pair.source)):
             if not _has_content(pair.target, name) and _has_content(pair.source, name):
                 yield Fault("critical", f"The text between <{name}> and </{name}> is lost.", f"<{name}>")
 

@@ -124,12 +124,15 @@ def _is_same_year(one: str, other: str) -> bool:
 def units(pair: Pair) -> Faults:
     if not _DIGIT.search(pair.source_prose):
         return
-    source = _amounts(pair.source_prose, pair.source_lang)
-    for amount in source:
-        if not amount.unit:
-            continue
-        same = [b for b in _amounts(pair.target_prose, pair.target_lang) if amount.readings & b.readings]
-        # In "5 s or 5 ms", each 5 may find its unit at either place.
-        if same and all(other.unit and other.unit != amount.unit for other in same):
-            message = f"The source has {amount.phrase} where the translation has {same[0].phrase}."
-            yield Fault("critical", message, same[0].phrase)
+    written: dict[str, dict[str, str]] = {}  # the translation's phrases, by number and unit
+    for other in _amounts(pair.target_prose, pair.target_lang):
+        for reading in other.readings:
+            written.setdefault(reading, {})[other.unit] = other.phrase
+    for amount in _amounts(pair.source_prose, pair.source_lang):
+        # In "5 s or 5 ms", each 5 may find its unit at either place. An unknown unit may be the right one.
+        phrases = {unit: text for r in sorted(amount.readings) for unit, text in written.get(r, {}).items()}
+        if amount.unit and phrases and amount.unit not in phrases and "" not in phrases:
+            wrong = min(phrases.values())
+            yield Fault(
+                "critical", f"The source has {amount.phrase} where the translation has {wrong}.", wrong
+            )

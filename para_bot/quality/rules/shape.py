@@ -32,9 +32,9 @@ def cut_off(pair: Pair) -> Faults:
     if not pair.complete:
         yield Fault("critical", "The model was stopped before the end of the translation.", tail)
     elif pair.proportion < 0.8 and pair.source_size >= _JUDGED_SIZE and _is_unfinished(pair):
-        # A short Chinese or Japanese list item is often terse, and has no full stop.
-        terse = is_dense(pair.target_lang) and pair.source_size < 70
-        severity: Severity = "critical" if pair.proportion < (0.45 if terse else 0.68) else "major"
+        # A short list item is often terse and has no full stop, above all in Chinese and Japanese.
+        sure = 0.68 if pair.source_size >= 70 else 0.45 if is_dense(pair.target_lang) else 0.6
+        severity: Severity = "critical" if pair.proportion < sure else "major"
         yield Fault(severity, "The translation stops in the middle of a sentence.", tail)
 
 
