@@ -1,7 +1,7 @@
 """From the marks of a run to its phrases: what is prose, and what hides behind a tag."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from para_bot.markdown.inline import Context, Mark, Scan, scan
 from para_bot.markdown.markup import Span
@@ -12,10 +12,10 @@ _BADGE = re.compile(r"badge|shields\.io|travis-ci|codecov\.io|circleci\.com", re
 _LINE_BREAK = re.compile(r"(?<![ \t])[ \t]*+\n[ \t]*")
 
 
-def mask(text: str, context: Context) -> Phrase:
-    """All of `text` as one phrase."""
+def mask(text: str, context: Context, hidden: Container[str] | None = None) -> Phrase:
+    """All of `text` as one phrase. With `hidden`, only pairs whose key is in it may become one tag."""
     scanned = scan(text, context)
-    return _phrase(scanned, scanned.marks, 0, len(text))
+    return _phrase(scanned, scanned.marks, 0, len(text), hidden)
 
 
 def phrases(scanned: Scan) -> Iterator[tuple[Span, Phrase, bool]]:
@@ -85,7 +85,9 @@ def _markdown(scanned: Scan, start: int, end: int, marks: list[Mark]) -> tuple[s
     return re.sub(r"\n[ \t]+", "\n", markdown) if "\n" in markdown else markdown, tuple(values)
 
 
-def _phrase(scanned: Scan, marks: list[Mark], at: int, end: int) -> Phrase:
+def _phrase(
+    scanned: Scan, marks: list[Mark], at: int, end: int, hidden: Container[str] | None = None
+) -> Phrase:
     text = scanned.text
     out: list[str] = []
     tags: dict[str, Tag] = {}
@@ -93,36 +95,42 @@ def _phrase(scanned: Scan, marks: list[Mark], at: int, end: int) -> Phrase:
     for index, mark in enumerate(marks):
         out.append(_LINE_BREAK.sub("\n", text[at : mark.start]))
         at = mark.end
-        if mark.kind == "newline":
-            while at < end and text[at] in " \t":
-                at += 1
-        if mark.role == "close":
-            name, out_index, mark_index = opened.pop()
-            opening = marks[mark_index]
-            if _wraps_prose(text, opening, mark, "".join(out[out_index + 1 :])):
-                tags[name] = _pair_tag(scanned, opening, mark)
-                out.append(f"</{name}>")
-                continue
-            # Nothing in it is prose, so the whole pair hides behind one tag.
-            while tags.popitem()[0] != name:
-                pass
-            del out[out_index:]
-            inside = [] if _is_badge(text, opening, mark) else marks[mark_index : index + 1]
-            markdown, values = _markdown(scanned, opening.start, mark.end, inside)
-            kind = "wrapped " + mark.kind
-        elif mark.role == "open":
+        while mark.kind == "newline" and at < end and text[at] in " \t":
+            at += 1
+        if mark.role == "open":
             name = f"{_letter(text, mark)}{len(tags) + 1}"
             opened.append((name, len(out), index))
             tags[name] = Tag("")
             out.append(f"<{name}>")
             continue
+        if mark.role == "close":
+            name, out_index, mark_index = opened.pop()
+            tag = _as_one(scanned, marks[mark_index : index + 1], "".join(out[out_index + 1 :]))
+            if not tag or (hidden is not None and tag.key not in hidden):
+                tags[name] = _pair_tag(scanned, marks[mark_index], mark)
+                out.append(f"</{name}>")
+                continue
+            while tags.popitem()[0] != name:
+                pass
+            del out[out_index:]
         else:
-            (markdown, values), kind = _markdown(scanned, mark.start, mark.end, [mark]), mark.kind
+            markdown, values = _markdown(scanned, mark.start, mark.end, [mark])
+            tag = Tag(markdown, "", mark.kind, values, ordered=mark.role != "free")
         name = f"x{len(tags) + 1}"
-        tags[name] = Tag(markdown, "", kind, values, ordered=mark.role in ("ordered", "break"))
+        tags[name] = tag
         out.append(f"<{name}/>")
     out.append(_LINE_BREAK.sub("\n", text[at:end]))
     return Phrase("".join(out), tags)
+
+
+def _as_one(scanned: Scan, marks: list[Mark], inner: str) -> Tag | None:
+    """One tag for a pair and all that it holds, if none of that is prose."""
+    opening, closing = marks[0], marks[-1]
+    badge = _is_badge(scanned.text, opening, closing)
+    if closing.kind != "unknown" and not badge and has_prose(inner):
+        return None
+    markdown, values = _markdown(scanned, opening.start, closing.end, [] if badge else marks)
+    return Tag(markdown, "", f"wrapped {closing.kind}", values)
 
 
 def _letter(text: str, opening: Mark) -> str:
@@ -141,7 +149,3 @@ def _is_badge(text: str, opening: Mark, closing: Mark) -> bool:
     target, linked = text[closing.start : closing.end], text[opening.start - 1 : opening.start] == "["
     short = len(text[opening.end : closing.start].split()) <= 2
     return bool(_BADGE.search(target)) or (linked and short and ".svg" in target)
-
-
-def _wraps_prose(text: str, opening: Mark, closing: Mark, inner: str) -> bool:
-    return closing.kind != "unknown" and has_prose(inner) and not _is_badge(text, opening, closing)

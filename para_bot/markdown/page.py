@@ -7,8 +7,6 @@ from para_bot.errors import PageError
 from para_bot.markdown.inline import Path
 from para_bot.markdown.unit import Unit
 
-MAX_PAGE_BYTES = 2_000_000
-
 
 @dataclass(frozen=True, slots=True)
 class Heading:
@@ -78,9 +76,9 @@ class Encoding:
         return text.replace("\n", self.newline).encode("utf-8-sig" if self.bom else "utf-8")
 
 
-def decode(data: bytes) -> tuple[str, Encoding]:
-    if len(data) > MAX_PAGE_BYTES:
-        raise PageError(f"it is larger than {MAX_PAGE_BYTES:,} bytes. Split it, or exclude it")
+def decode(data: bytes, limit: int) -> tuple[str, Encoding]:
+    if len(data) > limit:
+        raise PageError(f"it is larger than {limit:,} bytes. Split it, or exclude it")
     try:
         saved = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:

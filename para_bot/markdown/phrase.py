@@ -10,6 +10,9 @@ from para_bot.tags import DENSE, TAG, strip_tags
 
 SLOT = "\0"  # where a value goes in a tag's Markdown; pages never hold this character
 _WORD = re.compile(r"(?<![\w./@$\\])[^\W\d_]{2,}+(?![\w@]|\.\w)|(?<=/)[^\W\d_]{2,}+(?= )")
+_OTHER_SCRIPT = re.compile(
+    r"[^\W\d\0-\u03ff\u1d00-\u2bff\U0001d400-\U0001d7ff]"
+)  # where one letter can be a word
 _DELIMITERS = {"strong": "**", "em": "*"}
 
 
@@ -104,9 +107,7 @@ def unwrap(text: str) -> str:
 def has_prose(text: str) -> bool:
     """Whether there is a word to translate: names such as `main.py`, `v2` and `max_age` are none."""
     prose = strip_tags(text)
-    return bool(
-        _WORD.search(prose) or (not prose.isascii() and re.search("[\u3040-\u9fff\uac00-\ud7af]", prose))
-    )
+    return bool(_WORD.search(prose) or _OTHER_SCRIPT.search(prose))
 
 
 def numbered(phrase: Phrase, first: int = 1) -> dict[str, str]:

@@ -86,7 +86,7 @@ class Unit:
             raise MisfitError("template tags changed their order")
         for candidate in self._spellings(phrase.with_text(phrase.text.strip()), self.phrase.text + trusted):
             markdown = candidate.markdown()
-            if _markup(mask(markdown, self.context)) == wanted:
+            if _markup(mask(markdown, self.context, wanted)) == wanted:
                 return self._place(markdown)
         raise MisfitError("its links, code or emphasis would not render as the source's do")
 

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from para_bot.report.result import LanguageResult
+from para_bot.report.result import LanguageResult, PageResult
 
 
 class Redo(Struct, frozen=True):
@@ -37,6 +37,14 @@ class Options(Struct, frozen=True):
     resync: bool = False  # try pending units again
     redo: Redo | None = None
     rivals: Mapping[str, Rival] = {}  # by translated page
+
+
+class Progress(Struct, frozen=True):
+    language: str
+    pages_done: int
+    pages: int  # that need work
+    units_done: int
+    page: PageResult | None = None  # the one that was just finished
 
 
 class SyncLanguage(Protocol):

@@ -1,0 +1,75 @@
+"""`para-bot translate`."""
+
+import logging
+
+import click
+
+from para_bot.cli.progress import showing_progress
+from para_bot.cli.wiring import json_option, open_session, print_json, selected, selection, stop_on_signals
+from para_bot.errors import ServiceError
+from para_bot.report.result import LanguageResult
+from para_bot.report.terminal import result_json, summary
+from para_bot.report.text import log_safe
+from para_bot.translate.budget import Budget
+
+_EXAMPLES = """\b
+Examples:
+  para-bot translate
+  para-bot translate --lang tr --file billing/cycle.md --since "24 hours ago"
+  para-bot translate --resync --max-minutes 30
+"""
+
+
+@click.command("translate", epilog=_EXAMPLES)
+@selection
+@click.option("--resync", is_flag=True, help="Try pending units again.")
+@click.option("--max-minutes", type=click.FloatRange(min=0), help="Stop cleanly after this time.")
+@click.option("--max-tokens", type=click.IntRange(min=0), help="Stop cleanly after this many tokens.")
+@click.option("--review", is_flag=True, help="Print the review that a pull request would get.")
+@click.option("--debug", is_flag=True, help="Record every prompt and reply in .para/logs/trace.jsonl.")
+@json_option
+def command(
+    langs: tuple[str, ...],
+    files: tuple[str, ...],
+    folders: tuple[str, ...],
+    since: str,
+    resync: bool,
+    max_minutes: float | None,
+    max_tokens: int | None,
+    review: bool,
+    debug: bool,
+    as_json: bool,
+) -> int:
+    """Bring the translations in the working tree up to date."""
+    session = open_session()
+    limits = session.config.limits
+    session.budget = Budget(
+        limits.minutes if max_minutes is None else max_minutes,
+        limits.tokens if max_tokens is None else max_tokens,
+    )
+    if debug:
+        session.env = {**session.env, "PARA_DEBUG": "1"}
+    options = selected(session, files + folders, since, resync=resync)
+    results: list[LanguageResult] = []
+    with stop_on_signals(session):
+        for lang in session.languages(langs):
+            with showing_progress() as session.on_progress:
+                results.append(result := session.sync(lang, options))
+            if not result.pages and since:
+                logging.getLogger(__name__).warning("No selected page has changed since %s.", since)
+            elif not as_json:
+                _print(result, review=review)
+    if as_json:
+        print_json(result_json(results))
+    if errors := dict.fromkeys(result.error for result in results if result.error):
+        raise ServiceError(" ".join(errors))
+    return 0 if all(result.clean for result in results) else 1
+
+
+def _print(result: LanguageResult, *, review: bool) -> None:
+    if review:
+        from para_bot.report.review import render_review
+
+        click.echo(log_safe(render_review(result)))
+    else:
+        click.echo("\n".join(summary(result)))

@@ -1,0 +1,153 @@
+"""One run's parts, wired together. Each is built, and its libraries imported, when first needed."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import structs
+
+from para_bot.config import CONFIG_NAME, Config, ModelConfig
+from para_bot.config.validation import nearest
+from para_bot.errors import UsageError
+from para_bot.report.result import LanguageResult
+from para_bot.sync.seal import file_digest
+from para_bot.translate.budget import Budget
+from para_bot.translate.prompts import Prompts, load_prompts
+from para_bot.workspace.options import Options, Progress
+from para_bot.workspace.records import TRACE, append_record, last_probe
+from para_bot.workspace.site import Site
+from para_bot.workspace.survey import Survey
+
+if TYPE_CHECKING:
+    from para_bot.quality.glossary import Glossary
+    from para_bot.quality.rules import Checker
+    from para_bot.translate.loop import Translator
+    from para_bot.translate.model import Model
+
+
+class Session:
+    """With `PARA_DEBUG` set in `env`, every prompt and reply is recorded."""
+
+    def __init__(
+        self,
+        root: Path,
+        config: Config,
+        env: Mapping[str, str],
+        *,
+        budget: Budget | None = None,
+        on_progress: Callable[[Progress], None] = lambda _: None,
+    ) -> None:
+        self.root, self.config, self.env = root, config, env
+        self.budget = budget or Budget(config.limits.minutes, config.limits.tokens)
+        self.on_progress = on_progress
+        self.site = Site(root, config)
+        self._models: dict[str, Model] = {}
+        self._largest_page = 0
+
+    def languages(self, wanted: tuple[str, ...] = ()) -> list[str]:
+        """The configured languages that `wanted` names, in any letter case; all if it is empty."""
+        known = {code.lower().replace("_", "-"): code for code in self.config.languages}
+        names = [name for each in wanted for name in each.lower().replace("_", "-").replace(",", " ").split()]
+        for name in names:
+            if name not in known:
+                raise UsageError(
+                    f"`{name}` is not a language in {CONFIG_NAME}. {nearest(name, known.values())}"
+                )
+        return [code for name, code in known.items() if name in names or not names]
+
+    @cached_property
+    def glossary(self) -> "Glossary":
+        from para_bot.quality.glossary import MAX_BYTES, Glossary, parse_glossary
+
+        if not (name := self.config.glossary):
+            return Glossary()
+        if (content := self.site.tree.read(name, MAX_BYTES + 1)) is None:
+            raise UsageError(
+                f"{CONFIG_NAME}: the glossary `{name}` does not exist. Its path counts from {self.root}."
+            )
+        return parse_glossary(content, name, self.config.source_language)
+
+    @cached_property
+    def prompts(self) -> Prompts:
+        tree, folder = self.site.tree, self.config.prompts
+        if folder and not all(map(tree.is_inside, (folder, *tree.walk(folder)))):
+            raise UsageError(
+                f"{CONFIG_NAME}: `prompts` holds a symbolic link that leads out of the repository."
+            )
+        return load_prompts(self.root / folder if folder else None)
+
+    def checker(self, lang: str) -> "Checker":
+        from para_bot.quality.rules import Checker
+
+        return Checker(self.config.source_language, lang, self.config.checks, self.glossary.terms(lang))
+
+    def model(self, config: ModelConfig) -> "Model":
+        """One client for each model and server, so that a dead server is found dead once."""
+        from para_bot.models import connect
+
+        if repr(config) not in self._models:
+            self._models[repr(config)] = connect(config, self.env)
+        return self._models[repr(config)]
+
+    def translator(self, lang: str) -> "Translator":
+        from para_bot.translate.loop import Translator
+
+        config = self.config
+        debug = self.env.get("PARA_DEBUG", "").lower() not in ("", "0", "false")
+        return Translator(
+            config,
+            lang,
+            translator=self.model(config.translator(lang)),
+            judge=self.model(config.judge(lang)) if config.validator.enabled else None,
+            corrector=self.model(config.corrector(lang)),
+            checker=self.checker(lang),
+            prompts=self.prompts,
+            budget=self.budget,
+            trace=partial(append_record, self.site.tree, TRACE) if debug else None,
+        )
+
+    def survey(self, lang: str, options: Options) -> Survey:
+        config = self.config
+        tried_with = (
+            config.translator(lang).name,
+            config.corrector(lang).name,
+            config.mode,
+            config.style_for(lang),
+        )
+        stamp = file_digest(
+            repr((tried_with, self.prompts.fingerprint, sorted(config.checks.items()))).encode()
+        )[:8]
+        return Survey(self.site, lang, options, self.glossary.terms(lang) if config.glossary else None, stamp)
+
+    def sync(
+        self, lang: str, options: Options, on_saved: Callable[[LanguageResult], None] | None = None
+    ) -> LanguageResult:
+        """See `SyncLanguage`."""
+        config, tree = self.config, self.site.tree
+        judge = config.judge(lang).name if config.validator.enabled else ""
+        blank = LanguageResult(
+            lang,
+            model=config.translator(lang).name,
+            judge=judge,
+            probe=last_probe(tree, lang, judge),
+            threshold=config.validator.threshold,
+            rules_off=tuple(name for name, on in config.checks.items() if not on),
+        )
+        survey = self.survey(lang, options)
+        if survey.is_idle:
+            return structs.replace(blank, pages=tuple(survey.settled))
+        from para_bot.workspace.engine import Engine
+
+        with tree.locked() as waited:
+            if waited or survey.interrupted:
+                tree.recover(survey.folder)
+                survey = self.survey(lang, options)
+            self._largest_page = self._largest_page or survey.largest_page
+
+            def prepared() -> "Translator":
+                translator = self.translator(lang)
+                translator.prepare(self._largest_page)
+                return translator
+
+            return Engine(survey, prepared, self.budget, blank, self.on_progress).run(on_saved)

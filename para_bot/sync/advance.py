@@ -1,0 +1,139 @@
+"""Carries the items from the old source to the new one: what stays, moves, comes and goes."""
+
+from dataclasses import dataclass
+
+from para_bot.markdown import Block, Page
+from para_bot.sync.adopt import SURE, Comparison
+from para_bot.sync.align import in_order, likeness, match, steady
+from para_bot.sync.items import Item, is_paragraph, wording
+
+_PROSE = ("paragraph", "heading")
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    items: list[Item]  # in the order of the new translation
+    removed: list[Item]
+
+
+def advance(old: Page, items: list[Item], source: Page, ratio: float) -> Layout:
+    by_line = {item.old.line: item for item in items if item.old}
+    # A block that was never placed is as good as new.
+    known = [item for block in old.blocks if (item := by_line[block.line]).link != "missing"]
+    blocks = [item.old for item in known if item.old]
+    new = source.blocks
+    pairs = match(
+        [block.key for block in blocks],
+        [block.key for block in new],
+        lambda i, j: _alike(blocks[i], new[j]) - 0.3 + 0.35 * _same_role(blocks[i], new[j]),
+        lambda i, j: _alike(blocks[i], new[j]) - 0.6,
+    )
+    for i, j in pairs.items():
+        known[i].source = new[j]
+    stays = {known[i] for i, _ in steady(pairs)}
+    by_source = {j: known[i] for i, j in pairs.items()}
+    items = _gather_joined([item for item in items if item.link != "missing"])
+    removed = [item for item in items if item.old and not _has_source(item) and item.target]
+    for item in removed:
+        if item.link == "unsure":
+            item.old, item.records = None, ()  # perhaps it never was that block's translation
+    return Layout(_adopt_additions(_arrange(items, stays, by_source, new), ratio), removed)
+
+
+def _has_source(item: Item) -> bool:
+    return any(each.source for each in (item, *item.joined))
+
+
+def _same_role(a: Block, b: Block) -> bool:
+    """Whether a block in the same place is the same block, however little of it is left."""
+    return a.kind == b.kind and a.name == b.name and a.kind not in ("paragraph", "row")
+
+
+def _alike(a: Block, b: Block) -> float:
+    if "front" in (a.kind, b.kind):
+        return float((a.kind, a.name) == (b.kind, b.name))
+    if a.kind != b.kind and not (a.kind in _PROSE and b.kind in _PROSE):
+        return 0.0
+    return max(likeness(wording(a), wording(b)), likeness(a.body, b.body) - 0.1)
+
+
+def _gather_joined(items: list[Item]) -> list[Item]:
+    """Hang each joined paragraph on the one that holds its text."""
+    out: list[Item] = []
+    for item in items:
+        if item.link == "joined" and out and out[-1].target and is_paragraph(out[-1].old):
+            out[-1].joined.append(item)
+            continue
+        item.link = "deleted" if item.link == "joined" else item.link
+        out.append(item)
+    for item in out:
+        # A block that is no longer a paragraph cannot be part of one.
+        for each in (item, *item.joined) if item.joined else ():
+            each.source = each.source if is_paragraph(each.source) else None
+    return out
+
+
+def _arrange(
+    items: list[Item], stays: set[Item], by_source: dict[int, Item], new: tuple[Block, ...]
+) -> list[Item]:
+    """Keep the translation's order. What is new or moved in the source follows its source neighbour."""
+    trailing: dict[Item | None, list[Item]] = {}  # additions, by the item that they follow
+    fixed: list[Item] = []
+    hosts: dict[Item, Item] = {}
+    leader: Item | None = None
+    for item in items:
+        if item.is_addition:
+            trailing.setdefault(leader, []).append(item)
+        elif _has_source(item):
+            leader = item if item.target else leader
+            hosts |= dict.fromkeys((item, *item.joined), item)
+            if stays.intersection((item, *item.joined)):
+                fixed.append(item)
+    settled = set(fixed)
+    placed = set(fixed)
+    after: dict[Item | None, list[Item]] = {}
+    anchor: Item | None = None
+    for j, block in enumerate(new):
+        found = by_source.get(j)
+        item = hosts[found] if found and found.source else Item(block)
+        if item in settled:
+            anchor = item
+        elif item not in placed:
+            placed.add(item)
+            after.setdefault(anchor, []).append(item)
+    first = after.get(None, [])
+    front = [item for item in first if item.source and item.source.kind == "front"]
+    order = [*front, None, *first[len(front) :]]
+    for item in fixed:
+        order += [item, *after.get(item, [])]
+    return [each for item in order for each in (item, *trailing.get(item, [])) if each]
+
+
+def _adopt_additions(items: list[Item], ratio: float) -> list[Item]:
+    """A person may have added the translation of a new block themselves. It takes evidence to believe so."""
+    keys = {i.target[0].name: i for i in items if i.is_addition and i.target[0].kind == "front"}
+    taken: dict[Item, Item] = {}
+    run: list[Item] = []
+    for item in (*items, None):
+        if item and not item.old and item.source and item.source.kind == "front" and item.source.name in keys:
+            taken[item] = keys.pop(item.source.name)
+        elif item and not item.old:
+            run.append(item)
+        else:
+            new, added = [i for i in run if i.source], [i for i in run if not i.source and i.edited]
+            if new and added:
+                compare = Comparison([i.source for i in new if i.source], [i.target[0] for i in added], ratio)
+                for i, j in _believed(compare):
+                    taken[new[i]] = added[j]
+            run = []
+    for item, addition in taken.items():
+        item.old, item.target, item.person, item.edited = item.source, addition.target, True, True
+    gone = set(taken.values())
+    return [item for item in items if item not in gone]
+
+
+def _believed(compare: Comparison) -> list[tuple[int, int]]:
+    """All pairs of a passage that has evidence as a whole, else those that have it alone."""
+    pairs = in_order(range(len(compare.source)), range(len(compare.target)), compare)
+    whole = len(pairs) == len(compare.source) > 1 and sum(compare(i, j) for i, j in pairs) > SURE
+    return [(i, j) for i, j in pairs if whole or compare(i, j) > SURE or not compare.source[i].block.units]

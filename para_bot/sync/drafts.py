@@ -1,0 +1,233 @@
+"""What happens to one block: its frame, and a task for each of its units."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from msgspec import structs
+
+from para_bot.markdown import Block, Unit
+from para_bot.markdown.phrase import join
+from para_bot.report.result import Note
+from para_bot.sync.align import likeness, match
+from para_bot.sync.items import Item, is_paragraph
+from para_bot.sync.policy import Policy
+from para_bot.sync.state import UnitRecord, digest
+from para_bot.sync.tasks import Standing, Task, plan_unit
+
+_PREFIX = re.compile(r"[ \t>]*(?:(?:[-+*]|\d+[.)])[ \t]+)*")
+_UNSURE = "The source changed, but it is not certain that this text translates it, so it was kept."
+
+
+@dataclass(slots=True, eq=False)
+class Draft:
+    item: Item
+    frame: tuple[str, ...]  # empty if the block is not in the translation
+    tasks: list[Task] = field(default_factory=list)
+    person: bool = False  # whether the frame holds a person's work
+    held: tuple[UnitRecord, ...] = ()  # for a block that is kept whole, with no tasks
+    notes: list[Note] = field(default_factory=list)
+
+
+def draft(item: Item, policy: Policy, prefixes: dict[str, str]) -> list[Draft]:
+    """`prefixes` says how the translation spells the source's list markers and indentation."""
+    new, old = item.source, item.old
+    if item.joined:
+        return [_draft_joined(item, policy)]
+    if not new:
+        return [Draft(item, (item.text,), person=True)]
+    if not old:
+        return [_from_source(item, new, policy, prefixes)]
+    if not item.target:
+        return [_stay_deleted(item, new, old)]
+    if not new.units:
+        return [_without_prose(item, new, old)]
+    target = _as_one(item.target)
+    if len(target.units) == len(old.units):
+        paired = _paired(item, new, old, target, policy)
+        needs_model = any(task.revision and task.revision.asks for task in paired.tasks)
+        if item.link != "unsure" or not needs_model or _forced(item, policy):
+            return [paired]
+    return _unpaired(item, new, old, policy, prefixes)
+
+
+def _forced(item: Item, policy: Policy) -> bool:
+    return bool(policy.again and policy.again.wants(item, UnitRecord(""), policy.threshold))
+
+
+def _changed(old: Block, new: Block) -> bool:
+    return old.key != new.key or old.frame != new.frame
+
+
+def _settled(block: Block) -> tuple[UnitRecord, ...]:
+    return tuple(UnitRecord(digest(unit.plain)) for unit in block.units)
+
+
+def _from_source(item: Item, new: Block, policy: Policy, prefixes: dict[str, str]) -> Draft:
+    first = prefixes.get(new.frame[0], new.frame[0]) if is_paragraph(new) else new.frame[0]
+    tasks = [plan_unit(unit, item, None, "", policy) for unit in new.units]
+    return Draft(item, (first, *new.frame[1:]), tasks)
+
+
+def _stay_deleted(item: Item, new: Block, old: Block) -> Draft:
+    result = Draft(item, (), person=True, held=_settled(new))
+    if old.key != new.key:
+        message = "The source changed in a block that a person left out of the translation. It stays out."
+        result.notes.append(Note("kept", message, source=new.body))
+    return result
+
+
+def _without_prose(item: Item, new: Block, old: Block) -> Draft:
+    if not old.units and _shifted(old.body, old, new) == new.body:
+        return Draft(item, (_shifted(item.text, old, new),), person=item.person)
+    result = Draft(item, (new.body,))
+    if item.person and item.text.split() not in (old.body.split(), new.body.split()):
+        result.notes.append(
+            Note("replaced", "The source changed under a person's text.", 0, item.text, new.body)
+        )
+    return result
+
+
+def _shifted(text: str, old: Block, new: Block) -> str:
+    """`text` moved from the old block's indentation to the new one's."""
+    before, after = (re.split(r"[^ \t>]", block.body, maxsplit=1)[0] for block in (old, new))
+    if before == after:
+        return text
+    return "".join(
+        after + line.removeprefix(before) if line.strip() else line for line in text.splitlines(True)
+    )
+
+
+def _as_one(blocks: tuple[Block, ...]) -> Block:
+    """The paragraphs that a person made of one, as one block whose unit holds blank lines."""
+    first, last = blocks[0], blocks[-1]
+    if len(blocks) == 1:
+        return first
+    body = "".join(block.gap * bool(n) + block.body for n, block in enumerate(blocks))
+    if not all(map(is_paragraph, blocks)):
+        return replace(first, body=body, frame=(body,), units=())
+    phrase = join((block.units[0].phrase for block in blocks), "\n\n")
+    unit = replace(first.units[0], phrase=phrase, raw=body[len(first.frame[0]) : -len(last.frame[1])])
+    return replace(first, body=body, frame=(first.frame[0], last.frame[1]), units=(unit,))
+
+
+def _paired(item: Item, new: Block, old: Block, target: Block, policy: Policy) -> Draft:
+    # A piece of the frame that the source did not change stays as the translation has it.
+    if len(old.frame) == len(new.frame):
+        frame = tuple(t if o == n else n for o, n, t in zip(old.frame, new.frame, target.frame, strict=True))
+    else:
+        frame = new.frame
+    result = Draft(item, frame, person=item.person)
+    pairs = _pair_units(old, new)
+    for j, unit in enumerate(new.units):
+        standing, keep = None, ""
+        if j in pairs:
+            theirs = target.units[pairs[j]]
+            standing = Standing(old.units[pairs[j]].phrase, theirs)
+            unit = _in_place(unit, theirs, moved=frame[0] != target.frame[0])
+            keep = (
+                theirs.raw
+                if unit.indent == theirs.indent
+                else theirs.raw.replace(f"\n{theirs.indent}", f"\n{unit.indent}")
+            )
+        result.tasks.append(plan_unit(unit, item, standing, keep, policy))
+    lost = len(pairs) < len(old.units) or any(
+        piece not in frame and _words(piece) != _words(before)
+        for piece, before in zip(target.frame, old.frame, strict=True)
+    )
+    if item.person and lost:
+        result.notes.append(
+            Note("replaced", "The source changed under a person's text.", 0, item.text, new.body)
+        )
+    return result
+
+
+def _words(frame_piece: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", frame_piece)
+
+
+def _in_place(unit: Unit, theirs: Unit, *, moved: bool) -> Unit:
+    """The source's unit, to be written where the translation's stands."""
+    if theirs.context.labels - unit.context.labels:
+        unit = replace(
+            unit, context=replace(unit.context, labels=unit.context.labels | theirs.context.labels)
+        )
+    if moved or theirs.setting != unit.setting:
+        return unit
+    return replace(unit, indent=theirs.indent, quote=theirs.quote)
+
+
+def _pair_units(old: Block, new: Block) -> dict[int, int]:
+    """By the index of a new unit, the old one's."""
+    if len(old.units) == len(new.units) == 1:
+        return {0: 0}
+
+    def alike(j: int, i: int) -> float:
+        return likeness(new.units[j].plain, old.units[i].plain)
+
+    keys = [unit.phrase.key for unit in new.units], [unit.phrase.key for unit in old.units]
+    return match(*keys, lambda j, i: alike(j, i) + 0.01, lambda j, i: alike(j, i) - 0.6)
+
+
+def _unpaired(item: Item, new: Block, old: Block, policy: Policy, prefixes: dict[str, str]) -> list[Draft]:
+    """The translation's units cannot be matched with the source's."""
+    stale = not item.edited and any(record.status != "done" for record in item.records)
+    redo = _forced(item, policy) or (not item.person and (stale or _changed(old, new)))
+    if redo or (not old.units and item.text.split() == old.body.split()):
+        result = _from_source(item, new, policy, prefixes)
+        if item.person and old.units:
+            result.notes.append(
+                Note("replaced", "A person's text was translated again.", 0, item.text, new.body)
+            )
+        return [result]
+    kept = Draft(item, (item.text,), person=item.person, held=_settled(new))
+    if not _changed(old, new):
+        kept.held = item.records if len(item.records) == len(new.units) and not item.edited else kept.held
+        return [kept]
+    if is_paragraph(new):
+        addition = Draft(Item(target=item.target, person=True), (item.text,), person=True)
+        addition.notes.append(
+            Note("kept", f"{_UNSURE} The new translation follows it.", 0, item.text, new.body)
+        )
+        return [addition, _from_source(Item(new), new, policy, prefixes)]
+    # Two headings or table rows in place of one would be wrong, so this one waits for a person.
+    was = [unit.phrase for unit in old.units]
+    kept.held = tuple(
+        structs.replace(record, status="pending", base=was[n] if n < len(was) else None)
+        for n, record in enumerate(kept.held)
+    )
+    kept.notes.append(
+        Note("kept", f"{_UNSURE} It is pending until someone edits it.", 0, item.text, new.body)
+    )
+    return [kept]
+
+
+def _draft_joined(item: Item, policy: Policy) -> Draft:
+    """Several source paragraphs that a person made one."""
+    members = (item, *item.joined)
+    units = [each.source.units[0] for each in members if each.source]
+    target = _as_one(item.target)
+    if len(target.units) != 1:
+        return Draft(item, (item.text,), person=True, held=(UnitRecord(digest(units[0].plain)),))
+    phrase = join((unit.phrase for unit in units), " ")
+    unit = _in_place(replace(units[0], phrase=phrase, raw=phrase.markdown()), target.units[0], moved=False)
+    standing = Standing(
+        join((each.old.units[0].phrase for each in members if each.old), " "), target.units[0]
+    )
+    return Draft(
+        item, target.frame, [plan_unit(unit, item, standing, target.units[0].raw, policy)], person=True
+    )
+
+
+def prefix_spellings(items: list[Item]) -> dict[str, str]:
+    """How a formatter respelt the source's bullets, so that a new item joins its list."""
+    found: dict[str, set[str]] = {}
+    for item in items:
+        if item.old and item.target and is_paragraph(item.old) and is_paragraph(item.target[0]):
+            before, after = item.old.frame[0], item.target[0].frame[0]
+            if item.old.depth == item.target[0].depth and all(map(_PREFIX.fullmatch, (before, after))):
+                found.setdefault(before, set()).add(after)
+    return {
+        before: after.pop()
+        for before, after in found.items()
+        if len(after) == 1 and not re.search(r"\d", before)
+    }

@@ -1,0 +1,154 @@
+"""The work for one page: a function of the source, the translation and the state."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from para_bot.dialects import Syntax
+from para_bot.languages import length_ratio
+from para_bot.markdown import Page
+from para_bot.markdown.toc import Entry, entries
+from para_bot.report.result import Note
+from para_bot.sync.adopt import adopt
+from para_bot.sync.advance import Layout, advance
+from para_bot.sync.drafts import Draft, draft, prefix_spellings
+from para_bot.sync.items import Item, wording
+from para_bot.sync.policy import Policy
+from para_bot.sync.recall import recall
+from para_bot.sync.revise import Ask
+from para_bot.sync.rivals import merge
+from para_bot.sync.state import State
+from para_bot.sync.tasks import Task, record_of
+from para_bot.tags import count_words, strip_tags
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    """A translation, with its state or else with the source that it was made from."""
+
+    page: Page
+    state: State | None = None
+    base: Page | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """An ask in its surroundings."""
+
+    ask: Ask
+    task: Task
+    headings: tuple[str, ...]
+    before: str  # translated prose just before it; empty if that is the previous request's
+
+
+@dataclass(slots=True)
+class Plan:
+    source: Page
+    target: Page
+    syntax: Syntax
+    policy: Policy
+    drafts: list[Draft]
+    contents: dict[Draft, tuple[Entry, Draft]]  # entries of a table of contents, each with its heading
+    notes: list[Note]
+
+    @property
+    def title(self) -> str:
+        titled = (b for b in self.source.blocks if b.units and (b.heading or b.name == "title"))
+        return next(map(wording, titled), "")
+
+    def requests(self) -> Iterator[Request]:
+        headings: dict[int, str] = {}
+        before = ""
+        for each in self.drafts:
+            heading = each.item.source and each.item.source.heading
+            if heading:
+                headings = {level: text for level, text in headings.items() if level < heading.level}
+            for task in each.tasks if each not in self.contents else ():
+                asks = task.revision.asks if task.revision else []
+                for ask in asks:
+                    yield Request(ask, task, tuple(headings.values()), ask.before or before)
+                    before = ""
+                if not asks and task.record.text:
+                    before = f"{before[-300:]} {strip_tags(task.record.text)}".strip()
+            if heading:
+                headings[heading.level] = heading.text
+
+
+def plan_page(
+    source: Page,
+    syntax: Syntax,
+    policy: Policy,
+    ours: Version,
+    theirs: Version | None = None,
+    ancestor: Page | None = None,
+) -> Plan:
+    """`theirs` is another branch's version to merge in, and `ancestor` the page where the two parted."""
+    layout, notes = _layout(source, syntax, policy, ours), list[Note]()
+    if theirs:
+        layout, notes = merge(layout, _layout(source, syntax, policy, theirs), ancestor or Page())
+    notes += [_removal(item) for item in layout.removed if item.person]
+    prefixes = prefix_spellings(layout.items)
+    drafts = [each for item in layout.items for each in draft(item, policy, prefixes)]
+    for each in drafts:
+        each.notes += _adoption_notes(each.item, adopted=not ours.state)
+    by_line = {each.item.source.line: each for each in drafts if each.item.source}
+    contents = {}
+    for index, entry in entries(source, syntax.rules).items():
+        link, heading = (by_line.get(source.blocks[n].line) for n in (index, entry.heading))
+        if link and heading and len(link.tasks) == len(heading.tasks) == 1 and not link.item.person:
+            contents[link] = entry, heading
+    return Plan(source, ours.page, syntax, policy, drafts, contents, notes)
+
+
+def _layout(source: Page, syntax: Syntax, policy: Policy, version: Version) -> Layout:
+    if not version.page.blocks:
+        return Layout([Item(block) for block in source.blocks], [])
+    ratio = length_ratio(*policy.languages)
+    if version.state:
+        old, items = recall(version.state, version.page, syntax, ratio)
+    else:
+        old = version.base or source
+        items = adopt(old, version.page, ratio)
+    for item in items:
+        if item.edited and item.old and len(item.target) == 1 and not item.link:
+            was, now = item.old.units, item.target[0].units
+            if len(was) == len(now) == 1 and was[0].plain != now[0].plain:
+                policy.memory.learn([record_of(was[0].phrase, now[0].phrase)], person=True, fresh=True)
+    return advance(old, items, source, ratio)
+
+
+def _removal(item: Item) -> Note:
+    if item.is_addition:
+        message = (
+            "A source block was removed. It is not certain that this text translated it, so it was kept."
+        )
+        return Note("kept", message, 0, item.text)
+    return Note(
+        "removed",
+        "The source of a person's text was removed.",
+        0,
+        item.text,
+        item.old.body if item.old else "",
+    )
+
+
+def _adoption_notes(item: Item, *, adopted: bool) -> list[Note]:
+    """What a reviewer should know of a page that had no state."""
+    if not adopted or not item.target:
+        return []
+    if item.is_addition:
+        return (
+            [Note("unmatched", "No block of the source matches this one. It stays.", 0, item.text)]
+            if item.edited
+            else []
+        )
+    if (
+        item.source
+        and item.source.units
+        and item.source.key == item.target[0].key
+        and count_words(wording(item.source)) > 5
+    ):
+        return [Note("unmatched", "This is still in the source language. It stays.", 0, item.text)]
+    if item.joined:
+        sources = "\n".join(each.source.body for each in (item, *item.joined) if each.source)
+        return [Note("unmatched", "This was taken to translate several paragraphs.", 0, item.text, sources)]
+    return []

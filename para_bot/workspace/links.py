@@ -1,0 +1,85 @@
+"""Where a source page's links and images must point from the translation's place."""
+
+import posixpath
+import re
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from para_bot.config.validation import PAGE_SUFFIXES
+from para_bot.dialects import DIALECTS
+from para_bot.workspace.site import PageRef, Site
+
+_NOT_A_FILE = re.compile(r"[A-Za-z][\w+.-]*:|//|@|.*[{}<>]")
+_IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif")
+_PAGE_TAILS = (*PAGE_SUFFIXES, "/index.md", "/index.mdx", "/README.md")
+_SCRIPT_TAILS = (".js", ".jsx", ".ts", ".tsx", ".json")
+
+
+class Link(NamedTuple):
+    written: str
+    image: tuple[str, str] | None = None  # a file to copy: from, to
+
+
+def link_key(path: str, embedded: bool) -> str:
+    """What the seal records of a link; empty for one that can never change."""
+    path = re.split("[#?]", path, maxsplit=1)[0]
+    return "!" * embedded + path if path and not _NOT_A_FILE.match(path) else ""
+
+
+class Links:
+    def __init__(self, site: Site, lang: str, pages: list[PageRef]) -> None:
+        self._tree, self._folder = site.tree, site.config.folder(lang)
+        self._targets = {page.source: page.target for page in pages}
+        self._known: dict[tuple[str, str, str], Link] = {}
+
+    def resolve(self, page: PageRef, key: str) -> Link:
+        where = page.source.rpartition("/")[0], page.target.rpartition("/")[0], key
+        if where not in self._known:
+            self._known[where] = self._resolve(page, *where)
+        return self._known[where]
+
+    def _resolve(self, page: PageRef, here: str, there: str, key: str) -> Link:
+        written = key.removeprefix("!")
+        path, absolute = unquote(written), written.startswith("/")
+        if absolute:
+            meaning = DIALECTS[page.syntax.dialect].absolute_links
+            here = there = {"repository": ".", "site": page.section.generator.folder}.get(meaning, "")
+            if not here:
+                return Link(written)
+        start = posixpath.normpath(f"{here or '.'}/{path}")
+        if f"{start}/".startswith("../") or "\0" in start or ".git" in start.split("/"):
+            return Link(written)
+        goal, image = self._goal(page, start, embedded=key != written, absolute=absolute)
+        if not goal or posixpath.normpath(f"{there or '.'}/{path}") == goal:
+            return Link(written, image)
+        new = posixpath.relpath(f"/{goal}", f"/{there}") + "/" * path.endswith("/")
+        lead = "/" if absolute else "./" if path.startswith(".") and not new.startswith(".") else ""
+        for char in "%() " if " " not in written else "%":
+            new = new.replace(char, f"%{ord(char):02X}")
+        return Link(lead + new, image)
+
+    def _goal(
+        self, page: PageRef, start: str, *, embedded: bool, absolute: bool
+    ) -> tuple[str, tuple[str, str] | None]:
+        """What the link must name, and an image to copy. Empty for a link that is to be left alone."""
+        if start in self._targets:
+            return self._targets[start], None
+        mirror = page.section.mirror(start, self._folder)
+        if self._tree.is_file(start):
+            if mirror and not absolute and (embedded or start.lower().endswith(_IMAGES)):
+                return mirror, (start, mirror)
+            return start, None
+        stem = start.removesuffix(".html")
+        for tail in _PAGE_TAILS:
+            if self._tree.is_file(stem + tail):
+                # Where such a link is a URL, the site itself takes it to the reader's language.
+                if DIALECTS[page.syntax.dialect].absolute_links == "url" and start == stem:
+                    return "", None
+                target = self._targets.get(stem + tail, stem + tail)
+                return (
+                    target.removesuffix(tail) + start[len(stem) :] if target.endswith(tail) else target
+                ), None
+        if self._tree.is_dir(start):
+            translated = start == "." or any(source.startswith(f"{start}/") for source in self._targets)
+            return (mirror if mirror and translated else start), None
+        return (start if any(self._tree.is_file(start + tail) for tail in _SCRIPT_TAILS) else ""), None

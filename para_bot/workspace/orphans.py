@@ -1,0 +1,86 @@
+"""State whose source page is gone: the page was renamed, or deleted."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+
+from para_bot.errors import PageError
+from para_bot.sync.seal import MAX_PAGE_BYTES, file_digest, read_seal
+from para_bot.sync.state import read_state
+from para_bot.workspace.site import PageRef, Site
+from para_bot.workspace.tree import STATE_DIR
+
+_ALIKE = 0.35  # the share of three-word runs that a renamed page has in common with its old self
+
+
+def follow(
+    site: Site, lang: str, orphans: list[str], fresh: list[PageRef]
+) -> tuple[dict[str, PageRef], list[PageRef]]:
+    """By new source page, where its translation is; and the pages to delete."""
+    tree = site.tree
+    empty = site.empty_sections
+    gone: dict[PageRef, str] = {}  # with the digest of its last source
+    deletable: list[PageRef] = []
+    for path in orphans:
+        source = path.removeprefix(f"{STATE_DIR}/{lang}/").removesuffix(".jsonl")
+        # A page that still exists was only excluded.
+        data = None if tree.exists(source) or tree.is_link(path) else tree.read(path)
+        state, seal = read_state(data, path), read_seal(data or b"")
+        if not state or state.header.target in site.sources:
+            continue
+        section = next((s for s in site.sections if s.covers(source) and s not in empty), None)
+        old = PageRef(source, state.header.target, path, section or site.sections[0])
+        gone[old] = seal.source if seal else ""
+        if section and site.ref(lang, source, section).target == old.target:
+            deletable.append(old)
+    origins: dict[str, PageRef] = {}
+    moved: set[PageRef] = set()
+    for old, new in _candidates(site, gone, fresh):
+        here, there = tree.is_file(old.target), tree.exists(new.target)
+        if old not in moved and new.source not in origins and (here != there or old.target == new.target):
+            # The translation may have been moved along with its source.
+            origins[new.source] = old if here else old._replace(target=new.target)
+            moved.add(old)
+    return origins, [old for old in deletable if old not in moved]
+
+
+def _runs(text: str) -> set[int]:
+    words = text.split()
+    return set(map(hash, zip(words, words[1:], words[2:], strict=False)))
+
+
+def _candidates(
+    site: Site, gone: dict[PageRef, str], fresh: list[PageRef]
+) -> Iterator[tuple[PageRef, PageRef]]:
+    """Old and new pages that may be the same, the likeliest first."""
+
+    def content(page: PageRef) -> bytes:
+        with suppress(PageError):
+            return site.tree.read(page.source, MAX_PAGE_BYTES) or b""
+        return b""
+
+    def other_name(pair: tuple[PageRef, PageRef]) -> bool:
+        return posixpath.basename(pair[0].source) != posixpath.basename(pair[1].source)
+
+    by_digest: dict[str, list[PageRef]] = {}
+    for old, digest in gone.items():
+        by_digest.setdefault(digest, []).append(old)
+    same = [(old, new) for new in fresh if gone for old in by_digest.get(file_digest(content(new)), [])]
+    yield from sorted(same, key=other_name)
+    known = {page for pair in same for page in pair}
+    holders: dict[int, list[PageRef]] = {}
+    sizes: dict[PageRef, int] = {}
+    for old in gone.keys() - known:
+        state = read_state(site.tree.read(old.state), old.state)
+        runs = _runs("".join(entry.source for entry in state.entries) if state else "")
+        sizes[old] = len(runs)
+        for run in runs:
+            holders.setdefault(run, []).append(old)
+    alike = []
+    for new in (page for page in fresh if holders and page not in known):
+        runs = _runs(content(new).decode(errors="replace"))
+        for old, shared in Counter(old for run in runs for old in holders.get(run, ())).items():
+            if (share := 2 * shared / (sizes[old] + len(runs))) >= _ALIKE:
+                alike.append((-share, old.source, new.source, old, new))
+    yield from ((old, new) for *_, old, new in sorted(alike))

@@ -1,0 +1,132 @@
+"""Reads the files of a page that needs work, and plans it."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from para_bot.errors import PageError
+from para_bot.languages import length_ratio
+from para_bot.markdown import Page, parse
+from para_bot.markdown.localise import localise
+from para_bot.markdown.page import Encoding, decode
+from para_bot.quality.glossary import Terms
+from para_bot.report.result import Note
+from para_bot.sync.items import fingerprint
+from para_bot.sync.memory import Memory
+from para_bot.sync.plan import Plan, Version, plan_page
+from para_bot.sync.policy import Again, Policy
+from para_bot.sync.recall import recall
+from para_bot.sync.seal import MAX_PAGE_BYTES
+from para_bot.sync.state import read_state
+from para_bot.workspace.links import Link, link_key
+from para_bot.workspace.site import PageRef
+from para_bot.workspace.survey import Survey, Work
+
+_MAX_TRANSLATION_BYTES = 4 * MAX_PAGE_BYTES
+
+
+@dataclass(frozen=True, slots=True)
+class Planned:
+    work: Work
+    plan: Plan
+    source: bytes
+    target: bytes | None  # the translation's file when it was read
+    state: bytes | None
+    encoding: Encoding
+    links: dict[str, Link]
+    adopted: bool
+
+
+class Planner:
+    def __init__(self, survey: Survey) -> None:
+        self._survey, self.terms = survey, survey.terms or Terms()
+        self._tree, self._config = survey.site.tree, survey.site.config
+
+    @cached_property
+    def policy(self) -> Policy:
+        survey, memory = self._survey, Memory()
+        for path in survey.states:
+            with suppress(PageError):
+                state = read_state(self._tree.read(path), path)
+                for entry in state.entries if state else ():
+                    memory.learn(entry.units, person=entry.person)
+        languages = self._config.source_language, survey.lang
+        threshold = self._config.validator.threshold
+        return Policy(languages, survey.stamp, threshold, survey.options.resync, None, self.terms, memory)
+
+    def plan(self, work: Work) -> Planned:
+        page, origin = work.page, work.origin
+        self._tree.check_writable(page.target)
+        source = self._tree.read(page.source, MAX_PAGE_BYTES + 1) or b""
+        text, encoding = decode(source, MAX_PAGE_BYTES)
+        links: dict[str, Link] = {}
+        localised = self._localise(page, text, links)
+        target, state = (
+            self._tree.read(origin.target, _MAX_TRANSLATION_BYTES + 1),
+            self._tree.read(origin.state),
+        )
+        ours = self._version(page, target, state)
+        if ours.page.blocks:
+            encoding = decode(target or b"", _MAX_TRANSLATION_BYTES)[1]
+        theirs = ancestor = None
+        if rival := self._survey.options.rivals.get(page.target):
+            theirs, ancestor = self._version(page, rival.page, rival.state), self._parse(page, rival.ancestor)
+        policy = replace(self.policy, again=self._again(page, target))
+        plan = plan_page(localised, page.syntax, policy, ours, theirs, ancestor)
+        adopted = bool(ours.page.blocks and not ours.state)
+        if adopted and state:
+            plan.notes.append(
+                Note("page", "Its state could not be read, so the translation was adopted afresh.")
+            )
+        return Planned(work, plan, source, target, state, encoding, links, adopted)
+
+    def peoples_text(self, page: PageRef) -> str:
+        """What people wrote in a translation that is about to be deleted."""
+        version = self._version(page, self._tree.read(page.target), self._tree.read(page.state))
+        if not version.state:
+            return version.page.text
+        _, items = recall(version.state, version.page, page.syntax, length_ratio(*self.policy.languages))
+        return "\n".join(item.text for item in items if item.person and item.target)
+
+    def _localise(self, page: PageRef, text: str, links: dict[str, Link]) -> Page:
+        def relink(path: str, embedded: bool) -> str:
+            if not (key := link_key(path, embedded)):
+                return path
+            links[key] = link = self._survey.links.resolve(page, key)
+            return link.written + path[len(key) - embedded :]
+
+        toc = self._config.languages[self._survey.lang].toc
+        return localise(text, page.syntax, relink, anchors=self._config.anchors, toc=toc)
+
+    def _parse(self, page: PageRef, content: bytes | None) -> Page:
+        try:
+            return parse(decode(content or b"", _MAX_TRANSLATION_BYTES)[0], page.syntax)
+        except PageError as error:
+            raise PageError(f"in its translation {page.target}, {error}") from None
+
+    def _version(self, page: PageRef, target: bytes | None, state: bytes | None) -> Version:
+        version = Version(self._parse(page, target), read_state(state, page.state))
+        if version.state or not version.page.blocks:
+            return version
+        from para_bot.workspace.history import source_when_translated
+
+        with suppress(PageError):
+            if base := source_when_translated(self._tree.root, page.source, page.target):
+                return replace(version, base=self._localise(page, decode(base, MAX_PAGE_BYTES)[0], {}))
+        return version
+
+    def _again(self, page: PageRef, target: bytes | None) -> Again | None:
+        redo = self._survey.options.redo
+        if not redo or page.source not in self._survey.chosen:
+            return None
+        spared = frozenset(map(fingerprint, self._parse(page, redo.merged.get(page.target)).blocks))
+        again = Again(redo.failed_only, redo.force, spared=spared)
+        if not redo.lines:
+            return again
+        first, last = redo.lines
+        if redo.seen in (None, target):
+            return replace(again, lines=range(first, last + 1))
+        blocks = self._parse(page, redo.seen).blocks
+        return replace(
+            again, marks=frozenset(fingerprint(b) for b in blocks if b.line <= last and b.last_line >= first)
+        )

@@ -1,0 +1,108 @@
+"""One entry of `files`: its source pages, and where their translations go."""
+
+import posixpath
+import re
+from collections import Counter
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from para_bot.config import Config, Files
+from para_bot.config.validation import PAGE_SUFFIXES
+from para_bot.dialects import Syntax
+from para_bot.workspace.generators import generator_of
+from para_bot.workspace.tree import Tree
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+# Folder names and suffixes that are taken for a language, where pages with the source's names are in them.
+_LANGUAGE = re.compile(
+    r"(?i)(?:a[rmz]|b[egn]|c[ansy]|d[ae]|e[lnostu]|f[air]|g[alu]|h[eiruy]|i[dst]|j[ap]|k[akmnor]|l[tv]|m[klnrsy]"
+    r"|n[belno]|p[alt]|r[ou]|s[iklqrvw]|t[aehlrw]|u[krz]|vi|yo|zh)(?:[-_][a-z0-9]{2,4}){0,2}"
+)
+_FIELDS = {"{lang}": r"(?P<lang>[\w-]+)", "{path}": r"(?P<path>.+)", "{dir}/": r"(?P<dir>(?:.+/)?)",
+           "{dir}": r"(?P<dir>.*)", "{stem}": r"(?P<stem>[^/]+)", "{ext}": r"\.\w+"}  # fmt: skip
+
+
+class Section:
+    def __init__(self, tree: Tree, config: Config, files: Files) -> None:
+        self._tree, self._config, self.files = tree, config, files
+        self.is_folder = not files.source.lower().endswith(PAGE_SUFFIXES)
+        self.folder = files.source if self.is_folder else posixpath.dirname(files.source) or "."
+        self._prefix = "" if self.folder == "." else f"{self.folder}/"
+        self._pattern = files.target.replace(".{ext}", "{ext}")
+        self.generator = generator_of(tree, files.source, files.dialect)
+        self.syntax = Syntax(
+            self.generator.dialect, config.front_matter, config.keep_quoted, self.generator.config
+        )
+
+    def covers(self, source: str) -> bool:
+        """Whether a page, present or not, belongs here."""
+        if not self.is_folder:
+            return source == self.files.source
+        inside = source.startswith(self._prefix) and source.lower().endswith(PAGE_SUFFIXES)
+        return inside and not (self.files.exclude and self._excluded(source))
+
+    def _excluded(self, source: str) -> bool:
+        return self._spec.match_file(source.removeprefix(self._prefix)) or self._spec.match_file(source)
+
+    @cached_property
+    def _spec(self) -> "GitIgnoreSpec":
+        from pathspec import GitIgnoreSpec
+
+        return GitIgnoreSpec.from_lines(
+            line.replace("\\", "/").removeprefix("./") for line in self.files.exclude
+        )
+
+    @cached_property
+    def candidates(self) -> list[str]:
+        """The pages here, translations among them."""
+        if not self.is_folder:
+            return [self.files.source] if self._tree.exists(self.files.source) else []
+        return [path for path in self._tree.walk(self.folder) if self.covers(path)]
+
+    def target(self, source: str, folder: str) -> str:
+        path = source.removeprefix(self._prefix)
+        if self._pattern.endswith("/{path}") and self._pattern.count("{") == 2:
+            return self._pattern[:-6].replace("{lang}", folder) + path
+        directory, _, name = path.rpartition("/")
+        stem, ext = posixpath.splitext(name)
+        if "{lang}" in posixpath.basename(self._pattern):
+            stem = stem.removesuffix(f".{self._config.source_language}")
+        return posixpath.normpath(
+            self._pattern.format(lang=folder, path=path, dir=directory or ".", stem=stem, ext=ext)
+        )
+
+    def mirror(self, path: str, folder: str) -> str | None:
+        """Where a file of the source folder belongs, if translations have a folder of the same shape."""
+        top = re.sub(r"/(?:\{path\}|\{dir\}/\{stem\}\{ext\})$", "", self._pattern)
+        if top == self._pattern or not self.is_folder or not f"{path}/".startswith(self._prefix):
+            return None
+        return posixpath.normpath(f"{top.replace('{lang}', folder)}/{f'{path}/'.removeprefix(self._prefix)}")
+
+    @cached_property
+    def _target_pattern(self) -> re.Pattern[str]:
+        parts, used = [], set()
+        for part in re.split(r"(\{dir\}/|\{\w+\})", self._pattern):
+            regex = _FIELDS.get(part, re.escape(part))
+            parts.append(re.sub(r"\?P<\w+>", "?:", regex) if part in used else regex)
+            used.add(part)
+        return re.compile("".join(parts))
+
+    def language_of(self, path: str) -> str:
+        """What stands for `{lang}`, if `path` has the shape of a translation."""
+        found = self._target_pattern.fullmatch(path)
+        return found["lang"] if found else ""
+
+    def other_languages(self, pages: list[str]) -> set[str]:
+        """Languages that have translations among `pages`, whether or not the config lists them."""
+        present = set(pages)
+        counts = Counter(name for page in pages if _LANGUAGE.fullmatch(name := self.language_of(page)))
+        return {
+            name
+            for name, count in counts.items()
+            if name != self._config.source_language
+            and 2
+            * sum(self.target(page, name) in present for page in pages if self.language_of(page) != name)
+            >= count
+        }

@@ -1,0 +1,166 @@
+"""Reads and writes inside one repository, and nowhere else. Paths are from its top, with slashes."""
+
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from para_bot.errors import PageError, UsageError
+
+STATE_DIR = ".para"
+_CONSTANTS = {
+    ".gitignore": b"/logs/\n/.lock\n*.tmp\n",
+    # Joining both sides never conflicts, and a state file with two seals is read with due doubt.
+    ".gitattributes": b"*.jsonl merge=union\n* linguist-generated=true\n",
+}
+_log = logging.getLogger(__name__)
+
+
+class Tree:
+    def __init__(self, root: Path) -> None:
+        self.root = Path(os.path.realpath(root))
+        self._prefix = f"{self.root}/".replace("//", "/")
+        self._plain: dict[str, bool] = {"": True}
+
+    def _is_plain(self, folder: str) -> bool:
+        """Whether no part of a folder's path is a symbolic link."""
+        if folder not in self._plain:
+            self._plain[folder] = self._is_plain(folder.rpartition("/")[0]) and not os.path.islink(
+                self._prefix + folder
+            )
+        return self._plain[folder]
+
+    def is_link(self, path: str) -> bool:
+        return not self._is_plain(path.rpartition("/")[0]) or os.path.islink(self._prefix + path)
+
+    def is_inside(self, path: str) -> bool:
+        if not self.is_link(path):
+            return True
+        real = Path(os.path.realpath(self._prefix + path))
+        return real.is_relative_to(self.root) and ".git" not in real.relative_to(self.root).parts
+
+    def is_file(self, path: str) -> bool:
+        return os.path.isfile(self._prefix + path) and self.is_inside(path)
+
+    def is_dir(self, path: str) -> bool:
+        return os.path.isdir(self._prefix + path) and self.is_inside(path)
+
+    def exists(self, path: str) -> bool:
+        return os.path.lexists(self._prefix + path)
+
+    def size(self, path: str) -> int:
+        return os.path.getsize(self._prefix + path)
+
+    def read(self, path: str, limit: int = -1) -> bytes | None:
+        """At most `limit` bytes, or None if there is no such file."""
+        if not self.is_inside(path):
+            raise PageError(f"{path} is a symbolic link that leads out of the repository")
+        try:
+            with open(self._prefix + path, "rb", buffering=0) as file:
+                return file.read(limit) if 0 <= limit < os.fstat(file.fileno()).st_size else file.readall()
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            raise PageError(f"{path} cannot be read: {error.strerror}") from None
+
+    def walk(self, folder: str, *, hidden: bool = False) -> Iterator[str]:
+        """The files below a folder. Links to folders are not followed."""
+        if not self.is_dir(folder):
+            return
+        with os.scandir(self._prefix + folder) as listing:
+            entries = sorted(listing, key=lambda entry: entry.name)
+        for entry in entries:
+            path = entry.name if folder == "." else f"{folder}/{entry.name}"
+            if not entry.is_dir(follow_symlinks=False):
+                yield path
+            elif hidden or not (entry.name[0] == "." or entry.name in ("node_modules", "site-packages")):
+                yield from self.walk(path, hidden=hidden)
+
+    def check_writable(self, path: str) -> None:
+        if self.is_link(path):
+            raise PageError(f"{path} is or lies behind a symbolic link, and Para bot writes through none")
+
+    def _put(self, path: str, data: bytes) -> None:
+        self.check_writable(path)
+        os.makedirs(os.path.dirname(self._prefix + path), exist_ok=True)
+        with open(self._prefix + path, "wb") as file:
+            file.write(data)
+
+    def _move(self, old: str, new: str) -> None:
+        self.check_writable(new)
+        os.makedirs(os.path.dirname(self._prefix + new), exist_ok=True)
+        os.replace(self._prefix + old, self._prefix + new)
+
+    def write(self, path: str, data: bytes) -> None:
+        """All or nothing."""
+        with _as_page_error(path):
+            self._put(f"{STATE_DIR}/write.tmp", data)
+            self._move(f"{STATE_DIR}/write.tmp", path)
+
+    def append(self, path: str, data: bytes) -> None:
+        self.check_writable(path)
+        os.makedirs(os.path.dirname(self._prefix + path), exist_ok=True)
+        with open(self._prefix + path, "ab") as file:
+            file.write(data)
+
+    def remove(self, path: str) -> None:
+        """The file, and the folders that it leaves empty."""
+        self.check_writable(path)
+        with suppress(FileNotFoundError):
+            os.remove(self._prefix + path)
+        with suppress(OSError):
+            while path := path.rpartition("/")[0]:
+                os.rmdir(self._prefix + path)
+
+    def write_pair(self, page: str, content: bytes, state: str, record: bytes) -> None:
+        """A page and its state, both or neither. Moving the page into place is what decides."""
+        with _as_page_error(page):
+            self.check_writable(page)
+            self._put(f"{state}.page", content)
+            self.write(f"{state}.next", record)
+            self._move(f"{state}.page", page)
+            self._move(f"{state}.next", state)
+
+    def recover(self, folder: str) -> None:
+        """Finish or undo a `write_pair` that was cut off."""
+        files = set(self.walk(folder, hidden=True))
+        for path in sorted(files):
+            state, _, suffix = path.rpartition(".")
+            if suffix == "next" and f"{state}.page" not in files:
+                self._move(path, state)
+            elif suffix in ("next", "page"):
+                self.remove(path)
+
+    @contextmanager
+    def locked(self) -> Iterator[bool]:
+        """One writer at a time; gives whether it had to wait. The system frees a killed process's lock."""
+        from filelock import FileLock, Timeout
+
+        path = f"{STATE_DIR}/.lock"
+        if self.is_link(path):
+            raise UsageError(
+                f"{path} is or lies behind a symbolic link. Make {STATE_DIR} an ordinary folder."
+            )
+        lock, waited = FileLock(self._prefix + path), False
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            _log.warning("Another Para bot is working in this folder. Waiting for it.")
+            lock.acquire()
+            waited = True
+        try:
+            for name, content in _CONSTANTS.items():
+                if not self.exists(f"{STATE_DIR}/{name}"):
+                    self.write(f"{STATE_DIR}/{name}", content)
+            yield waited
+        finally:
+            lock.release()
+
+
+@contextmanager
+def _as_page_error(path: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise PageError(f"{path} cannot be written: {error.strerror}") from None
