@@ -4,6 +4,7 @@ import logging
 import secrets
 import threading
 import time
+import traceback
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -69,10 +70,11 @@ class Jobs:
         except ParaError as error:
             log.warning("Job %s failed: %s", job_id, error)
             return Job(id=job_id, status="failed", error=str(error))
-        except Exception:
-            log.exception("Job %s met a bug.", job_id)
+        except Exception:  # noqa: BLE001 - the job must end, whatever happens
+            log.error("Job %s met a bug. %s", job_id, traceback.format_exc())
             return Job(id=job_id, status="failed", error="An internal error. The service's log has more.")
-        return Job(id=job_id, status="done" if result.complete else "partial", result=result)
+        untranslated = result.totals.pending or result.totals.todo
+        return Job(id=job_id, status="partial" if untranslated else "done", result=result)
 
     def _expire(self) -> None:
         finished, now = self._finished, self._clock()

@@ -89,7 +89,7 @@ class Usage(_Output):
 class Result(_Output):
     translation: str
     score: Annotated[float | None, Field(description="From 0 to 100; null if the text has no prose.")]
-    complete: bool
+    complete: Annotated[bool, Field(description="No unit is untranslated or under the threshold.")]
     totals: Totals
     terms: tuple[Term, ...]
     review: tuple[Flagged, ...]

@@ -14,7 +14,7 @@ TOKEN_VARIABLE = "PARA_SERVE_TOKEN"
 class Settings:
     workers: int = 2
     queue: int = 256
-    keep_seconds: float = 3600
+    keep_seconds: int = 3600
     keep_jobs: int = 5000
     max_chars: int = 50_000
     token: str = field(default="", repr=False)

@@ -8,7 +8,7 @@ import pytest
 
 from para_bot.errors import ServiceError, UsageError
 from para_bot.findings import Finding
-from para_bot.report.result import Flagged, TermUse
+from para_bot.report.result import Flagged, TermUse, Totals
 from para_bot.service.jobs import Jobs
 from para_bot.service.schema import Order
 from para_bot.service.server import listen
@@ -112,7 +112,7 @@ def test_a_failure_is_the_jobs_and_the_worker_goes_on(error, shown):
 
 
 def test_an_incomplete_translation_is_not_called_done():
-    with service(lambda order: shout(order, complete=False)) as client:
+    with service(lambda order: shout(order, complete=False, totals=Totals(units=1, pending=1))) as client:
         assert finished(client, client.post("/translate", json=ORDER))["status"] == "partial"
 
 
