@@ -17,7 +17,7 @@ CONFIG_NAME = ".para.yml"
 MAX_BYTES = 200_000
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 # `model: name` and `style: formal` are short for a map with this one key.
-_SHORT: dict[type, str] = {ModelConfig: "name", Style: "tone", Language: "folder"}
+SHORT_FORMS: dict[type, str] = {ModelConfig: "name", Style: "tone", Language: "folder"}
 
 
 class _Loader(yaml.SafeLoader):
@@ -136,8 +136,8 @@ def _tidy_map(value: Any, kind: types.DictType, where: str) -> dict[str, Any]:
 
 
 def _tidy_keys(value: Any, kind: types.StructType, where: str) -> dict[str, Any]:
-    if isinstance(value, str) and kind.cls in _SHORT:
-        value = {_SHORT[kind.cls]: value}
+    if isinstance(value, str) and kind.cls in SHORT_FORMS:
+        value = {SHORT_FORMS[kind.cls]: value}
     fields = {field.name: field.type for field in kind.fields}
     if not isinstance(value, dict):
         raise UsageError(

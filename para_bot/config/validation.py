@@ -23,16 +23,16 @@ def nearest(word: str, choices: Iterable[str]) -> str:
     return f"Did you mean `{best}`? Valid: {', '.join(choices)}."
 
 
+def check_language(code: str, key: str) -> None:
+    if not _CODE.fullmatch(code):
+        raise UsageError(f"`{key}`: `{code}` is not a language code. Write one such as fr, pt-BR or zh-CN.")
+
+
 def validate(config: Config) -> Config:
     """Refuse what cannot work, and give paths one spelling."""
-    for key, code in [
-        ("source_language", config.source_language),
-        *(("languages", c) for c in config.languages),
-    ]:
-        if not _CODE.fullmatch(code):
-            raise UsageError(
-                f"`{key}`: `{code}` is not a language code. Write one such as fr, pt-BR or zh-CN."
-            )
+    check_language(config.source_language, "source_language")
+    for code in config.languages:
+        check_language(code, "languages")
     taken = {config.source_language.lower(): "the source language"}
     for code in config.languages:
         folder = config.folder(code)

@@ -11,6 +11,7 @@ def _directive(_fence: str, info: str) -> Directive | None:
 DIALECT = Dialect(
     "docusaurus",
     configs=tuple(f"docusaurus.config.{ext}" for ext in ("js", "ts", "mjs", "cjs")),
+    sources=("docs", "../docs"),
     target="{site}/i18n/{{lang}}/docusaurus-plugin-content-docs/current/{{path}}",
     advice="Add {lang} to `i18n.locales` in docusaurus.config.js.",
     markers=(base.COLON_FENCE, Marker(r"(?:import|export)[ {*].*", interrupts=False)),

@@ -18,7 +18,9 @@ _KINDS = {
     Directive("asset"): "image",
     Directive("path"): "include literalinclude",
     Directive("title"): "csv-table contents",
-    Directive(): "code code-block code-cell sourcecode math toctree raw eval-rst mermaid graphviz glossary line-block",
+    Directive(): (
+        "code code-block code-cell sourcecode math toctree raw eval-rst mermaid graphviz glossary line-block"
+    ),
 }
 _DIRECTIVES = {name: kind for kind, names in _KINDS.items() for name in names.split()}
 
@@ -36,7 +38,7 @@ DIALECT = Dialect(
     "myst",
     configs=("conf.py", "myst.yml", "_toc.yml"),
     sources=(".",),
-    advice="Sphinx builds one source tree per language: run it on the {lang} folder with `-D language={lang}`.",
+    advice="Sphinx builds one tree per language: run it on the {lang} folder with `-D language={lang}`.",
     markers=(
         Marker(r"\([^\s()][^\n()]*\)=|%.*|\+\+\+.*"),
         # A field: a name in lower case is an instruction to Sphinx, such as `:orphan:` or `:param x:`.

@@ -75,7 +75,7 @@ def pair_runs(runs: list[Run]) -> Iterator[tuple[str, Span, Span]]:
 
 
 def move_punctuation_out(text: str, name: str) -> str:
-    """`<b1>注意：</b1>这` becomes `<b1>注意</b1>：这`, since marks between punctuation and a letter do not render."""
+    """`<b1>注意：</b1>这` becomes `<b1>注意</b1>：这`, where the marks can render."""
     edge = r"(?:[^\w<>]|_)*+"
     pair = re.compile(rf"<{name}>({edge})(.*[\w>])({edge})</{name}>", re.S)
     return pair.sub(rf"\1<{name}>\2</{name}>\3", text)

@@ -1,4 +1,4 @@
-"""Which lines form which blocks: markdown-it's block parser, with the dialect's rules and a record of offsets."""
+"""Which lines form which blocks: markdown-it's block parser, with the dialect's rules and offsets."""
 
 import re
 from collections.abc import Callable
@@ -25,7 +25,8 @@ _COMMON = (
     Marker(r"\[\^[^\s\]]+\]:[ \t]*", "hanging"),
 )
 _DEFINITION = (
-    rf"\[(?!\^)(?:\\.|[^\[\]\\\n])+\]:[ \t]*(?:\n[ \t]*)?(?:<(?P<path2>[^<>\n]*)>|(?P<path>(?:{_TEMPLATE}|\S)++))"
+    rf"\[(?!\^)(?:\\.|[^\[\]\\\n])+\]:[ \t]*(?:\n[ \t]*)?"
+    rf"(?:<(?P<path2>[^<>\n]*)>|(?P<path>(?:{_TEMPLATE}|\S)++))"
     r"""(?:\s*?[ \t\n](?:"[^"\n]*"|'[^'\n]*'|\([^()\n]*\)))?"""
 )
 _FENCE = re.compile(r"(`{3,}|~{3,}|:{3,})[ \t]*((?:\{[^{}\s]+\}|[^\s{]*))[ \t]*(.*?)[ \t]*$")

@@ -25,7 +25,8 @@ _SPECIAL = "\\`*_[]<{}$~|"
 _ENTITIES = {"<": "&lt;"}
 _BACKSLASHED = "\\`*_[]"  # every generator's escapes include these; the rest become entities
 _BLOCK_START = re.compile(
-    r"\d{1,9}(?=[.)](?:\s|$))|(?=[#>%]|[-+*:](?:\s|$)|[-=_*+:/!?~]{3}|[-=]+\s*$|\(\S+\)=|:[\w -]+:\s|(?:im|ex)port\b)"
+    r"\d{1,9}(?=[.)](?:\s|$))|(?=[#>%]|[-+*:](?:\s|$)|[-=_*+:/!?~]{3}"
+    r"|[-=]+\s*$|\(\S+\)=|:[\w -]+:\s|(?:im|ex)port\b)"
 )
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f\x85\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 

@@ -36,8 +36,8 @@ def standing(totals: Totals) -> str:
     """The score never stands alone."""
     score = "no score" if totals.score is None else f"score {totals.score:g}"
     return (
-        f"{count(totals.units, 'unit')} ({totals.human:,} by people), {score}; {totals.below_threshold:,} under the"
-        f" threshold, {totals.pending:,} pending, {totals.not_judged:,} not judged"
+        f"{count(totals.units, 'unit')} ({totals.human:,} by people), {score};"
+        f" {totals.below_threshold:,} under the threshold, {totals.pending:,} pending, {totals.not_judged:,} not judged"
         + f", {totals.todo:,} still to do"
         * bool(totals.todo)
     )
@@ -69,7 +69,7 @@ def summary(result: LanguageResult) -> Iterator[str]:
         yield f"{result.language}: up to date."
     if result.judge and result.probe == "failed":
         yield one_line(
-            f"{result.language}: the judge {result.judge} failed a test on planted errors; its score proves little."
+            f"{result.language}: the judge {result.judge} failed on planted errors, so it proves little."
         )
     if result.stopped:
         yield one_line(f"{result.language}: stopped early: {result.stopped}. The next run goes on from here.")

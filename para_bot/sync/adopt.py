@@ -53,7 +53,7 @@ class Traits:
 
 
 class Comparison:
-    """Scores a source block against a translated one; roughly the log of the odds that they belong together."""
+    """Scores a source block against a translated one: roughly the log of the odds that they pair."""
 
     def __init__(self, source: Sequence[Block], target: Sequence[Block], ratio: float) -> None:
         self.source, self.target = [Traits.of(b) for b in source], [Traits.of(b) for b in target]
@@ -102,7 +102,7 @@ def _pairs(compare: Comparison) -> Pairs:
 
 
 def adopt(source: Page, target: Page, ratio: float) -> list[Item]:
-    """Items in the translation's order. All of it is a person's; source blocks that it lacks are `missing`."""
+    """Items in the translation's order. All is a person's; source blocks that it lacks are `missing`."""
     compare = Comparison(source.blocks, target.blocks, ratio)
     pairs = dict(_pairs(compare))
     items = {j: Item(None, source.blocks[i], (target.blocks[j],), person=True) for i, j in pairs.items()}

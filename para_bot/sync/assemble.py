@@ -109,7 +109,8 @@ def _gap(previous: Piece | None, piece: Piece) -> str:
         gap = ""
     else:
         block, neighbour = own or source, before.target[-1] if before.target else before.source
-        assert block and neighbour
+        assert block
+        assert neighbour
         kinds = {block.kind, neighbour.kind}
         if kinds <= {"row", "divider"} or kinds == {"front"}:
             return "\n" * (piece.spaced and block.kind != "front")
@@ -119,7 +120,7 @@ def _gap(previous: Piece | None, piece: Piece) -> str:
 
 
 def _locate(pieces: list[Piece], blocks: tuple[Block, ...]) -> list[int]:
-    """Give each piece its blocks. Returns the first of each run of pieces that are not what they should be."""
+    """Give each piece its blocks. Returns the first of each run of unsound pieces."""
     starts: dict[int, int] = {}
     ends: dict[int, int] = {}
     at = 0

@@ -82,9 +82,9 @@ def plan_page(
     ancestor: Page | None = None,
 ) -> Plan:
     """`theirs` is another branch's version to merge in, and `ancestor` the page where the two parted."""
-    layout, notes = _layout(source, syntax, policy, ours), list[Note]()
+    layout, notes = lay_out(source, syntax, policy, ours), list[Note]()
     if theirs:
-        layout, notes = merge(layout, _layout(source, syntax, policy, theirs), ancestor or Page())
+        layout, notes = merge(layout, lay_out(source, syntax, policy, theirs), ancestor or Page())
     notes += [_removal(item) for item in layout.removed if item.person]
     prefixes = prefix_spellings(layout.items)
     drafts = [each for item in layout.items for each in draft(item, policy, prefixes)]
@@ -99,7 +99,8 @@ def plan_page(
     return Plan(source, ours.page, syntax, policy, drafts, contents, notes)
 
 
-def _layout(source: Page, syntax: Syntax, policy: Policy, version: Version) -> Layout:
+def lay_out(source: Page, syntax: Syntax, policy: Policy, version: Version) -> Layout:
+    """The translation's blocks, each tied to its block of `source`."""
     if not version.page.blocks:
         return Layout([Item(block) for block in source.blocks], [])
     ratio = length_ratio(*policy.languages)

@@ -213,7 +213,7 @@ def _shape(sentence: str) -> str:
 def _sentences(
     old: Phrase, new: Phrase, current: Phrase, languages: tuple[str, str]
 ) -> tuple[list[str], list[str], list[str]]:
-    """The old source, the new source and the translation in pieces; the first and last pair up one to one."""
+    """The old source, the new source and the translation in pieces; the first and last pair up."""
     if _shape(old.text) == _shape(new.text):
         return [old.text], [new.text], [current.text]
     was, now = split_sentences(old.text, languages[0]), split_sentences(new.text, languages[0])

@@ -64,3 +64,10 @@ def _moment(git: Git, date: str) -> int:
             ' Write it like HEAD~3, v1.2, 2026-12-01 or "24 hours ago".'
         )
     return moment
+
+
+def current_branch(root: Path) -> str:
+    """The remote's default branch, else the one that is checked out; empty outside a repository."""
+    git = _git(root)
+    default: str = git.symbolic_ref("--quiet", "--short", "refs/remotes/origin/HEAD", with_exceptions=False)
+    return default.removeprefix("origin/") or git.branch("--show-current", with_exceptions=False)

@@ -15,7 +15,7 @@ _log = logging.getLogger(__name__)
 
 
 class Images:
-    """`.para/<lang>/images.json` says which copies are the bot's. Any other image is a person's, and stays."""
+    """`.para/<lang>/images.json` says which copies are the bot's. Any other image is a person's."""
 
     def __init__(self, tree: Tree, lang: str) -> None:
         self._tree, self._path = tree, f"{STATE_DIR}/{lang}/images.json"

@@ -11,9 +11,9 @@ from para_bot.markdown.localise import localise
 from para_bot.markdown.page import Encoding, decode
 from para_bot.quality.glossary import Terms
 from para_bot.report.result import Note
-from para_bot.sync.items import fingerprint
+from para_bot.sync.items import Item, fingerprint
 from para_bot.sync.memory import Memory
-from para_bot.sync.plan import Plan, Version, plan_page
+from para_bot.sync.plan import Plan, Version, lay_out, plan_page
 from para_bot.sync.policy import Again, Policy
 from para_bot.sync.recall import recall
 from para_bot.sync.seal import MAX_PAGE_BYTES
@@ -79,6 +79,13 @@ class Planner:
                 Note("page", "Its state could not be read, so the translation was adopted afresh.")
             )
         return Planned(work, plan, source, target, state, encoding, links, adopted)
+
+    def pairing(self, page: PageRef) -> list[Item]:
+        """The translation as it is, tied to the source as it is."""
+        text, _ = decode(self._tree.read(page.source, MAX_PAGE_BYTES + 1) or b"", MAX_PAGE_BYTES)
+        version = self._version(page, self._tree.read(page.target), self._tree.read(page.state))
+        policy = Policy((self._config.source_language, self._survey.lang))
+        return lay_out(self._localise(page, text, {}), page.syntax, policy, version).items
 
     def peoples_text(self, page: PageRef) -> str:
         """What people wrote in a translation that is about to be deleted."""

@@ -94,15 +94,15 @@ class Section:
         found = self._target_pattern.fullmatch(path)
         return found["lang"] if found else ""
 
-    def other_languages(self, pages: list[str]) -> set[str]:
-        """Languages that have translations among `pages`, whether or not the config lists them."""
+    def other_languages(self, pages: list[str], sources: list[str]) -> set[str]:
+        """Languages, listed in the config or not, most of whose `pages` translate one of `sources`."""
         present = set(pages)
         counts = Counter(name for page in pages if _LANGUAGE.fullmatch(name := self.language_of(page)))
-        return {
-            name
-            for name, count in counts.items()
-            if name != self._config.source_language
-            and 2
-            * sum(self.target(page, name) in present for page in pages if self.language_of(page) != name)
-            >= count
-        }
+        del counts[self._config.source_language]
+
+        def translated(name: str) -> int:
+            return sum(
+                self.target(page, name) in present for page in sources if self.language_of(page) != name
+            )
+
+        return {name for name, count in counts.items() if 2 * translated(name) >= count}

@@ -40,7 +40,7 @@ class Site:
                 found.setdefault(page, section)
         listed = {self.config.folder(lang) for lang in self.config.languages}
         for section in self.sections:
-            languages = listed | section.other_languages(list(found))
+            languages = listed | section.other_languages(list(found), section.candidates)
             found = {
                 page: owner for page, owner in found.items() if section.language_of(page) not in languages
             }

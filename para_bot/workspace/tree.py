@@ -81,7 +81,7 @@ class Tree:
         if self.is_link(path):
             raise PageError(f"{path} is or lies behind a symbolic link, and Para bot writes through none")
 
-    def _put(self, path: str, data: bytes) -> None:
+    def put(self, path: str, data: bytes) -> None:
         self.check_writable(path)
         os.makedirs(os.path.dirname(self._prefix + path), exist_ok=True)
         with open(self._prefix + path, "wb") as file:
@@ -95,7 +95,7 @@ class Tree:
     def write(self, path: str, data: bytes) -> None:
         """All or nothing."""
         with _as_page_error(path):
-            self._put(f"{STATE_DIR}/write.tmp", data)
+            self.put(f"{STATE_DIR}/write.tmp", data)
             self._move(f"{STATE_DIR}/write.tmp", path)
 
     def append(self, path: str, data: bytes) -> None:
@@ -117,7 +117,7 @@ class Tree:
         """A page and its state, both or neither. Moving the page into place is what decides."""
         with _as_page_error(page):
             self.check_writable(page)
-            self._put(f"{state}.page", content)
+            self.put(f"{state}.page", content)
             self.write(f"{state}.next", record)
             self._move(f"{state}.page", page)
             self._move(f"{state}.next", state)

@@ -1,0 +1,72 @@
+"""`para-bot init`."""
+
+import posixpath
+import sys
+
+import click
+
+from para_bot.cli.wiring import find_root
+from para_bot.config import CONFIG_NAME, ModelConfig, parse_config, parse_yaml
+from para_bot.config.validation import check_language
+from para_bot.errors import UsageError
+from para_bot.report.layout import count
+from para_bot.report.terminal import one_line
+from para_bot.setup import starter
+from para_bot.setup.recognise import recognise
+from para_bot.workspace.tree import Tree
+
+_DEFAULT = ModelConfig()
+_EXAMPLES = """\b
+Examples:
+  para-bot init --lang fr
+  para-bot init --lang de,ja --source handbook --model gemma4:26b
+"""
+
+
+@click.command("init", epilog=_EXAMPLES, context_settings={"show_default": True})
+@click.option("--lang", "langs", multiple=True, metavar="CODE", help="A language to translate into.")
+@click.option("--from", "source_language", default="en", metavar="CODE", help="The pages' language.")
+@click.option("--source", type=click.Path(), default="", help="The pages' folder, if it is not found.")
+@click.option("--model", default=_DEFAULT.name, help="The model.")
+@click.option("--url", default=_DEFAULT.url[0], help="The Ollama server.")
+def command(langs: tuple[str, ...], source_language: str, source: str, model: str, url: str) -> int:
+    """Recognise the site, and write .para.yml and the workflow. Overwrites nothing."""
+    from para_bot.workspace.history import current_branch
+
+    tree = Tree(find_root())
+    site = recognise(tree, source_language, source and posixpath.normpath(source.replace("\\", "/")))
+    click.echo(
+        one_line(f"Found {count(site.pages, 'page')} in {site.files.source} ({site.dialect} dialect).")
+    )
+    if site.translations:
+        found = ", ".join(f"{name} ({count(pages, 'page')})" for name, pages in site.translations.items())
+        click.echo(
+            f"Found translations: {found}. Those of the languages that you list are adopted as they are."
+        )
+    if not langs and sys.stdin.isatty():
+        langs = (
+            click.prompt("Translate into (codes such as fr, zh-CN)", ", ".join(site.translations) or None),
+        )
+    languages = list(dict.fromkeys(" ".join(langs).replace(",", " ").split()))
+    if not languages:
+        raise UsageError("Name a language to translate into, as in `para-bot init --lang fr`.")
+    for code in languages:
+        check_language(code, "--lang")
+    chosen = ModelConfig(model, (url,))
+    config = starter.config_text(site, source_language, languages, chosen)
+    parse_config(parse_yaml(config, CONFIG_NAME), {})
+    for path, text in (
+        (CONFIG_NAME, config),
+        (starter.WORKFLOW, starter.workflow_text(current_branch(tree.root))),
+    ):
+        if tree.exists(path):
+            click.echo(
+                f"Kept {path}, which exists." + " Add new languages to it yourself." * (path == CONFIG_NAME)
+            )
+        else:
+            tree.put(path, text.encode())
+            click.echo(f"Wrote {path}.")
+    click.echo(one_line(f"Translations go to {site.files.target}.") + "\n\nNext:")
+    for number, step in enumerate(starter.next_steps(site, languages, chosen), 1):
+        click.echo(f"{number}. {step}")
+    return 0

@@ -1,0 +1,144 @@
+"""Each thing that a run depends on, checked without changing anything."""
+
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple
+
+from msgspec import structs
+
+from para_bot.config import CONFIG_NAME, ModelConfig
+from para_bot.errors import ParaError
+from para_bot.languages import language_name
+from para_bot.models import MissingModelError, connect
+from para_bot.report.layout import count
+from para_bot.session import Session
+from para_bot.workspace.options import Options
+from para_bot.workspace.survey import Survey
+
+_SMALL_CONTEXT = 2048
+
+
+class Check(NamedTuple):
+    """A message that is not `ok` gives the remedy."""
+
+    subject: str
+    outcome: Literal["ok", "warning", "failed", "not checked"]
+    message: str
+
+
+def diagnose(session: Session, pull: Callable[[ModelConfig], bool]) -> Iterator[Check]:
+    """`pull` may fetch a missing model, and says whether it did."""
+    for subject, checks in (
+        ("config", _config(session)),
+        ("glossary", _glossary(session)),
+        ("pages", _pages(session)),
+        *(("model", _model(session, config, roles, pull)) for config, roles in _models(session)),
+        ("token", _token(session)),
+    ):
+        try:
+            yield from checks
+        except ParaError as error:
+            yield Check(subject, "failed", str(error))
+
+
+def _config(session: Session) -> Iterator[Check]:
+    from para_bot.quality.glossary import Terms
+    from para_bot.quality.rules import Checker
+
+    config = session.config
+    Checker(config.source_language, config.source_language, config.checks, Terms())
+    assert session.prompts
+    names = ", ".join(map(language_name, config.languages))
+    yield Check(
+        "config", "ok", f"{CONFIG_NAME} translates {language_name(config.source_language)} into {names}."
+    )
+    for code in (config.source_language, *config.languages):
+        if language_name(code) == code:
+            yield Check(
+                "config", "warning", f"`{code}` is no known language. Use its code, and set `folder: {code}`."
+            )
+
+
+def _glossary(session: Session) -> Iterator[Check]:
+    name = session.config.glossary
+    for lang in session.config.languages if name else ():
+        if terms := len(list(session.glossary.terms(lang))):
+            yield Check("glossary", "ok", f"{name} has {count(terms, 'term')} for {lang}.")
+        else:
+            yield Check("glossary", "warning", f"{name} has no term for {lang}. Add some under `{lang}`.")
+
+
+def _pages(session: Session) -> Iterator[Check]:
+    site = session.site
+    for section in site.sections:
+        if pages := sum(owner is section for owner in site.sources.values()):
+            yield Check(
+                "pages",
+                "ok",
+                f"{section.files.source} has {count(pages, 'page')} ({section.syntax.dialect} dialect).",
+            )
+        else:
+            yield Check(
+                "pages", "failed", f"{section.files.source} has no page. Check `source` and `exclude`."
+            )
+    for lang in session.config.languages:
+        Survey(site, lang, Options(), None, "")  # refuses clashing targets, and state of a newer format
+
+
+def _models(session: Session) -> list[tuple[ModelConfig, set[str]]]:
+    """Each model on each of its servers, with its roles."""
+    config = session.config
+    found: dict[str, tuple[ModelConfig, set[str]]] = {}
+    for lang in config.languages:
+        roles = {"translator": config.translator(lang), "corrector": config.corrector(lang)}
+        roles |= {"judge": config.judge(lang)} if config.validator.enabled else {}
+        for role, model in roles.items():
+            for url in model.url:
+                one = structs.replace(model, url=(url,))
+                found.setdefault(repr(one), (one, set()))[1].add(role)
+    return list(found.values())
+
+
+def _model(
+    session: Session, config: ModelConfig, roles: set[str], pull: Callable[[ModelConfig], bool]
+) -> Iterator[Check]:
+    try:
+        info = connect(config, session.env).info()
+    except MissingModelError:
+        if not pull(config):
+            raise
+        info = connect(config, session.env).info()
+    limit = info.context_limit
+    size = f"a context of up to {limit:,} tokens" if limit else "a context size that the server does not tell"
+    yield Check(
+        "model", "ok", f"{config.url[0]} has {config.name} ({', '.join(sorted(roles))}), with {size}."
+    )
+    if limit and config.context > limit:
+        yield Check(
+            "model", "warning", f"`context` is over {config.name}'s limit. Lower it to {limit}, or remove it."
+        )
+    if 0 < min(config.context or limit, limit or config.context) < _SMALL_CONTEXT:
+        yield Check(
+            "model",
+            "failed",
+            f"The context is under {_SMALL_CONTEXT} tokens. Raise `context`, or take another model.",
+        )
+    if session.config.mode == "agent" and "translator" in roles and info.tools is False:
+        yield Check(
+            "model",
+            "failed",
+            f"{config.name} cannot call tools. Take another model, or remove `mode: agent`.",
+        )
+
+
+def _token(session: Session) -> Iterator[Check]:
+    if not session.env.get("GITHUB_TOKEN"):
+        remedy = (
+            "Only `run` needs one. To check it, set GITHUB_TOKEN and GITHUB_REPOSITORY (and GITHUB_API_URL)."
+        )
+        yield Check("token", "not checked", remedy)
+        return
+    from para_bot.forge.access import check_access
+
+    yield from (
+        Check("token", "ok" if ok else "failed", message) for ok, message in check_access(session.env)
+    )
