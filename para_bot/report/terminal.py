@@ -37,9 +37,8 @@ def standing(totals: Totals) -> str:
     score = "no score" if totals.score is None else f"score {totals.score:g}"
     return (
         f"{count(totals.units, 'unit')} ({totals.human:,} by people), {score};"
-        f" {totals.below_threshold:,} under the threshold, {totals.pending:,} pending, {totals.not_judged:,} not judged"
-        + f", {totals.todo:,} still to do"
-        * bool(totals.todo)
+        f" {totals.below_threshold:,} under the threshold, {totals.pending:,} pending,"
+        f" {totals.not_judged:,} not judged" + f", {totals.todo:,} still to do" * bool(totals.todo)
     )
 
 

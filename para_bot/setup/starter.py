@@ -63,7 +63,7 @@ def next_steps(site: Recognised, languages: list[str], model: ModelConfig) -> It
     for code in languages:
         if folder_for(code, site) not in site.translations:
             yield DIALECTS[site.dialect].advice.format(lang=code)
-    yield f"In {WORKFLOW}, point `uses` at your copy of Para bot and `runs-on` at a runner that reaches the model."
+    yield f"In {WORKFLOW}, set `uses` to your copy of Para bot and `runs-on` to a runner with the model."
     yield (
         "On GitHub, open Settings > Actions > General > Workflow permissions, and tick"
         ' "Allow GitHub Actions to create and approve pull requests".'
