@@ -1,11 +1,11 @@
 """The pull request's own texts: its title, its body, and the answer to `/retranslate`."""
 
-from collections.abc import Sequence
+from msgspec.structs import replace
 
 from para_bot.languages import language_name
 from para_bot.report import standing
 from para_bot.report.layout import count, join
-from para_bot.report.result import LanguageResult, PageResult
+from para_bot.report.result import LanguageResult
 from para_bot.report.text import code_span
 
 BODY_BYTES = 40_000  # the rest of the forge's limit is for what people add
@@ -32,17 +32,29 @@ def render_body(result: LanguageResult, base: str) -> str:
     )
 
 
+def render_commit(update: LanguageResult) -> str:
+    """No text from a page: in a commit message it could mention people or close issues."""
+    changed = sum(page.action not in ("unchanged", "skipped") for page in update.pages)
+    units = sum(page.translated for page in update.pages)
+    body = f"{count(changed, 'page')} changed, {count(units, 'unit')} translated."
+    return join(render_title(update.language), body)
+
+
 def render_reply(
-    before: LanguageResult, after: LanguageResult, pages: Sequence[PageResult], instruction: str
+    before: LanguageResult, after: LanguageResult, redone: LanguageResult, instruction: str
 ) -> str:
-    """`before` and `after` are the whole pull request; `pages` is what the command did."""
+    """`before` and `after` are the whole pull request; `redone` is what the command did."""
+    pages = redone.pages
+    before = replace(before, threshold=after.threshold, probe=after.probe)
     done = [page for page in pages if page.translated or page.flagged]
     changed = [page for page in pages if page.action not in ("unchanged", "skipped")]
     if done:
         units = sum(page.translated for page in done)
         names = ", ".join(code_span(page.target) for page in done[:10]) + (" and more" if done[10:] else "")
         text = f"Translated {count(units, 'unit')} again in {names}."
-        text += "" if changed else " The text came out the same."
+        text += "" if changed or not units else " The text came out the same."
+        if failed := sum(unit.pending for page in done for unit in page.flagged):
+            text += f" For {count(failed, 'unit')}, no attempt could be used."
     elif after.error or after.stopped:
         text = "Nothing was translated again."
     else:

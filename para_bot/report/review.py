@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from para_bot.findings import Finding
+from para_bot.findings import Finding, Severity
 from para_bot.report import standing
 from para_bot.report.layout import Section, count, fit, join, row, size, table_head
 from para_bot.report.result import Flagged, LanguageResult, Note
@@ -11,7 +11,7 @@ from para_bot.report.text import code_block, code_span, prose
 
 REVIEW_BYTES = 58_000  # a forge takes 65,536 characters, and the hidden marker needs some
 IN_SUMMARY = "See the run's job summary."
-_SEVERITIES = ("critical", "major", "minor")
+_SEVERITIES: tuple[Severity, ...] = ("critical", "major", "minor")
 _PROBES = {
     "passed": "It passed a short test on planted errors.",
     "failed": "**It failed a short test on planted errors:** its silence proves nothing.",

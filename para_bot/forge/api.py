@@ -1,0 +1,184 @@
+"""Requests below `/repos/{owner}/{repo}`: paging, retries, and errors that say what to change.
+
+PyGithub carries the requests. Its object layer is not used: it follows URLs that Gitea does not
+send, and makes hidden requests. Its own retries are off, because they repeat a POST blindly.
+"""
+
+import itertools
+from collections.abc import Callable, Iterator, Mapping
+from time import sleep, time
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import msgspec
+from github import Auth, Github, GithubException
+from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
+
+from para_bot.errors import ServiceError
+from para_bot.forge.settings import Settings
+
+T = TypeVar("T")
+TRIES = 5
+LONGEST_WAIT = 900
+ALLOW_PULL_REQUESTS = (
+    'Under Settings > Actions > General > Workflow permissions, turn on "Allow GitHub Actions to create '
+    "and approve pull requests\". If it is greyed out, turn it on in the organization's settings first."
+)
+NEW_TOKEN = (
+    "The token is wrong or has expired. Give Para bot a new one. A GitHub App's token lasts one hour, "
+    "so with one, set `limits.minutes` in .para.yml to 50."
+)
+
+
+class ForgeError(ServiceError):
+    """`status` is 0 if no answer came. `wait` is how long a rate limit asks for, in seconds."""
+
+    def __init__(self, message: str, status: int = 0, wait: float | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+        self.wait = wait
+
+    @property
+    def passing(self) -> bool:
+        return self.wait is not None or self.status == 0 or self.status >= 500
+
+
+class Api:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        # Only GitHub's own cloud asks for a second between writes.
+        cloud = str(urlsplit(settings.api_url).hostname).startswith("api.")
+        self._requester = Github(
+            base_url=settings.api_url,
+            auth=Auth.Token(settings.token),
+            user_agent="para-bot",
+            timeout=60,
+            retry=None,
+            seconds_between_requests=None,
+            seconds_between_writes=1 if cloud else None,
+        ).requester
+
+    def get(self, path: str, kind: type[T]) -> T:
+        return self.parse(_retrying()(self._request, "GET", path)[1], kind)
+
+    def pages(self, path: str, kind: type[T], **query: str) -> Iterator[T]:
+        """Pages are asked for by number: Gitea's links name its public address, which may not be ours."""
+        size = {"limit": 50} if self._settings.is_gitea else {"per_page": 100}
+        seen = 0
+        for page in itertools.count(1):
+            headers, data = _retrying()(self._request, "GET", path, query={**query, **size, "page": page})
+            items = self.parse(data or [], list[Any])
+            yield from (self.parse(item, kind) for item in items)
+            seen += len(items)
+            more = 'rel="next"' in headers.get("link", "") or int(headers.get("x-total-count", 0)) > seen
+            if not (items and more):
+                return
+
+    def write(
+        self, verb: str, path: str, body: Mapping[str, Any], landed: Callable[[], bool] | None = None
+    ) -> Any:
+        """A write that must not happen twice has `landed`, which is asked before it is sent again."""
+        tries = itertools.count()
+
+        def send() -> Any:
+            return None if next(tries) and landed and landed() else self._request(verb, path, body)[1]
+
+        return _retrying()(send)
+
+    def parse(self, data: Any, kind: type[T]) -> T:
+        try:
+            return msgspec.convert(data, kind)
+        except msgspec.ValidationError as error:
+            raise self._not_a_forge(error) from None
+
+    def _request(
+        self,
+        verb: str,
+        path: str,
+        body: Mapping[str, Any] | None = None,
+        query: dict[str, Any] | None = None,
+    ) -> tuple[dict[str, Any], Any]:
+        url = f"/repos/{self._settings.repository}{path}"
+        try:
+            return self._requester.requestJsonAndCheck(verb, url, query, input=body)
+        except GithubException as error:
+            raise self._refusal(error, verb, path) from None
+        except (OSError, ValueError) as error:  # no answer, or half of one
+            raise ForgeError(
+                f"No answer from {self._settings.api_url} to {verb} {url} ({type(error).__name__}). "
+                "Check GITHUB_API_URL and the network, then run again."
+            ) from None
+        except RuntimeError as error:  # a redirection to another host
+            raise self._not_a_forge(error) from None
+
+    def _not_a_forge(self, error: Exception) -> ServiceError:
+        return ServiceError(
+            f"{self._settings.api_url} does not answer as a forge's API does ({error}). Check GITHUB_API_URL."
+        )
+
+    def _refusal(self, error: GithubException, verb: str, path: str) -> ForgeError:
+        data = error.data if isinstance(error.data, dict) else {}
+        details = [
+            x.get("message", x.get("code")) if isinstance(x, dict) else x for x in data.get("errors") or ()
+        ]
+        said = ": ".join(str(part).rstrip(".") for part in (data.get("message"), *details) if part)[:500]
+        wait = _rate_limit(error.status, error.headers or {}, said)
+        if wait is not None:
+            remedy = f"This is a rate limit. Run again in {wait / 60 + 1:.0f} minutes."
+        else:
+            remedy = self._remedy(error.status, said, path)
+        request = f"{verb} /repos/{self._settings.repository}{path}"
+        message = f"The forge answered {error.status} to {request}{f': {said}' if said else ''}. {remedy}"
+        return ForgeError(message.strip(), error.status, wait)
+
+    def _remedy(self, status: int, said: str, path: str) -> str:
+        if status == 401:
+            return NEW_TOKEN
+        if "not permitted to create" in said:
+            return ALLOW_PULL_REQUESTS
+        if status == 403 and self._settings.is_gitea:
+            return (
+                "The token needs the scopes `write:repository` and `write:issue`, and its user write access."
+            )
+        if status == 403:
+            return f"Add `{_permission(path, said)}` to the job's `permissions`, or grant it to the token."
+        if status == 404 and not path:
+            return "Check GITHUB_REPOSITORY and GITHUB_API_URL, and that the token may read the repository."
+        return "Run again later." if status >= 500 else ""
+
+
+def _permission(path: str, said: str) -> str:
+    if "/statuses" in path:
+        return "statuses: write"
+    if path == "/labels" or "create labels" in said:
+        return "issues: write"
+    return "pull-requests: write" if path else "contents: write"
+
+
+def _rate_limit(status: int, headers: Mapping[str, str], said: str) -> float | None:
+    if status not in (403, 422, 429):
+        return None
+    if headers.get("retry-after", "").isdigit():
+        return float(headers["retry-after"])
+    if status != 422 and headers.get("x-ratelimit-remaining") == "0":
+        return max(1.0, float(headers.get("x-ratelimit-reset", 0)) - time() + 1)
+    return 60.0 if status == 429 or "rate limit" in said.lower() or "too quickly" in said else None
+
+
+def _retrying() -> Retrying:
+    def worth_it(error: BaseException) -> bool:
+        return isinstance(error, ForgeError) and error.passing and (error.wait or 0) <= LONGEST_WAIT
+
+    def pause(state: RetryCallState) -> float:
+        error = state.outcome.exception() if state.outcome else None
+        if isinstance(error, ForgeError) and error.wait is not None:
+            return min(error.wait * state.attempt_number, LONGEST_WAIT)
+        return 2.0**state.attempt_number
+
+    return Retrying(
+        retry=retry_if_exception(worth_it),
+        stop=stop_after_attempt(TRIES),
+        wait=pause,
+        sleep=sleep,
+        reraise=True,
+    )

@@ -1,0 +1,103 @@
+"""The grammar of `/retranslate`."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from markdown_it import MarkdownIt
+
+from para_bot.errors import UsageError
+from para_bot.report.text import code_span
+
+MAX_INSTRUCTION = 1000
+USAGE = """\
+```text
+/retranslate [PAGE or FOLDER/ ...] [--failed] [--force] [--] [instruction]
+```
+
+| Part | Meaning |
+| --- | --- |
+| nothing | Redo every unit that the model translated in this pull request. |
+| `guide.md`, `api/` | Only these pages or folders. |
+| `--failed` | Only units that are pending or under the threshold. |
+| `--force` | Also units that a person wrote. |
+| other words | An instruction for the model, such as `use the informal "tu"`. |
+
+As a comment on lines of the diff, it redoes the units on those lines, whoever wrote them."""
+
+_COMMAND = re.compile(r"(?im)^[ \t]*/retranslate[:,.!]?(?=\s|$)")
+_WORD = re.compile(r"""`[^`]+`|"[^"]+"|'[^']+'|“[^”]+”|\S+""")
+_FLAG = re.compile(r"(?i)(?<!\S)(?:--|[–—])(failed|force)(?!\S)")  # phones turn `--` into a dash
+_PATH = re.compile(r"(?i).*(/.*|\.(md|mdx|markdown))")
+
+
+@dataclass(frozen=True)
+class Command:
+    paths: tuple[str, ...] = ()
+    failed: bool = False
+    force: bool = False
+    instruction: str = ""
+
+
+def find_commands(body: str) -> list[str]:
+    """What follows each `/retranslate` that starts a line, outside quotations, code and HTML."""
+    if not _COMMAND.search(body.replace("\r", "\n")):
+        return []
+    paragraphs = [x.content for x in MarkdownIt().parse(body) if x.type == "inline" and x.level == 1]
+    found: list[str] = []
+    for text in paragraphs:
+        hidden = [span.span() for span in re.finditer(r"(?s)(`+).*?\1|<!--.*?-->", text)]
+        marks = [x for x in _COMMAND.finditer(text) if not any(a <= x.start() < b for a, b in hidden)]
+        ends = [mark.start() for mark in marks[1:]] + [len(text)]
+        found += [text[mark.end() : end].strip() for mark, end in zip(marks, ends, strict=False)]
+    return found
+
+
+def parse_command(arguments: str) -> Command:
+    """Paths come first; the first word that is not one starts the instruction. Errors are Markdown."""
+    options = re.split(r"(?<!\S)--(?!\S)", arguments, maxsplit=1)[0]
+    flags = {flag.lower() for flag in _FLAG.findall(options)}
+    rest = _FLAG.sub("", options) + arguments[len(options) :]
+    paths, instruction = [], ""
+    for word in _WORD.finditer(rest):
+        bare = word[0].rstrip(",:;").strip("`\"'“”").replace("\\", "/")
+        if word[0] in ("-", "--", "–", "—"):
+            instruction = rest[word.end() :]
+            break
+        if word[0].startswith(("-", "–", "—")):
+            raise UsageError(f"There is no option {code_span(word[0][:80])}.")
+        if bare and not _PATH.fullmatch(bare):
+            instruction = rest[word.start() :]
+            break
+        paths += [bare] if bare else []
+    instruction = " ".join(instruction.split())
+    if len(instruction) > MAX_INSTRUCTION:
+        raise UsageError(f"The instruction is longer than {MAX_INSTRUCTION:,} characters.")
+    return Command(tuple(paths), "failed" in flags, "force" in flags, instruction)
+
+
+def choose_pages(paths: Sequence[str], pages: Mapping[str, str]) -> tuple[str, ...]:
+    """The translated pages that `paths` mean, or all. `pages` maps each to its source.
+
+    A path may be either page's, and may leave out leading folders.
+    """
+    chosen: dict[str, None] = {}
+    for path in paths:
+        tail = "/" + path.removeprefix("./").strip("/").casefold()
+        names = {
+            target: (f"/{target}".casefold(), f"/{source}".casefold()) for target, source in pages.items()
+        }
+        files = [target for target, both in names.items() if any(name.endswith(tail) for name in both)]
+        depth = min((target.count("/") for target in files), default=0)
+        files = [target for target in files if target.count("/") == depth]
+        if len(files) > 1:
+            choices = " or ".join(map(code_span, files[:5]))
+            raise UsageError(f"{code_span(path)} could be {choices}. Give more of the path.")
+        found = files or [target for target, both in names.items() if any(f"{tail}/" in x for x in both)]
+        if not found:
+            raise UsageError(
+                f"No page of this pull request matches {code_span(path[:200])}. "
+                "If that is the start of an instruction, put `--` before it."
+            )
+        chosen |= dict.fromkeys(found)
+    return tuple(chosen or pages)

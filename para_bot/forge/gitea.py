@@ -1,0 +1,94 @@
+"""Gitea and Forgejo."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+from urllib.parse import quote
+
+from msgspec import Struct
+
+from para_bot.forge.api import ForgeError
+from para_bot.forge.client import INLINE_MARK, Comment, Forge, Inline, Place, Pull
+
+
+class _Review(Struct, frozen=True):
+    id: int
+    state: str
+    commit_id: str
+    comments_count: int
+
+
+class _InlineComment(Comment, frozen=True):
+    path: str = ""
+    position: int = 0  # a line of the new file
+    original_position: int = 0  # or one of the old
+
+
+class _Repository(Struct, frozen=True):
+    permissions: dict[str, bool] = {}
+
+
+class Gitea(Forge):
+    cannot_check_access = (
+        "Gitea tells only a repository's administrators who may write to it, so Para bot cannot obey "
+        "/retranslate. Make the token's user an administrator of the repository."
+    )
+
+    def is_admin(self) -> bool:
+        return self._api.get("", _Repository).permissions.get("admin", False)
+
+    def file_url(self, commit: str, path: str, line: int) -> str:
+        address = f"{self.settings.server_url}/{self.settings.repository}/src/commit/{commit}/{quote(path)}"
+        return f"{address}?display=source#L{line}" if line else address
+
+    def post_review(self, number: int, commit: str, body: str, inline: Sequence[Inline]) -> None:
+        self._drop_half_review(number)
+        super().post_review(number, commit, body, inline)
+
+    def _review_landed(self, number: int, body: str) -> bool:
+        self._drop_half_review(number)
+        return super()._review_landed(number, body)
+
+    def _drop_half_review(self, number: int) -> None:
+        """Gitea stores a review's comments one by one, and adds those of a failed review to the next."""
+        for review in self._api.pages(f"/pulls/{number}/reviews", _Review):
+            comments = self._comments_of(number, review) if review.state == "PENDING" else []
+            if comments and all((x.body or "").startswith(INLINE_MARK) for x in comments):
+                self._api.write("DELETE", f"/pulls/{number}/reviews/{review.id}", {})
+
+    def _comments_of(self, number: int, review: _Review) -> list[_InlineComment]:
+        path = f"/pulls/{number}/reviews/{review.id}/comments"
+        return self._api.get(path, list[_InlineComment]) if review.comments_count else []
+
+    def _pulls(self, branch: str, base: str, state: str) -> Iterator[Pull]:
+        """Gitea cannot filter by branch, so the closed ones are read only if the branch ever had one."""
+        if state == "closed":
+            try:
+                self._api.get(f"/pulls/{quote(base, safe='')}/{quote(branch)}", Pull)
+            except ForgeError as error:
+                if error.status != 404:
+                    raise
+                return
+        yield from self._api.pages("/pulls", Pull, state=state)
+
+    def _branch_of(self, pull: Pull) -> str:
+        return pull.head.label or ""  # `ref` turns into refs/pull/N/head once the branch is deleted
+
+    def _draft(self, title: str) -> dict[str, Any]:
+        return {"title": f"WIP: {title}"}
+
+    def _inline(self, comment: Inline) -> dict[str, Any]:
+        return {"path": comment.path, "new_position": comment.line, "body": comment.body}
+
+    def _inline_comments(self, number: int) -> Iterator[Comment]:
+        for review in self._api.pages(f"/pulls/{number}/reviews", _Review):
+            for x in self._comments_of(number, review) if review.state != "PENDING" else ():
+                # A comment's own commit is the one that last changed its line; the review's is the one seen.
+                line = x.position or x.original_position
+                place = Place(x.path, review.commit_id, (line, line) if line else None, not x.position)
+                yield Comment(x.id, x.body, x.user, x.html_url, x.created_at, place)
+
+    def _reactions_path(self, comment: Comment) -> str:
+        return f"/issues/comments/{comment.id}/reactions"
+
+    def _reply_request(self, number: int, comment: Comment, body: str) -> tuple[str, dict[str, Any]]:
+        return f"/issues/{number}/comments", {"body": body}  # the API cannot answer in a thread

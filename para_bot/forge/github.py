@@ -1,0 +1,55 @@
+"""GitHub and GitHub Enterprise Server."""
+
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import quote
+
+from para_bot.forge.client import Comment, Forge, Inline, Place, Pull
+
+
+class _InlineComment(Comment, frozen=True):
+    path: str = ""
+    original_commit_id: str = ""
+    original_line: int | None = None
+    original_start_line: int | None = None
+    side: str | None = None
+    start_side: str | None = None
+    subject_type: str | None = None
+    in_reply_to_id: int | None = None
+
+
+class GitHub(Forge):
+    def file_url(self, commit: str, path: str, line: int) -> str:
+        address = f"{self.settings.server_url}/{self.settings.repository}/blob/{commit[:12]}/{quote(path)}"
+        return f"{address}?plain=1#L{line}" if line else address
+
+    def _pulls(self, branch: str, base: str, state: str) -> Iterator[Pull]:
+        owner = self.settings.repository.partition("/")[0]
+        return self._api.pages("/pulls", Pull, head=f"{owner}:{branch}", base=base, state=state)
+
+    def _branch_of(self, pull: Pull) -> str:
+        return pull.head.ref
+
+    def _draft(self, title: str) -> dict[str, Any]:
+        return {"draft": True}
+
+    def _inline(self, comment: Inline) -> dict[str, Any]:
+        return {"path": comment.path, "line": comment.line, "side": "RIGHT", "body": comment.body}
+
+    def _inline_comments(self, number: int) -> Iterator[Comment]:
+        for x in self._api.pages(f"/pulls/{number}/comments", _InlineComment):
+            last = x.original_line if x.subject_type != "file" else None
+            # A range that starts on a removed line counts its start in the old file.
+            first = x.original_start_line if x.start_side != "LEFT" else None
+            lines = (first or last, last) if last else None
+            place = Place(x.path, x.original_commit_id, lines, x.side == "LEFT", x.in_reply_to_id or x.id)
+            yield Comment(x.id, x.body, x.user, x.html_url, x.created_at, place)
+
+    def _reactions_path(self, comment: Comment) -> str:
+        return f"/{'pulls' if comment.place else 'issues'}/comments/{comment.id}/reactions"
+
+    def _reply_request(self, number: int, comment: Comment, body: str) -> tuple[str, dict[str, Any]]:
+        if not (place := comment.place):
+            return f"/issues/{number}/comments", {"body": body}
+        fields = {"body": body, "in_reply_to": place.thread, "commit_id": place.commit, "path": place.path}
+        return f"/pulls/{number}/comments", fields

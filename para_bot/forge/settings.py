@@ -1,0 +1,98 @@
+"""The `GITHUB_*` variables, read once."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import msgspec
+
+from para_bot.errors import UsageError
+
+
+class _Numbered(msgspec.Struct):
+    number: int = 0
+
+
+class _Event(msgspec.Struct):
+    """All that is taken from the payload. The work itself follows from the repository."""
+
+    issue: _Numbered | None = None
+    pull_request: _Numbered | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    repository: str
+    token: str = field(repr=False)
+    api_url: str
+    server_url: str
+    event: str = ""
+    pushed: str = ""  # the branch of a push event
+    commented: int = 0  # the pull request or issue of a comment event
+    run_url: str = ""
+    cache: Path  # of this repository, for work that could not be published
+
+    @property
+    def is_gitea(self) -> bool:
+        return self.api_url.endswith("/api/v1")
+
+    @property
+    def git_url(self) -> str:
+        return f"{self.server_url}/{self.repository}.git"
+
+
+def read_settings(env: Mapping[str, str]) -> Settings:
+    """Empty variables count as unset."""
+
+    def get(name: str) -> str:
+        return env.get(name, "").strip()
+
+    repository, token, event = get("GITHUB_REPOSITORY"), get("GITHUB_TOKEN"), get("GITHUB_EVENT_NAME")
+    if not re.fullmatch(r"[\w.-]+/[\w.-]+", repository):
+        raise UsageError(
+            "Set GITHUB_REPOSITORY to `owner/name`, as GitHub Actions does. "
+            "To translate the working tree without a pull request, run `para-bot translate`."
+        )
+    if not re.fullmatch(r"[!-~]+", token):
+        raise UsageError(f"Set GITHUB_TOKEN to a token that may push to {repository} and open pull requests.")
+    api_url, server_url = _addresses(get("GITHUB_API_URL").rstrip("/"), get("GITHUB_SERVER_URL").rstrip("/"))
+    cache = get("PARA_CACHE") or Path(get("XDG_CACHE_HOME") or Path.home() / ".cache", "para-bot")
+    key = hashlib.sha256(f"{server_url}/{repository}".lower().encode()).hexdigest()[:12]
+    # Gitea's pages count runs per repository, and GitHub's by their id.
+    run = get("GITHUB_RUN_NUMBER" if api_url.endswith("/api/v1") else "GITHUB_RUN_ID")
+    return Settings(
+        repository=repository,
+        token=token,
+        api_url=api_url,
+        server_url=server_url,
+        event=event,
+        pushed=get("GITHUB_REF").partition("refs/heads/")[2] if event == "push" else "",
+        commented=_commented(get("GITHUB_EVENT_PATH")) if event.endswith("_comment") else 0,
+        run_url=f"{server_url}/{repository}/actions/runs/{run}" if run else "",
+        cache=Path(cache, key).absolute(),
+    )
+
+
+def _addresses(api: str, server: str) -> tuple[str, str]:
+    """Neither falls back on github.com once the other is set: the token would go to the wrong host."""
+    if not api and server not in ("", "https://github.com"):
+        raise UsageError(f"Set GITHUB_API_URL: {server}/api/v3 for GitHub, or {server}/api/v1 for Gitea.")
+    api = api or "https://api.github.com"
+    parts = urlsplit(api)
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise UsageError("GITHUB_API_URL must be an address that starts with https:// or http://.")
+    web = re.sub(r"/api/v[13]$", "", api) if parts.path else api.replace("://api.", "://", 1)
+    return api, server or web
+
+
+def _commented(path: str) -> int:
+    if not path:
+        return 0
+    try:
+        event = msgspec.json.decode(Path(path).read_text("utf-8-sig"), type=_Event)
+    except (OSError, ValueError) as error:
+        raise UsageError(f"GITHUB_EVENT_PATH does not name an event's JSON file: {error}") from None
+    return (event.pull_request or event.issue or _Numbered()).number
