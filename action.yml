@@ -1,0 +1,60 @@
+name: Para bot
+description: Keep Markdown docs translated through your own Ollama server, one reviewed pull request per language.
+branding:
+  icon: globe
+  color: blue
+
+inputs:
+  command:
+    description: "`run` updates the pull requests. `plan` lists the checked-out tree's languages that have work."
+    default: run
+  token:
+    description: Pushes the branches and writes the pull requests.
+    default: ${{ github.token }}
+  languages:
+    description: Only these languages, separated by commas or spaces.
+    default: ""
+  paths:
+    description: Only these pages or folders, separated by commas or lines.
+    default: ""
+  model:
+    description: Replaces `model.name` of `.para.yml`.
+    default: ""
+  model_url:
+    description: Replaces `model.url` of `.para.yml`.
+    default: ""
+  dry_run:
+    description: Print the reviews and publish nothing.
+    default: "false"
+
+outputs:
+  verdict:
+    description: "The worst language's standing: `success`, `pending`, `failure` or `error`."
+    value: ${{ steps.para.outputs.verdict }}
+  pull_requests:
+    description: A JSON map from language to its open pull request's `number`, `url`, `score` and `verdict`.
+    value: ${{ steps.para.outputs.pull_requests }}
+  unpublished:
+    description: The folder that holds finished work, if publishing it failed.
+    value: ${{ steps.para.outputs.unpublished }}
+  matrix:
+    description: From `plan`, a job matrix with the key `lang`.
+    value: ${{ steps.para.outputs.matrix }}
+  any:
+    description: From `plan`, `true` if the matrix is not empty.
+    value: ${{ steps.para.outputs.any }}
+
+runs:
+  using: composite
+  steps:
+    - id: para
+      shell: bash
+      env:
+        PARA_INPUT_COMMAND: ${{ inputs.command }}
+        PARA_INPUT_TOKEN: ${{ inputs.token }}
+        PARA_INPUT_LANGUAGES: ${{ inputs.languages }}
+        PARA_INPUT_PATHS: ${{ inputs.paths }}
+        PARA_INPUT_MODEL: ${{ inputs.model }}
+        PARA_INPUT_MODEL_URL: ${{ inputs.model_url }}
+        PARA_INPUT_DRY_RUN: ${{ inputs.dry_run }}
+      run: exec bash "$GITHUB_ACTION_PATH/scripts/action"

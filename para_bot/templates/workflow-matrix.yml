@@ -1,0 +1,60 @@
+# Like workflow.yml, but each language that has work gets a runner of its own.
+name: Translate
+
+on:
+  push:
+    branches: [main, master, "para/**"] # the source branch, and reviewers' commits
+  issue_comment: # zizmor: ignore[dangerous-triggers] nothing from a comment or a pull request is run
+    types: [created]
+  pull_request_review_comment:
+    types: [created]
+  schedule:
+    - cron: "17 3 * * 1" # a weekly resync, which tries pending units again
+  workflow_dispatch:
+
+permissions: {}
+
+jobs:
+  plan:
+    name: Plan
+    # Of comments, only a /retranslate on a pull request starts a job.
+    if: >-
+      !github.event.comment || (
+        contains(github.event.comment.body, '/retranslate') && github.event.comment.user.type != 'Bot' &&
+        (github.event.issue.pull_request || github.event.pull_request.head.repo.full_name == github.repository)
+      )
+    runs-on: ubuntu-latest # planning needs no model
+    permissions:
+      contents: read
+    outputs:
+      matrix: ${{ steps.plan.outputs.matrix }}
+      any: ${{ steps.plan.outputs.any }}
+    steps:
+      - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
+        with:
+          ref: refs/heads/${{ github.event.repository.default_branch || github.ref_name }} # the source branch
+          persist-credentials: false
+      # Point both uses at your fork or copy of Para bot, pinned to a commit.
+      - id: plan
+        uses: para-bot/para-bot@v1 # zizmor: ignore[unpinned-uses]
+        with:
+          command: plan
+
+  translate:
+    name: Translate ${{ matrix.lang }}
+    needs: plan
+    if: needs.plan.outputs.any == 'true'
+    strategy:
+      fail-fast: false
+      matrix: ${{ fromJSON(needs.plan.outputs.matrix) }}
+    runs-on: self-hosted # runners that each reach an Ollama
+    concurrency:
+      group: para-bot-${{ matrix.lang }}
+    permissions:
+      contents: write # the para/<lang> branches
+      pull-requests: write # pull requests, reviews and replies
+      statuses: write # the verdict
+    steps:
+      - uses: para-bot/para-bot@v1 # zizmor: ignore[unpinned-uses]
+        with:
+          languages: ${{ matrix.lang }}
