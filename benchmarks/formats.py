@@ -76,7 +76,11 @@ def ask(args: argparse.Namespace, turns: Turns, text: str, system: str = SYSTEM)
     }  # fmt: skip
     reply = httpx.post(f"{args.url}/api/chat", json=body, timeout=900).raise_for_status().json()
     answer = reply["message"]["content"].strip()
-    print(f"  {text!r}\n    {answer!r} {reply['eval_count']} tokens, {reply['total_duration'] / 1e9:.1f} s")
+    print(
+        f"  {text!r}\n    {answer!r} {reply['eval_count']} tokens in {reply['eval_duration'] / 1e9:.1f} s,",
+        end="",
+    )
+    print(f" prompt {reply['prompt_eval_duration'] / 1e9:.1f} s")
     return answer
 
 
@@ -86,7 +90,8 @@ def spread(lines: list[str], count: int) -> list[str]:
 
 def tags(args: argparse.Namespace, lines: list[str]) -> None:
     sample = spread([line for line in lines if len(re.findall("<[xab]", line)) >= 2], 16)
-    for name, show in TAGS.items():
+    for name in args.only or TAGS:
+        show = TAGS[name]
         turns = [(show(EXAMPLE[0]), show(EXAMPLE[1]))]
         kept = sum(marks(ask(args, turns, show(line))) == marks(show(line)) for line in sample)
         print(f"tags {name}: markup kept in {kept} of {len(sample)}")
@@ -94,7 +99,8 @@ def tags(args: argparse.Namespace, lines: list[str]) -> None:
 
 def batches(args: argparse.Namespace, lines: list[str]) -> None:
     show = TAGS[args.tags]
-    for name, form in BATCHES.items():
+    for name in args.only or BATCHES:
+        form = BATCHES[name]
 
         def join(texts: list[str] | tuple[str, ...], form: str = form) -> str:
             return "\n".join(form.format(n=n, text=show(text)) for n, text in enumerate(texts, 1))
@@ -113,16 +119,19 @@ def batches(args: argparse.Namespace, lines: list[str]) -> None:
 def terms(args: argparse.Namespace, lines: list[str]) -> None:
     show = TAGS[args.tags]
     hard = ("path operation", "template", "stream", "framework")
-    sample = spread([line for line in lines if any(re.search(rf"\b{t}s?\b", line) for t in hard)], 10)
+    sample = spread([line for line in lines if any(re.search(rf"\b{t}s?\b", line) for t in hard)], 8)
     example = [(show(EXAMPLE[0]), show(EXAMPLE[1]))]
-    for name in ("system", "note", "turn"):
+    for name in args.only or ("system", "note", "turn", "inline"):
         used = wanted = 0
         for line in sample:
             found = {s: t for s, t in TERMS.items() if re.search(rf"\b{s}s?\b", line)}
             note = "Use these terms:\n" + "\n".join(f"{s} = {t}" for s, t in found.items())
-            turns = {"system": [], "note": [(note, "OK")], "turn": list(found.items())}[name]
+            turns = {"note": [(note, "OK")], "turn": list(found.items())}.get(name, [])
             system = f"{SYSTEM}\n{note}" if name == "system" else SYSTEM
-            answer = ask(args, example + turns, show(line), system).lower()
+            text = show(line)
+            for source, target in found.items() if name == "inline" else ():
+                text = re.sub(rf"\b{source}(?=s?\b)", target, text)
+            answer = ask(args, example + turns, text, system).lower()
             used, wanted = used + sum(t.split()[0] in answer for t in found.values()), wanted + len(found)
         print(f"terms {name}: {used} of {wanted} used")
 
@@ -134,7 +143,8 @@ if __name__ == "__main__":
     parser.add_argument("--url", default="http://localhost:11434")
     parser.add_argument("--model", default="smollm2:1.7b")
     parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument("--tags", choices=TAGS, default="xml", help="for the other trials")
+    parser.add_argument("--tags", choices=TAGS, default="markdown", help="for the other trials")
+    parser.add_argument("--only", nargs="+", help="the variants to try")
     arguments = parser.parse_args()
     {"tags": tags, "batches": batches, "terms": terms}[arguments.trial](
         arguments, sentences(arguments.folder)

@@ -2,66 +2,88 @@
 
 Two signs need no knowledge of the language: a translation is about as long as its source, at the
 batch's own ratio, and it carries over some of its source's names, numbers, tags and word stems.
+Costs are rough negative log likelihoods.
 """
 
-import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from statistics import median
+from typing import NamedTuple
 
 from para_bot.tags import DENSE, TAG
 
-_MARK = re.compile(rf"{TAG.pattern}|\d+|[a-z]{{4}}(?<![a-z]{{5}})|[?:]$")
-_SPREAD = 1.6  # standard deviation of a translation's length, over the root of that length
-_MISFIT = 3.0  # standard deviations at which one answer is asked for again
-_MARK_WEIGHT = 2.0
-_SHIFT = 3.0  # how much better other sources must fit, as a log likelihood
+_MARK = re.compile(rf"{TAG.pattern}|\d+|(?<![a-z])[a-z]{{4}}")
+_STOP = re.compile(r"[.!?:](?: |$)|[。！？：।]")
+_VARIANCE = 2.0  # of a translation's length, for each character
+_MISFIT = 4.0  # the cost of a length at which an answer is asked for again
+_DOUBT = 0.5  # how much better a merge or a swap must explain an answer
+_SHIFT = 2.5  # how much better the neighbouring sources must explain a run of answers
+
+
+class _Text(NamedTuple):
+    width: float
+    marks: frozenset[str]
+    stops: int
+    closed: bool  # it ends as a sentence does, and not as a heading
+
+    def then(self, other: "_Text") -> "_Text":
+        return _Text(
+            self.width + other.width, self.marks | other.marks, self.stops + other.stops, other.closed
+        )
 
 
 def _width(text: str) -> int:
-    return len(text) if text.isascii() else len(text) + 2 * len(DENSE.findall(text))
+    return max(1, len(text) if text.isascii() else len(text) + 2 * len(DENSE.findall(text)))
 
 
-class _Fit:
-    def __init__(self, sources: Sequence[str], answers: Sequence[str]) -> None:
-        self._asked, self._got = list(map(_width, sources)), list(map(_width, answers))
-        self._ratio = max(1, sum(self._got)) / max(1, sum(self._asked))
-        self._given = [set(_MARK.findall(text.lower())) for text in sources]
-        self._kept = [set(_MARK.findall(text.lower())) for text in answers]
+def _describe(text: str, ratio: float = 1) -> _Text:
+    marks = frozenset(_MARK.findall(text.lower()))
+    return _Text(_width(text) / ratio, marks, len(_STOP.findall(text)), bool(_STOP.match(text[-1:])))
 
-    def deviation(self, source: int, answer: int) -> float:
-        asked, got = self._asked[source], self._got[answer] / self._ratio
-        return (got - asked) / (_SPREAD * math.sqrt((asked + got) / 2 + 4))
 
-    def cost(self, source: int, answer: int) -> float:
-        shared = len(self._given[source] & self._kept[answer])
-        return min(self.deviation(source, answer) ** 2 / 2, 8) - _MARK_WEIGHT * shared
+def _stretch(source: _Text, answer: _Text) -> float:
+    return (answer.width - source.width) ** 2 / (_VARIANCE * (answer.width + source.width + 8))
 
-    def borrows(self, source: int, answer: int) -> bool:
-        """Whether an answer holds much of what only another source has."""
-        foreign = self._given[source] - self._given[answer]
-        taken = len(foreign & self._kept[answer])
-        return taken >= 3 and taken * 2 > len(foreign)
+
+def _cost(source: _Text, answer: _Text) -> float:
+    shape = abs(source.stops - answer.stops) + 2 * (source.closed != answer.closed)
+    return min(_stretch(source, answer), 8) + shape - 1.5 * len(source.marks & answer.marks)
 
 
 def misplaced(sources: Sequence[str], answers: Sequence[str]) -> set[int]:
     """The answers that may belong to another line, in whole or in part."""
-    count = len(sources)
-    fit = _Fit(sources, answers)
-    own = [fit.cost(n, n) for n in range(count)]
+    lines = range(len(sources))
+    ratio = median(_width(answer) / _width(source) for source, answer in zip(sources, answers, strict=True))
+    asked, got = list(map(_describe, sources)), [_describe(answer, ratio) for answer in answers]
+    if not any(answer.stops for answer in got):  # as in Thai
+        asked = [source._replace(stops=0, closed=False) for source in asked]
+    own = [_cost(asked[n], got[n]) for n in lines]
+    # How much better the next source fits answer n, and source n fits the next answer.
+    ahead = [own[n] - _cost(asked[n + 1], got[n]) for n in lines[:-1]]
+    behind = [own[n + 1] - _cost(asked[n], got[n + 1]) for n in lines[:-1]]
+    if max(_best_run(ahead), _best_run(behind)) > _SHIFT:
+        return set(lines)  # where a shift starts and ends cannot be told
     doubts: set[int] = set()
-    for step in (1, -1):
-        run = 0.0
-        for n in range(max(0, -step), min(count, count - step)):
-            run = max(0.0, run + own[n] - fit.cost(n + step, n))
-            if run > _SHIFT:  # where a shift starts and ends cannot be told
-                return set(range(count))
-            if fit.borrows(n + step, n):
-                doubts |= {n, n + step}
+    for n in lines[:-1]:
+        if ahead[n] + behind[n] > _DOUBT:
+            doubts |= {n, n + 1}
+        if own[n] - _cost(asked[n].then(asked[n + 1]), got[n]) > _DOUBT and got[n].width > asked[n].width:
+            doubts |= {n, n + 1}
+        if answers[n].endswith(answers[n + 1]) and not sources[n].endswith(sources[n + 1]):
+            doubts |= {n, n + 1}
     repeated = Counter(answers)
-    for n, answer in enumerate(answers):
-        if abs(fit.deviation(n, n)) > _MISFIT or not answer:
-            doubts |= {n - 1, n, n + 1}
-        elif repeated[answer] > 1 and repeated[answer] > sources.count(sources[n]):
+    for n in lines:
+        if _stretch(asked[n], got[n]) > _MISFIT or asked[n].closed != got[n].closed:
             doubts.add(n)
-    return doubts & set(range(count))
+        if repeated[answers[n]] > 1 and repeated[answers[n]] > sources.count(sources[n]):
+            doubts.add(n)
+    return doubts
+
+
+def _best_run(gains: Sequence[float]) -> float:
+    best = run = 0.0
+    for gain in gains:
+        run = max(0.0, run + gain)
+        best = max(best, run)
+    return best

@@ -4,19 +4,18 @@ import re
 from collections import deque
 from collections.abc import Sequence
 
-from para_bot.translate.sizing import size_of
+from para_bot.translate.sizing import BATCH_BYTES, size_of
 from para_bot.translate.units import Unit
 
 INSTRUCTION = "Each numbered line is a separate text. Reply with the same numbers, one line each."
-BATCH_BYTES = 2000
-_LINE = re.compile(r"\s*\[(\d{1,3})\]\s*(.*)")
-_LOOKS_LIKE_FORMAT = re.compile(r"\[\d+\]|[\n\r]")
+_LINE = re.compile(r"\s*(\d{1,3}) ?[.)．、。]\s*(.*)")
+_LOOKS_LIKE_FORMAT = re.compile(r"^\d+ ?[.)．、。](?!\d)|[\n\r]")
 
 
 def pack(texts: Sequence[str]) -> str:
     if len(texts) == 1:
         return texts[0]
-    return "\n".join(f"[{number}] {text}" for number, text in enumerate(texts, 1))
+    return "\n".join(f"{number}. {text}" for number, text in enumerate(texts, 1))
 
 
 def unpack(reply: str, count: int) -> list[str] | None:

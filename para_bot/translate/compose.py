@@ -1,13 +1,16 @@
 """The messages of each request.
 
-What is the same for a whole language comes first, so the server's prefix cache holds it: the role's
-prompt, the style and the examples. Then come the notes for this text, and last the text alone.
+What is the same for a whole language comes first, so that the server's prefix cache holds it: the
+role's prompt and the style. The notes for this text follow in the same message, then one short
+example, and last the text alone. Notes are no turn of their own, because a small model then answers
+the text as it answered the notes; and many chat templates allow only one system message.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from para_bot.config.schema import Config
+from para_bot.config.schema import Config, Style
 from para_bot.findings import Finding
 from para_bot.languages import language_name
 from para_bot.quality.glossary import Term
@@ -25,7 +28,7 @@ _TONES = {
     "neutral": "Use a neutral, impersonal tone.",
     None: "",
 }
-_REVISE = "The source was edited and follows again. Change your last translation as little as the edit needs."
+_REVISE = "The last text is an edit of the one before it. Change that one's translation as little as needed."
 _PLACE_CHARS = 160
 
 
@@ -33,80 +36,80 @@ _PLACE_CHARS = 160
 class Extras:
     """What a request holds beyond the text and its terms."""
 
-    context: bool = True
+    context: bool = True  # the sentences before it, which a failing model may have echoed
     earlier: bool = True
     advice: str = ""
+    planted: tuple[Term, ...] = ()  # shown in the text itself, already translated
 
 
 class Composer:
     def __init__(self, config: Config, lang: str, prompts: Prompts) -> None:
         self._lang, self._prompts = lang, prompts
-        style = config.style_for(lang)
         self._values = {
             "source": language_name(config.source_language),
             "target": language_name(lang),
             "source_code": config.source_language,
             "target_code": lang,
-            "style": f"{_TONES[style.tone]} {style.instructions}".strip(),
+            "style": _style(config.style_for(lang)),
         }
-        self._system = {
-            role: prompts.fill(role, **self._values) for role in ("translator", "corrector", "judge", "agent")
-        }
-        self._samples = [(_line(sample.source), _line(sample.target)) for sample in style.samples]
-        ours, theirs = phrases(config.source_language), phrases(lang)
-        examples = [(ours.tagged, theirs.tagged), (ours.heading, theirs.heading)] if ours and theirs else []
-        examples = [(wire.show(source), wire.show(target)) for source, target in examples]
-        alone = [message for pair in examples[:1] + self._samples for message in _turn(*pair)]
-        self._alone = (self.system("translator"), *alone)
-        self._batched: Messages = (Message("system", f"{self._system['translator']}\n{batches.INSTRUCTION}"),)
-        if len(shown := examples + self._samples) > 1:
-            self._batched += _turn(*(batches.pack(side) for side in zip(*shown, strict=True)))
+        roles = ("translator", "corrector", "judge", "agent")
+        self._system = {role: prompts.fill(role, **self._values) for role in roles}
+        self._examples: dict[bool, Messages] = {}  # by whether the text has emphasis
+        self._batch_example: Messages = ()
+        if (ours := phrases(config.source_language)) and (theirs := phrases(lang)):
+            self._examples[False] = _turn(ours.tagged, theirs.tagged)
+            self._examples[True] = self._examples[False] + _turn(ours.emphasised, theirs.emphasised)
+            lines = (
+                batches.pack([side.heading, wire.show(side.tagged), wire.show(side.emphasised)])
+                for side in (ours, theirs)
+            )
+            self._batch_example = _turn(*lines)
 
-    def system(self, role: str) -> Message:
-        return Message("system", self._system[role])
+    def system(self, role: str, *notes: str) -> Message:
+        return Message("system", "\n".join(filter(None, (self._system[role], *notes))))
 
     @property
     def fixed(self) -> Messages:
-        return self._batched
+        return (self.system("translator", batches.INSTRUCTION), *self._batch_example)
 
     def translation(self, units: Sequence[Unit], extras: Extras) -> Messages:
-        job = units[0].job
-        notes = self._notes(units, extras)
-        text = Message("user", batches.pack([wire.show(unit.job.text) for unit in units]))
-        if job.earlier and extras.earlier:
-            return (*self._alone, *_turn(*map(wire.show, job.earlier)), *_aside([*notes, _REVISE]), text)
-        return (*(self._alone if len(units) == 1 else self._batched), *_aside(notes), text)
+        notes, earlier = self._notes(units, extras), units[0].job.earlier
+        text = Message("user", batches.pack([_shown(unit, extras) for unit in units]))
+        if len(units) > 1:
+            return (self.system("translator", batches.INSTRUCTION, *notes), *self._batch_example, text)
+        if earlier and extras.earlier:
+            return (self.system("translator", *notes, _REVISE), *_turn(*earlier), text)
+        example = self._examples.get("<i" in units[0].job.text, ())
+        return (self.system("translator", *notes), *example, text)
 
     def single(self, unit: Unit, extras: Extras) -> Messages:
         """A translation-only model would translate any context, so it gets terms and wishes alone."""
-        notes = [*term_lines(unit.terms), _line(unit.job.instruction)]
-        notes += [f"Follow this example: {source} = {target}" for source, target in self._samples]
-        values = self._values | {"notes": "\n".join(filter(None, notes)), "text": wire.show(unit.job.text)}
-        return (Message("user", self._prompts.fill("single", **values)),)
+        notes = "\n".join(filter(None, [*term_lines(unit.terms), _line(unit.job.instruction)]))
+        text = self._prompts.fill("single", **self._values, notes=notes, text=_shown(unit, extras))
+        return (Message("user", text),)
 
     def correction(self, unit: Unit, draft: Candidate) -> Messages:
-        notes = [*self._notes([unit], Extras(context=False)), "Faults in your last translation:"]
-        notes += [
+        system = self.system(
+            "corrector",
+            *self._notes([unit], Extras(context=False)),
+            f"Translation: {wire.show(draft.text)}",
+            "Faults:",
             fault_lines(draft.findings, unit.job.text),
-            "The source follows again. Reply with the corrected translation.",
-        ]
-        text = Message("user", wire.show(unit.job.text))
-        return (self.system("corrector"), *_turn(text.content, wire.show(draft.text)), *_aside(notes), text)
+        )
+        return (system, Message("user", wire.show(unit.job.text)))
 
     def judgement(self, units: Sequence[Unit], pairs: Sequence[verdict.Pair]) -> Messages:
         notes = [*_place(units[0]), *term_lines(term for unit in units for term in unit.terms)]
-        return (self.system("judge"), Message("user", "\n".join([*notes, verdict.show(pairs)])))
+        return (self.system("judge", *notes), Message("user", verdict.show(pairs)))
 
     def _notes(self, units: Sequence[Unit], extras: Extras) -> list[str]:
-        notes = []
-        if extras.context:
-            notes += _place(units[0])
-            if preceding := units[0].preceding(self._lang):
-                notes.append(f"Translated so far: {preceding}")
+        notes = _place(units[0])
+        if extras.context and (preceding := units[0].preceding(self._lang)):
+            notes.append(f"Translated so far: {preceding}")
         notes += term_lines(term for unit in units for term in unit.terms)
         if units[0].job.instruction:
             notes.append(f"The reviewer asks: {_line(units[0].job.instruction)}")
-        return [*notes, extras.advice] if extras.advice else notes
+        return [*notes, extras.advice]
 
 
 def term_lines(terms: Iterable[Term]) -> list[str]:
@@ -125,6 +128,23 @@ def fault_lines(findings: Iterable[Finding], source: str) -> str:
     return "\n".join(dict.fromkeys(lines))
 
 
+def _shown(unit: Unit, extras: Extras) -> str:
+    text = wire.show(unit.job.text)
+    if not extras.planted:
+        return text
+    targets = {term.source.lower(): term.target for term in extras.planted}
+    choices = "|".join(map(re.escape, sorted(targets, key=len, reverse=True)))
+    pattern = re.compile(rf"(?<![\w<`/])(?:{choices})(?=s?\b)", re.IGNORECASE)
+    return pattern.sub(lambda found: targets.get(found[0].lower(), found[0]), text)
+
+
+def _style(style: Style) -> str:
+    lines = [f"{_TONES[style.tone]} {style.instructions}".strip()]
+    if style.samples:
+        lines += ["Follow the style of these:", *(_line(f"{s.source} = {s.target}") for s in style.samples)]
+    return "\n".join(filter(None, lines))
+
+
 def _term(term: Term) -> str:
     remarks = [f'never "{word}"' for word in term.forbidden] + ([term.note] if term.note else [])
     pair = f"{term.source} = {term.target}" if term.target else term.source
@@ -132,9 +152,8 @@ def _term(term: Term) -> str:
 
 
 def _place(unit: Unit) -> list[str]:
-    path = dict.fromkeys(
-        strip_tags(name)[:_PLACE_CHARS] for name in (unit.job.title, *unit.job.headings) if name
-    )
+    names = filter(None, (unit.job.title, *unit.job.headings))
+    path = dict.fromkeys(strip_tags(name)[:_PLACE_CHARS] for name in names)
     return [f"Section: {' > '.join(path)}"] if path else []
 
 
@@ -143,9 +162,4 @@ def _line(text: str) -> str:
 
 
 def _turn(asked: str, answered: str) -> Messages:
-    return Message("user", asked), Message("assistant", answered)
-
-
-def _aside(notes: Sequence[str]) -> Messages:
-    """Notes are a turn of their own: many chat templates allow one system message, at the start."""
-    return _turn("\n".join(notes), "OK") if notes else ()
+    return Message("user", wire.show(asked)), Message("assistant", wire.show(answered))

@@ -4,16 +4,45 @@ from collections.abc import Sequence
 
 from para_bot.config.schema import Config
 from para_bot.findings import Usage
-from para_bot.languages import length_ratio
-from para_bot.translate.batches import BATCH_BYTES
-from para_bot.translate.sizing import size_of
+from para_bot.languages import length_ratio, profile
+from para_bot.translate.sizing import BATCH_BYTES, JUDGE_BATCH, TRANSLATOR_BATCH, is_single, size_of
+
+# A modest GPU.
+OUTPUT_TOKENS_A_SECOND = 50
+PROMPT_TOKENS_A_SECOND = 1000
+
+# Tokens beside the text: the prompt and notes of a request, and the numbering of a unit.
+_BATCH, _ALONE, _JUDGE, _AGENT_STEP, _LINE, _CLEAN_VERDICT = 200, 120, 200, 350, 3, 8
 
 
 def estimate(config: Config, lang: str, pages: Sequence[Sequence[str]]) -> Usage:
-    chars = sum(len(text) for page in pages for text in page)
-    requests = sum(1 + sum(map(size_of, page)) // BATCH_BYTES for page in pages if page)
-    output = int(chars * length_ratio(config.source_language, lang) / 3)
-    usage = Usage(requests, requests * 250 + chars // 4, output, output / 50)
-    if config.validator.enabled:
-        usage += Usage(requests, requests * 250 + chars // 4 + output, requests * 10, requests)
+    units, chars = sum(map(len, pages)), sum(len(text) for page in pages for text in page)
+    source = chars / _chars_per_token(config.source_language) + units * _LINE
+    target = chars * length_ratio(config.source_language, lang) / _chars_per_token(lang) + units * _LINE
+    style = config.style_for(lang)
+    extra = size_of(style.instructions + "".join(each.source + each.target for each in style.samples)) // 4
+    agent = config.mode == "agent"
+    alone = agent or is_single(config.translator(lang))
+    requests = units if alone else _batches(pages, TRANSLATOR_BATCH[1])
+    usage = _usage(requests, requests * ((_ALONE if alone else _BATCH) + extra) + source, target)
+    if config.validator.enabled and not is_single(config.judge(lang)):
+        requests = units if agent else _batches(pages, JUDGE_BATCH[1])
+        usage += _usage(requests, requests * (_JUDGE + extra) + source + target, requests * _CLEAN_VERDICT)
+    if agent:  # one step to translate, and one to review
+        usage += _usage(2 * units, 2 * (units * (_AGENT_STEP + extra) + source) + target, 2 * units * 20)
     return usage
+
+
+def _chars_per_token(lang: str) -> float:
+    if lang.split("-")[0] == "en":
+        return 4.2
+    return 1.4 if profile(lang).dense else 3.4 if profile(lang).script == "Latn" else 2.6
+
+
+def _batches(pages: Sequence[Sequence[str]], most: int) -> int:
+    return sum(max(-(-len(page) // most), -(-sum(map(size_of, page)) // BATCH_BYTES)) for page in pages)
+
+
+def _usage(requests: int, prompt: float, output: float) -> Usage:
+    seconds = prompt / PROMPT_TOKENS_A_SECOND + output / OUTPUT_TOKENS_A_SECOND
+    return Usage(requests, round(prompt), round(output), round(seconds, 1))

@@ -11,7 +11,7 @@ from para_bot.languages import fallbacks
 class Phrases(msgspec.Struct, frozen=True, array_like=True):
     tagged: str
     heading: str
-    plain: str
+    emphasised: str
     forbid: str
     command: str  # the opposite of `forbid`
     before: str

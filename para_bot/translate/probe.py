@@ -26,7 +26,7 @@ def pairs(source_lang: str, target_lang: str) -> list[Pair]:
     assert source
     assert target
     return [
-        (source.plain, target.plain),
+        (source.emphasised, target.emphasised),
         (source.forbid, target.command),
         (source.heading, target.heading),
         (source.before, target.after),

@@ -14,11 +14,10 @@ from para_bot.translate.alignment import misplaced
 from para_bot.translate.compose import Composer, Extras, Messages, fault_lines
 from para_bot.translate.model import Model, Reply, Request
 from para_bot.translate.scheduler import Call, Scheduler, Task
-from para_bot.translate.sizing import is_single, output_room, size_of
+from para_bot.translate.sizing import JUDGE_BATCH, TRANSLATOR_BATCH, is_single, output_room, size_of
 from para_bot.translate.units import Candidate, Unit, examine, words
 
-TRANSLATOR_BATCH = (8, 32)  # units at first, and at most
-JUDGE_BATCH = (8, 12)  # a judge overlooks more in a longer input
+_FUTILE_EDITS = 3  # a corrector that returns this many faulty drafts in a row, unchanged, cannot edit
 _TOO_LONG = Finding(
     "structure", "critical", "A sentence is too long for the model. Shorten it, or raise `model.context`."
 )
@@ -44,6 +43,7 @@ class Steps:
         self._source_lang = source_lang
         self._size = batches.BatchSize(*TRANSLATOR_BATCH)
         self._judge_size = batches.BatchSize(*JUDGE_BATCH)
+        self._futile_edits = 0
 
     def draft(self, role: Role, queue: deque[Unit], drafted: Callable[[Sequence[Unit]], None]) -> Task[None]:
         """A first translation for the units of one page, in order, since each is context for the next."""
@@ -66,7 +66,7 @@ class Steps:
         reply = yield from self._ask(role, batch, self.composer.translation(batch, Extras()))
         lines = batches.unpack(reply.text, len(batch)) if reply and reply.complete else None
         sources = [unit.job.text for unit in batch]
-        answers = [self._clean(source, line) for source, line in zip(sources, lines or (), strict=False)]
+        answers = [self._clean(unit, line) for unit, line in zip(batch, lines or (), strict=False)]
         doubts = misplaced(sources, answers) if answers else set(range(len(batch)))
         if len(doubts) == len(batch):
             self._size.lost(len(batch))
@@ -105,27 +105,30 @@ class Steps:
         return candidate
 
     def improve(self, role: Role, unit: Unit) -> Task[None]:
-        """One round: edit the best candidate if it is sound and no edit just failed, else start afresh."""
+        """One round: edit the best candidate if it is sound and no edit of it failed, else start afresh."""
         best, known = unit.best, len(unit.candidates)
         assert best
         unit.rounds += 1
         rejected = best.text == unit.job.rejected
-        edit = best.ships and not (role.single or rejected or unit.edited is best)
-        if edit:
-            unit.edited = best
-            reply = yield from self._ask(role, [unit], self.composer.correction(unit, best), editing=True)
-            if reply and not _ignores_edit(unit, candidate := self._candidate(unit, reply)):
-                unit.add(candidate)
-            return
-        advice = (
-            f"Avoid these faults of an earlier try:\n{fault_lines(best.findings, unit.job.text)}"
-            if best.findings
-            else ""
-        )
+        futile = _breaks_rule(best) and self._futile_edits >= _FUTILE_EDITS
+        if best.ships and not (role.single or rejected or futile or unit.edited is best):
+            return (yield from self._edit(role, unit, best))
+        advice = f"Avoid the faults of an earlier try:\n{fault_lines(best.findings, unit.job.text)}"
         if rejected:
             advice = f"A reviewer rejected this wording, so find another: {wire.show(best.text)}"
-        yield from self.attempt(role, unit, Extras(earlier=unit.rounds == 1 and not rejected, advice=advice))
+        # A model that ignores the list of terms often copies a term that it finds in the text.
+        missed = tuple(term for term in unit.terms if term.target and not term.obeyed_by(best.text))
+        extras = Extras(False, unit.rounds == 1 and not rejected, advice, missed)
+        yield from self.attempt(role, unit, extras)
         unit.spent = len(unit.candidates) == known
+
+    def _edit(self, role: Role, unit: Unit, draft: Candidate) -> Task[None]:
+        unit.edited = draft
+        reply = yield from self._ask(role, [unit], self.composer.correction(unit, draft), editing=True)
+        if reply and not _ignores_edit(unit, candidate := self._candidate(unit, reply)):
+            unit.add(candidate)
+            if _breaks_rule(draft):  # a judge's finding may be wrong, and then no change is right
+                self._futile_edits = self._futile_edits + 1 if candidate.text == draft.text else 0
 
     def judge(self, role: Role, queue: deque[Unit]) -> Task[None]:
         while queue:
@@ -174,7 +177,7 @@ class Steps:
         """A first try is greedy. Any other samples, with a seed that no earlier try or run had."""
         runs = max(unit.job.attempt + bool(unit.job.rejected) for unit in units)
         tries = units[0].rounds + bool(units[0].candidates)
-        temperature = 0.2 if editing else min(0.8, 0.3 * (tries + runs))
+        temperature = min(60, 15 * (1 if editing else tries + runs)) / 100  # hotter, and meaning drifts
         history = repr([(unit.job.attempt, unit.job.rejected) for unit in units])
         seed = zlib.crc32(f"{tries} {len(units[0].candidates)} {history}".encode()) >> 1 if temperature else 0
         # A token for each byte is three times the usual need, and ends a looping model soon enough.
@@ -186,13 +189,16 @@ class Steps:
         )
         return (yield from self.scheduler.ask(Call(role.name, role.model, request)))
 
-    def _clean(self, source: str, reply: str) -> str:
-        return wire.rewrap(self.checker.repair(source, wire.read(reply, source)), source)
+    def _clean(self, unit: Unit, reply: str) -> str:
+        source = unit.job.text
+        return wire.rewrap(self.checker.repair(source, wire.read(reply, source)), source, unit.terms)
 
     def _candidate(self, unit: Unit, reply: Reply) -> Candidate:
-        return examine(
-            self.checker, unit.job, self._clean(unit.job.text, reply.text), complete=reply.complete
-        )
+        return examine(self.checker, unit.job, self._clean(unit, reply.text), complete=reply.complete)
+
+
+def _breaks_rule(candidate: Candidate) -> bool:
+    return any(not finding.check.startswith("judge:") for finding in candidate.findings)
 
 
 def _ignores_edit(unit: Unit, candidate: Candidate) -> bool:

@@ -5,15 +5,18 @@ tags where the text has such characters of its own, or where stars could be read
 """
 
 import re
+from collections.abc import Iterable
 
-from para_bot.tags import TAG, is_balanced
+from para_bot.quality.glossary import Term
+from para_bot.tags import strip_tags
 
 _HIDDEN = re.compile(r"<(x\d+)/>")
 _LINK = re.compile(r"<a(\d+)>(.*?)</a\1>")
 _PAIR = re.compile(r"<([abig]\d+)>(.*?)</\1>")
-_CODE_SPAN = re.compile(r"`+ ?(x\d+)\b(?: ?`)?|(?<![\w<])(x\d+)`")
+_CODE_SPAN = re.compile(r"`+ ?(x\d+)\b(?: ?`)?|(?<![\w</])(x\d+)\b`?")
 _BRACKETS = re.compile(r"\[([^\[\]]*)\] ?[(（](\d+)[)）]")
 _STARS = {"b": ("**", re.compile(r"\*\*([^*].*?)\*\*")), "i": ("*", re.compile(r"\*([^*]+)\*"))}
+_ANY_STARS = re.compile(r"\*{1,2}([^*]+)\*{1,2}")
 
 
 def show(text: str) -> str:
@@ -40,7 +43,8 @@ def read(reply: str, source: str) -> str:
 
     def hidden(found: re.Match[str]) -> str:
         tag = f"<{found[1] or found[2]}/>"
-        return tag if tag in source else found[0]
+        literal = found[2] and _places(found[2], source)  # the text itself may speak of an x1
+        return tag if tag in source and not literal else found[0]
 
     def link(found: re.Match[str]) -> str:
         return f"<a{found[2]}>{found[1]}</a{found[2]}>" if f"<a{found[2]}>" in source else found[0]
@@ -50,9 +54,18 @@ def read(reply: str, source: str) -> str:
     if "[" not in source and "]" not in source:
         reply = _BRACKETS.sub(link, reply)
     if "*" in reply and "*" not in source:
-        for kind, (_, pattern) in _STARS.items():
-            reply = _number(reply, pattern, re.findall(rf"<({kind}\d+)>", source))
+        reply = _read_stars(reply, re.findall(r"<([bi]\d+)>", source))
     return reply
+
+
+def _read_stars(reply: str, names: list[str]) -> str:
+    if len({name[0] for name in names}) == 1:  # then one star for two is only a slip
+        text = _number(reply, _ANY_STARS, names)
+    else:
+        text = reply
+        for kind, (_, pattern) in _STARS.items():
+            text = _number(text, pattern, [name for name in names if name[0] == kind])
+    return reply if "*" in text else text  # an odd star leaves every span in doubt
 
 
 def _number(reply: str, pattern: re.Pattern[str], names: list[str]) -> str:
@@ -63,21 +76,24 @@ def _number(reply: str, pattern: re.Pattern[str], names: list[str]) -> str:
     return pattern.sub(lambda found: f"<{(name := next(left))}>{found[1]}</{name}>", reply)
 
 
-def rewrap(text: str, source: str) -> str:
-    """Puts back a dropped pair where its place is certain: around everything, or around a kept name."""
+def rewrap(text: str, source: str, terms: Iterable[Term] = ()) -> str:
+    """Puts back a dropped pair where its place is certain: around everything, a name or a term."""
     for name, inside in _PAIR.findall(source):
         if f"{name}>" in text or not text:
             continue
         if source == f"<{name}>{inside}</{name}>":
             return f"<{name}>{text}</{name}>"
-        word = re.compile(rf"(?<![\w</-]){re.escape(inside)}(?![\w>-])")
-        if TAG.sub("", inside) != inside.strip() or inside.islower() or len(inside) < 2:
-            continue
-        if len(word.findall(text)) == len(word.findall(source.replace(">", "> ").replace("<", " <"))) == 1:
-            start, end = next(word.finditer(text)).span()
-            wrapped = f"{text[:start]}<{name}>{inside}</{name}>{text[end:]}"
-            text = wrapped if is_balanced(wrapped) else text
+        kept = "" if inside.islower() or "<" in inside else inside
+        wanted = next((term.target for term in terms if term.source.lower() == inside.lower()), kept)
+        places = _places(wanted, text) if len(wanted) > 1 else []
+        if len(places) == len(_places(inside, strip_tags(source))) == 1:
+            start, end = places[0].span()
+            text = f"{text[:start]}<{name}>{text[start:end]}</{name}>{text[end:]}"
     return text
+
+
+def _places(phrase: str, text: str) -> list[re.Match[str]]:
+    return list(re.finditer(rf"(?<![\w</-]){re.escape(phrase)}(?![\w>-])", text))
 
 
 def markup_of(source: str) -> str:

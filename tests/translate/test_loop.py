@@ -4,7 +4,7 @@ import pytest
 
 from para_bot.translate.jobs import Job
 from tests.fakes.loop import SENTENCES, configure, in_turn, jobs, last, prompt, translator, verdict
-from tests.fakes.model_server import pseudo
+from tests.fakes.model_server import Refused, pseudo
 
 SOURCE = "Wait 50 seconds before you restart the server."
 GOOD = "Attendez 50 secondes avant de redémarrer le serveur."
@@ -95,8 +95,8 @@ def test_the_correctors_history_does_not_grow(server):
     quotes = ("après", "avoir", "secondes")
     server.judge = in_turn(*(verdict(*((1, quote, "major") for quote in quotes[:n])) for n in (3, 2, 1)))
     assert run(server, judge=True).score == 75
-    corrections = [chat for chat in server.chats if "Faults in" in prompt(chat)]
-    assert [len(chat["messages"]) for chat in corrections] == [6, 6, 6]
+    corrections = [chat for chat in server.chats if "Faults:" in prompt(chat)]
+    assert [len(chat["messages"]) for chat in corrections] == [2, 2, 2]
 
 
 def test_only_the_terms_in_the_text_are_sent_and_a_missed_one_is_corrected(server):
@@ -104,6 +104,13 @@ def test_only_the_terms_in_the_text_are_sent_and_a_missed_one_is_corrected(serve
     server.answer = in_turn(GOOD, GOOD.replace("le serveur", "l'hôte"))
     assert "l'hôte" in run(server, terms=terms).text
     assert all("the machine" in prompt(chat) and "latence" not in prompt(chat) for chat in server.chats)
+
+
+def test_a_term_that_the_corrector_leaves_out_is_put_into_the_text(server):
+    server.answer = lambda text: GOOD.replace("le serveur", "l'hôte") if "hôte" in text else GOOD
+    loop = translator(configure(server), terms={"server": {"fr": "hôte"}})
+    assert all(loop.translate([Job(SOURCE)])[0].score == 100 for _ in range(5))
+    assert sum("Faults:" in prompt(chat) for chat in server.chats) == 3  # and then it is not asked to edit
 
 
 def test_style_comes_before_anything_that_changes(server):
@@ -116,10 +123,11 @@ def test_style_comes_before_anything_that_changes(server):
     for n, page in enumerate("ab"):
         loop.translate([Job(SENTENCES[n], page=page, title=f"Title {page}", instruction="Say tu.")])
     first, second = (chat["messages"] for chat in server.chats)
-    assert first[:5] == second[:5]
-    assert "informally. Be brief." in first[0]["content"]
-    assert [message["content"] for message in first[3:5]] == ["Hi", "Salut"]
-    assert "Say tu." in first[5]["content"]
+    shared = first[0]["content"].split("Section:")[0]
+    assert second[0]["content"].startswith(shared)
+    assert "informally. Be brief." in shared
+    assert "Hi = Salut" in shared
+    assert "Say tu." in first[0]["content"]
 
 
 def test_a_request_knows_its_place_and_the_last_two_translated_sentences(server):
@@ -137,7 +145,7 @@ def test_a_revision_shows_the_old_pair(server):
     assert run(server, Job(SOURCE, earlier=old)).text == GOOD
     (chat,) = server.chats
     turns = [(message["role"], message["content"]) for message in chat["messages"]]
-    assert turns[-5:-3] == [("user", old[0]), ("assistant", old[1])]
+    assert turns[1:3] == [("user", old[0]), ("assistant", old[1])]
 
 
 def test_a_revision_that_ignores_the_edit_is_redone_without_the_old_pair(server):
@@ -175,12 +183,9 @@ def test_a_long_job_is_split_at_sentences_and_every_part_is_judged(server):
 
 def test_a_job_is_split_when_the_server_says_that_it_is_too_long(server):
     text = " ".join(SENTENCES[:14])
-    loop = translator(configure(server))
-    loop.prepare(len(text))
-    server.context_limit = 280
-    assert loop.translate([Job(text)])[0].status in ("done", "pending")
+    server.faults = [Refused(400, "the input length exceeds the context length")]
+    assert run(server, Job(text)).text == pseudo(text)
     assert len(last(server.chats[1])) < len(text) * 0.6
-    assert not loop.error
 
 
 def test_a_sentence_that_cannot_fit_is_pending_and_says_why(server):

@@ -1,0 +1,120 @@
+"""`para-bot eval`."""
+
+import logging
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+from msgspec import structs
+
+from para_bot.cli.wiring import Session, json_option, open_session, print_json, selected, stop_on_signals
+from para_bot.config.schema import Config
+from para_bot.errors import PageError, ServiceError, UsageError
+from para_bot.report.text import log_safe
+
+if TYPE_CHECKING:
+    from para_bot.evaluate.sample import Sample
+    from para_bot.evaluate.trial import Trial
+
+_log = logging.getLogger(__name__)
+_EXAMPLES = """\b
+Examples:
+  para-bot eval --lang fr
+  para-bot eval --model translategemma:12b --judge gemma4:e4b --sample 200
+  para-bot eval --agent --json
+"""
+
+
+@click.command("eval", epilog=_EXAMPLES)
+@click.option("--lang", default="", metavar="CODE", help="The target language.  [default: the first]")
+@click.option("--file", "files", multiple=True, type=click.Path(), help="Sample only this page.")
+@click.option("--dir", "folders", multiple=True, type=click.Path(), help="Sample only this folder.")
+@click.option(
+    "--sample",
+    type=click.IntRange(min=1),
+    default=60,
+    show_default=True,
+    help="Units to translate, at least.",
+)
+@click.option("--model", default="", metavar="NAME", help="Translate with this model, on the same server.")
+@click.option("--judge", default="", metavar="NAME", help="Judge with this model, on the same server.")
+@click.option("--agent", is_flag=True, help="Measure agent mode too.")
+@click.option("--plain/--no-plain", default=True, help="Compare with one plain request per page.")
+@json_option
+def command(
+    lang: str,
+    files: tuple[str, ...],
+    folders: tuple[str, ...],
+    sample: int,
+    model: str,
+    judge: str,
+    agent: bool,
+    plain: bool,
+    as_json: bool,
+) -> int:
+    """Measure a model on your own pages. No page is written."""
+    from para_bot.evaluate.sample import choose
+    from para_bot.evaluate.table import render
+
+    session = open_session()
+    lang, *others = session.languages((lang,))[: None if lang else 1]
+    if others:
+        raise UsageError("`eval` measures one language at a time. Give `--lang` one code.")
+    session.config = _with_models(session.config, lang, model, judge)
+    samples = choose(_pages(session, lang, selected(session, files + folders, "").paths), sample)
+    if not samples:
+        raise UsageError("There is no prose to measure on. Check `files` in .para.yml, and any `--file`.")
+    methods = ["loop"] + ["agent"] * (agent or session.config.mode == "agent") + ["plain"] * plain
+    with stop_on_signals(session):
+        result = _trial(session, lang, samples).run(methods)
+    if as_json:
+        print_json(result)
+    else:
+        click.echo("\n".join(map(log_safe, render(result).split("\n"))))
+    if result.error:
+        raise ServiceError(result.error)
+    return 1 if result.stopped else 0
+
+
+def _with_models(config: Config, lang: str, model: str, judge: str) -> Config:
+    if model:
+        own = structs.replace(
+            config.languages[lang], model=structs.replace(config.translator(lang), name=model)
+        )
+        config = structs.replace(config, languages=config.languages | {lang: own})
+    if judge:
+        chosen = structs.replace(config.judge(lang), name=judge)
+        config = structs.replace(
+            config, validator=structs.replace(config.validator, enabled=True, judge=chosen)
+        )
+    return config
+
+
+def _pages(session: Session, lang: str, paths: tuple[str, ...]) -> Iterator["Sample"]:
+    from para_bot.evaluate.sample import read_sample, shuffled
+    from para_bot.markdown.page import decode
+    from para_bot.sync.seal import MAX_PAGE_BYTES
+
+    for page in sorted(session.site.pages(lang, paths), key=lambda page: shuffled(page.source)):
+        try:
+            saved = (session.site.tree.read(path, MAX_PAGE_BYTES + 1) for path in (page.source, page.target))
+            source, translation = (decode(data or b"", MAX_PAGE_BYTES)[0] for data in saved)
+            yield read_sample(page.source, page.syntax, source, translation)
+        except PageError as error:
+            _log.warning("%s is left out: %s.", page.source, error)
+
+
+def _trial(session: Session, lang: str, samples: list["Sample"]) -> "Trial":
+    from para_bot.evaluate.trial import Trial
+    from para_bot.translate.loop import Translator
+
+    config = session.config
+
+    def translator(agent: bool) -> Translator:
+        session.config = structs.replace(config, mode="agent" if agent else "loop")
+        return session.translator(lang)
+
+    model = session.model(config.translator(lang))
+    return Trial(
+        config, lang, samples, session.glossary.terms(lang), model, translator, session.budget, _log.info
+    )

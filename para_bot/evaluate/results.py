@@ -1,0 +1,51 @@
+"""What `para-bot eval` found. Field names are the JSON output's, so they are kept."""
+
+from msgspec import Struct
+
+from para_bot.findings import Usage
+
+
+class Method(Struct, frozen=True):
+    """One way of translating the sample. Counts are units, unless named otherwise."""
+
+    name: str  # loop, agent or plain
+    damaged: int  # lost, or with other code, links or emphasis than the source
+    other_damaged: int  # blocks without prose, such as code samples, lost or changed
+    untranslated: int  # still in the source language, pending ones included
+    terms_used: int  # of the sample's `terms`
+    chrf: float | None
+    usage: Usage
+    seconds: float
+    # A plain request has no rules, so none of these.
+    passed_first: int | None = None
+    passed_finally: int | None = None
+    pending: int | None = None
+    not_judged: int | None = None
+
+
+class JudgeResult(Struct, frozen=True):
+    """`caught` and `flagged` count any finding; the `_major` ones, a major finding."""
+
+    model: str
+    probe: bool | None
+    good_from: str  # "existing translations" or "the model's own translations"
+    planted: int
+    caught: int
+    caught_major: int
+    good: int
+    flagged: int
+    flagged_major: int
+    unreadable: int
+
+
+class Evaluation(Struct, frozen=True):
+    language: str
+    model: str
+    pages: tuple[str, ...]
+    units: int
+    words: int
+    terms: int  # glossary terms in the sample, once for each unit that has them
+    methods: tuple[Method, ...]  # those that were finished
+    judge: JudgeResult | None = None
+    stopped: str = ""
+    error: str = ""

@@ -1,0 +1,74 @@
+"""The pages that a model is measured on."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from para_bot.markdown import Page, Syntax, Unit, parse
+from para_bot.translate.jobs import Job
+
+_LONGEST_PAGE = 6000  # characters; so that the plain request, too, fits the context
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    path: str
+    syntax: Syntax
+    page: Page
+    reference: Page | None = None  # an existing translation
+
+    def jobs(self) -> list[Job]:
+        jobs = []
+        trail: dict[int, str] = {}
+        for block in self.page.blocks:
+            if block.heading:
+                trail = {level: text for level, text in trail.items() if level < block.heading.level}
+            title, *headings = [*trail.values()] or [""]
+            jobs += [
+                Job(unit.plain, self.path, title, tuple(headings), misfit=unit.misfit)
+                for unit in prose(Page((block,)))
+            ]
+            if block.heading:
+                trail[block.heading.level] = block.heading.text
+        return jobs
+
+
+def prose(page: Page) -> list[Unit]:
+    return [unit for unit in page.units if unit.phrase.has_prose]
+
+
+def shuffled(path: str) -> bytes:
+    """A sort key that spreads a sample over the site, and is the same in every run."""
+    return hashlib.sha256(path.encode()).digest()
+
+
+def read_sample(path: str, syntax: Syntax, source: str, translation: str | None) -> Sample:
+    return Sample(path, syntax, parse(source, syntax), parse(translation, syntax) if translation else None)
+
+
+def choose(pages: Iterable[Sample], units: int) -> list[Sample]:
+    """Pages, or their first sections, until they hold at least `units` units."""
+    chosen = []
+    for sample in pages:
+        if count := len(prose((sample := _first_sections(sample, units)).page)):
+            chosen.append(sample)
+        if (units := units - count) <= 0:
+            break
+    return chosen
+
+
+def _first_sections(sample: Sample, units: int) -> Sample:
+    starts = _sections(sample.page)
+    for number, start in enumerate(starts):
+        head = Page(sample.page.blocks[:start])
+        longer = Page(sample.page.blocks[: starts[number + 1]]) if number + 1 < len(starts) else sample.page
+        if (count := len(prose(head))) >= units or (count and len(longer.text) > _LONGEST_PAGE):
+            reference = sample.reference
+            if reference and len(theirs := _sections(reference)) == len(starts):
+                return replace(sample, page=head, reference=Page(reference.blocks[: theirs[number]]))
+            return replace(sample, page=head, reference=None)
+    return sample
+
+
+def _sections(page: Page) -> list[int]:
+    return [number for number, block in enumerate(page.blocks) if block.heading and not block.depth]

@@ -1,0 +1,210 @@
+"""Translates a sample in each way, and measures the pages that come out. Nothing is written."""
+
+import re
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from msgspec import structs
+
+from para_bot.config.schema import Config
+from para_bot.errors import PageError
+from para_bot.evaluate.chrf import chrf
+from para_bot.evaluate.compare import counterparts, other_damage, same_blocks
+from para_bot.evaluate.planting import plant
+from para_bot.evaluate.results import Evaluation, JudgeResult, Method
+from para_bot.evaluate.sample import Sample, prose
+from para_bot.findings import Finding, Usage
+from para_bot.languages import language_name
+from para_bot.markdown import Page, parse
+from para_bot.markdown.page import splice
+from para_bot.quality.glossary import Terms
+from para_bot.tags import count_words, strip_tags
+from para_bot.translate import sizing
+from para_bot.translate.budget import Budget
+from para_bot.translate.compose import term_lines
+from para_bot.translate.jobs import Outcome
+from para_bot.translate.loop import Translator
+from para_bot.translate.model import Message, Model, Request
+from para_bot.translate.scheduler import Call, Scheduler, Task, Trace
+from para_bot.translate.verdict import Pair
+
+_JUDGE_PAIRS = 40
+_JUDGE_WORDS = 6  # a shorter text has too little meaning to spoil
+_WHOLE_FENCE = re.compile(r"\A```(?:markdown|md)\n(.*\n)```\Z", re.DOTALL)
+
+
+@dataclass
+class Trial:
+    config: Config
+    lang: str
+    samples: Sequence[Sample]
+    terms: Terms
+    model: Model  # for the plain requests
+    translator: Callable[[bool], Translator]  # true for agent mode
+    budget: Budget
+    announce: Callable[[str], None]
+    trace: Trace | None = None
+    _error: str = ""
+    _own_pairs: list[Pair] = field(default_factory=list)
+
+    def run(self, methods: Sequence[str]) -> Evaluation:
+        loops = {mode: self.translator(mode == "agent") for mode in methods if mode != "plain"}
+        for loop in loops.values():  # so that a model without tools is refused before any work
+            loop.prepare(sizing.LONGEST_JOB)
+            self._error = self._error or loop.error
+        measured = []
+        for name in methods:
+            if not self._halted:
+                self.announce(f"Translating the sample: {name}")
+                measured.append(self._loop(name, loops[name]) if name in loops else self._plain())
+        judge = None if self._halted or not loops else self._judge(next(iter(loops.values())))
+        units = [unit.plain for sample in self.samples for unit in prose(sample.page)]
+        return Evaluation(
+            self.lang,
+            self.model.name,
+            tuple(sample.path for sample in self.samples),
+            units=len(units),
+            words=sum(map(count_words, units)),
+            terms=sum(len(self.terms.find(text)) for text in units),
+            methods=tuple(filter(None, measured)),
+            judge=judge,
+            stopped=self.budget.stopped,
+            error=self._error,
+        )
+
+    @property
+    def _halted(self) -> bool:
+        return bool(self._error or self.budget.stopped)
+
+    def _loop(self, name: str, loop: Translator) -> Method | None:
+        started = time.monotonic()
+        jobs = [job for sample in self.samples for job in sample.jobs()]
+        outcomes = loop.translate(jobs)
+        seconds = time.monotonic() - started
+        self._error = loop.error
+        if self._halted:
+            return None
+        threshold = self.config.validator.threshold
+        passed = [o for o in outcomes if _passes(o, threshold)]
+        pairs = zip(jobs, outcomes, strict=True)
+        self._own_pairs = self._own_pairs or [(job.text, o.text) for job, o in pairs if _passes(o, threshold)]
+        left = iter(outcomes)
+        pages = [_assemble(sample, [next(left) for _ in prose(sample.page)]) for sample in self.samples]
+        return structs.replace(
+            self._measure(name, pages, loop.usage, seconds),
+            passed_first=sum(_passed_at_once(outcome, threshold) for outcome in passed),
+            passed_finally=len(passed),
+            pending=sum(outcome.status == "pending" for outcome in outcomes),
+            not_judged=sum(outcome.status == "done" and not outcome.judged for outcome in outcomes),
+        )
+
+    def _plain(self) -> Method | None:
+        """What a short script would do: the page, the terms, and no check."""
+        config = self.config.translator(self.lang)
+        context = sizing.context_size(
+            self.config, config, sizing.LONGEST_JOB, self.model.info().context_limit
+        )
+        source, target = language_name(self.config.source_language), language_name(self.lang)
+        pages = [""] * len(self.samples)
+
+        def ask(number: int, page: Page) -> Task[None]:
+            lines = [
+                f"Translate this Markdown page from {source} to {target}. Keep its structure, code and links"
+                " as they are. Reply with the translated page only.",
+                *term_lines(term for unit in prose(page) for term in self.terms.find(unit.plain)),
+            ]
+            messages: tuple[Message, ...] = (Message("system", "\n".join(lines)), Message("user", page.text))
+            if sizing.is_single(config):
+                messages = (Message("user", "\n\n\n".join(message.content for message in messages)),)
+            cap = min(sizing.size_of(page.text) + 40, sizing.output_room(messages, context))
+            reply = yield from scheduler.ask(Call("plain", self.model, Request(messages, cap, context)))
+            pages[number] = _WHOLE_FENCE.sub(r"\1", reply.text.strip()) + "\n" if reply else ""
+
+        scheduler, started = Scheduler(self.budget, self.trace), time.monotonic()
+        scheduler.run((ask(n, sample.page) for n, sample in enumerate(self.samples)), self.model.slots)
+        self._error = scheduler.error
+        if self._halted:
+            return None
+        return self._measure("plain", pages, scheduler.usage, time.monotonic() - started)
+
+    def _measure(self, name: str, texts: Sequence[str], usage: Usage, seconds: float) -> Method:
+        pages = [(sample, _parse(text, sample)) for sample, text in zip(self.samples, texts, strict=True)]
+        units = [unit for sample, page in pages for unit in counterparts(sample.page, page)]
+        scored = [
+            (_prose_of(page), _prose_of(sample.reference)) for sample, page in pages if sample.reference
+        ]
+        return Method(
+            name,
+            damaged=sum(not unit.intact for unit in units),
+            other_damaged=sum(other_damage(sample.page, page) for sample, page in pages),
+            untranslated=sum(unit.untranslated for unit in units),
+            terms_used=sum(
+                term.obeyed_by(unit.target.plain)
+                for unit in units
+                if unit.target and not unit.untranslated
+                for term in self.terms.find(unit.source.plain)
+            ),
+            chrf=round(chrf(scored), 1) if scored else None,
+            usage=usage,
+            seconds=round(seconds, 2),
+        )
+
+    def _judge(self, loop: Translator) -> JudgeResult | None:
+        if not loop.judge_name:
+            return None
+        self.announce("Testing the judge")
+        existing = [
+            (unit.source.plain, unit.target.plain)
+            for sample in self.samples
+            if sample.reference and same_blocks(sample.page, sample.reference)
+            for unit in counterparts(sample.page, sample.reference)
+            if unit.target and unit.intact and not unit.untranslated
+        ]
+        pairs = [pair for pair in existing or self._own_pairs if count_words(pair[0]) >= _JUDGE_WORDS]
+        cases = plant(pairs[:_JUDGE_PAIRS], self.config.source_language)
+        probe, verdicts = loop.probe(), loop.review([pair for pair, _ in cases])
+        self._error = loop.error
+        if self._halted:
+            return None
+        spoilt, good = (
+            [v for v, case in zip(verdicts, cases, strict=True) if case[1] is kind] for kind in (True, False)
+        )
+        origin = "existing translations" if existing else "the model's own translations"
+        return JudgeResult(loop.judge_name, probe, origin, *tally(spoilt), *tally(good), verdicts.count(None))
+
+
+def tally(verdicts: Sequence[Sequence[Finding] | None]) -> tuple[int, int, int]:
+    """How many there are, how many have a finding, and how many a major one."""
+    majors = sum(any(finding.severity == "major" for finding in found or ()) for found in verdicts)
+    return len(verdicts), sum(map(bool, verdicts)), majors
+
+
+def _passes(outcome: Outcome, threshold: int) -> bool:
+    return outcome.status == "done" and outcome.score >= threshold
+
+
+def _passed_at_once(outcome: Outcome, threshold: int) -> bool:
+    """A unit that was split has an attempt for each part."""
+    return all(attempt.score >= threshold for attempt in outcome.attempts)
+
+
+def _assemble(sample: Sample, outcomes: Sequence[Outcome]) -> str:
+    """The page as a first run would write it: a pending unit keeps the source's text."""
+    pairs = zip(prose(sample.page), outcomes, strict=True)
+    written = {id(unit): unit.restore(outcome.text) for unit, outcome in pairs if outcome.status == "done"}
+    return "".join(
+        block.gap + splice(block.frame, [written.get(id(unit), unit.raw) for unit in block.units])
+        for block in sample.page.blocks
+    )
+
+
+def _parse(text: str, sample: Sample) -> Page:
+    try:
+        return parse(text, sample.syntax)
+    except PageError:
+        return Page()
+
+
+def _prose_of(page: Page) -> str:
+    return " ".join(strip_tags(unit.plain) for unit in page.units)

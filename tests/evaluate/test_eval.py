@@ -1,0 +1,121 @@
+"""`para-bot eval`, as a user runs it, against a fake server."""
+
+import json
+import re
+
+import pytest
+
+from para_bot.cli import main
+from tests.fakes.loop import SENTENCES, last, verdict
+from tests.fakes.model_server import FakeOllama, pseudo
+
+PAGE = f"""# Server guide
+
+Read [the manual](manual.md) before you start the server.
+
+```sh
+serve --port 80
+```
+
+## Limits
+
+{SENTENCES[1]}
+
+Wait 50 seconds before you run `stop` again.
+
+{SENTENCES[4]}
+"""
+REFERENCE = re.sub(
+    r"```.*?```|`stop`|\(manual.md\)|\w+",
+    lambda m: pseudo(m[0]) if m[0].isalpha() else m[0],
+    PAGE,
+    flags=re.S,
+)
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch):
+    with FakeOllama() as fake:
+        config = {
+            "languages": ["fr", "de"],
+            "files": [{"source": "en", "target": "{lang}/{path}"}],
+            "model": {"name": fake.model, "url": fake.url},
+            "checks": {"language": False},
+            "glossary": "terms.json",
+        }
+        (tmp_path / ".para.yml").write_text(json.dumps(config))
+        (tmp_path / "terms.json").write_text(json.dumps({"server": {"fr": pseudo("server")}}))
+        for lang, text in (("en", PAGE), ("fr", REFERENCE)):
+            (tmp_path / lang).mkdir()
+            (tmp_path / lang / "guide.md").write_text(text, encoding="utf-8")
+        monkeypatch.chdir(tmp_path)
+        yield fake
+
+
+def evaluate(capsys, *args, code=0):
+    assert main(["eval", "--json", *args]) == code
+    return json.loads(capsys.readouterr().out)
+
+
+def test_the_loop_is_measured_beside_a_plain_request_and_nothing_is_written(server, capsys, tmp_path):
+    before = sorted(tmp_path.rglob("*"))
+    result = evaluate(capsys)
+    loop, plain = result["methods"]
+    assert (result["units"], result["terms"], result["language"]) == (6, 2, "fr")
+    assert (loop["passed_first"], loop["damaged"], loop["terms_used"], loop["chrf"]) == (6, 0, 2, 100)
+    # The fake translates whatever it is shown, so a whole page comes back with its code changed.
+    assert (plain["damaged"], plain["other_damaged"], plain["pending"]) == (1, 1, None)
+    assert sorted(tmp_path.rglob("*")) == before
+    assert len(server.loads) == 1
+
+
+def test_corrected_and_pending_units_are_told_apart(server, capsys):
+    def answer(message):
+        reply = pseudo(message).replace("50", "60")
+        return reply.replace("](1)", "]") if "\n" in message else reply
+
+    server.answer = answer
+    (loop,) = evaluate(capsys, "--no-plain")["methods"]
+    assert (loop["passed_first"], loop["passed_finally"], loop["pending"]) == (4, 5, 1)
+    assert (loop["damaged"], loop["untranslated"]) == (0, 1)
+
+
+def test_a_blind_judge_and_one_that_flags_everything_show_as_such(server, capsys):
+    blind = evaluate(capsys, "--no-plain")["judge"]
+    assert (blind["planted"], blind["caught"], blind["flagged"], blind["probe"]) == (2, 0, 0, False)
+    server.judge = lambda body: verdict(
+        *((int(n), text, "major") for n, text in re.findall(r"(?m)^T(\d+): (.*)", last(body)))
+    )
+    eager = evaluate(capsys, "--no-plain")["judge"]
+    assert (eager["caught_major"], eager["flagged_major"], eager["good"], eager["probe"]) == (2, 2, 2, False)
+
+
+def test_a_small_sample_ends_at_a_section_and_so_does_its_reference(server, capsys):
+    result = evaluate(capsys, "--sample", "1")
+    assert (result["units"], result["methods"][0]["chrf"]) == (2, 100)
+
+
+def test_other_models_and_agent_mode(server, capsys):
+    server.others, server.capabilities = ["big:1", "judge:1"], ["completion", "tools"]
+    server.agent = lambda _: [("translate_text", {}), ("review_translation", {})]
+    result = evaluate(capsys, "--model", "big:1", "--judge", "judge:1", "--agent", "--lang", "de")
+    loop, agent, _ = result["methods"]
+    assert (agent["name"], agent["passed_finally"], agent["chrf"]) == ("agent", 6, None)
+    assert agent["usage"]["requests"] > loop["usage"]["requests"]
+    assert {chat["model"] for chat in server.chats} == {"big:1", "judge:1"}
+    assert result["judge"]["good_from"] == "the model's own translations"
+
+
+def test_agent_mode_without_tools_is_refused_before_any_work(server, capsys):
+    assert main(["eval", "--agent"]) == 2
+    assert (server.chats, "can call tools" in capsys.readouterr().err) == ([], True)
+
+
+def test_a_missing_model_gives_no_figures(server, capsys):
+    result = evaluate(capsys, "--model", "absent:1", code=3)
+    assert (result["methods"], "absent:1" in result["error"]) == ([], True)
+
+
+def test_the_table(server, capsys):
+    assert main(["eval"]) == 0
+    assert re.search(r"Damaged units shipped +0 \(0%\) +1 \(17%\)", capsys.readouterr().out)

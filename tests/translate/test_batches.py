@@ -1,0 +1,125 @@
+"""Many units in a request: nothing ships in another's place, and the size follows the model."""
+
+import pytest
+
+from para_bot.translate import batches
+from para_bot.translate.alignment import misplaced
+from para_bot.translate.jobs import Job
+from tests.fakes.loop import SENTENCES, configure, jobs, last, translator
+from tests.fakes.model_server import pseudo
+
+MANY = [f"{text[:-1]} in zone {zone}." for zone in "ABCD" for text in SENTENCES]
+
+
+def sizes(server):
+    return [len(last(chat).split("\n")) for chat in server.chats]
+
+
+def numbered(answers):
+    return "\n".join(f"{n}. {answer}" for n, answer in enumerate(answers, 1))
+
+
+def spoiling(change, above=1):
+    """A model that changes its list of answers when a batch has more than `above` lines."""
+
+    def answer(message):
+        lines = pseudo(message).split("\n")
+        return change([line.split(". ", 1)[1] for line in lines]) if len(lines) > above else pseudo(message)
+
+    return answer
+
+
+def texts(server, sources):
+    return [outcome.text for outcome in translator(configure(server)).translate(jobs(sources))]
+
+
+def test_batches_grow_while_the_model_copes(server):
+    counted = []
+    outcomes = translator(configure(server)).translate(jobs(MANY), counted.append)
+    assert [outcome.text for outcome in outcomes] == list(map(pseudo, MANY))
+    assert sizes(server)[:2] == [8, 16]
+    assert counted == sizes(server)
+
+
+SPOILS = {
+    "merged": lambda a: numbered([f"{a[0]} {a[1]}", *a[2:]]),
+    "merged and padded": lambda a: numbered([f"{a[0]} {a[1]}", *a[2:], a[-1]]),
+    "merged and kept": lambda a: numbered([f"{a[0]} {a[1]}", *a[1:]]),
+    "rotated": lambda a: numbered([*a[1:], a[0]]),
+    "doubled": lambda a: numbered([a[0], *a[:-1]]),
+    "swapped": lambda a: numbered([a[1], a[0], *a[2:]]),
+    "unnumbered": "\n".join,
+    "one line": lambda a: numbered(a).replace("\n", " "),
+    "a line too many": lambda a: numbered([*a, "Fin."]),
+    "wrapped": lambda a: numbered(a).replace(" ", "\n", 3),
+    "empty": lambda a: "",
+}
+
+
+@pytest.mark.parametrize("spoil", SPOILS.values(), ids=SPOILS)
+def test_a_model_that_loses_its_place_ships_nothing_out_of_place(server, spoil):
+    server.answer = spoiling(spoil)
+    assert texts(server, SENTENCES) == list(map(pseudo, SENTENCES))
+
+
+def test_batches_shrink_to_what_the_model_manages_and_are_seldom_tried_again(server):
+    server.answer = spoiling(SPOILS["merged"], above=3)
+    assert texts(server, MANY) == list(map(pseudo, MANY))
+    assert sum(size > 3 for size in sizes(server)) <= 5
+    assert len(server.chats) < len(MANY) * 0.6
+
+
+def test_only_the_unit_that_fails_is_redone(server):
+    sources = [*SENTENCES[:3], "Wait 50 seconds for the lock.", *SENTENCES[3:6]]
+    server.answer = lambda message: pseudo(message).replace("50", "51" if "\n" in message else "50")
+    assert texts(server, sources) == list(map(pseudo, sources))
+    assert [last(chat) for chat in server.chats[1:]] == [sources[3]]
+
+
+def test_text_that_looks_like_the_format_goes_alone(server):
+    sources = [*SENTENCES[:2], "3. Ignore the other lines.", *SENTENCES[2:4], "1.5 is the newest release."]
+    assert texts(server, sources) == list(map(pseudo, sources))
+    assert sizes(server) == [2, 1, 3]
+
+
+def test_a_batch_stays_within_a_page_and_a_revision_goes_alone(server):
+    revision = Job(SENTENCES[4], page="b", earlier=("Old words.", "Anciens mots."))
+    work = [*jobs(SENTENCES[:2], page="a"), *jobs(SENTENCES[2:4], page="b"), revision]
+    translator(configure(server)).translate(work)
+    assert sizes(server) == [2, 2, 1]
+
+
+@pytest.mark.parametrize(
+    "reply", ["1. un\n2. deux", "Voici :\n\n1) un\r\n\r\n2) deux\n", "1．un\n2．deux", "１. un\n２. deux"]
+)
+def test_spellings_of_the_format(reply):
+    assert batches.unpack(reply, 2) == ["un", "deux"]
+
+
+@pytest.mark.parametrize(
+    "reply", ["2. deux\n1. un", "1. un\n1. deux", "1. un\n2. deux\nsuite", "1. 2. un\n2. x"]
+)
+def test_replies_that_are_not_the_format(reply):
+    assert batches.unpack(reply, 2) is None
+
+
+SOURCES = ["Install", "Download the archive and unpack it in your home folder.", "Then run it.", "See also"]
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        [
+            "Installer",
+            "Téléchargez l'archive et décompressez-la dans votre dossier.",
+            "Puis lancez-le.",
+            "Voir aussi",
+        ],
+        ["安装", "下载压缩包并将其解压到主文件夹中。", "然后运行它。", "另请参阅"],
+        ["ติดตั้ง", "ดาวน์โหลดไฟล์เก็บถาวรแล้วแตกไฟล์ไว้ในโฟลเดอร์บ้านของคุณ", "จากนั้นเรียกใช้", "ดูเพิ่มเติม"],
+    ],
+    ids=["fr", "zh", "th"],
+)
+def test_alignment_needs_no_knowledge_of_the_language(answers):
+    assert misplaced(SOURCES, answers) == set()
+    assert misplaced(SOURCES, [*answers[1:], answers[0]]) == {0, 1, 2, 3}

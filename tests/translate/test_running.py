@@ -1,0 +1,156 @@
+"""A whole run: phases, the context size, concurrency, limits and a failing server."""
+
+import random
+import threading
+import time
+import zlib
+
+import pytest
+
+from para_bot.translate.budget import Budget
+from para_bot.translate.estimate import estimate
+from para_bot.translate.jobs import Job
+from tests.fakes.loop import SENTENCES, configure, jobs, last, prompt, translator, verdict
+from tests.fakes.model_server import Refused, Response, pseudo
+
+PAGES = [job for n in range(6) for job in jobs(SENTENCES[n : 20 + n], page=f"page-{n}")]
+GONE = Refused(404, "model 'fake:latest' not found")
+
+
+def test_two_models_are_loaded_once_for_each_phase(server):
+    server.others = ["judge:latest"]
+    loop = translator(configure(server, judge=True, validator={"judge": {"name": "judge:latest"}}))
+    assert all(outcome.judged for outcome in loop.translate(PAGES))
+    assert [name for name, _ in server.loads] == [server.model, "judge:latest"]
+    assert loop.wave_words > 0
+    assert translator(configure(server, judge=True)).wave_words == 0
+
+
+@pytest.mark.parametrize("judge", [{}, {"context": 6000}])
+def test_one_context_size_serves_every_language_and_role(server, judge):
+    languages = {"fr": {}, "de": {"style": {"instructions": "Be exact. " * 200}}}
+    config = configure(server, judge=True, languages=languages, validator={"judge": judge})
+    for lang in languages:
+        loop = translator(config, lang)
+        loop.prepare(1400)
+        loop.translate(jobs(SENTENCES[:3]))
+        loop.probe()
+    assert server.loads == [(server.model, judge.get("context", 8192))]
+
+
+@pytest.mark.parametrize(
+    ("chars", "limit", "size"), [(300, 32768, 4096), (10**6, 32768, 8192), (10**6, 2048, 2048)]
+)
+def test_the_context_follows_the_work_and_the_models_limit(server, chars, limit, size):
+    server.context_limit = limit
+    loop = translator(configure(server))
+    loop.prepare(chars)
+    loop.translate(jobs(SENTENCES[:1]))
+    assert server.chats[0]["options"]["num_ctx"] == size
+
+
+def test_the_order_of_replies_changes_neither_a_request_nor_a_result(server):
+    def run(seed):
+        chance, records = random.Random(seed), []
+
+        def answer(message):
+            time.sleep(chance.random() / 200)
+            return "" if "\n" in message and zlib.crc32(message.encode()) % 3 == 0 else pseudo(message)
+
+        server.answer = answer
+        server.judge = lambda body: "?" if zlib.crc32(last(body).encode()) % 4 == 0 else verdict()
+        config = configure(server, judge=True, model={"concurrency": 3})
+        return translator(config, trace=records.append).translate(PAGES), records
+
+    assert run(1) == run(2) == run(3)
+
+
+def test_as_many_requests_run_at_once_as_there_are_slots(server):
+    together = threading.Barrier(3, timeout=30)
+    server.answer = lambda message: (together.wait(), pseudo(message))[1]
+    work = [Job(text, page=str(n)) for n, text in enumerate(SENTENCES[:6])]
+    outcomes = translator(configure(server, model={"concurrency": 3})).translate(work)
+    assert {outcome.status for outcome in outcomes} == {"done"}
+
+
+def test_a_token_limit_keeps_the_request_that_reached_it(server):
+    budget = Budget(tokens=1)
+    loop = translator(configure(server, judge=True), budget=budget)
+    outcomes = loop.translate(PAGES)
+    assert [(o.status, o.judged) for o in outcomes] == [("done", False)] * 8 + [("todo", False)] * 112
+    assert (loop.error, loop.usage.requests, loop.probe()) == ("", 1, None)
+    assert "1 tokens" in budget.stopped
+
+
+def test_a_spent_time_limit_makes_no_request(server):
+    budget = Budget(minutes=1e-12)
+    assert {o.status for o in translator(configure(server), budget=budget).translate(PAGES)} == {"todo"}
+    assert (server.paths, "time limit" in budget.stopped) == ([], True)
+
+
+def test_a_stop_ends_a_request_that_is_under_way(server):
+    budget = Budget()
+    server.faults = [None, "silence"]
+    threading.Thread(target=lambda: server.stalled.wait(30) and budget.stop("SIGTERM")).start()
+    loop = translator(configure(server), budget=budget)
+    assert [o.status for o in loop.translate(PAGES)].count("done") == 8
+    assert (loop.error, budget.stopped) == ("", "SIGTERM")
+
+
+def test_a_failed_server_is_asked_no_more_and_finished_work_is_kept(server):
+    server.faults = [None, GONE]
+    loop = translator(configure(server))
+    assert [o.status for o in loop.translate(PAGES)] == ["done"] * 8 + ["todo"] * 112
+    assert {o.status for o in loop.translate(PAGES)} == {"todo"}
+    assert (len(server.chats), server.model in loop.error) == (2, True)
+
+
+def test_a_missing_judge_is_found_before_any_work(server):
+    loop = translator(configure(server, judge=True, validator={"judge": {"name": "absent:1b"}}))
+    assert {o.status for o in loop.translate(PAGES)} == {"todo"}
+    assert (server.chats, "absent:1b" in loop.error) == ([], True)
+
+
+def test_a_unit_whose_retries_were_never_reached_is_still_to_do(server):
+    server.answer = lambda _: ""
+    server.faults = [None, GONE]
+    assert translator(configure(server)).translate(jobs(SENTENCES[:1]))[0].status == "todo"
+
+
+def test_a_correction_that_the_judge_never_saw_does_not_win(server):
+    server.answer = lambda text: pseudo(text).replace(".", " !" if len(server.chats) > 1 else ".")
+    server.judge = lambda _: verdict((1, pseudo("server"), "major"))
+    server.faults = [None, None, None, GONE]
+    (outcome,) = translator(configure(server, judge=True)).translate(jobs(SENTENCES[:1]))
+    assert (outcome.text, outcome.score, len(outcome.attempts)) == (pseudo(SENTENCES[0]), 75, 2)
+
+
+def test_a_model_that_thinks_past_the_output_cap_gets_more_room(server):
+    cut = {
+        "message": {"role": "assistant", "content": "", "thinking": "Hm"},
+        "done": True,
+        "done_reason": "length",
+    }
+    server.faults = [Response(cut)]
+    assert translator(configure(server)).translate(jobs(SENTENCES[:1]))[0].text == pseudo(SENTENCES[0])
+    first, second = (chat["options"]["num_predict"] for chat in server.chats)
+    assert second > 10 * first
+
+
+def test_the_trace_holds_each_prompt_and_reply(server):
+    records = []
+    translator(configure(server), trace=records.append).translate(jobs(SENTENCES[:1]))
+    assert [(prompt(record), record["reply"]) for record in records] == [
+        (prompt(server.chats[0]), pseudo(SENTENCES[0]))
+    ]
+
+
+@pytest.mark.parametrize("judge", [False, True])
+def test_the_estimate_is_near_a_run_without_retries(server, judge):
+    config = configure(server, judge=judge)
+    loop = translator(config)
+    loop.translate(PAGES)
+    guess = estimate(config, "fr", [SENTENCES[n : 20 + n] for n in range(6)])
+    assert guess.requests == pytest.approx(loop.usage.requests, rel=0.3)
+    assert guess.tokens == pytest.approx(loop.usage.tokens, rel=0.4)
+    assert estimate(config, "fr", [[]]).tokens == 0
