@@ -56,7 +56,7 @@ class Steps:
                 queue.extendleft(reversed(batch))
                 continue
             for unit in redo:
-                yield from self.alone(role, unit, Extras())
+                yield from self.alone(role, unit, Extras(context=not unit.candidates))
             if len(batch) == 1 and batch[0].shipped():
                 self._size.kept(1)
             drafted(batch)
@@ -75,7 +75,10 @@ class Steps:
             if number not in doubts:
                 unit.add(examine(self.checker, unit.job, answer))
         redo = [unit for unit in batch if not unit.shipped()]
-        (self._size.lost if len(redo) * 2 > len(batch) else self._size.kept)(len(batch))
+        if len(redo) * 2 > len(batch):
+            self._size.lost(len(batch))
+        elif len(redo) * 4 <= len(batch):
+            self._size.kept(len(batch))
         return redo
 
     def alone(self, role: Role, unit: Unit, extras: Extras) -> Task[None]:
