@@ -1,5 +1,6 @@
 """Turns an order into a call of `translate_text`."""
 
+import itertools
 import os
 from pathlib import Path
 
@@ -18,9 +19,9 @@ _NO_SITE = {"languages": ["fr"], "files": {"source": "README.md", "target": "REA
 
 
 def translator(root: Path, config: Config | None) -> Translate:
-    config = _one_context(config or parse_config(_NO_SITE, os.environ))
+    base, turns = config or parse_config(_NO_SITE, os.environ), itertools.count()
     # A broken glossary, prompt or key stops the start, rather than every job. This makes no request.
-    Session(root, config, os.environ).translator(next(iter(config.languages)))
+    Session(root, base, os.environ).translator(next(iter(base.languages)))
 
     def translate(order: Order) -> TextResult:
         return translate_text(
@@ -29,18 +30,21 @@ def translator(root: Path, config: Config | None) -> Translate:
             style=order.style,
             source_lang=order.source_lang,
             dialect=order.dialect,
-            config=config,
+            config=_for_job(base, next(turns)),
             root=root,
         )
 
     return translate
 
 
-def _one_context(config: Config) -> Config:
-    """Each job would size the context from its own text, and Ollama reloads the model for each new size."""
+def _for_job(config: Config, turn: int) -> Config:
+    """Jobs know nothing of each other. So that they do not all begin on the first server, they take turns;
+    and so that Ollama need not reload the model between them, they share one context size."""
 
     def fixed(model: ModelConfig) -> ModelConfig:
-        return structs.replace(model, context=model.context or CONTEXT) if model.api == "ollama" else model
+        first = turn % len(model.url)
+        context = model.context or (CONTEXT if model.api == "ollama" else 0)
+        return structs.replace(model, url=model.url[first:] + model.url[:first], context=context)
 
     judge, corrector = config.validator.judge, config.validator.corrector
     return structs.replace(

@@ -77,6 +77,14 @@ def test_a_failed_model_fails_one_job_and_an_interrupt_does_not_wait_for_the_nex
         assert process.wait(60) == -signal.SIGINT
 
 
+def test_jobs_take_turns_among_servers(tmp_path):
+    with FakeOllama() as one, FakeOllama() as two:
+        with serving(tmp_path, PARA_MODEL="fake", PARA_MODEL_URL=f"{one.url} {two.url}") as (client, _):
+            for _ in range(2):
+                finished(client, order(client, "Open the file."))
+        assert len(one.chats) == len(two.chats) > 0
+
+
 def test_without_the_extra_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "fastapi", None)
     with pytest.raises(UsageError, match=r"\.\[serve\]"):
