@@ -1,63 +1,107 @@
-"""How often is a batch with the right line numbers but misplaced answers noticed? No model is needed.
+"""How often adoption pairs a block wrongly: python benchmarks/alignment.py CORPUS [--fit]
 
-    python benchmarks/alignment.py CORPUS/fastapi fr de tr zh
-
-Batches of eight neighbouring units are taken from existing translations, and then spoilt. An answer
-counts as shipped if neither the alignment check nor a critical rule stops it.
+In `fastapi/`, each translated page has its source's sequence of blocks, so the right pairs are known.
+A tenth of the blocks on each side are deleted, and as many from other pages are put into the translation.
 """
 
 import random
 import sys
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 
-from para_bot.evaluate.compare import counterparts, same_blocks
-from para_bot.markdown import Syntax, parse
-from para_bot.quality.glossary import Terms
-from para_bot.quality.rules import Checker
-from para_bot.translate.alignment import misplaced
+from para_bot.languages import length_ratio
+from para_bot.markdown import Block, Page, Syntax, parse
+from para_bot.sync.adopt import adopt
+from para_bot.sync.evidence import Comparison
 
-SIZE = 8
-
-
-def batches(corpus: Path, lang: str) -> Iterator[tuple[list[str], list[str]]]:
-    for path in sorted((corpus / "en").rglob("*.md")):
-        paths = (path, corpus / lang / path.relative_to(corpus / "en"))
-        source, target = (parse(page.read_text(), Syntax("mkdocs")) for page in paths)
-        if same_blocks(source, target):
-            pairs = {
-                unit.source.plain: unit.target.plain for unit in counterparts(source, target) if unit.target
-            }
-            for start in range(0, len(pairs) - SIZE + 1, SIZE):
-                yield list(pairs)[start : start + SIZE], list(pairs.values())[start : start + SIZE]
+SHARE = 0.1
+SEEDS = range(5)
 
 
-def spoilt(good: list[str], at: int, stranger: str) -> dict[str, list[str]]:
-    merged = f"{good[at]} {good[at + 1]}"
-    return {
-        "skipped, rest shifted": [*good[:at], *good[at + 1 :], stranger],
-        "merged, rest shifted": [*good[:at], merged, *good[at + 2 :], good[-1]],
-        "merged, next kept": [*good[:at], merged, *good[at + 1 :]],
-        "doubled, rest shifted": [*good[: at + 1], *good[at:-1]],
-        "swapped": [*good[:at], good[at + 1], good[at], *good[at + 2 :]],
-    }
+def read(folder: Path) -> dict[Path, Page]:
+    paths = sorted(folder.rglob("*.md"))
+    return {path.relative_to(folder): parse(path.read_text("utf-8"), Syntax("mkdocs")) for path in paths}
 
 
-def main(corpus: Path, langs: list[str]) -> None:
-    chance = random.Random(1)
-    for lang in langs:
-        checker = Checker("en", lang, {"language": False}, Terms())
-        found = list(batches(corpus, lang))
-        leaks: Counter[str] = Counter()
-        for number, (sources, good) in enumerate(found):
-            leaks["good answers redone"] += len(misplaced(sources, good))
-            for kind, answers in spoilt(good, chance.randrange(SIZE - 1), found[number - 5][1][0]).items():
-                wrong = {n for n in range(SIZE) if answers[n] != good[n]} - misplaced(sources, answers)
-                checked = (checker.check(sources[n], answers[n]) for n in wrong)
-                leaks[kind] += any(all(f.severity != "critical" for f in findings) for findings in checked)
-        print(f"{lang}: {len(found)} batches, {len(found) * SIZE} answers; {dict(leaks)}")
+def trial(
+    source: Page, target: Page, foreign: list[Block], ratio: float, dice: random.Random
+) -> Counter[str]:
+    truth = {id(b): a for a, b in zip(source.blocks, target.blocks, strict=True)}
+    ours = [block for block in source.blocks if dice.random() > SHARE]
+    theirs = []
+    for block in target.blocks:
+        theirs += [block] * (dice.random() > SHARE) + [dice.choice(foreign)] * (dice.random() < SHARE)
+    counts: Counter[str] = Counter()
+    pairable = {id(truth[id(block)]) for block in theirs if id(block) in truth}
+    for item in adopt(Page(tuple(ours)), Page(tuple(theirs)), ratio):
+        if not item.old or not item.old.units:
+            continue
+        units = len(item.old.units)
+        counts["units"] += units
+        right = [truth.get(id(block)) for block in item.target]
+        if item.link == "joined" or not all(each and each.key == item.old.key for each in right):
+            counts["wrong"] += units
+            counts["wrong and sure"] += units * (item.link not in ("unsure", "joined"))
+        elif not item.target and id(item.old) in pairable:
+            counts["missed"] += units
+        elif item.link == "unsure":
+            counts["right but unsure"] += units
+    return counts
+
+
+def fit(corpus: Path) -> None:
+    """Print `evidence.WEIGHTS`: true pairs against blocks of the same kind, in German and Chinese."""
+    import numpy
+
+    english, dice = read(corpus / "fastapi/en"), random.Random(0)
+    rows, labels = [], []
+    for lang in ("de", "zh"):
+        pages = read(corpus / "fastapi" / lang)
+        prose = [block for page in pages.values() for block in page.blocks if block.units]
+        for name, page in pages.items():
+            blocks = [*page.blocks, *dice.sample(prose, len(page.blocks) // 5)]
+            compare = Comparison(english[name].blocks, blocks, length_ratio("en", lang))
+            for index, a in enumerate(compare.source):
+                for j in (index, *dice.choices(range(len(blocks)), k=3)):
+                    b = compare.target[j]
+                    if (
+                        a.block.units
+                        and a.block.kind == b.block.kind
+                        and (j == index or b.block.key != blocks[index].key)
+                    ):
+                        rows.append(compare.clues(a, b))
+                        labels.append(j == index)
+    x, y, weights = numpy.array(rows, float), numpy.array(labels), numpy.zeros(len(rows[0]))
+    # These translations follow their source more closely than most, so the weights are held back hard.
+    penalty = 30
+    for _ in range(30):
+        p = 1 / (1 + numpy.exp(-x @ weights))
+        curvature = x.T @ (x * (p * (1 - p))[:, None]) + penalty * numpy.eye(len(weights))
+        weights += numpy.linalg.solve(curvature, x.T @ (y - p) - penalty * weights)
+    print(tuple(weights.round(1).tolist()))
+
+
+def main(corpus: Path) -> None:
+    english = read(corpus / "fastapi/en")
+    columns = ("wrong", "wrong and sure", "missed", "right but unsure")
+    print("language", "units", *columns, sep="\t")
+    for lang in ("de", "fr", "zh", "tr"):
+        pages = read(corpus / "fastapi" / lang)
+        total: Counter[str] = Counter()
+        for name, page in pages.items():
+            if [b.kind for b in page.blocks] != [b.kind for b in english[name].blocks]:
+                continue
+            foreign = [
+                b for other, p in pages.items() if other != name for b in p.blocks if b.kind != "front"
+            ]
+            for seed in SEEDS:
+                total += trial(
+                    english[name], page, foreign, length_ratio("en", lang), random.Random(f"{name}{seed}")
+                )
+        print(
+            lang, total["units"], *(f"{total[column] / total['units']:.2%}" for column in columns), sep="\t"
+        )
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:])
+    (fit if "--fit" in sys.argv else main)(Path(sys.argv[1]))

@@ -29,7 +29,14 @@ def split_sentences(text: str, language: str) -> list[str]:
         cursor = found + len(sentence)
         closers = _CLOSERS.match(text, origin[cursor - 1])
         assert closers
-        if closers.end() > start and is_balanced(text[start : closers.end()]):
+        # Only a script with full stops of its own ends a sentence without a space.
+        apart = closers[0][-1:].isspace() or not sentence[-1].isascii()
+        if (
+            apart
+            and any(map(str.isalnum, sentence))
+            and closers.end() > start
+            and is_balanced(text[start : closers.end()])
+        ):
             pieces.append(text[start : closers.end()])
             start = closers.end()
     if pieces:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from para_bot.config import parse_config
+from para_bot.config import default_config
 from para_bot.config.schema import Config, ModelConfig
 from para_bot.service.jobs import Translate
 from para_bot.service.schema import Order
@@ -14,12 +14,10 @@ from para_bot.session import Session
 from para_bot.text import TextResult, translate_text
 
 CONTEXT = 8192
-# The keys that a config must have. A job names its own language, and reads no page.
-_NO_SITE = {"languages": ["fr"], "files": {"source": "README.md", "target": "README.{lang}.md"}}
 
 
 def translator(root: Path, config: Config | None) -> Translate:
-    base, turns = config or parse_config(_NO_SITE, os.environ), itertools.count()
+    base, turns = config or default_config(os.environ), itertools.count()
     # A broken glossary, prompt or key stops the start, rather than every job. This makes no request.
     Session(root, base, os.environ).translator(next(iter(base.languages)))
 

@@ -1,0 +1,165 @@
+"""Translations that have no state, or whose state cannot be used."""
+
+import pytest
+
+from tests.fakes.model_server import pseudo
+
+EN, FR, STATE = "docs/en/page.md", "docs/fr/page.md", ".para/fr/docs/en/page.md.jsonl"
+SOURCE = """\
+---
+title: Install
+description: How to get the tool
+---
+
+# Install
+
+Run `brew install tea` on version 12 or later.
+
+The installer takes a while, so leave the window open until it says that it is done.
+
+## Check it
+
+Open the [dashboard](https://example.com/d) and look for the green light.
+"""
+THEIRS = """\
+---
+description: Comment obtenir l'outil
+title: Installation
+---
+
+# Installation
+
+Lancez `brew install tea` à partir de la version 12.
+
+L'installation prend du temps : laissez la fenêtre ouverte jusqu'à ce qu'elle annonce la fin.
+
+## Vérifier
+
+Ouvrez le [tableau de bord](https://example.com/d) et cherchez le voyant vert.
+"""
+WAIT = "The installer takes a while, so leave the window open until it says that it is done."
+ATTENDRE = THEIRS.split("\n\n")[3]
+
+
+@pytest.fixture
+def site(docs):
+    docs.write(EN, SOURCE)
+    docs.write(FR, THEIRS)
+    return docs
+
+
+def test_a_whole_translation_is_adopted_as_it_is(site):
+    run = site.translate()
+    assert (site.read(FR), site.model.chats, run.notes) == (THEIRS, [], [])
+    assert (run.pages[0]["action"], run.totals["human"]) == ("adopted", 7)
+
+
+def test_only_what_is_missing_is_translated(site):
+    site.replace(FR, f"{ATTENDRE}\n\n", "")
+    site.replace(FR, "description: Comment obtenir l'outil\n", "")
+    site.translate()
+    assert f"version 12.\n\n{pseudo(WAIT)}\n\n## Vérifier" in site.read(FR)
+    assert site.read(FR).startswith(
+        f"---\ntitle: Installation\ndescription: {pseudo('How to get the tool')}\n---\n"
+    )
+
+
+def test_missing_front_matter_goes_on_top(site):
+    site.write(FR, "Traduit par l'équipe.\n" + THEIRS.split("---\n")[2])
+    site.translate()
+    assert site.read(FR).startswith(f"---\ntitle: {pseudo('Install')}\n")
+    assert site.read(FR).endswith("---\n\nTraduit par l'équipe.\n" + THEIRS.split("---\n")[2])
+
+
+def test_what_has_no_source_stays_and_is_reported(site):
+    site.write(FR, THEIRS + "\n## En France\n\nLe support répond en français.\n")
+    run = site.translate()
+    assert [(n["kind"], n["line"]) for n in run.notes] == [("unmatched", 16), ("unmatched", 18)]
+    assert site.translate().notes == []
+
+
+def test_history_gives_the_source_that_was_translated(site):
+    site.commit()
+    site.replace(EN, "version 12", "version 14")
+    site.replace(EN, "example.com/d", "example.com/e")
+    site.replace(EN, f"{WAIT}\n\n", "")
+    site.commit()
+    run = site.translate()
+    [asked] = site.asked
+    assert asked.endswith("on version 14 or later.")
+    assert "[tableau de bord](https://example.com/e)" in site.read(FR)
+    assert ATTENDRE not in site.read(FR)
+    assert sorted(note["kind"] for note in run.notes) == ["removed", "replaced"]
+
+
+def test_a_translation_edited_since_its_last_commit_is_taken_as_current(site):
+    site.commit()
+    site.replace(EN, "version 12", "version 14")
+    site.replace(FR, "version 12", "version 14")
+    site.translate()
+    assert site.model.chats == []
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda state: b"",
+        lambda state: b"\xff\xfe not JSON",
+        lambda state: state[: len(state) // 2],
+        lambda state: state.replace(b"\n{", b"\n<<<<<<< HEAD\n{", 1),
+        lambda state: state.replace(b"docs/fr/page.md", b"../outside.md"),
+    ],
+)
+def test_unreadable_state_is_rebuilt(site, damage):
+    site.translate()
+    site.write(STATE, damage(site.read(STATE).encode()))
+    site.write(EN, SOURCE + "\nThat is all.\n")
+    site.translate()
+    assert site.read(FR) == THEIRS + pseudo("\nThat is all.\n")
+
+
+def test_state_checked_out_with_crlf_is_read(site):
+    site.translate()
+    for path in (EN, FR, STATE):
+        site.write(path, site.read(path).replace("\n", "\r\n"))
+    before = site.files()
+    site.translate()
+    assert site.files() == before
+
+
+def test_newer_state_is_refused(site):
+    site.translate()
+    site.replace(STATE, '"format":1', '"format":2')
+    before = site.files()
+    run = site.run("translate")
+    assert (run.code, site.files()) == (2, before)
+    assert f"{STATE} has format 2" in run.err
+    assert "Upgrade" in run.err
+
+
+def test_git_merges_the_state_of_two_branches(docs):
+    paragraphs = [
+        f"This is the {word} paragraph of the page." for word in ("first", "second", "third", "last")
+    ]
+    docs.write(EN, "\n\n".join(paragraphs) + "\n")
+    docs.translate()
+    docs.commit()
+    for branch, word in (("one", "first"), ("two", "last")):
+        docs.git("checkout", "-q", "-b", branch, "main")
+        docs.replace(EN, word, f"very {word}")
+        docs.translate()
+        docs.commit()
+    docs.git("merge", "-q", "--no-edit", "one")
+    run = docs.translate()
+    assert (docs.read(FR), docs.asked, run.totals["human"]) == (pseudo(docs.read(EN)), [], 0)
+
+
+def test_a_change_of_dialect_keeps_who_wrote_what(docs):
+    docs.write(EN, "Serve the tea.\n\n::: tip\nWarm the pot first.\n:::\n\nAsk us for help.\n")
+    docs.translate()
+    docs.replace(FR, pseudo("Ask us for help."), "Écrivez-nous vite.")
+    docs.translate()
+    docs.configure("vitepress")
+    docs.translate()
+    assert "Écrivez-nous vite." in docs.read(FR)
+    assert docs.translate().totals["machine"] >= 1

@@ -1,0 +1,104 @@
+"""Pages that are renamed, deleted or excluded."""
+
+import pytest
+
+from tests.fakes.model_server import pseudo
+
+TEXT = "# Brewing\n\nBoil fresh water in a clean kettle first.\n\nWarm the pot with a little of it.\n\nServe it hot.\n"
+
+
+@pytest.fixture
+def site(docs):
+    docs.write("docs/en/tea.md", TEXT)
+    docs.write("docs/en/index.md", "Read about [tea](tea.md).\n")
+    docs.translate()
+    docs.replace("docs/fr/tea.md", pseudo("Serve it hot."), "Servez chaud.")
+    docs.commit()
+    return docs
+
+
+def pages(docs):
+    return sorted(path for path in docs.files() if path.startswith(("docs/fr", ".para/fr")))
+
+
+def test_a_moved_page_takes_its_translation_along(site):
+    before = site.read("docs/fr/tea.md")
+    (site.root / "docs/en/guide").mkdir()
+    site.git("mv", "docs/en/tea.md", "docs/en/guide/brew.md")
+    run = site.translate()
+    assert (site.read("docs/fr/guide/brew.md"), site.asked, run.pages[0]["action"]) == (before, [], "renamed")
+    assert not [path for path in pages(site) if "tea" in path]
+
+
+def test_a_page_that_is_moved_and_edited_costs_only_the_difference(site):
+    site.git("mv", "docs/en/tea.md", "docs/en/brew.md")
+    site.replace("docs/en/brew.md", "Warm the", "Rinse the")
+    site.translate()
+    assert site.asked == ["Rinse the pot with a little of it."]
+    assert "Servez chaud." in site.read("docs/fr/brew.md")
+
+
+def test_a_translation_moved_by_hand_keeps_its_state(site):
+    for lang in ("en", "fr"):
+        site.git("mv", f"docs/{lang}/tea.md", f"docs/{lang}/brew.md")
+    assert site.translate().totals["human"] == 1
+
+
+def test_a_moved_source_folder_and_a_new_layout_are_followed(site):
+    site.git("mv", "docs/en", "docs/source")
+    site.configure(files=[{"source": "docs/source", "target": "docs/{lang}/{path}"}])
+    site.translate()
+    site.configure(files=[{"source": "docs/source", "target": "i18n/{lang}/{path}"}])
+    site.translate()
+    assert "Servez chaud." in site.read("i18n/fr/tea.md")
+    assert pages(site) == [".para/fr/docs/source/index.md.jsonl", ".para/fr/docs/source/tea.md.jsonl"]
+    assert len(site.model.chats) == 2
+
+
+def test_a_deleted_page_goes_and_the_persons_work_is_quoted(site):
+    site.write("docs/fr/seulement.md", "Une page sans source.\n")
+    site.git("rm", "-q", "docs/en/tea.md")
+    [note] = site.translate().notes
+    assert (note["kind"], note["text"]) == ("removed", "Servez chaud.\n")
+    assert pages(site) == [".para/fr/docs/en/index.md.jsonl", "docs/fr/index.md", "docs/fr/seulement.md"]
+
+
+def test_a_selection_deletes_only_within_itself(site):
+    site.git("rm", "-q", "docs/en/tea.md")
+    site.translate("--file", "index.md")
+    assert site.exists("docs/fr/tea.md")
+    site.translate("--file", "tea.md")
+    assert not site.exists("docs/fr/tea.md")
+
+
+@pytest.mark.parametrize(
+    ("files", "code"), [({"exclude": ["tea.md"]}, 0), ({"exclude": ["*.md"]}, 1), ({"source": "docs/eng"}, 1)]
+)
+def test_excluding_or_a_wrong_source_deletes_nothing(site, files, code):
+    before = pages(site)
+    site.configure(files=[site.settings["files"][0] | files])
+    site.translate(code=code)
+    assert pages(site) == before
+
+
+def test_a_source_folder_that_is_missing_deletes_nothing(site):
+    before = pages(site)
+    site.git("rm", "-rq", "docs/en")
+    assert "no page there" in site.translate(code=1).notes[0]["message"]
+    assert pages(site) == before
+
+
+def test_a_deleted_translation_comes_back(site):
+    site.translate()
+    before = site.read("docs/fr/tea.md")
+    site.git("rm", "-q", "docs/fr/tea.md")
+    site.translate()
+    assert (site.read("docs/fr/tea.md"), site.asked) == (before, [])
+
+
+def test_state_cannot_name_another_file_for_deletion(site):
+    site.write("README.md", "Keep me.\n")
+    site.replace(".para/fr/docs/en/tea.md.jsonl", "docs/fr/tea.md", "README.md")
+    site.git("rm", "-q", "docs/en/tea.md")
+    site.translate()
+    assert site.read("README.md") == "Keep me.\n"
