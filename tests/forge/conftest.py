@@ -1,0 +1,55 @@
+import itertools
+
+import pytest
+
+from tests.fakes.github import FakeGitHub
+from tests.fakes.model_server import FakeOllama
+from tests.forge.project import Project
+from tests.real.gitea import real_gitea
+
+_numbers = itertools.count()
+
+
+@pytest.fixture
+def model():
+    with FakeOllama() as server:
+        yield server
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    """The waits between tries, which are noted and not waited for."""
+    noted = []
+    for module in ("api", "clone"):
+        monkeypatch.setattr(f"para_bot.forge.{module}.sleep", noted.append)
+    return noted
+
+
+@pytest.fixture
+def github(tmp_path, pauses):
+    with FakeGitHub(tmp_path / "github") as server:
+        yield server
+
+
+@pytest.fixture
+def project(tmp_path, model, github):
+    tokens = {"para": github.token} | {name: f"token-{name}" for name in ("ana", "eve", "lint[bot]")}
+    return Project(tmp_path, model, github.api_url, github.repository, tokens)
+
+
+@pytest.fixture(scope="session")
+def gitea():
+    with real_gitea() as server:
+        yield server
+
+
+@pytest.fixture
+def gitea_project(tmp_path, model, gitea):
+    repository = gitea.create_repository(f"docs{next(_numbers)}")
+    return Project(tmp_path, model, f"{gitea.url}/api/v1", repository, gitea.tokens)
+
+
+@pytest.fixture(params=["github", pytest.param("gitea", marks=pytest.mark.real)])
+def anywhere(request):
+    """The project on the fake GitHub, and again on a real Gitea."""
+    return request.getfixturevalue({"github": "project", "gitea": "gitea_project"}[request.param])
