@@ -16,7 +16,11 @@ from pathlib import Path
 from tests.fakes.model_server import FakeOllama
 
 LANGUAGES = ("fr", "de", "es", "it", "pt", "nl", "sv", "pl", "ro", "tr")
-WORDS = ["the", "server", "reads", "each", "request", "and", "sends", "a", "reply", "to", "your", "client", "when", "it", "is", "ready", "so", "you", "can", "open", "another", "page", "or", "change", "one", "setting", "before", "we", "start", "this", "task", "with", "several", "small", "files", "from", "their", "folder"]
+WORDS = (
+    "the server reads each request and sends a reply to your client when it is ready so you can open "
+    "another page or change one setting before we start this task with several small files from "
+    "their folder"
+).split()
 PAGE = """\
 ---
 title: {}

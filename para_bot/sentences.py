@@ -30,7 +30,7 @@ def split_sentences(text: str, language: str) -> list[str]:
         closers = _CLOSERS.match(text, origin[cursor - 1])
         assert closers
         # Only a script with full stops of its own ends a sentence without a space.
-        apart = closers[0][-1:].isspace() or not sentence[-1].isascii()
+        apart = closers[0][-1:].isspace() or closers.end() == len(text) or not sentence[-1].isascii()
         if (
             apart
             and any(map(str.isalnum, sentence))

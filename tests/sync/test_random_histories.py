@@ -10,7 +10,7 @@ import pytest
 from para_bot.markdown import Syntax, parse
 from tests.fakes.model_server import pseudo, unpseudo
 
-WORDS = ["tea", "pot", "leaf", "water", "cup", "lid", "tin", "spoon", "tray", "milk", "sugar", "honey", "lemon", "steam", "flame", "kettle", "mug"]
+WORDS = ("tea pot leaf water cup lid tin spoon tray milk sugar honey lemon steam flame kettle mug").split()
 REPEATED = "Ask the team for help."
 SHAPES = ("{}", "{}", "{}", "## {}", "- {}", "> {}", "!!! tip\n\n    {}", "```sh\nrun  # {}\n```")
 SEEDS = int(os.environ.get("PARA_TEST_HISTORIES", "24"))

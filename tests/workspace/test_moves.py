@@ -4,7 +4,7 @@ import pytest
 
 from tests.fakes.model_server import pseudo
 
-TEXT = "# Brewing\n\nBoil fresh water in a clean kettle first.\n\nWarm the pot with a little of it.\n\nServe it hot.\n"
+TEXT = "# Tea\n\nBoil fresh water in a kettle.\n\nWarm the pot with a little of it.\n\nServe it hot.\n"
 
 
 @pytest.fixture

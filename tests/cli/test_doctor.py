@@ -1,0 +1,44 @@
+import pytest
+
+
+@pytest.fixture
+def site(docs):
+    docs.write("docs/en/a.md", "Serve it hot.\n")
+    return docs
+
+
+def test_a_sound_setup_passes_and_nothing_is_written(site):
+    before = site.files()
+    run = site.run("doctor", "--json")
+    outcomes = {check["subject"]: check["outcome"] for check in run.json["checks"]}
+    assert outcomes == {"config": "ok", "pages": "ok", "model": "ok", "token": "not checked"}
+    assert (run.code, site.files(), site.model.chats) == (0, before, [])
+
+
+@pytest.mark.parametrize(
+    ("settings", "code", "remedy"),
+    [
+        ({"langauges": ["fr"]}, 2, "Did you mean `languages`?"),
+        ({"checks": {"nubmers": False}}, 2, "Did you mean `numbers`?"),
+        ({"glossary": "terms.csv"}, 2, "does not exist"),
+        ({"files": [{"source": "doc", "target": "{lang}/{path}"}]}, 2, "Check `source`"),
+        ({"validator": {"judge": "absent:7b"}}, 3, "ollama pull absent:7b"),
+        ({"mode": "agent"}, 3, "cannot call tools"),
+    ],
+)
+def test_each_failure_has_its_remedy(site, settings, code, remedy):
+    site.configure(**settings)
+    run = site.run("doctor")
+    assert run.code == code
+    assert [line for line in run.out.splitlines() if line.startswith("failed") and remedy in line], run.out
+
+
+def test_a_small_context_fails(site):
+    site.model.context_limit = 1024
+    assert "context is under 2048" in site.run("doctor").out
+
+
+def test_it_pulls_a_missing_model_when_told_to(site):
+    site.model.library = ["wanted:1b"]
+    site.configure(model={"name": "wanted:1b", "url": site.model.url})
+    assert [site.run("doctor", *flags).code for flags in ((), ("--pull",), ())] == [3, 0, 0]

@@ -1,0 +1,154 @@
+import json
+import os
+import pty
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import para_bot
+from para_bot.config import load_config
+from para_bot.errors import ServiceError, UsageError
+from tests.fakes.model_server import pseudo
+
+ENV = {"PYTHONPATH": str(Path(__file__).parents[2]), "PATH": os.environ["PATH"], "TERM": "xterm"}
+
+
+@pytest.fixture
+def site(docs):
+    docs.configure(languages=["fr", "tr"])
+    docs.write("docs/en/index.md", "Welcome to the manual.\n")
+    docs.write("docs/en/billing/cycle.md", "You pay once a month.\n")
+    docs.commit(
+        env=os.environ | dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), "2020-01-01T12:00:00")
+    )
+    return docs
+
+
+def written(docs):
+    return sorted(path for path in docs.files() if path.startswith(("docs/fr", "docs/tr")))
+
+
+@pytest.mark.parametrize(
+    "selection",
+    [
+        ("--file", "billing/cycle.md"),
+        ("--file", "./docs/en/billing/cycle.md"),
+        ("--file", "docs\\tr\\billing\\cycle.md"),
+        ("--dir", "billing/"),
+        ("--since", "24 hours ago"),
+        ("--since", "HEAD~1"),
+        ("--since", "2021-06-01", "--dir", "docs/en"),
+    ],
+)
+def test_a_selection_narrows_the_run(site, selection):
+    site.replace("docs/en/billing/cycle.md", "month", "year")
+    site.commit()
+    site.translate("--lang", "tr", *selection)
+    assert written(site) == ["docs/tr/billing/cycle.md"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "message"),
+    [
+        (("--file", "biling/cycle.md"), 2, "Did you mean `docs/en/billing/cycle.md`?"),
+        (("--dir", "../elsewhere"), 2, "matches no page"),
+        (("--lang", "fe"), 2, "Did you mean `fr`?"),
+        (("--since", "banana"), 2, "neither a revision"),
+        (("--since", "HEAD~7"), 2, "neither a revision"),
+        (("--since", "--output=x"), 2, "neither a revision"),
+        (("--since", "HEAD"), 0, "No selected page has changed"),
+        (("--resink",), 2, "--resync"),
+    ],
+)
+def test_a_selection_that_matches_nothing_says_so(site, arguments, code, message):
+    run = site.run("translate", *arguments)
+    assert (run.code, written(site)) == (code, [])
+    assert message in run.err
+
+
+def test_failures_are_logged_and_debug_records_the_prompts(site):
+    site.model.answer = lambda text: "" if "pay" in text else pseudo(text)
+    run = site.run("translate", "--lang", "fr", "--debug")
+    assert run.code == 1
+    assert "[fr 1/2] created docs/fr/billing/cycle.md: 1 pending" in run.err
+    assert "docs/fr/billing/cycle.md:1: pending" in run.out
+    [failure] = map(json.loads, site.read(".para/logs/failures.jsonl").splitlines())
+    assert (failure["source"], failure["status"]) == ("You pay once a month.", "pending")
+    assert failure["attempts"][0]["findings"]
+    assert len(site.read(".para/logs/trace.jsonl").splitlines()) == len(site.model.chats)
+    assert "logs" not in site.git("status", "--porcelain", "-uall")
+
+
+def test_the_judge_is_probed_once_and_only_when_there_is_work(site):
+    site.configure(languages=["fr"], validator={"enabled": True})
+    assert site.translate().json["languages"][0]["probe"] == "failed"  # the fake finds nothing
+    site.replace("docs/en/index.md", "manual", "guide")
+    before = len(site.model.chats)
+    for _ in range(2):
+        assert site.translate().json["languages"][0]["probe"] == "failed"
+    assert len(site.model.chats) - before == 2
+
+
+def test_a_terminal_gets_a_progress_bar(site):
+    ours, theirs = pty.openpty()
+    command = [sys.executable, "-m", "para_bot", "translate", "--lang", "fr"]
+    subprocess.run(command, cwd=site.root, env=ENV, stderr=theirs, stdout=subprocess.DEVNULL, check=True)
+    shown = os.read(ours, 100_000).decode()
+    os.close(ours), os.close(theirs)
+    assert "━" in shown
+    assert "created docs/fr/index.md" in shown
+
+
+def test_an_idle_run_imports_nothing_heavy(site):
+    site.translate()
+    code = "import sys; from para_bot.cli import main; main(['translate']); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=site.root, env=ENV, text=True).split()
+    assert "up" in loaded
+    assert not {"httpx", "git", "github", "markdown_it", "numpy", "rich", "babel", "filelock"} & set(loaded)
+
+
+def test_python_and_standard_input_give_the_same_result(site):
+    text = "## Pay\r\n\r\nRun `pay` once a **month**.\r\n"
+    result = para_bot.translate_text(
+        text, "tr", style="formal", config=load_config(site.root, {}), root=site.root
+    )
+    command = [sys.executable, "-m", "para_bot", "text", "--lang", "tr", "--style", "formal"]
+    piped = subprocess.run(
+        command, cwd=site.root, env=ENV, input=text.encode(), capture_output=True, check=True
+    )
+    assert piped.stdout.decode() == result.translation == pseudo(text).replace(pseudo("`pay`"), "`pay`")
+    assert (result.score, result.complete) == (100, True)
+    assert site.model.chats[0] == site.model.chats[-1]
+
+
+def test_text_fails_loudly(site, monkeypatch):
+    config = load_config(site.root, {})
+    for arguments in (
+        ("Hello there.", "zz"),
+        ("Hello there.", "en"),
+        ("a\0b", "fr"),
+        ("x" * 2_000_001, "fr"),
+    ):
+        with pytest.raises(UsageError):
+            para_bot.translate_text(*arguments, config=config)
+    site.model.answer = lambda text: ""
+    result = para_bot.translate_text("Hello there, my friend.", "fr", config=config)
+    assert (result.translation, result.complete, result.score) == ("Hello there, my friend.", False, 0)
+    monkeypatch.setenv("PARA_MODEL_URL", site.model.url)
+    with pytest.raises(ServiceError, match="ollama pull"):
+        para_bot.translate_text("Hello there.", "fr")
+
+
+def test_bash_completes_commands_and_options(site):
+    assert "_PARA_BOT_COMPLETE=bash_complete" in site.run("completion", "bash").out
+    env = ENV | {
+        "_PARA_BOT_COMPLETE": "bash_complete",
+        "COMP_WORDS": "para-bot translate --res",
+        "COMP_CWORD": "2",
+    }
+    assert (
+        subprocess.check_output([sys.executable, "-m", "para_bot"], env=env, text=True) == "plain,--resync\n"
+    )
+    assert site.run("--version").out == f"para-bot {para_bot.__version__}\n"
