@@ -4,7 +4,7 @@ In a pattern, the group `title` is prose on a marker's line, `inner` is prose in
 `name` pairs an opening tag with its closing one, and `path` or `asset` is a file relative to the page.
 """
 
-import re
+import unicodedata
 from collections.abc import Callable
 from typing import Literal
 
@@ -30,20 +30,27 @@ class Inline(Struct, frozen=True):
 class Directive(Struct, frozen=True):
     """What a named fence holds."""
 
-    argument: Literal["keep", "title", "path", "asset"] = "keep"
+    argument: Literal["keep", "title", "path", "asset", "attributes"] = "keep"
     prose: bool = False
 
 
 def github_slug(text: str) -> str:
-    import unicodedata
-
     kept = (c for c in text.lower() if c in " -_" or unicodedata.category(c)[0] in "LMN")
     return "".join(kept).replace(" ", "-")
 
 
-def typographic_slug(text: str) -> str:
-    """For generators that turn `--` into a dash before they make the id."""
-    return github_slug(re.sub(r"-{2,3}", "–", text))
+def numbered_id(slug: str, count: int) -> str:
+    return f"{slug}-{count}"
+
+
+def until(opener: str, closer: str, nested: int = 3) -> str:
+    """Any text, then `closer`. It gives up after a few more openers, so unclosed ones take linear time."""
+    text = rf"(?:(?!{opener}|{closer})(?s:.))*+"
+    return rf"{text}(?:(?!{closer})(?:{opener}){text}){{0,{nested}}}(?:{closer})"
+
+
+def between(opener: str, closer: str) -> str:
+    return opener + until(opener, closer)
 
 
 HTML_ID = '<a id="{id}"></a>{text}'
@@ -54,16 +61,24 @@ class Dialect(Struct, frozen=True):
     configs: tuple[str, ...] = ()  # files that give away a site of this kind
     config_holds: str = ""  # a pattern that such a file must match, where its name is not enough
     sources: tuple[str, ...] = ("docs",)  # where the pages usually are, from the site's folder
+    pages: str = ""  # the only folder that it reads pages from, unless its config names another
+    pages_setting: str = ""  # a pattern that finds those others
     target: str = "{source}/{{lang}}/{{path}}"  # the usual layout; `init` fills in `source` and `site`
     advice: str = ""  # what the site needs before it shows a new language
     markers: tuple[Marker, ...] = ()
     inline: tuple[Inline, ...] = ()
+    includes: str = ""  # a pattern with a `path` or `asset` that is followed even inside code
     doubles: str = "~"  # characters that wrap prose when doubled
     directive: Callable[[str, str], Directive | None] | None = None  # from a fence and its info string
     jsx: bool = False  # braces hold expressions; there is no indented code and no HTML block
     lenient: bool = False  # a link definition ends a paragraph, and a code fence ends an HTML block
     slug: Callable[[str], str] = github_slug
-    duplicate: str = "{}-{}"
+    duplicate: Callable[[str, int], str] = numbered_id  # from a slug that is taken, and the try's number
+    numbers_empty: bool = False  # an empty slug counts as taken
+    smart_dashes: bool = False  # `--` in prose is a dash by the time that the id is made
+    emoji: bool = False  # and `:name:` is a picture
+    alt_in_slug: bool = False  # an image's text counts
+    navigation: bool = False  # a page of only headings and links is the site's menu, and takes no ids
     heading_id: str = HTML_ID  # a heading's text with an explicit id; before a newline, a line above
     valid_id: str = r".+"  # other ids are written as HTML
     first_anchor_level: int = 1
@@ -71,17 +86,25 @@ class Dialect(Struct, frozen=True):
     configure: Callable[["Dialect", str], "Dialect"] | None = None  # adapts to the site's config text
 
 
-MOUSTACHE = Inline(r"\{\{.{0,2000}?\}\}")
-STATEMENT = Inline(r"\{%.{0,2000}?%\}", "ordered")
-LATEX = Inline(r"\\\(.{1,500}?\\\)")
-LATEX_BLOCK = Marker(r"\\\[\n(?s:.*?)\\\]|\\begin\{(?P<env>[\w*]+)\}(?s:.*?)\\end\{(?P=env)\}")
+TITLE = r"\S(?:.*\S)?"
+COMMENT = between("<!--", "-->")
+MOUSTACHE = Inline(between(r"\{\{", r"\}\}"))
+STATEMENT = Inline(between(r"\{%", r"%\}"), "ordered")
+TEMPLATE = f"{MOUSTACHE.pattern}|{STATEMENT.pattern}"
+STATEMENT_END = until(r"\{%", r"%\}")
+LATEX = Inline(between(r"\\\(", r"\\\)"))
+LATEX_BLOCK = Marker(
+    r"\\\[\n" + until(r"\\\[\n", r"\\\]")
+    + r"|\\begin\{(?P<env>[\w*]+)\}" + until(r"\\begin\{", r"\\end\{(?P=env)\}", nested=30)
+)  # fmt: skip
 DEFINITION = Marker(r":[ \t]{1,3}(?=\s*\S)", "hanging")
+ABBREVIATION = Marker(rf"\*\[[^\]\n]+\]:[ \t]*+(?P<title>{TITLE})?")
 COLON_FENCE = Marker(
-    r":{3,}[ \t]*[\w-]+\[(?P<title>.*)\](?:\{.*\})?"
-    r"|:{3,}[ \t]*[\w-]+[ \t]+(?P<title2>[^\s{].*?)(?:[ \t]*\{[^{}\n]*\})?|:{3,}.*"
+    r":{3,}+[ \t]*+[\w-]++\[(?P<title>.*)\](?:\{[^{}\n]*\})?"
+    r"|:{3,}+[ \t]*+[\w-]++[ \t]++(?P<title2>[^\s{](?:.*?\S)??)(?:[ \t]*+\{[^{}\n]*\})?|:{3,}+.*+"
 )
 
 
 def liquid_body(*names: str) -> str:
     """A Liquid or Jinja tag together with its body."""
-    return "|".join(rf"\{{%-?\s*{name}\b(?s:.*?)\{{%-?\s*end{name}\s*-?%\}}" for name in names)
+    return "|".join(between(rf"\{{%-?\s*{name}\b", rf"\{{%-?\s*end{name}\s*-?%\}}") for name in names)

@@ -14,7 +14,7 @@ DIALECT = Dialect(
     sources=("docs", "../docs"),
     target="{site}/i18n/{{lang}}/docusaurus-plugin-content-docs/current/{{path}}",
     advice="Add {lang} to `i18n.locales` in docusaurus.config.js.",
-    markers=(base.COLON_FENCE, Marker(r"(?:import|export)[ {*].*", interrupts=False)),
+    markers=(base.COLON_FENCE, Marker(r"(?<![^\n])(?:import|export)[ {*].*", interrupts=False)),
     directive=_directive,
     jsx=True,
     # The escaped form is the one that every version reads, whatever its MDX settings.

@@ -3,8 +3,16 @@
 from para_bot.dialects import base
 from para_bot.dialects.base import Dialect, Inline, Marker
 
-_CODE = r"highlight|mermaid|comment|code|code-toggle|math|katex|goat|plantuml|tab(?=\s[^}]*\blang=)"
-_CODE_BODY = rf"\{{\{{[<%]\s*(?P<code>{_CODE})(?![\w-])(?s:.*?)\{{\{{[<%]\s*/\s*(?P=code)\s*[>%]\}}\}}"
+_OPEN, _CLOSE = r"\{\{[<%]\s*+", r"[>%]\}\}"
+_END = base.until(_OPEN, _CLOSE)
+_CODE = (
+    r"highlight|mermaid|comment|code|code-block|code-toggle|math|katex|goat|plantuml|chart"
+    r"|tab(?=\s[^{}]*\b(?:code)?lang=)"
+)
+# One that closes itself has no body.
+_CODE_BODY = rf"{_OPEN}(?P<code>{_CODE})(?![\w-])(?![^{{}}]*/\s*{_CLOSE})" + base.until(
+    rf"{_OPEN}(?P=code)\s", rf"{_OPEN}/\s*(?P=code)\s*{_CLOSE}", nested=0
+)
 
 DIALECT = Dialect(
     "hugo",
@@ -16,17 +24,19 @@ DIALECT = Dialect(
     ),
     config_holds=r"(?i)baseURL|languageCode|contentDir|defaultContentLanguage",
     sources=("content",),
+    pages="content",
+    pages_setting=r"""(?i)\b(?:contentDir|source)["']?\s*[:=]\s*["']?([^\s"',}]+)""",
     target="{source}/{{dir}}/{{stem}}.{{lang}}{{ext}}",
     advice="Add {lang} under `languages` in Hugo's config, with a `contentDir` if it has its own folder.",
     markers=(Marker(_CODE_BODY), base.DEFINITION, base.LATEX_BLOCK),
     inline=(
         Inline(_CODE_BODY, "ordered"),
-        Inline(r"\{\{[<%]\s*(?:_?param|ref|relref)\s.{0,2000}?[>%]\}\}"),
-        Inline(r"""\{\{[<%]\s*(?:tab|details|expand)\s+"(?P<title>[^"\n]+)".{0,2000}?[>%]\}\}""", "ordered"),
-        Inline(r"\{\{[<%]\s*(?P<name>/?\s*[\w/.-]+).{0,5000}?[>%]\}\}", "tag"),
+        Inline(rf"{_OPEN}(?:_?param|ref|relref)\s{_END}"),
+        Inline(rf"""{_OPEN}(?:tab|details|expand)\s+"(?P<title>[^"\n]+)"{_END}""", "ordered"),
+        Inline(rf"{_OPEN}(?P<name>/?\s*+[\w/.-]++){_END}", "tag"),
         base.MOUSTACHE,
         base.LATEX,
     ),
-    slug=base.typographic_slug,
+    smart_dashes=True,
     heading_id="{text} {{#{id}}}",
 )

@@ -12,20 +12,21 @@ DIALECT = Dialect(
     advice="Jekyll has no languages of its own: set `lang` and the permalinks of {lang}/ in `defaults`.",
     markers=(
         Marker(_CODE_BODY),
-        Marker(r"\{::comment\}(?s:.*?)\{:/(?:comment)?\}|[-*+1.]+ .*\n[ \t]*\{:[ \t]*toc[ \t]*\}"),
-        Marker(r"\*\[[^\]\n]+\]:[ \t]*(?P<title>.*?)"),
-        Marker(r"<\w+\b[^<>]*\smarkdown=[^<>]*>"),
+        Marker(base.between(r"\{::(?:comment|nomarkdown)\}", r"\{:/\w*\}")),
+        Marker(r"[-*+1.]++ .*\n[ \t]*\{:[ \t]*toc[ \t]*\}"),
+        Marker(r"<\w++(?=[^<>]*\smarkdown=)[^<>]*+>"),
+        base.ABBREVIATION,
         base.DEFINITION,
     ),
     inline=(
         Inline(_CODE_BODY, "ordered"),
-        # Liquid refuses `..` here, so the file is copied rather than re-based.
-        Inline(r"\{%-?\s*include_relative\s+(?P<asset>[^\s%]+).{0,500}?%\}", "ordered"),
         Inline(r"\{%-?\s*raw\s*-?%\}(?:`[^`]+`|\{[^`\n]{0,200}?\})\{%-?\s*endraw\s*-?%\}"),
         base.MOUSTACHE,
         base.STATEMENT,
     ),
-    slug=base.typographic_slug,
+    # Liquid refuses `..` here, so the file is copied rather than re-based.
+    includes=r"\{%-?\s*include_relative\s+(?P<asset>[^\s%]+)",
+    smart_dashes=True,
     heading_id="{text} {{#{id}}}",
     valid_id=r"[A-Za-z][A-Za-z0-9_:-]*",
 )

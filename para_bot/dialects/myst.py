@@ -37,19 +37,23 @@ def _directive(fence: str, info: str) -> Directive | None:
 DIALECT = Dialect(
     "myst",
     configs=("conf.py", "myst.yml", "_toc.yml"),
+    config_holds=r"myst|(?m:^(?:root|format|project):)",
     sources=(".",),
     advice="Sphinx builds one tree per language: run it on the {lang} folder with `-D language={lang}`.",
     markers=(
-        Marker(r"\([^\s()][^\n()]*\)=|%.*|\+\+\+.*"),
+        Marker(r"\([^\s()][^\n()]*\)=|%.*+|\+\+\+.*+"),
         # A field: a name in lower case is an instruction to Sphinx, such as `:orphan:` or `:param x:`.
         Marker(r":(?:(?P<title>[A-Z][^:\n]*)|\w[^:\n]*):(?:[ \t]+|(?=\n))", "hanging"),
         base.DEFINITION,
         base.LATEX_BLOCK,
     ),
     inline=(
-        Inline(r"\{(?:[\w-]+:)?(?:ref|doc|term|numref|download|any)\}`(?P<inner>[^`<>%{]+?)\s*<[^`<>]+>`"),
-        Inline(r"\{[\w:.+-]+\}(?P<ticks>`+).+?(?P=ticks)"),
-        Inline(r"<(?:project|path):(?P<path>[^\s<>#]+)[^\s<>]*>"),
+        Inline(r"\{download\}`(?P<inner>[^`<>%{]*[^`<>%{\s])\s*<(?P<path>[^`<>]+)>`"),
+        Inline(r"\{download\}`(?P<path>[^`<>]+)`"),
+        Inline(r"\{(?:[\w-]+:)?(?:ref|doc|term|numref|any)\}`(?P<inner>[^`<>%{]*[^`<>%{\s])\s*<[^`<>]+>`"),
+        Inline(r"\{abbr\}`[^`()]+\((?P<title>[^`()]+)\)`"),
+        Inline(r"\{[\w:.+-]+\}(?P<ticks>`++)(?:[^`]++|(?!(?P=ticks)(?!`))`++)++(?P=ticks)"),
+        Inline(r"<(?:project|path):(?P<path>[^\s<>#]++)[^\s<>]*>"),
         base.MOUSTACHE,
     ),
     directive=_directive,

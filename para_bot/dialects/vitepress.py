@@ -22,11 +22,12 @@ DIALECT = Dialect(
     advice="Add {lang} to `locales` in .vitepress/config, with its navigation and sidebar.",
     markers=(
         base.COLON_FENCE,
-        Marker(r"<<<[ \t]*(?P<path>[^\s#{\[]+).*|\[\[toc\]\]"),
-        Marker(r"<!--\s*@include:\s*(?P<path>[^\s#{]+?)(?:[#{].*?)?\s*-->"),
+        Marker(r"<<<[ \t]*+(?P<path>[^\s#{\[]++).*+|\[\[toc\]\]"),
     ),
     inline=(base.MOUSTACHE,),
+    includes=r"<!--\s*@include:\s*(?P<path>(?:(?!-->)[^\s#{<])+)",
     slug=_slug,
+    emoji=True,
     heading_id="{text} {{#{id}}}",
     absolute_links="site",
 )

@@ -1,42 +1,59 @@
 """The id that a generator gives each heading, and how to pin it so that a translation keeps it."""
 
 import re
+from collections import Counter
+from dataclasses import dataclass
 
 from para_bot.dialects.base import HTML_ID, Dialect
 from para_bot.markdown.page import Block, Page
 
-_ID_LINE = re.compile(r"\{:?[^{}]*#([^\s{}]+)[^{}]*\}\s*")
+_ID_LINE = re.compile(r"\{:?(?:[^{}#]*\s)?#([^\s{}]++)[^{}]*+\}")
+_MENU_LINE = re.compile(r"\s*+(?:[-+*]\s++)?\[.*\]\((?:[^()]*\.md>?)?\)\s*+")
 
 
-def heading_ids(page: Page, dialect: Dialect) -> dict[int, tuple[str, bool]]:
-    """By block index, the heading's id and whether the page already spells it out."""
-    explicit = {
-        n: id_ for n, block in enumerate(page.blocks) if block.heading and (id_ := _explicit(page, n))
-    }
-    taken = set(explicit.values())
-    counts: dict[str, int] = {}
-    ids = {n: (id_, True) for n, id_ in explicit.items()}
-    for n, block in enumerate(page.blocks):
-        if not block.heading or n in explicit or not (slug := dialect.slug(block.heading.text)):
+@dataclass(frozen=True, slots=True)
+class Anchor:
+    id: str
+    spelt_out: bool  # by the page itself
+    numbered: bool = False  # because an earlier heading took its slug
+
+
+def heading_ids(page: Page, dialect: Dialect) -> dict[int, Anchor]:
+    """By block index. A heading whose text comes from a template has none."""
+    headings = {n: block.heading for n, block in enumerate(page.blocks) if block.heading}
+    ids = {n: Anchor(id_, True) for n, heading in headings.items() if (id_ := heading.id or _beside(page, n))}
+    taken = {anchor.id for anchor in ids.values()} | {""}
+    labels = {block.body.strip() for block in page.blocks if block.kind == "marker"}
+    counts: Counter[str] = Counter()
+    for n, heading in headings.items():
+        if n in ids or not heading.text:
             continue
-        id_ = slug
+        id_ = slug = dialect.slug(heading.text)
+        if not slug and not dialect.numbers_empty:
+            continue
         while id_ in taken:
-            counts[slug] = counts.get(slug, 0) + 1
-            id_ = dialect.duplicate.format(slug, counts[slug])
+            counts[slug] += 1
+            id_ = dialect.duplicate(slug, counts[slug])
         taken.add(id_)
-        ids[n] = (
-            id_,
-            f'"{id_}"' in block.frame[0] or (n > 0 and page.blocks[n - 1].body.strip() == f"({id_})="),
-        )
+        spelt_out = f"({id_})=" in labels or any(f'"{id_}"' in piece for piece in page.blocks[n].frame)
+        ids[n] = Anchor(id_, spelt_out, id_ != slug)
     return ids
 
 
-def _explicit(page: Page, index: int) -> str:
-    heading = page.blocks[index].heading
-    assert heading
-    after = page.blocks[index + 1] if index + 1 < len(page.blocks) else None
-    below = after and not after.gap and _ID_LINE.fullmatch(after.body.split("\n")[0].strip())
-    return heading.id or (below[1] if below else "")
+def _beside(page: Page, index: int) -> str:
+    """An id on a line of its own: below the heading for kramdown, above it for MyST."""
+    before, after = page.blocks[max(0, index - 1) : index], page.blocks[index + 1 : index + 2]
+    lines = [block.body.split("\n")[0] for block in after if not block.gap and "{:" in block.body[:9]]
+    lines += [block.body for block in before if not page.blocks[index].gap]
+    return next((found[1] for line in lines if (found := _ID_LINE.fullmatch(line.strip()))), "")
+
+
+def is_menu(page: Page, dialect: Dialect) -> bool:
+    """Whether it is a page such as mdBook's SUMMARY.md, where an id would show as text."""
+    if not dialect.navigation:
+        return False
+    lines = [line for block in page.blocks if block.kind == "paragraph" for line in block.body.splitlines()]
+    return bool(lines) and all(map(_MENU_LINE.fullmatch, lines))
 
 
 def pin(block: Block, id_: str, dialect: Dialect) -> list[tuple[int, int, str]]:
@@ -56,7 +73,13 @@ def pin(block: Block, id_: str, dialect: Dialect) -> list[tuple[int, int, str]]:
     if before:
         return [(heading.start, heading.start, before)]
     if heading.attributes >= 0:
-        return [(heading.attributes, heading.attributes, f" #{id_} ")]
+        return [
+            (
+                heading.attributes,
+                heading.attributes,
+                f"#{id_} " if body[heading.attributes - 1] == " " else f" #{id_}",
+            )
+        ]
     line_end = body.index("\n", heading.end)
     # Generators disagree on whether an id goes before or after closing hashes, so those go.
     return [(heading.end, line_end, body[heading.end : line_end].rstrip(" \t#") + after)]

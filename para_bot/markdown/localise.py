@@ -4,10 +4,10 @@ Everything later works on this text. So a link that gets a new target, because a
 translated, is an ordinary change of the source, and is patched like one.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from para_bot.dialects import Syntax
-from para_bot.markdown.anchors import heading_ids, pin
+from para_bot.markdown.anchors import heading_ids, is_menu, pin
 from para_bot.markdown.page import Page
 from para_bot.markdown.parser import parse
 from para_bot.markdown.toc import toc_blocks
@@ -18,7 +18,7 @@ Relink = Callable[[str, bool], str]
 
 def localise(text: str, syntax: Syntax, relink: Relink, *, anchors: bool, toc: bool) -> Page:
     page, dialect = parse(text, syntax), syntax.rules
-    ids = heading_ids(page, dialect) if anchors else {}
+    ids = heading_ids(page, dialect) if anchors and not is_menu(page, dialect) else {}
     dropped = set() if toc else toc_blocks(page, dialect)
     out = []
     for n, block in enumerate(page.blocks):
@@ -26,10 +26,18 @@ def localise(text: str, syntax: Syntax, relink: Relink, *, anchors: bool, toc: b
             continue
         body = block.body
         edits = [(p.start, p.end, relink(body[p.start : p.end], p.embedded)) for p in block.paths]
-        if n in ids and not ids[n][1] and block.units:
-            edits += pin(block, ids[n][0], dialect)
-        for start, end, new in sorted(set(edits), reverse=True):
-            body = body[:start] + new + body[end:]
-        out.append(block.gap + body)
+        # A heading that stays as it is keeps its id, unless that came from counting others.
+        if (anchor := ids.get(n)) and not anchor.spelt_out and (block.units or anchor.numbered):
+            edits += pin(block, anchor.id, dialect)
+        out += [block.gap, *_edited(body, edits)]
     localised = "".join(out) + page.tail
     return page if localised == text else parse(localised, syntax)
+
+
+def _edited(body: str, edits: list[tuple[int, int, str]]) -> Iterator[str]:
+    at = 0
+    for start, end, new in sorted(edits):
+        if start >= at:  # two rules may find the same path
+            yield body[at:start] + new
+            at = end
+    yield body[at:]

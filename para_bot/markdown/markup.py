@@ -3,71 +3,17 @@
 import re
 from collections.abc import Iterator
 
+from para_bot.dialects.base import TEMPLATE, between
+
 Span = tuple[int, int]
 
-BLOCK_ELEMENTS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "button",
-        "caption",
-        "center",
-        "col",
-        "colgroup",
-        "dd",
-        "details",
-        "dialog",
-        "div",
-        "dl",
-        "dt",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "head",
-        "header",
-        "hr",
-        "html",
-        "iframe",
-        "legend",
-        "li",
-        "link",
-        "main",
-        "meta",
-        "nav",
-        "ol",
-        "optgroup",
-        "option",
-        "p",
-        "picture",
-        "section",
-        "select",
-        "source",
-        "summary",
-        "table",
-        "tbody",
-        "td",
-        "template",
-        "tfoot",
-        "th",
-        "thead",
-        "title",
-        "tr",
-        "track",
-        "ul",
-        "video",
-    ]
+_BLOCKS = (
+    "address article aside blockquote body button caption center col colgroup dd details dialog div dl dt "
+    "fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hr html iframe legend li link "
+    "main meta nav ol optgroup option p picture section select source summary table tbody td template "
+    "tfoot th thead title tr track ul video "
 )
+BLOCK_ELEMENTS = frozenset(_BLOCKS.split())
 VOID_ELEMENTS = frozenset({"br", "img", "input", "wbr"})
 # Their content is never prose. The first kind also never shares a sentence.
 CODE_BLOCKS = frozenset({"pre", "script", "style", "textarea", "CodeBlock"})
@@ -75,21 +21,34 @@ CODE_ELEMENTS = CODE_BLOCKS | {"code", "kbd", "samp", "tt", "var", "svg", "math"
 UNTRANSLATED = re.compile(r"""\stranslate=["']?no\b|\sclass(?:Name)?=["'][^"']*\bnotranslate\b""")
 
 TAG_START = re.compile(r"<(/?)([A-Za-z][\w:.-]*(?=[\s/>])|(?=>))")
-_TEMPLATE = r"\{\{.{0,500}?\}\}|\{%.{0,500}?%\}"
 _TAG_PART = re.compile(
-    rf"""(?:\s+|[\w:@#.$\[\]-]+|/|=\s*(?:"(?:{_TEMPLATE}|[^"])*+"|'(?:{_TEMPLATE}|[^'])*+'|[^\s"'<>{{`]*))*+"""
+    rf"""(?:\s+|[\w:@#.$\[\]-]+|/|=\s*(?:"(?:{TEMPLATE}|[^"])*+"|'(?:{TEMPLATE}|[^'])*+'|[^\s"'<>{{`]*))*+"""
 )
 _IN_BRACES = re.compile(
-    r"""[{}]|/\*.*?\*/|`(?:\\.|[^`\\])*+`|"(?:\\.|[^"\\\n])*+"|(?<!\w)'(?:\\.|[^'\\\n])*+'""", re.S
+    between(r"/\*", r"\*/")
+    + r"""|[{}]|`(?:\\.|[^`\\])*+`|"(?:\\.|[^"\\\n])*+"|(?<!\w)'(?:\\.|[^'\\\n])*+'""",
+    re.S,
 )
 _PROSE_ATTRIBUTE = re.compile(
     r"(?<=[\s{])(?:alt|title|aria-label|label|placeholder|caption|header|summary|subtitle|description|text)"
-    rf"""\s*=\s*(?:"((?:{_TEMPLATE}|[^"])*+)"|'([^']*)')"""
+    rf"""\s*=\s*(?:"((?:{TEMPLATE}|[^"])*+)"|'([^']*)')"""
 )
 _PATH_ATTRIBUTE = re.compile(
-    r"""(?<=\s)(?:(href)|src|srcset|poster)\s*=\s*(?:\{\s*require\(|(?=[^{]))["']?((?<=["'])[^"'\n]+|[^\s"'>]+)"""
+    r"""(?<=\s)(?:(href)|src|srcset|poster)\s*=\s*+(?!\{)["']?((?<=["'])[^"'\n]+|[^\s"'>]+)"""
 )
+_IMPORT = re.compile(r"""\b(?:from|import|require)[\s(]*+["'](?:!+[\w-]+!)?(\.[^"'\n]*+)["']""")
 _MAX_DEPTH = 50
+
+
+def starts_line(text: str, at: int) -> bool:
+    while at and text[at - 1] in " \t":
+        at -= 1
+    return not at or text[at - 1] == "\n"
+
+
+def imports(text: str, start: int, end: int) -> list[Span]:
+    """The relative paths that a piece of JavaScript loads."""
+    return [found.span(1) for found in _IMPORT.finditer(text, start, end)]
 
 
 def braces_end(text: str, start: int, limit: int) -> int:
@@ -122,9 +81,11 @@ def element_end(text: str, name: str, start: int, limit: int) -> int:
     """The end of the closing tag for an element whose content begins at `start`, or -1."""
     depth = 1
     for tag in re.compile(rf"<(/?){re.escape(name)}(?![\w-])[^<>]*>", re.I).finditer(text, start, limit):
-        depth += -1 if tag[1] else int(name not in CODE_BLOCKS)
-        if depth == 0:
+        depth += -1 if tag[1] else 1
+        if depth == 0 or (tag[1] and name in CODE_BLOCKS):
             return tag.end()
+        if depth > _MAX_DEPTH:
+            break
     return -1
 
 

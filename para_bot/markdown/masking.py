@@ -1,14 +1,17 @@
 """From the marks of a run to its phrases: what is prose, and what hides behind a tag."""
 
 import re
+from collections import deque
 from collections.abc import Container, Iterator
 
-from para_bot.markdown.inline import Context, Mark, Scan, scan
-from para_bot.markdown.markup import Span
+from para_bot.markdown.inline import scan
+from para_bot.markdown.marks import Context, Mark, Scan
+from para_bot.markdown.markup import Span, starts_line
 from para_bot.markdown.phrase import SLOT, Phrase, Tag, has_prose
 
 _LETTERS = {"link": "a", "image": "a", "strong": "b", "em": "i"}
 _BADGE = re.compile(r"badge|shields\.io|travis-ci|codecov\.io|circleci\.com", re.I)
+_LINE_END = re.compile(r"[ \t]*(?:\n|\Z)")
 _LINE_BREAK = re.compile(r"(?<![ \t])[ \t]*+\n[ \t]*")
 
 
@@ -22,48 +25,43 @@ def phrases(scanned: Scan) -> Iterator[tuple[Span, Phrase, bool]]:
     """The phrases of a run in order, each with its place and whether it is an attribute's value."""
     text, at = scanned.text, 0
     _find_breaks(scanned)
-    marks: list[Mark] = []
+    marks: deque[Mark] = deque()
     for mark in (*scanned.marks, Mark(len(text), len(text), "break")):
         if mark.role != "break":
             marks.append(mark)
             continue
         while marks and marks[0].kind == "newline" and not text[at : marks[0].start].strip():
-            at = marks.pop(0).end
+            at = marks.popleft().end
         end = mark.start
         while marks and marks[-1].kind == "newline" and not text[marks[-1].end : end].strip():
             end = marks.pop().start
         piece = text[at:end]
         start, end = at + len(piece) - len(piece.lstrip()), at + len(piece.rstrip())
         if start < end:
-            phrase = _phrase(scanned, marks, start, end)
+            phrase = _phrase(scanned, list(marks), start, end)
             if phrase.has_prose or any(tag.values for tag in phrase.tags.values()):
                 yield (start, end), phrase, False
         for span, value in _values(scanned, [mark]):
             yield span, value, True
-        at, marks = mark.end, []
+        at, marks = mark.end, deque()
 
 
 def _find_breaks(scanned: Scan) -> None:
     """Tags that have a line to themselves give the page its shape, and are not part of a sentence."""
     text = scanned.text
     row: list[Mark] = []
+    depth = 0
     for mark in scanned.marks:
-        if mark.role not in ("ordered", "break") or mark.partner:
+        depth += (mark.role == "open") - (mark.role == "close")
+        if mark.role not in ("ordered", "break") or depth:
             continue
         if row and not text[row[-1].end : mark.start].strip(" \t"):
             row.append(mark)
         else:
-            starts_line = not text[text.rfind("\n", 0, mark.start) + 1 : mark.start].strip()
-            row = [mark] if starts_line else []
-        if row and re.compile(r"[ \t]*(?:\n|\Z)").match(text, mark.end) and not _inside_pair(scanned, mark):
+            row = [mark] if starts_line(text, mark.start) else []
+        if row and _LINE_END.match(text, mark.end):
             for each in row:
                 each.role = "break"
-
-
-def _inside_pair(scanned: Scan, mark: Mark) -> bool:
-    return any(
-        m.role == "open" and m.partner and m.start < mark.start < m.partner.start for m in scanned.marks
-    )
 
 
 def _values(scanned: Scan, marks: list[Mark]) -> Iterator[tuple[Span, Phrase]]:

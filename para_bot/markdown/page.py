@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from para_bot.errors import PageError
-from para_bot.markdown.inline import Path
+from para_bot.markdown.marks import Path
 from para_bot.markdown.unit import Unit
 
 

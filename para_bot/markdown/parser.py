@@ -1,33 +1,34 @@
 """From a page's text to its blocks and units."""
 
-import html
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
 
 from para_bot.dialects import Syntax
+from para_bot.errors import PageError
+from para_bot.markdown import markup
 from para_bot.markdown.front_matter import front_matter
-from para_bot.markdown.inline import Context, Path, Scan, label_key, scan
-from para_bot.markdown.leaves import Leaf, outline
-from para_bot.markdown.markup import BLOCK_ELEMENTS, CODE_ELEMENTS, TAG_START, UNTRANSLATED, Span, tag_end
+from para_bot.markdown.headings import read_heading
+from para_bot.markdown.inline import scan
+from para_bot.markdown.leaves import Leaf
+from para_bot.markdown.marks import MAX_NESTING, Context, Path, TooDeepError, label_key
+from para_bot.markdown.markup import Span
 from para_bot.markdown.masking import phrases
+from para_bot.markdown.outline import outline
 from para_bot.markdown.page import Block, Heading, Page
+from para_bot.markdown.phrase import Phrase
+from para_bot.markdown.skips import apply_skips
 from para_bot.markdown.unit import Setting, Unit
 
-_LABELS = re.compile(r"^[ \t>]*\[(?!\^)((?:\\.|[^\[\]\\]){1,999})\]:", re.M)
+MAX_UNIT_CHARS = 50_000
+_LABELS = re.compile(r"^[ \t>]*+(?:[-+*] +)?\[(?!\^)((?:\\.|[^\[\]\\]){1,999}+)\]:", re.M)
 _INCLUDES = re.compile(r"-8<-|\{[{%][<%-]?\s*#?include|@include:|\{include\}")
-_SKIP = re.compile(r"[\s>]*(?:<!--|\{/\*|%)\s*para:\s*(skip-page|skip|off|on)\s*(?:-->|\*/\})?\s*", re.I)
-_SKIP_PAGE = re.compile(r"translate\s*[:=]\s*(?:false|no)\s*", re.I)
 _TASK = re.compile(r"\[[ xX]\][ \t]+")
 _CELL = re.compile(r"(?:\\.|[^|\\\n]|\\$)+")
-_CELL_WITH_CODE = re.compile(r"(?:(`+)[^\n]+?\1|\\.|[^|\\\n]|\\$)+")
-_HTML_ANCHOR = r"""<a\s+(?:id|name)=["'][^"']*["']\s*(?:/>|>\s*</a>)"""
-_HEADING_START = re.compile(rf"(?:#{{1,6}}(?=\s))?(?:[ \t]*{_HTML_ANCHOR})*[ \t]*")
-_HEADING_END = re.compile(
-    rf"(?<![ \t])(?:[ \t]+#+)?(?:[ \t]*{_HTML_ANCHOR})?"
-    r"(?:[ \t]*(?P<attributes>\\?\{(?:/\*|:|[ ]*[#.][\w-]|[ ]*[\w-]+=)[^{}]*\}))?(?:[ \t]+#+)?[ \t]*$"
-)
+_CELL_WITH_CODE = re.compile(r"(?:(`++)(?:[^`\n]++|(?!\1(?!`))`++)++\1|`++|\\.|[^|\\\n]|\\$)+")
+_LINE_END = re.compile(r"[ \t]*\n")
 
 
 def parse(text: str, syntax: Syntax) -> Page:
@@ -41,17 +42,16 @@ def parse(text: str, syntax: Syntax) -> Page:
     found = outline(text, syntax, line)
     at = offsets[line]
     hidden_until = 0  # the offset where a code element that spans several blocks closes
+    never_closed = {""}
     for leaf in _with_strays(text, offsets, line, found.leaves):
         start, end = offsets[leaf.first], offsets[leaf.first + len(leaf.starts)]
         reader = _Reader(text[start:end], start, leaf, context)
         blocks.append(reader.block(text[at:start], hidden=start < hidden_until))
-        if reader.unclosed and start >= hidden_until:
+        if reader.unclosed not in never_closed and start >= hidden_until:
             hidden_until = text.find(reader.unclosed, end) + 1
+            never_closed.add("" if hidden_until else reader.unclosed)
         at = end
-    return Page(
-        tuple(_apply_skips(blocks, found.ends) if "para:" in text or "ranslate" in text else blocks),
-        text[at:],
-    )
+    return Page(tuple(apply_skips(blocks, found.ends)), text[at:])
 
 
 def _with_strays(text: str, offsets: list[int], line: int, leaves: list[Leaf]) -> Iterator[Leaf]:
@@ -65,21 +65,20 @@ def _with_strays(text: str, offsets: list[int], line: int, leaves: list[Leaf]) -
             line = leaf.first + len(leaf.starts)
 
 
-def _apply_skips(blocks: list[Block], ends: dict[int, int]) -> Iterator[Block]:
-    """Take the units out of what authors marked as not to be translated."""
-    marks = [
-        found[1].lower() if block.kind != "code" and (found := _SKIP.fullmatch(block.body)) else ""
-        for block in blocks
-    ]
-    whole = "skip-page" in marks or any(b.kind == "front" and _SKIP_PAGE.fullmatch(b.body) for b in blocks)
-    off, until, previous = False, 0, ""
-    for block, mark in zip(blocks, marks, strict=True):
-        off = {"off": True, "on": False}.get(mark, off)
-        if previous == "skip":
-            until = max(until, ends.get(block.line - 1, block.last_line))
-        previous = mark
-        kept = whole or off or block.line <= until
-        yield replace(block, frame=(block.body,), units=()) if kept else block
+@dataclass(frozen=True, slots=True)
+class _Run:
+    phrases: tuple[tuple[Span, Phrase, bool], ...]
+    paths: tuple[Path, ...]
+    unclosed: str
+
+
+def _read_run(text: str, context: Context) -> _Run:
+    scanned = scan(text, context)
+    return _Run(tuple(phrases(scanned)), tuple(scanned.paths), scanned.unclosed)
+
+
+# A page is parsed again once its anchors are pinned, and most of its text is then the same.
+_read_short_run = lru_cache(maxsize=2048)(_read_run)
 
 
 class _Reader:
@@ -102,7 +101,16 @@ class _Reader:
 
     def block(self, gap: str, *, hidden: bool) -> Block:
         leaf, body = self.leaf, self.body
-        heading = None if hidden else self._read()
+        try:
+            heading = None if hidden else self._read()
+        except TooDeepError:
+            raise PageError(
+                f"line {leaf.first + 1} has markup nested more than {MAX_NESTING} deep."
+                " Flatten it, or exclude it"
+            ) from None
+        if includes := self.context.syntax.rules.includes:
+            for found in re.finditer(includes, body):
+                self.paths.append(Path(*found.span(str(found.lastgroup)), found.lastgroup == "asset"))
         self.units.sort(key=lambda placed: placed[0])
         frame, at = [], 0
         for (start, end), _ in self.units:
@@ -125,18 +133,17 @@ class _Reader:
         end = len(self.body) - 1
         match self.leaf.kind:
             case "heading":
-                return self._heading()
+                heading = read_heading(self.view, self.start, self.context)
+                self._run(
+                    heading.start, heading.end, "heading" if len(self.leaf.starts) == 1 else "paragraph"
+                )
+                return heading
             case "paragraph":
                 task = _TASK.match(self.body, self.start) if self.body[: self.start].strip("> ") else None
                 self._run(task.end() if task else self.start, len(self.body.rstrip()), "paragraph")
             case "html":
                 # A tag alone on the first line is what makes this an HTML block, so it stays alone.
-                first = tag_end(self.view, self.start, end)
-                cut = (
-                    first
-                    if self.view[first:].lstrip(" \t")[:1] == "\n" and _is_inline(self.view, self.start)
-                    else self.start
-                )
+                cut = self._lone_tag_end(end)
                 self._run(self.start, cut, "html")
                 self._run(cut, end, "html")
             case "row":
@@ -145,25 +152,37 @@ class _Reader:
                 for cell in cells.finditer(self.body, self.start, end):
                     self._run(*cell.span(), "cell")
         for start, end in self.leaf.titles:
-            quoted = self.body[start - self.offset - 1] == '"'
+            quoted = self.body[start - self.offset - 1] in "\"'"
             self._run(start - self.offset, end - self.offset, "quoted" if quoted else "title")
         return None
 
-    def _run(self, start: int, end: int, setting: Setting) -> Scan:
-        scanned = scan(self.view[start:end], self.context)
-        self.paths += [Path(start + path.start, start + path.end, path.embedded) for path in scanned.paths]
-        self.unclosed = scanned.unclosed
+    def _lone_tag_end(self, limit: int) -> int:
+        """The end of a first tag that has its line to itself, and could else share a sentence."""
+        tag, end = markup.TAG_START.match(self.view, self.start), markup.tag_end(self.view, self.start, limit)
+        if not tag or end < 0 or tag[2] in markup.CODE_ELEMENTS or tag[2] in markup.BLOCK_ELEMENTS:
+            return self.start
+        alone = _LINE_END.match(self.view, end) and not markup.UNTRANSLATED.search(self.view, 0, end)
+        return end if alone else self.start
+
+    def _run(self, start: int, end: int, setting: Setting) -> None:
+        run = (_read_short_run if end - start < 2000 else _read_run)(self.view[start:end], self.context)
+        self.paths += [Path(start + path.start, start + path.end, path.embedded) for path in run.paths]
+        self.unclosed = run.unclosed
         line, counted = self.leaf.first + 1, 0
-        for (first, last), phrase, is_value in phrases(scanned):
+        for (first, last), phrase, is_value in run.phrases:
             first, last = first + start, last + start
-            line, counted = line + self.body.count("\n", counted, first), first
+            line, counted = line + (setting != "cell" and self.body.count("\n", counted, first)), first
+            if len(phrase.text) > MAX_UNIT_CHARS:
+                raise PageError(
+                    f"line {line} starts a paragraph of more than {MAX_UNIT_CHARS:,} characters."
+                    " Split it, or exclude the page"
+                )
             place: Setting = "quoted" if is_value else setting
             quote = self.body[first - 1] if place == "quoted" else ""
             unit = Unit(
                 phrase, self.body[first:last], line, place, self.context, self._indent(first, last), quote
             )
             self.units.append(((first, last), unit))
-        return scanned
 
     def _indent(self, start: int, end: int) -> str:
         second = self.body.find("\n", start, end) + 1
@@ -171,52 +190,3 @@ class _Reader:
             rest = self.view[second:end]
             return self.body[second : second + len(rest) - len(rest.lstrip(" \t"))]
         return re.sub(r"[^>\t]", " ", self.body[: self.start])
-
-    def _heading(self) -> Heading:
-        body = self.body
-        underlined = len(self.leaf.starts) > 1
-        limit = body.rindex("\n", 0, -1) if underlined else len(body) - 1
-        opening = _HEADING_START.match(body, self.start, limit)
-        assert opening
-        start = opening.end()
-        closing = _HEADING_END.search(body, start, limit)
-        end = closing.start() if closing else start
-        attributes = (closing and closing["attributes"]) or ""
-        explicit = re.search(r"#([^\s{}*\\]+)", attributes)
-        level = 1 + ("-" in body[limit:]) if underlined else opening[0].split("<")[0].count("#")
-        shown = _shown(self._run(start, end, "heading"))
-        close = closing.end("attributes") - 1 if closing and attributes else -1
-        return Heading(level, shown, explicit[1] if explicit else "", start, end, close)
-
-
-def _is_inline(text: str, start: int) -> bool:
-    """Whether a tag starts here that could share a sentence with the text after it."""
-    tag = TAG_START.match(text, start)
-    return bool(
-        tag and tag[2] not in CODE_ELEMENTS | BLOCK_ELEMENTS and not UNTRANSLATED.search(text.split("\n")[0])
-    )
-
-
-def _shown(scanned: Scan) -> str:
-    """A heading's text as its generator sees it when it makes the id; empty if a template decides."""
-    out, at = [], 0
-    for mark in scanned.marks:
-        if mark.start < at:
-            continue
-        out.append(scanned.text[at : mark.start])
-        raw, at = scanned.text[mark.start : mark.end], mark.end
-        if mark.kind == "template" and raw.startswith(("{{", "{%")):
-            return ""
-        if mark.kind == "image" and mark.partner:
-            at = mark.partner.end
-        elif mark.kind == "code":
-            out.append(
-                raw.strip("`").strip() if raw[0] == "`" else html.unescape(re.sub(r"</?\w+[^<>:]*>", "", raw))
-            )
-        elif mark.kind == "char":
-            out.append(html.unescape(raw.removeprefix("\\")))
-        elif mark.kind in ("url", "brackets", "") or (
-            mark.kind == "icon" and scanned.context.syntax.dialect == "github"
-        ):
-            out.append(raw)
-    return "".join([*out, scanned.text[at:]]).replace("\n", " ")

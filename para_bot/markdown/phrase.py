@@ -13,6 +13,8 @@ _WORD = re.compile(r"(?<![\w./@$\\])[^\W\d_]{2,}+(?![\w@]|\.\w)|(?<=/)[^\W\d_]{2
 _OTHER_SCRIPT = re.compile(
     r"[^\W\d\0-\u03ff\u1d00-\u2bff\U0001d400-\U0001d7ff]"
 )  # where one letter can be a word
+_SPACES = re.compile(r"[ \t]*+\n\s*|[ \t]{2,}|\t")
+_DENSE_BREAK = re.compile(f"(?<={DENSE.pattern})\n(?={DENSE.pattern})")
 _DELIMITERS = {"strong": "**", "em": "*"}
 
 
@@ -99,9 +101,9 @@ def tag_names(text: str) -> list[str]:
 
 
 def unwrap(text: str) -> str:
-    if not text.isascii():
-        text = re.sub(f"(?<={DENSE.pattern})\n(?={DENSE.pattern})", "", text)
-    return re.sub(r"[ \t]*\n\s*|[ \t]{2,}|\t", " ", text)
+    if "\n" in text and not text.isascii():
+        text = _DENSE_BREAK.sub("", text)
+    return _SPACES.sub(" ", text) if "\n" in text or "  " in text or "\t" in text else text
 
 
 def has_prose(text: str) -> bool:

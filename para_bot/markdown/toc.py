@@ -9,13 +9,19 @@ from para_bot.dialects.base import Dialect
 from para_bot.markdown.anchors import heading_ids
 from para_bot.markdown.masking import mask
 from para_bot.markdown.page import Block, Page
-from para_bot.markdown.phrase import has_prose
+from para_bot.markdown.phrase import has_prose, unwrap
 from para_bot.markdown.unit import Unit
 
 _ITEM = re.compile(
-    r"[\s>]*(?:[-+*]|\d+[.)])\s+(?P<lead>[*_]*\[)(?P<label>.+)(?P<rest>\]\(#(?P<id>[^\s()]+)\)[*_]*)\s*"
+    r"[\s>]*+(?:[-+*]|\d+[.)])\s++(?P<lead>[\d.]*+ ?[*_]*+\[)(?P<label>.+)"
+    r"(?P<rest>\]\(#(?P<id>[^\s()]++)\)[*_]*+)\s*+"
 )
-_GENERATED = ("[toc]", "[[toc]]")
+# What a generator replaces with a table of contents.
+_GENERATED = re.compile(
+    r"\[toc\]|\[\[_?toc_?\]\]|<TOCInline\b[^<]*/>|\{\{[<%] *toc *[>%]\}\}|.*\n\s*\{: *toc *\}"
+    r"|[`:]{3,}\{contents\}(?s:.*)",
+    re.I,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +43,10 @@ def _tables(page: Page, dialect: Dialect) -> Iterator[dict[int, Entry | None]]:
     """Each run of list items that only link to the page's own headings."""
     if not any("](#" in block.body for block in page.blocks):
         return
-    headings = {id_: n for n, (id_, _) in heading_ids(page, dialect).items()}
+    headings = {anchor.id: n for n, anchor in heading_ids(page, dialect).items()}
     run: dict[int, Entry | None] = {}
     for n, block in enumerate((*page.blocks, None)):
-        if block and block.kind == "paragraph" and (item := _ITEM.fullmatch(block.body)):
+        if block and block.kind == "paragraph" and (item := _ITEM.fullmatch(unwrap(block.body))):
             index = headings.get(unquote(item["id"]))
             run[n] = _entry(item, index, page.blocks[index]) if index is not None and block.units else None
             continue
@@ -52,7 +58,7 @@ def _tables(page: Page, dialect: Dialect) -> Iterator[dict[int, Entry | None]]:
 def _entry(item: re.Match[str], index: int, heading: Block) -> Entry | None:
     if len(heading.units) != 1:
         return None
-    label, text = item["label"], heading.units[0].raw
+    label, text = item["label"], unwrap(heading.units[0].raw)
     if text.endswith(label) and not has_prose(dropped := text.removesuffix(label)):
         return Entry(index, item["lead"], item["rest"], dropped)
     if label.endswith(text) and not has_prose(added := label.removesuffix(text)):
@@ -67,7 +73,7 @@ def entries(page: Page, dialect: Dialect) -> dict[int, Entry]:
 def toc_blocks(page: Page, dialect: Dialect) -> set[int]:
     """All that goes when tables of contents are off, with a heading that has nothing else under it."""
     blocks = page.blocks
-    found = {n for n, block in enumerate(blocks) if block.body.strip().lower() in _GENERATED}
+    found = {n for n, block in enumerate(blocks) if _GENERATED.fullmatch(block.body.strip())}
     for table in _tables(page, dialect):
         before, after = min(table) - 1, max(table) + 1
         found |= set(table)

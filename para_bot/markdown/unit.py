@@ -2,9 +2,9 @@
 
 import json
 import re
-from bisect import bisect
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,9 +12,11 @@ import yaml
 from msgspec import structs
 
 from para_bot.markdown.emphasis import move_punctuation_out, space_out
-from para_bot.markdown.inline import Context
+from para_bot.markdown.grammar import ICON
+from para_bot.markdown.marks import Context, TooDeepError
 from para_bot.markdown.masking import mask
-from para_bot.markdown.phrase import Phrase, avoid_quote, tag_name
+from para_bot.markdown.phrase import Phrase, avoid_quote, tag_name, unwrap
+from para_bot.markdown.wrapping import wrap_like
 from para_bot.tags import TAG, is_balanced
 
 # `title` runs to the end of a marker's line, `quoted` is between quotes, `data` is a front-matter
@@ -22,12 +24,14 @@ from para_bot.tags import TAG, is_balanced
 Setting = Literal["paragraph", "heading", "cell", "html", "title", "quoted", "data", "folded"]
 
 _SPECIAL = "\\`*_[]<{}$~|"
-_ENTITIES = {"<": "&lt;"}
 _BACKSLASHED = "\\`*_[]"  # every generator's escapes include these; the rest become entities
 _BLOCK_START = re.compile(
     r"\d{1,9}(?=[.)](?:\s|$))|(?=[#>%]|[-+*:](?:\s|$)|[-=_*+:/!?~]{3}"
     r"|[-=]+\s*$|\(\S+\)=|:[\w -]+:\s|(?:im|ex)port\b)"
 )
+# What is syntax only beside certain characters: an image's `!`, a mark, a key, an icon.
+_SEQUENCES = re.compile(rf"!(?=<[ax]\d)|(?<==)=|(?<=\+)\+(?=\w)|(?={ICON}):")
+_TAG_OPENING = re.compile(rf"(?!{TAG.pattern})<(?=[A-Za-z/!?]|<[/xabig])")
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f\x85\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
@@ -57,17 +61,10 @@ class Unit:
 
     def wrapped_like(self, translation: str, source: str) -> str:
         """Break a translation's line about where `source` breaks, so that hard-wrapped pages stay so."""
+        translation = unwrap(translation)  # a model's own line break could start a block
         if self.setting not in ("paragraph", "html", "folded") or ">" in self.indent or "\n" not in source:
             return translation
-        # Only a line that starts with a letter is sure to be no syntax.
-        spaces = [space.start() for space in re.finditer(r"(?<=[^\s>\\]) (?=[^\W\d_])", translation)]
-        chars = list(translation)
-        for newline in re.finditer("\n", source):
-            wanted = newline.start() * len(translation) / len(source)
-            index = bisect(spaces, wanted)
-            if near := spaces[max(0, index - 1) : index + 1]:
-                chars[min(near, key=lambda at: abs(at - wanted))] = "\n"
-        return "".join(chars)
+        return wrap_like(translation, source, self.phrase.tags)
 
     def misfit(self, tagged: str) -> str:
         try:
@@ -80,21 +77,26 @@ class Unit:
         """The Markdown for `phrase` in this place. Characters of `trusted` were written by a person."""
         if phrase.tags == self.phrase.tags and phrase.plain == self.plain:
             return self.raw
-        if not is_balanced(phrase.text) or not phrase.text.strip() or _CONTROL.search(phrase.text):
+        return self.spell(phrase, trusted)
+
+    def spell(self, phrase: Phrase, trusted: str = "") -> str:
+        """As `write`, but always from the phrase: escaped, read back and compared."""
+        if not _is_sound(phrase):
             raise MisfitError("its tags overlap, or it is empty or holds control characters")
         wanted = _markup(phrase)
         if not trusted and _order(phrase) != _order(self.phrase):
             raise MisfitError("template tags changed their order")
         for candidate in self._spellings(phrase.with_text(phrase.text.strip()), self.phrase.text + trusted):
             markdown = candidate.markdown()
-            if _markup(mask(markdown, self.context, wanted)) == wanted:
-                return self._place(markdown)
+            with suppress(TooDeepError):
+                if _markup(mask(markdown, self.context, wanted)) == wanted:
+                    return self._place(markdown)
         raise MisfitError("its links, code or emphasis would not render as the source's do")
 
     def _spellings(self, phrase: Phrase, allowed: str) -> Iterator[Phrase]:
         """Ways to write a phrase, the plainest first."""
         phrase = _keep_urls_whole(phrase)
-        for allowance in (TAG.sub("", allowed), ""):
+        for allowance in (allowed, ""):
             safe = self._escape(phrase, allowance)
             yield safe
             emphasis = {
@@ -116,33 +118,42 @@ class Unit:
 
     def _escape(self, phrase: Phrase, allowance: str) -> Phrase:
         """Escape each special character that the phrase has more of than the source."""
-        prose = TAG.sub("", phrase.text)
-        special = _SPECIAL if self.setting not in ("data", "folded") else "<{}"
-        chars = "".join(c for c in special if c in prose and prose.count(c) > allowance.count(c))
+        carets = "^" * ("^" in self.context.syntax.rules.doubles)
+        special = _SPECIAL + carets if self.setting not in ("data", "folded") else "<{}"
+        chars = _excess(special, phrase.text, allowance)
         if self.setting == "cell":
             chars += "|"
         elif self.setting not in ("paragraph", "heading", "title"):
             chars = chars.replace("|", "")
         text = avoid_quote(phrase.text, self.quote) if self.setting == "quoted" else phrase.text
-        if chars:
-            text = re.sub(
-                f"{TAG.pattern}|([{re.escape(chars)}])", lambda m: self._literal(m[1]) if m[1] else m[0], text
-            )
+        text = _replace(text, chars, self._literal)
+        if not _TAG_OPENING.search(allowance):
+            text = _TAG_OPENING.sub("&lt;", text)
+        if not allowance:
+            text = _SEQUENCES.sub(lambda found: _entity(found[0]), text)
         if self.setting == "paragraph":
             text = self._guard_line_starts(phrase.with_text(text))
         elif self.setting == "heading" and not self.phrase.text.endswith("#"):
             text = re.sub(r"#$", "&#35;", text)
         tags = {
-            name: structs.replace(tag, values=tuple(map(_escape_value, tag.values))) if tag.values else tag
+            name: structs.replace(tag, values=tuple(map(self._escape_value, tag.values)))
+            if tag.values
+            else tag
             for name, tag in phrase.tags.items()
         }
         return Phrase(text, tags)
+
+    def _escape_value(self, value: Phrase) -> Phrase:
+        """Entities are the only escape that every kind of attribute understands."""
+        source = "".join(each.text for tag in self.phrase.tags.values() for each in tag.values)
+        chars = _excess("`*[]<{}", value.text, source) + "\\" + "|" * (self.setting == "cell")
+        return value.with_text(_replace(value.text, chars, _entity))
 
     def _literal(self, char: str) -> str:
         backslash = self.setting not in ("html", "quoted") and char in _BACKSLASHED + "|" * (
             self.setting == "cell"
         )
-        return f"\\{char}" if backslash else _ENTITIES.get(char, f"&#{ord(char)};")
+        return f"\\{char}" if backslash else _entity(char)
 
     def _guard_line_starts(self, phrase: Phrase) -> str:
         text = phrase.text
@@ -155,7 +166,7 @@ class Unit:
         for start in reversed(starts):
             if found := _BLOCK_START.match(text, start):
                 at = found.end()
-                safe = f"\\{text[at]}" if text[at] in "#>-+*_!.)" else f"&#{ord(text[at])};"
+                safe = f"\\{text[at]}" if text[at] in "#>-+*_!.)" else _entity(text[at])
                 text = text[:at] + safe + text[at + 1 :]
         return text
 
@@ -166,6 +177,30 @@ class Unit:
             return markdown.replace("\n", " ")
         first, *rest = markdown.split("\n")
         return "\n".join([first, *(self.indent + line if line else self.indent.rstrip() for line in rest)])
+
+
+def _entity(char: str) -> str:
+    return "&lt;" if char == "<" else f"&#{ord(char)};"
+
+
+def _excess(chars: str, text: str, source: str) -> str:
+    """Those of `chars` that the prose of `text` has more of than that of `source`."""
+    text, source = TAG.sub("", text), TAG.sub("", source)
+    return "".join(char for char in chars if char in text and text.count(char) > source.count(char))
+
+
+def _replace(text: str, chars: str, escape: Callable[[str], str]) -> str:
+    if not chars:
+        return text
+    return re.sub(f"{TAG.pattern}|([{re.escape(chars)}])", lambda m: escape(m[1]) if m[1] else m[0], text)
+
+
+def _is_sound(phrase: Phrase) -> bool:
+    text = phrase.text
+    values = (value for tag in phrase.tags.values() for value in tag.values)
+    return (
+        bool(text.strip()) and is_balanced(text) and not _CONTROL.search(text) and all(map(_is_sound, values))
+    )
 
 
 def _markup(phrase: Phrase) -> Counter[str]:
@@ -192,10 +227,6 @@ def _keep_urls_whole(phrase: Phrase) -> Phrase:
             text = re.sub(rf"(?<=<{name}/>)(?![.,;:!?)'\"]*(?:\s|$|</))", " ", text)
             text = re.sub(rf"(?<=\w)(?=<{name}/>)", " ", text)
     return phrase.with_text(text)
-
-
-def _escape_value(value: Phrase) -> Phrase:
-    return value.with_text(re.sub(rf"{TAG.pattern}|(\\)", lambda m: "&#92;" if m[1] else m[0], value.text))
 
 
 def _data_string(value: str, quote: str) -> str:

@@ -4,6 +4,7 @@ import posixpath
 import re
 from typing import NamedTuple
 
+from para_bot.config.validation import PAGE_SUFFIXES
 from para_bot.dialects import DIALECTS
 from para_bot.dialects.base import Dialect
 from para_bot.workspace.tree import Tree
@@ -29,16 +30,35 @@ def generator_in(tree: Tree, folder: str, dialects: list[Dialect]) -> Generator 
 
 
 def generator_of(tree: Tree, source: str, dialect: str | None) -> Generator:
-    """The nearest site at or above `source`. A lone README beside a site's config is not a page of it."""
+    """The nearest site at or above `source` that builds it. A dialect that is set is taken on trust."""
     dialects = [DIALECTS[dialect]] if dialect else list(DIALECTS.values())
-    lone = not dialect and posixpath.basename(source).lower() == "readme.md"
+    if not dialect and posixpath.basename(source).lower() == "readme.md":
+        return Generator("github", "")
     folder = source
-    while not lone:
-        if found := generator_in(tree, folder, dialects):
-            return found
+    while True:
+        for found in filter(None, (generator_in(tree, folder, [each]) for each in dialects)):
+            if dialect or _builds(found, source):
+                return found
         if folder == ".":
-            # Docusaurus is often in `website/`, beside the pages.
-            beside = generator_in(tree, "website", [d for d in dialects if d.jsx])
-            return beside or Generator(dialect or "github", "")
+            break
         folder = posixpath.dirname(folder) or "."
-    return Generator("github", "")
+    # Docusaurus is often in `website/`, beside the pages.
+    beside = [each for each in dialects if each.jsx and _within(source, "docs")]
+    return generator_in(tree, "website", beside) or Generator(dialect or "github", "")
+
+
+def _within(path: str, folder: str) -> bool:
+    return folder == "." or f"{path}/".startswith(f"{folder}/")
+
+
+def _builds(generator: Generator, source: str) -> bool:
+    """Other Markdown in the repository is read on GitHub, where the site's ids would show as text."""
+    dialect = DIALECTS[generator.dialect]
+    if not dialect.pages:
+        beside_config = (
+            source.lower().endswith(PAGE_SUFFIXES) and (posixpath.dirname(source) or ".") == generator.folder
+        )
+        return not (dialect.jsx and beside_config)
+    names = (dialect.pages, *re.findall(dialect.pages_setting, generator.config))
+    folders = (posixpath.normpath(f"{generator.folder}/{name}") for name in names)
+    return any(_within(source, folder) or _within(folder, source) for folder in folders)

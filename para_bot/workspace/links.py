@@ -2,17 +2,22 @@
 
 import posixpath
 import re
+from collections.abc import Container
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from para_bot.config.validation import PAGE_SUFFIXES
 from para_bot.dialects import DIALECTS
+from para_bot.errors import PageError
+from para_bot.sync.seal import MAX_PAGE_BYTES
 from para_bot.workspace.site import PageRef, Site
 
 _NOT_A_FILE = re.compile(r"[A-Za-z][\w+.-]*:|//|@|.*[{}<>]")
+_ESCAPE = re.compile(r"\\(?=[()_ ])")
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif")
-_PAGE_TAILS = (*PAGE_SUFFIXES, "/index.md", "/index.mdx", "/README.md")
-_SCRIPT_TAILS = (".js", ".jsx", ".ts", ".tsx", ".json")
+_DOWNLOADS = (".pdf", ".zip", ".gz", ".csv", ".mp3", ".mp4", ".webm", ".ipynb", ".pptx", ".xlsx", ".docx")
+_PAGE_TAILS = (*PAGE_SUFFIXES, "/index.md", "/index.mdx", "/README.md", "/_index.md")
+_SCRIPT_TAILS = (".js", ".jsx", ".ts", ".tsx", ".json", ".mjs", ".vue")
 
 
 class Link(NamedTuple):
@@ -26,21 +31,48 @@ def link_key(path: str, embedded: bool) -> str:
     return "!" * embedded + path if path and not _NOT_A_FILE.match(path) else ""
 
 
+def _copied(page: PageRef) -> tuple[str, ...]:
+    """The kinds of linked file that go beside the translation. A site of its own can reach no others."""
+    generator = page.section.generator
+    outside = generator.folder not in ("", ".") and not page.target.startswith(f"{generator.folder}/")
+    separate = generator.dialect == "mdbook" or (generator.dialect == "mkdocs" and outside)
+    return _IMAGES + _DOWNLOADS if separate else _IMAGES
+
+
 class Links:
     def __init__(self, site: Site, lang: str, pages: list[PageRef]) -> None:
         self._tree, self._folder = site.tree, site.config.folder(lang)
         self._targets = {page.source: page.target for page in pages}
-        self._known: dict[tuple[str, str, str], Link] = {}
+        self._known: dict[tuple[str, str, str, str], Link] = {}
+        self._due: Container[str] = self._targets
+
+    def narrow(self, sources: Container[str]) -> None:
+        """Only these pages will be translated in this run, so only they count before they exist."""
+        self._due = sources
+
+    def _translation(self, source: str) -> str:
+        """The translation of a page if there is or will be one, else the page itself."""
+        target = self._targets.get(source, source)
+        if self._tree.exists(target):
+            return target
+        from para_bot.markdown.page import decode
+
+        try:
+            decode(self._tree.read(source, MAX_PAGE_BYTES + 1) or b"", MAX_PAGE_BYTES)
+        except PageError:
+            return source
+        return target if source in self._due else source
 
     def resolve(self, page: PageRef, key: str) -> Link:
         where = page.source.rpartition("/")[0], page.target.rpartition("/")[0], key
-        if where not in self._known:
-            self._known[where] = self._resolve(page, *where)
-        return self._known[where]
+        known = page.section.files.source, *where
+        if known not in self._known:
+            self._known[known] = self._resolve(page, *where)
+        return self._known[known]
 
     def _resolve(self, page: PageRef, here: str, there: str, key: str) -> Link:
         written = key.removeprefix("!")
-        path, absolute = unquote(written), written.startswith("/")
+        path, absolute = unquote(_ESCAPE.sub("", written)), written.startswith("/")
         if absolute:
             meaning = DIALECTS[page.syntax.dialect].absolute_links
             here = there = {"repository": ".", "site": page.section.generator.folder}.get(meaning, "")
@@ -54,7 +86,7 @@ class Links:
             return Link(written, image)
         new = posixpath.relpath(f"/{goal}", f"/{there}") + "/" * path.endswith("/")
         lead = "/" if absolute else "./" if path.startswith(".") and not new.startswith(".") else ""
-        for char in "%() " if " " not in written else "%":
+        for char in "%#?" if " " in written else "%#?() ":
             new = new.replace(char, f"%{ord(char):02X}")
         return Link(lead + new, image)
 
@@ -63,10 +95,10 @@ class Links:
     ) -> tuple[str, tuple[str, str] | None]:
         """What the link must name, and an image to copy. Empty for a link that is to be left alone."""
         if start in self._targets:
-            return self._targets[start], None
+            return self._translation(start), None
         mirror = page.section.mirror(start, self._folder)
         if self._tree.is_file(start):
-            if mirror and not absolute and (embedded or start.lower().endswith(_IMAGES)):
+            if mirror and not absolute and (embedded or start.lower().endswith(_copied(page))):
                 return mirror, (start, mirror)
             return start, None
         stem = start.removesuffix(".html")
@@ -75,7 +107,7 @@ class Links:
                 # Where such a link is a URL, the site itself takes it to the reader's language.
                 if DIALECTS[page.syntax.dialect].absolute_links == "url" and start == stem:
                     return "", None
-                target = self._targets.get(stem + tail, stem + tail)
+                target = self._translation(stem + tail)
                 return (
                     target.removesuffix(tail) + start[len(stem) :] if target.endswith(tail) else target
                 ), None

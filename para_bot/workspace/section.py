@@ -10,7 +10,7 @@ from para_bot.config import Config, Files
 from para_bot.config.validation import PAGE_SUFFIXES
 from para_bot.dialects import Syntax
 from para_bot.workspace.generators import generator_of
-from para_bot.workspace.tree import Tree
+from para_bot.workspace.tree import STATE_DIR, Tree
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -20,6 +20,9 @@ _LANGUAGE = re.compile(
     r"(?i)(?:a[rmz]|b[egn]|c[ansy]|d[ae]|e[lnostu]|f[air]|g[alu]|h[eiruy]|i[dst]|j[ap]|k[akmnor]|l[tv]|m[klnrsy]"
     r"|n[belno]|p[alt]|r[ou]|s[iklqrvw]|t[aehlrw]|u[krz]|vi|yo|zh)(?:[-_][a-z0-9]{2,4}){0,2}"
 )
+# These are also everyday names of folders, so an index page alone does not make one a language.
+_ALSO_WORDS = frozenset({"ar", "az", "be", "ca", "cs", "ga", "hr", "id", "is", "it", "ml", "ms", "my", "no"})
+_INDEXES = ("index", "_index", "readme")
 _FIELDS = {"{lang}": r"(?P<lang>[\w-]+)", "{path}": r"(?P<path>.+)", "{dir}/": r"(?P<dir>(?:.+/)?)",
            "{dir}": r"(?P<dir>.*)", "{stem}": r"(?P<stem>[^/]+)", "{ext}": r"\.\w+"}  # fmt: skip
 
@@ -101,8 +104,10 @@ class Section:
         del counts[self._config.source_language]
 
         def translated(name: str) -> int:
-            return sum(
-                self.target(page, name) in present for page in sources if self.language_of(page) != name
-            )
+            targets = (self.target(page, name) for page in sources if self.language_of(page) != name)
+            names = [posixpath.basename(target) for target in targets if target in present]
+            only_index = all(posixpath.splitext(each)[0].lower() in _INDEXES for each in names)
+            doubtful = name in _ALSO_WORDS and not self._tree.is_dir(f"{STATE_DIR}/{name}")
+            return 0 if only_index and doubtful else len(names)
 
         return {name for name, count in counts.items() if 2 * translated(name) >= count}
