@@ -49,6 +49,8 @@ def parse_yaml(content: str | bytes, name: str) -> Any:
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         hint = " Indent with spaces, not tabs." if "'\\t'" in str(error.problem) else ""
+        if error.problem_mark and re.search(r": +\{\w+\}\S", error.problem_mark.get_snippet() or ""):
+            hint = " Put quotes around a value that starts with a brace."
         raise UsageError(f"{name}{line}: not valid YAML: {error.problem}.{hint}") from None
     except yaml.reader.ReaderError as error:
         raise UsageError(f"{name}: not UTF-8 text ({error.reason}). Save it as UTF-8.") from None
@@ -64,6 +66,13 @@ def load_config(root: Path, env: Mapping[str, str]) -> Config:
     if path.stat().st_size > MAX_BYTES:
         raise UsageError(f"{CONFIG_NAME} is larger than {MAX_BYTES:,} bytes. Is it the right file?")
     return parse_config(parse_yaml(path.read_bytes(), CONFIG_NAME), env)
+
+
+def default_config(env: Mapping[str, str]) -> Config:
+    """For text that belongs to no site. Its language and files are placeholders."""
+    return parse_config(
+        {"languages": ["fr"], "files": {"source": "README.md", "target": "README.{lang}.md"}}, env
+    )
 
 
 def parse_config(raw: Any, env: Mapping[str, str]) -> Config:

@@ -82,6 +82,8 @@ def _check_files(files: Files, key: str) -> Files:
     for field in used:
         if field not in _FIELDS:
             raise UsageError(f"`{key}.target` cannot hold `{{{field}}}`. {nearest(field.lower(), _FIELDS)}")
+    if target.count("{") + target.count("}") != 2 * len(used):
+        raise UsageError(f"`{key}.target` has a brace without its partner.")
     if "lang" not in used:
         raise UsageError(f"`{key}.target` needs `{{lang}}`, as in docs/{{lang}}/{{path}}.")
     if not source.lower().endswith(PAGE_SUFFIXES) and not {"path", "stem"} & set(used):

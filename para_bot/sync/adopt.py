@@ -1,143 +1,88 @@
 """Pairs a translation that has no state with its source: by structure, code, links, numbers and length."""
 
-import math
-import re
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from para_bot.markdown import Page
+from para_bot.sync.align import Pairs, gaps, in_order
+from para_bot.sync.evidence import Comparison
+from para_bot.sync.items import Item, continues, is_paragraph
 
-from para_bot.markdown import Block, Page
-from para_bot.sync.align import Pairs, gaps, in_order, likeness
-from para_bot.sync.items import Item, continues, is_paragraph, wording
-
-_NO = -100.0
-_RUN_BONUS = 1.5
-SURE = 4.0  # a score that length and shape cannot reach without shared code, links, numbers or names
-_ENDINGS = str.maketrans("。：？！…", ".:?!.")
-_WORD = re.compile(r"[A-Za-z][A-Za-z0-9_]{2,}")
-
-
-@dataclass(frozen=True, slots=True)
-class Traits:
-    """What a block has that translating does not change much."""
-
-    block: Block
-    shape: str
-    marks: frozenset[str]  # code, link targets, numbers
-    words: frozenset[str]  # the starts of words in Latin letters: names and cognates
-    length: int
-    ending: str
-
-    @classmethod
-    def of(cls, block: Block) -> "Traits":
-        prose = wording(block)
-        marks = set(re.findall(r"\d+", prose))
-        for unit in block.units:
-            for tag in unit.phrase.tags.values():
-                # A link may have been pointed at the language's own folder or anchor.
-                key = re.sub(r"\]\([^)#]*/(?=[^/)#]+/?[)#])|#[^)]*(?=\))", "", tag.key)
-                marks.update([key] if tag.kind != "char" else [])
-        if block.heading:
-            marks.update(filter(None, [block.heading.id, *re.findall(r'id="([^"]+)"', block.frame[0])]))
-            shape = str(block.heading.level)
-        else:
-            frame = "|".join(block.frame) if block.kind != "row" else str(block.body.count("|"))
-            shape = re.sub(r"\s", "", re.sub(r"^([\s>]*)[-+*] ", r"\1-", frame))
-        words = frozenset(word[:5].lower() for word in _WORD.findall(prose))
-        ending = prose.rstrip()[-1:].translate(_ENDINGS)
-        return cls(block, shape, frozenset(marks), words, len(prose), ending if ending in ".:?!" else "")
-
-    def __add__(self, other: "Traits") -> "Traits":
-        marks, words = self.marks | other.marks, self.words | other.words
-        return replace(self, marks=marks, words=words, length=self.length + other.length, ending=other.ending)
-
-
-class Comparison:
-    """Scores a source block against a translated one: roughly the log of the odds that they pair."""
-
-    def __init__(self, source: Sequence[Block], target: Sequence[Block], ratio: float) -> None:
-        self.source, self.target = [Traits.of(b) for b in source], [Traits.of(b) for b in target]
-        self.ratio = ratio
-        counts = Counter(key for traits in self.target for key in traits.marks | traits.words)
-        # What is rare on the page tells more.
-        self.weight = {key: 1 / math.sqrt(count) for key, count in counts.items()}
-
-    def __call__(self, i: int, j: int) -> float:
-        return self.score(self.source[i], self.target[j])
-
-    def score(self, a: Traits, b: Traits) -> float:
-        if a.block.kind != b.block.kind or a.block.name != b.block.name:
-            return _NO
-        if a.block.kind == "front":
-            return 10.0
-        if not a.block.units and not b.block.units:
-            alike = 1.0 if a.block.key == b.block.key else likeness(a.block.body, b.block.body) * 0.9
-            return (8 if len(a.block.body) > 20 else 5) * (alike - 0.25) + (a.block.kind == "divider")
-        score = (
-            0.5 if a.shape == b.shape else -2.5 + 2 * likeness(a.shape, b.shape) * (a.block.kind != "heading")
-        )
-        score -= 0.7 * (a.block.depth != b.block.depth) + 1.0 * (len(a.block.units) != len(b.block.units))
-        score += 0.5 if a.ending == b.ending else -1.0
-        score += sum(3.0 * self.weight[key] for key in a.marks & b.marks) - 0.7 * min(
-            4, len(a.marks ^ b.marks)
-        )
-        score += min(5.0, sum(1.2 * self.weight[key] for key in a.words & b.words))
-        spread = 0.16 + 1.5 / math.sqrt(a.length + 4)
-        error = math.log((b.length + 2) / (a.length * self.ratio + 2)) / spread
-        return score + 1.5 - min(8.0, error * error)
-
-
-def _pairs(compare: Comparison) -> Pairs:
-    """Front-matter keys pair by name, in any order; the rest in order."""
-    source, target = compare.source, compare.target
-    keys = {traits.block.name: j for j, traits in enumerate(target) if traits.block.kind == "front"}
-    front = [
-        (i, keys.pop(t.block.name))
-        for i, t in enumerate(source)
-        if t.block.kind == "front" and t.block.name in keys
-    ]
-    left = [i for i, traits in enumerate(source) if traits.block.kind != "front"]
-    right = [j for j, traits in enumerate(target) if traits.block.kind != "front"]
-    return front + in_order(left, right, lambda i, j: compare(i, j) + 0.5, _RUN_BONUS)
+_RUN_BONUS = 1.25
+_BAR = 0.5  # the log-odds that a pair needs, with what its neighbours lend it
+_DOUBT = 1.0  # a pair under this, beside a block that found no partner, is a guess
+_IN_STEP = 0.9  # the share of paired blocks above which a translation is taken to follow its source
+_MERGE_GAIN = 3.0
 
 
 def adopt(source: Page, target: Page, ratio: float) -> list[Item]:
     """Items in the translation's order. All is a person's; source blocks that it lacks are `missing`."""
     compare = Comparison(source.blocks, target.blocks, ratio)
-    pairs = dict(_pairs(compare))
+    body = _body_pairs(compare)
+    pairs = dict(_front_pairs(source, target) + body)
     items = {j: Item(None, source.blocks[i], (target.blocks[j],), person=True) for i, j in pairs.items()}
     joined: set[int] = set()
     absorbed: set[int] = set()
-    body = sorted((i, j) for i, j in pairs.items() if source.blocks[i].kind != "front")
     for these, those in gaps(body, len(source.blocks), len(target.blocks)):
         i, j = these.start - 1, those.start - 1
-        if pairs.get(i) == j and is_paragraph(source.blocks[i]) and bool(these) != bool(those):
-            # The translator may have made one paragraph of two, or two of one.
-            a, b = compare.source[i], compare.target[j]
-            after = compare.source[i + 1] if these else compare.target[j + 1]
-            together = compare.score(a + after, b) if these else compare.score(a, b + after)
-            if continues(after.block) and together > max(compare(i, j), 0) + 3:
-                (joined if these else absorbed).add(i + 1 if these else j + 1)
-                items[j].target += () if these else (after.block,)
-                continue
+        if (
+            pairs.get(i) == j
+            and bool(these) != bool(those)
+            and _runs_on(compare, i, j, in_source=bool(these))
+        ):
+            if these:
+                joined.add(i + 1)
+            else:
+                absorbed.add(j + 1)
+                items[j].target += (target.blocks[j + 1],)
+            continue
         spare = {source.blocks[n].kind for n in these} | {target.blocks[n].kind for n in those}
-        for near_i, near_j in ((i, j), (these.stop, those.stop)):
-            if (
-                pairs.get(near_i) == near_j
-                and source.blocks[near_i].kind in spare
-                and compare(near_i, near_j) < 1.5
-            ):
-                items[near_j].link = "unsure"
+        for a, b in ((i, j), (these.stop, those.stop)):
+            if pairs.get(a) == b and source.blocks[a].kind in spare and compare(a, b) < _DOUBT:
+                items[b].link = "unsure"
     followers: dict[int, list[Item]] = {}
     leader = -1
     for i, block in enumerate(source.blocks):
-        if i in pairs:
-            leader = pairs[i]
-        else:
-            missing = Item(None, block, person=i in joined, link="joined" if i in joined else "missing")
-            followers.setdefault(leader, []).append(missing)
+        leader = pairs.get(i, leader)
+        if i not in pairs:
+            item = Item(None, block, person=i in joined, link="joined" if i in joined else "missing")
+            followers.setdefault(leader, []).append(item)
     out = followers.get(-1, [])
     for j, block in enumerate(target.blocks):
         if j not in absorbed:
             out += [items.get(j) or Item(target=(block,), person=True, edited=True), *followers.get(j, [])]
     return out
+
+
+def _front_pairs(source: Page, target: Page) -> Pairs:
+    """Front-matter keys pair by name, in any order."""
+    keys = {block.name: j for j, block in enumerate(target.blocks) if block.kind == "front"}
+    return [
+        (i, keys.pop(b.name)) for i, b in enumerate(source.blocks) if b.kind == "front" and b.name in keys
+    ]
+
+
+def _body_pairs(compare: Comparison) -> Pairs:
+    left, right = (
+        [n for n, t in enumerate(side) if t.block.kind != "front"]
+        for side in (compare.source, compare.target)
+    )
+    pairs = in_order(left, right, lambda i, j: compare(i, j) - _BAR, _RUN_BONUS)
+    same_shape = [compare.source[i].shape for i in left] == [compare.target[j].shape for j in right]
+    if not same_shape and len(pairs) < _IN_STEP * max(len(left), len(right)):
+        return pairs
+    # Where nearly all else pairs, a block of the right kind in the right place is a free translation.
+    free: Pairs = []
+    for these, those in gaps(pairs, len(compare.source), len(compare.target)):
+        a = [i for i in these if compare.source[i].block.kind != "front"]
+        b = [j for j in those if compare.target[j].block.kind != "front"]
+        if len(a) == len(b):
+            free += [(i, j) for i, j in zip(a, b, strict=True) if compare(i, j) > -6]
+    return sorted(pairs + free)
+
+
+def _runs_on(compare: Comparison, i: int, j: int, *, in_source: bool) -> bool:
+    """Whether the next paragraph, on one side, belongs to this pair: translators merge and split."""
+    a, b = compare.source[i], compare.target[j]
+    after = compare.source[i + 1] if in_source else compare.target[j + 1]
+    if not (is_paragraph(a.block) and is_paragraph(b.block) and continues(after.block)):
+        return False
+    together = compare.score(a + after, b) if in_source else compare.score(a, b + after)
+    return together > max(compare(i, j), 0) + _MERGE_GAIN

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from para_bot.markdown import Block, Page
-from para_bot.sync.adopt import SURE, Comparison
 from para_bot.sync.align import in_order, likeness, match, steady
+from para_bot.sync.evidence import SURE, Comparison
 from para_bot.sync.items import Item, is_paragraph, wording
 
 _PROSE = ("paragraph", "heading")

@@ -30,6 +30,14 @@ class Draft:
 
 def draft(item: Item, policy: Policy, prefixes: dict[str, str]) -> list[Draft]:
     """`prefixes` says how the translation spells the source's list markers and indentation."""
+    drafts = _draft(item, policy, prefixes)
+    if item.edited and item.source and any(r.base and r.status == "pending" for r in item.records):
+        message = "A change of the source was pending here. A person has edited it, so it counts as done."
+        drafts[0].notes.append(Note("kept", message, 0, item.text, item.source.body))
+    return drafts
+
+
+def _draft(item: Item, policy: Policy, prefixes: dict[str, str]) -> list[Draft]:
     new, old = item.source, item.old
     if item.joined:
         return [_draft_joined(item, policy)]
@@ -122,6 +130,8 @@ def _paired(item: Item, new: Block, old: Block, target: Block, policy: Policy) -
         standing, keep = None, ""
         if j in pairs:
             theirs = target.units[pairs[j]]
+            if unit.setting != theirs.setting:
+                theirs = _on_one_line(theirs)
             standing = Standing(old.units[pairs[j]].phrase, theirs)
             unit = _in_place(unit, theirs, moved=frame[0] != target.frame[0])
             keep = (
@@ -139,6 +149,12 @@ def _paired(item: Item, new: Block, old: Block, target: Block, policy: Policy) -
             Note("replaced", "The source changed under a person's text.", 0, item.text, new.body)
         )
     return result
+
+
+def _on_one_line(unit: Unit) -> Unit:
+    """For a unit that becomes another kind of block, such as a heading."""
+    phrase = unit.phrase.with_text(unit.plain)
+    return replace(unit, phrase=phrase, raw=phrase.markdown().replace("\n", " "))
 
 
 def _words(frame_piece: str) -> list[str]:

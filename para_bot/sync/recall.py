@@ -2,7 +2,7 @@
 
 from para_bot.markdown import Page, Syntax, parse
 from para_bot.sync.adopt import adopt
-from para_bot.sync.align import gaps, likeness, match, steady
+from para_bot.sync.align import gaps, in_order, likeness, match, steady
 from para_bot.sync.items import Item, continues, fingerprint, is_paragraph, wording
 from para_bot.sync.state import Entry, State
 from para_bot.tags import strip_tags
@@ -53,13 +53,24 @@ class _Search:
 
     def run(self) -> list[Item]:
         pairs = match([mark for _, mark, _ in self.rows], self.marks, self._near, self._far)
+        # Blocks that are not alike pair last, once splits and merges have claimed theirs.
+        pairs = {i: j for i, j in pairs.items() if self._is_evident(i, j)}
+        places = steady(pairs)
         self.owners = {j: self.rows[i][0] for i, j in pairs.items()}
-        self._find_doubts(pairs)
         for i, j in sorted(pairs.items()):
             if self.rows[i][1] != self.marks[j] and is_paragraph(self.blocks[j]) and self.rows[i][0].old:
                 self._find_split(i, j)
                 self._find_merge(i, j, pairs)
+        for these, those in gaps(places, len(self.rows), len(self.blocks)):
+            self._find_rewrites(
+                [i for i in these if i not in pairs], [j for j in those if j not in self.owners]
+            )
         return self._ordered()
+
+    def _is_evident(self, i: int, j: int) -> bool:
+        return (
+            self.rows[i][1] == self.marks[j] or self.blocks[j].kind == "front" or self._alike(i, j) >= _ALIKE
+        )
 
     def _alike(self, i: int, j: int) -> float:
         return likeness(self.rows[i][2], wording(self.blocks[j]))
@@ -77,17 +88,14 @@ class _Search:
     def _near(self, i: int, j: int) -> float:
         return self._alike(i, j) + 0.01 if self._same_kind(i, j) else self._far(i, j)
 
-    def _find_doubts(self, pairs: dict[int, int]) -> None:
+    def _find_rewrites(self, rows: list[int], blocks: list[int]) -> None:
         """A rewrite is sure where it alone fills its place; among additions or deletions it is a guess."""
-        good = {
-            i: j for i, j in pairs.items() if self.rows[i][1] == self.marks[j] or self._alike(i, j) >= _ALIKE
-        }
-        for these, those in gaps(steady(good), len(self.rows), len(self.blocks)):
-            spare = [self.blocks[j].kind for j in those if j not in self.owners]
-            spare += [old.kind for i in these if i not in pairs and (old := self.rows[i][0].old)]
-            for i in these:
-                if i in pairs and i not in good and self.blocks[pairs[i]].kind in spare:
-                    self.rows[i][0].link = "unsure"
+        pairs = dict(in_order(rows, blocks, self._near))
+        spare = {self.blocks[j].kind for j in set(blocks) - set(pairs.values())}
+        spare |= {old.kind for i in rows if i not in pairs and (old := self.rows[i][0].old)}
+        for i, j in pairs.items():
+            self.owners[j] = item = self.rows[i][0]
+            item.link = "unsure" if self.blocks[j].kind in spare else item.link
 
     def _find_split(self, i: int, j: int) -> None:
         item, _, recorded = self.rows[i]

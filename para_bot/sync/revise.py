@@ -230,7 +230,7 @@ def _sentences(
 
 
 def _pair_up(source: list[str], translated: list[str], current: Phrase) -> bool:
-    """Whether each sentence surely translates its counterpart: the same tags and numbers, and a like length."""
+    """Whether each sentence surely translates its counterpart: same tags and numbers, and like length."""
     if len(source) != len(translated):
         return False
     ratio = len(strip_tags("".join(translated))) / max(1, len(strip_tags("".join(source))))

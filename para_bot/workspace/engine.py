@@ -7,12 +7,10 @@ from collections.abc import Callable
 from msgspec import structs
 
 from para_bot.errors import PageError
-from para_bot.report.result import Action, LanguageResult, Note, PageResult
+from para_bot.report.result import LanguageResult, PageResult
 from para_bot.report.terms import TermTally
-from para_bot.sync.outcome import Updated, update
-from para_bot.sync.seal import Seal, file_digest
+from para_bot.sync.outcome import update
 from para_bot.sync.settle import Answers
-from para_bot.sync.state import write_state
 from para_bot.tags import count_words
 from para_bot.translate.budget import Budget
 from para_bot.translate.loop import Translator
@@ -22,6 +20,7 @@ from para_bot.workspace.planner import Planned, Planner
 from para_bot.workspace.records import log_failures, probe_judge
 from para_bot.workspace.site import PageRef
 from para_bot.workspace.survey import Survey, Work, skipped
+from para_bot.workspace.writer import delete_page, write_page
 
 _MAX_WAVE_PAGES = 200
 
@@ -70,7 +69,8 @@ class Engine:
         survey.images.remove(survey.stray_images)
         unfinished = self._queue or any(page.totals.todo for page in self._pages)
         result = self._result(self._budget.stopped if unfinished else "")
-        return structs.replace(result, pages=tuple(sorted(result.pages, key=lambda page: page.source)))
+        pages = survey.quotes.hand_over(result.pages)
+        return structs.replace(result, pages=tuple(sorted(pages, key=lambda page: page.source)))
 
     def _result(self, stopped: str) -> LanguageResult:
         left = [PageResult(w.page.source, w.page.target, "unchanged", w.totals) for w in self._queue]
@@ -147,72 +147,22 @@ class Engine:
     def _save(self, planned: Planned, answers: Answers) -> None:
         page = planned.work.page
         try:
-            self._add(self._write(planned, update(planned.plan, answers)))
-        except PageError as error:
-            self._add(skipped(page.source, page.target, str(error)))
-
-    def _write(self, planned: Planned, updated: Updated) -> PageResult:
-        page, origin, totals = planned.work.page, planned.work.origin, updated.totals
-        rival = page.target in self._survey.options.rivals
-        if totals.todo and not (updated.translated or updated.flagged or rival):
-            # Nothing came from the model, and half a change in the source language helps no reader.
-            return PageResult(page.source, page.target, "unchanged", totals)
-        if self._tree.read(origin.target) != planned.target:
-            raise PageError(f"{origin.target} was edited while Para bot worked. Run it again")
-        same = planned.target is not None and updated.text == planned.plan.target.text
-        content = planned.target if same and planned.target else planned.encoding.encode(updated.text)
-        seal = Seal(
-            file_digest(planned.source),
-            file_digest(content),
-            self._survey.settings(page.section),
-            totals,
-            self._survey.stamp if totals.pending else "",
-            self._survey.glossary,
-            self._survey.terms_in(planned.source),
-            {key: link.written for key, link in sorted(planned.links.items())},
-        )
-        state = write_state(page.source, page.target, updated.entries, seal)
-        self._survey.images.copy(link.image for link in planned.links.values() if link.image)
-        if not same or origin.target != page.target:
-            self._tree.write_pair(page.target, content, page.state, state)
-        elif state != planned.state or origin.state != page.state:
-            self._tree.write(page.state, state)
-        for old in (origin.target, origin.state):
-            if old not in (page.target, page.state):
-                self._tree.remove(old)
-        for entry in updated.entries:
-            self._planner.policy.memory.learn(entry.units, person=entry.person)
-        self._terms.count(updated.translated)
-        notes = updated.notes + (Note("page", f"Moved from `{origin.target}`."),) * (
-            origin.target != page.target
-        )
-        action = _action(planned, same=same)
-        return PageResult(
-            page.source,
-            page.target,
-            action,
-            totals,
-            len(updated.translated),
-            updated.reused,
-            updated.flagged,
-            notes,
-        )
-
-    def _delete(self, page: PageRef) -> None:
-        try:
-            text = self._planner.peoples_text(page)
-            self._tree.remove(page.target)
-            self._tree.remove(page.state)
+            updated = update(planned.plan, answers)
+            rival = page.target in self._survey.options.rivals
+            if updated.totals.todo and not (updated.translated or updated.flagged or rival):
+                # Nothing came from the model, and a change in the source language helps no reader.
+                self._add(PageResult(page.source, page.target, "unchanged", updated.totals))
+                return
+            self._add(write_page(self._survey, planned, updated))
         except PageError as error:
             self._add(skipped(page.source, page.target, str(error)))
             return
-        note = Note("removed", "The source page was deleted. Its translation held a person's work.", 0, text)
-        self._add(PageResult(page.source, page.target, "deleted", notes=(note,) * bool(text)))
+        for entry in updated.entries:
+            self._planner.policy.memory.learn(entry.units, person=entry.person)
+        self._terms.count(updated.translated)
 
-
-def _action(planned: Planned, *, same: bool) -> Action:
-    if planned.work.origin != planned.work.page:
-        return "renamed"
-    if planned.adopted:
-        return "adopted"
-    return "created" if planned.target is None else "unchanged" if same else "updated"
+    def _delete(self, page: PageRef) -> None:
+        try:
+            self._add(delete_page(self._survey, page, self._planner.peoples_text(page)))
+        except PageError as error:
+            self._add(skipped(page.source, page.target, str(error)))

@@ -11,6 +11,7 @@ from para_bot.sync.seal import MAX_PAGE_BYTES, Seal, file_digest, read_header, r
 from para_bot.workspace.images import Images
 from para_bot.workspace.links import Links
 from para_bot.workspace.options import Options
+from para_bot.workspace.records import Quotes
 from para_bot.workspace.section import Section
 from para_bot.workspace.site import PageRef, Site, select
 from para_bot.workspace.tree import STATE_DIR
@@ -53,7 +54,8 @@ class Survey:
         self.folder = f"{STATE_DIR}/{self.lang}"
         files = set(self.site.tree.walk(self.folder, hidden=True))
         self.states = sorted(path for path in files if path.endswith(".jsonl"))
-        self.interrupted = any(path.endswith((".next", ".page")) for path in files)
+        self.quotes = Quotes(self.site.tree, self.lang)
+        self.interrupted = self.quotes.waiting or any(path.endswith((".next", ".page")) for path in files)
         origins, deleted = self._follow(files)
         self.chosen = chosen = self._chosen(deleted)
         self.deleted = [page for page in deleted if page.source in chosen]
