@@ -1,0 +1,6 @@
+languages: [fr]
+files:
+  - source: docs/en
+    target: docs/{lang}/{path}
+glossary: glossary.json
+style: formal
