@@ -65,7 +65,8 @@ def main(url: str, model: str) -> None:
                 )
             print(f"{verdict}\t{row['new']}\t{middle}")
     print(
-        f"other sentences untouched: {whole} of {len(rows)}; pending: {len(pending)}; shipped without the change: {silent}"
+        f"other sentences untouched: {whole} of {len(rows)}; pending: {len(pending)};"
+        f" shipped without the change: {silent}"
     )
     print(f"words of the changed sentence that stayed, where the change arrived: {same / max(1, words):.0%}")
 

@@ -53,6 +53,7 @@ def test_a_file_as_people_save_it_reads_the_same(load, saved):
         (CLEAN + "anchors: true", "line 7: not valid YAML: `anchors` is there twice"),
         (CLEAN.replace("  - source", "\t- source"), "not tabs"),
         (CLEAN.replace("docs/{lang}/{path}", "{lang}/{path}"), "Put quotes around"),
+        (CLEAN.replace(": [", ":\xa0["), "no-break space"),
         (FILES, "missing the key `languages`"),
         ("", "missing the key"),
         (CLEAN.replace("fr,", "French,"), "`French` is not a language code"),

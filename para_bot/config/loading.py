@@ -51,6 +51,8 @@ def parse_yaml(content: str | bytes, name: str) -> Any:
         hint = " Indent with spaces, not tabs." if "'\\t'" in str(error.problem) else ""
         if error.problem_mark and re.search(r": +\{\w+\}\S", error.problem_mark.get_snippet() or ""):
             hint = " Put quotes around a value that starts with a brace."
+        if error.problem_mark and "\xa0" in (error.problem_mark.buffer or ""):
+            hint = " The file holds a no-break space; type an ordinary one in its place."
         raise UsageError(f"{name}{line}: not valid YAML: {error.problem}.{hint}") from None
     except yaml.reader.ReaderError as error:
         raise UsageError(f"{name}: not UTF-8 text ({error.reason}). Save it as UTF-8.") from None
