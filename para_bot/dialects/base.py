@@ -1,7 +1,8 @@
 """How a dialect is described: patterns, as data, and the ones that several dialects share.
 
 In a pattern, the group `title` is prose on a marker's line, `inner` is prose inside inline syntax,
-`name` pairs an opening tag with its closing one, and `path` or `asset` is a file relative to the page.
+`name` pairs an opening tag with its closing one, and `path` or `asset` is a file relative to the page,
+as `site` is one relative to the site's folder.
 """
 
 import unicodedata
@@ -32,6 +33,7 @@ class Directive(Struct, frozen=True):
 
     argument: Literal["keep", "title", "path", "asset", "attributes"] = "keep"
     prose: bool = False
+    entries: bool = False  # its lines may read `A title <target>`
 
 
 def github_slug(text: str) -> str:
@@ -53,6 +55,7 @@ def between(opener: str, closer: str) -> str:
     return opener + until(opener, closer)
 
 
+FROM_SITE = "^"  # put before a `site` path while it is resolved
 HTML_ID = '<a id="{id}"></a>{text}'
 
 
@@ -71,6 +74,7 @@ class Dialect(Struct, frozen=True):
     doubles: str = "~"  # characters that wrap prose when doubled
     directive: Callable[[str, str], Directive | None] | None = None  # from a fence and its info string
     jsx: bool = False  # braces hold expressions; there is no indented code and no HTML block
+    bare_tables: bool = False  # lines that start with a bar are rows, even with no divider
     lenient: bool = False  # a link definition ends a paragraph, and a code fence ends an HTML block
     slug: Callable[[str], str] = github_slug
     duplicate: Callable[[str, int], str] = numbered_id  # from a slug that is taken, and the try's number
@@ -78,6 +82,7 @@ class Dialect(Struct, frozen=True):
     smart_dashes: bool = False  # `--` in prose is a dash by the time that the id is made
     emoji: bool = False  # and `:name:` is a picture
     alt_in_slug: bool = False  # an image's text counts
+    entities_in_slug: bool = False  # and so does the name of an entity
     navigation: bool = False  # a page of only headings and links is the site's menu, and takes no ids
     heading_id: str = HTML_ID  # a heading's text with an explicit id; before a newline, a line above
     valid_id: str = r".+"  # other ids are written as HTML

@@ -1,7 +1,7 @@
 """Docusaurus, whose pages are MDX."""
 
 from para_bot.dialects import base
-from para_bot.dialects.base import Dialect, Directive, Marker
+from para_bot.dialects.base import Dialect, Directive, Inline, Marker
 
 
 def _directive(_fence: str, info: str) -> Directive | None:
@@ -14,7 +14,12 @@ DIALECT = Dialect(
     sources=("docs", "../docs"),
     target="{site}/i18n/{{lang}}/docusaurus-plugin-content-docs/current/{{path}}",
     advice="Add {lang} to `i18n.locales` in docusaurus.config.js.",
-    markers=(base.COLON_FENCE, Marker(r"(?<![^\n])(?:import|export)[ {*].*", interrupts=False)),
+    markers=(
+        base.COLON_FENCE,
+        Marker(r"::[\w-]++(?:\[(?P<title>[^\[\]\n]*+)\])?(?:\{[^{}\n]*+\})?"),
+        Marker(r"(?<![^\n])(?:import|export)[ {*].*", interrupts=False),
+    ),
+    inline=(Inline(r"(?<![\w:]):[a-z][\w-]*+\[(?P<inner>[^\[\]`]++)\](?![(\[])(?:\{[^{}]*+\})?"),),
     directive=_directive,
     jsx=True,
     # The escaped form is the one that every version reads, whatever its MDX settings.

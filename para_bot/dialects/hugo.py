@@ -6,8 +6,8 @@ from para_bot.dialects.base import Dialect, Inline, Marker
 _OPEN, _CLOSE = r"\{\{[<%]\s*+", r"[>%]\}\}"
 _END = base.until(_OPEN, _CLOSE)
 _CODE = (
-    r"highlight|mermaid|comment|code|code-block|code-toggle|math|katex|goat|plantuml|chart"
-    r"|tab(?=\s[^{}]*\b(?:code)?lang=)"
+    r"highlight|mermaid|comment|code|code-block|code-toggle|math|katex|goat|plantuml|chart|codeblock|terminal"
+    r"|text(?=\s+\w)|tab(?=\s[^{}]*\b(?:code)?lang=)"
 )
 # One that closes itself has no body.
 _CODE_BODY = rf"{_OPEN}(?P<code>{_CODE})(?![\w-])(?![^{{}}]*/\s*{_CLOSE})" + base.until(
@@ -32,11 +32,12 @@ DIALECT = Dialect(
     inline=(
         Inline(_CODE_BODY, "ordered"),
         Inline(rf"{_OPEN}(?:_?param|ref|relref)\s{_END}"),
-        Inline(rf"""{_OPEN}(?:tab|details|expand)\s+"(?P<title>[^"\n]+)"{_END}""", "ordered"),
+        Inline(rf"""{_OPEN}(?:tab|details|expand)\s+(?:name=)?"(?P<title>[^"\n]+)"{_END}""", "ordered"),
         Inline(rf"{_OPEN}(?P<name>/?\s*+[\w/.-]++){_END}", "tag"),
         base.MOUSTACHE,
         base.LATEX,
     ),
     smart_dashes=True,
+    alt_in_slug=True,
     heading_id="{text} {{#{id}}}",
 )

@@ -24,8 +24,9 @@ DIALECT = Dialect(
         base.MOUSTACHE,
         base.STATEMENT,
     ),
-    # Liquid refuses `..` here, so the file is copied rather than re-based.
-    includes=r"\{%-?\s*include_relative\s+(?P<asset>[^\s%]+)",
+    # Liquid refuses `..` in an include, so that file is copied rather than re-based.
+    includes=r"\{%-?\s*(?:include_relative\s+(?P<asset>[^\s%]+)|link\s+/?(?P<site>[^\s%]+))",
+    bare_tables=True,
     smart_dashes=True,
     heading_id="{text} {{#{id}}}",
     valid_id=r"[A-Za-z][A-Za-z0-9_:-]*",

@@ -15,7 +15,7 @@ def _slug(text: str) -> str:
 
 
 def _cased_slug(text: str) -> str:
-    return re.sub(r"[^\w\- ]", "", unicodedata.normalize("NFC", text).strip()).replace(" ", "-")
+    return re.sub(r"[^\w\- ]", "", " ".join(unicodedata.normalize("NFC", text).split())).replace(" ", "-")
 
 
 def _lower_slug(text: str) -> str:
@@ -60,6 +60,7 @@ DIALECT = Dialect(
         ),
         Marker(r":::[ \t]+\S+(?:\n+ {2}.*)*"),  # mkdocstrings, with its options
         Marker(r";?-++8<-++(?:[ \t]*+\n(?:(?!.*8<-).*+\n)*+[ \t;]*+-++8<-+|.*+)|\{\*.*\*\}|\{!.*!\}|\[TOC\]"),
+        Marker(rf"#{{1,6}}+(?P<title>{base.TITLE})"),  # a heading needs no space here
         base.ABBREVIATION,
         Marker(r"<\w++(?=[^<>]*\smarkdown\b)[^<>]*+>"),
         Marker(r"</(?:div|figure|details|section)>"),

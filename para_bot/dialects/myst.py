@@ -8,18 +8,20 @@ from para_bot.dialects.base import Dialect, Directive, Inline, Marker
 _KINDS = {
     Directive("title", prose=True): (
         "admonition attention caution danger error hint important note seealso tip todo warning dropdown "
-        "card grid-item-card tab-item topic sidebar margin table list-table rubric"
+        "card grid-item-card tab-item topic sidebar margin table list-table rubric tab exercise "
+        "prf:theorem prf:lemma prf:definition prf:example prf:remark prf:corollary"
     ),
     Directive(prose=True): (
         "grid grid-item tab-set div container epigraph highlights pull-quote versionadded versionchanged "
-        "deprecated only hlist figure-md button-ref button-link card-carousel"
+        "deprecated only hlist figure-md button-ref button-link card-carousel solution toggle prf:proof"
     ),
     Directive("asset", prose=True): "figure",
+    Directive(entries=True): "toctree",
     Directive("asset"): "image",
     Directive("path"): "include literalinclude",
     Directive("title"): "csv-table contents",
     Directive(): (
-        "code code-block code-cell sourcecode math toctree raw eval-rst mermaid graphviz glossary line-block"
+        "code code-block code-cell sourcecode math raw eval-rst mermaid graphviz glossary line-block"
     ),
 }
 _DIRECTIVES = {name: kind for kind, names in _KINDS.items() for name in names.split()}
@@ -41,7 +43,7 @@ DIALECT = Dialect(
     sources=(".",),
     advice="Sphinx builds one tree per language: run it on the {lang} folder with `-D language={lang}`.",
     markers=(
-        Marker(r"\([^\s()][^\n()]*\)=|%.*+|\+\+\+.*+"),
+        Marker(r"\([^\s()][^\n()]*\)=|%.*+|\+\+\+.*+|\^\^\^"),
         # A field: a name in lower case is an instruction to Sphinx, such as `:orphan:` or `:param x:`.
         Marker(r":(?:(?P<title>[A-Z][^:\n]*)|\w[^:\n]*):(?:[ \t]+|(?=\n))", "hanging"),
         base.DEFINITION,

@@ -28,6 +28,7 @@ DIALECT = Dialect(
     includes=r"<!--\s*@include:\s*(?P<path>(?:(?!-->)[^\s#{<])+)",
     slug=_slug,
     emoji=True,
+    entities_in_slug=True,
     heading_id="{text} {{#{id}}}",
     absolute_links="site",
 )

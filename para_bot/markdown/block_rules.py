@@ -11,7 +11,9 @@ from para_bot.markdown.leaves import Leaf, Rule, add_leaf, content
 
 _FENCE = re.compile(rf"(`{{3,}}+|~{{3,}}+|:{{3,}}+)[ \t]*+(\{{[^{{}}\s]+\}}|[^\s{{]*+)[ \t]*+({TITLE}|)")
 _OPTION = re.compile(rf":?(?:alt|caption):[ \t]++(?![|>\"'])({TITLE})")
+_DIVIDER = re.compile(r"[-|: \t]++")
 _COMMENT = re.compile(COMMENT)
+_ENTRY = re.compile(r"([^<>]*[^<>\s])\s++<[^<>]++>\s*$")
 _SCRIPT = ("import ", "export ")
 
 
@@ -151,6 +153,11 @@ def directive_rule(dialect: Dialect) -> Rule:
             _OPTION.match(state.src, content(state, n), state.eMarks[n]) for n in range(line + 1, body)
         )
         leaf.titles += [option.span(1) for option in options if option]
+        if directive.entries:
+            entries = (
+                _ENTRY.match(state.src, content(state, n), state.eMarks[n]) for n in range(body, closer)
+            )
+            leaf.titles += [entry.span(1) for entry in entries if entry]
         if directive.prose:
             outer, state.lineMax = state.lineMax, closer
             _nest(state, body, closer, state.blkIndent)
@@ -189,6 +196,21 @@ def _options_end(state: StateBlock, line: int, end: int) -> int:
     while line < end and re.match(r":(?!::)", _text(state, line)):
         line += 1
     return line
+
+
+def loose_table_rule(dialect: Dialect) -> Rule:
+    """Rows that are no table to GitHub, since the divider is missing or odd, but are one to the generator."""
+
+    def rule(state: StateBlock, line: int, end: int, _silent: bool) -> bool:
+        last = line
+        while last < end and state.sCount[last] >= state.blkIndent and _text(state, last).startswith("|"):
+            last += 1
+        if not (dialect.bare_tables or (last > line + 1 and _DIVIDER.fullmatch(_text(state, line + 1)))):
+            return False
+        state.line = last
+        return True
+
+    return rule
 
 
 def html_until_fence(state: StateBlock, line: int, end: int, silent: bool) -> bool:

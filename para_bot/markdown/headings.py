@@ -54,6 +54,8 @@ def _shown(text: str, context: Context) -> str:
             return ""
         if mark.kind == "image" and mark.partner and not dialect.alt_in_slug:
             at = mark.partner.end
+        elif mark.kind == "char" and dialect.entities_in_slug:
+            out.append(raw)
         elif mark.kind != "icon" or not dialect.emoji:
             out.append(_text_of(mark, raw))
     return "".join([*out, prose(text[at:])]).replace("\n", " ")

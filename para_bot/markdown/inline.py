@@ -31,6 +31,7 @@ class _Scanner:
         self.result, self.text, self.limit = result, result.text, limit
         self.runs: list[Run] = []
         self.brackets: list[tuple[Span, int]] = []  # each with the number of runs before it
+        self.unclosed_brace = False
         self.last_link = -1  # where it starts
         self.tags: dict[str, list[Mark]] = {}
 
@@ -49,8 +50,7 @@ class _Scanner:
                 case "tag" if rule.kind == "html":
                     at = self._html(start)
                 case "expression":
-                    at = max(at, markup.braces_end(self.text, start, self.limit))
-                    self._imports(self._add(start, at, "ordered", "template"))
+                    at = self._expression(start)
                 case "free" | "ordered" | "tag":
                     at = self._matched(rule, start)
         self._emphasis(0)
@@ -97,6 +97,13 @@ class _Scanner:
         mark.values = tuple(markup.prose_attributes(self.text, mark.start, mark.end))
         for span, embedded in markup.path_attributes(self.text, mark.start, mark.end):
             self.result.paths.append(Path(*span, embedded))
+
+    def _expression(self, start: int) -> int:
+        """One that never closes is an error in MDX, so the braces after it are not looked into."""
+        end = -1 if self.unclosed_brace else markup.braces_end(self.text, start, self.limit)
+        self.unclosed_brace = end < 0
+        self._imports(mark := self._add(start, max(end, start + 1), "ordered", "template"))
+        return mark.end
 
     def _imports(self, mark: Mark) -> None:
         found = markup.imports(self.text, mark.start, mark.end)

@@ -7,7 +7,9 @@ translated, is an ordinary change of the source, and is patched like one.
 from collections.abc import Callable, Iterator
 
 from para_bot.dialects import Syntax
+from para_bot.dialects.base import FROM_SITE
 from para_bot.markdown.anchors import heading_ids, is_menu, pin
+from para_bot.markdown.marks import Path
 from para_bot.markdown.page import Page
 from para_bot.markdown.parser import parse
 from para_bot.markdown.toc import toc_blocks
@@ -25,7 +27,7 @@ def localise(text: str, syntax: Syntax, relink: Relink, *, anchors: bool, toc: b
         if n in dropped:
             continue
         body = block.body
-        edits = [(p.start, p.end, relink(body[p.start : p.end], p.embedded)) for p in block.paths]
+        edits = [(p.start, p.end, _relinked(body, p, relink)) for p in block.paths]
         # A heading that stays as it is keeps its id, unless that came from counting others.
         if (anchor := ids.get(n)) and not anchor.spelt_out and (block.units or anchor.numbered):
             edits += pin(block, anchor.id, dialect)
@@ -34,10 +36,15 @@ def localise(text: str, syntax: Syntax, relink: Relink, *, anchors: bool, toc: b
     return page if localised == text else parse(localised, syntax)
 
 
+def _relinked(body: str, path: Path, relink: Relink) -> str:
+    lead = FROM_SITE * path.from_site
+    return relink(lead + body[path.start : path.end], path.embedded).removeprefix(lead)
+
+
 def _edited(body: str, edits: list[tuple[int, int, str]]) -> Iterator[str]:
     at = 0
     for start, end, new in sorted(edits):
-        if start >= at:  # two rules may find the same path
+        if start >= at and new != body[start:end]:  # one path may lie inside another
             yield body[at:start] + new
             at = end
     yield body[at:]

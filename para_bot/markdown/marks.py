@@ -32,6 +32,7 @@ class Path:
     start: int
     end: int
     embedded: bool  # an image or the like, which must be beside the page
+    from_site: bool = False  # it counts from the site's folder, not the page's
 
 
 @dataclass(frozen=True, slots=True)

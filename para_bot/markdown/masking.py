@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 
 from para_bot.markdown.inline import scan
 from para_bot.markdown.marks import Context, Mark, Scan
@@ -11,12 +11,13 @@ from para_bot.markdown.phrase import SLOT, Phrase, Tag, has_prose
 
 _LETTERS = {"link": "a", "image": "a", "strong": "b", "em": "i"}
 _BADGE = re.compile(r"badge|shields\.io|travis-ci|codecov\.io|circleci\.com", re.I)
+_BULLET = re.compile(r"(?<=\n)[ \t]*+(?:[-+*]|\d{1,2}\.|#{1,6})[ \t]")
 _LINE_END = re.compile(r"[ \t]*(?:\n|\Z)")
 _LINE_BREAK = re.compile(r"(?<![ \t])[ \t]*+\n[ \t]*")
 
 
-def mask(text: str, context: Context, hidden: Container[str] | None = None) -> Phrase:
-    """All of `text` as one phrase. With `hidden`, only pairs whose key is in it may become one tag."""
+def mask(text: str, context: Context, hidden: str | None = None) -> Phrase:
+    """All of `text` as one phrase. With `hidden`, only pairs whose key it holds may become one tag."""
     scanned = scan(text, context)
     return _phrase(scanned, scanned.marks, 0, len(text), hidden)
 
@@ -26,7 +27,7 @@ def phrases(scanned: Scan) -> Iterator[tuple[Span, Phrase, bool]]:
     text, at = scanned.text, 0
     _find_breaks(scanned)
     marks: deque[Mark] = deque()
-    for mark in (*scanned.marks, Mark(len(text), len(text), "break")):
+    for mark in _with_bullets(scanned):
         if mark.role != "break":
             marks.append(mark)
             continue
@@ -64,6 +65,18 @@ def _find_breaks(scanned: Scan) -> None:
                 each.role = "break"
 
 
+def _with_bullets(scanned: Scan) -> Iterator[Mark]:
+    """The marks and a last break. A line that other parsers take for an item or a heading is a break too."""
+    at = depth = 0
+    for mark in (*scanned.marks, Mark(len(scanned.text), len(scanned.text), "break")):
+        if not depth:
+            yield from (
+                Mark(*found.span(), "break") for found in _BULLET.finditer(scanned.text, at, mark.start)
+            )
+        yield mark
+        at, depth = mark.end, depth + (mark.role == "open") - (mark.role == "close")
+
+
 def _values(scanned: Scan, marks: list[Mark]) -> Iterator[tuple[Span, Phrase]]:
     for mark in marks:
         for start, end in mark.values:
@@ -83,9 +96,7 @@ def _markdown(scanned: Scan, start: int, end: int, marks: list[Mark]) -> tuple[s
     return re.sub(r"\n[ \t]+", "\n", markdown) if "\n" in markdown else markdown, tuple(values)
 
 
-def _phrase(
-    scanned: Scan, marks: list[Mark], at: int, end: int, hidden: Container[str] | None = None
-) -> Phrase:
+def _phrase(scanned: Scan, marks: list[Mark], at: int, end: int, hidden: str | None = None) -> Phrase:
     text = scanned.text
     out: list[str] = []
     tags: dict[str, Tag] = {}
@@ -104,7 +115,7 @@ def _phrase(
         if mark.role == "close":
             name, out_index, mark_index = opened.pop()
             tag = _as_one(scanned, marks[mark_index : index + 1], "".join(out[out_index + 1 :]))
-            if not tag or (hidden is not None and tag.key not in hidden):
+            if not tag or (hidden is not None and tag.key.rstrip("\1") not in hidden):
                 tags[name] = _pair_tag(scanned, marks[mark_index], mark)
                 out.append(f"</{name}>")
                 continue
@@ -138,7 +149,7 @@ def _letter(text: str, opening: Mark) -> str:
 def _pair_tag(scanned: Scan, opening: Mark, closing: Mark) -> Tag:
     before, first = _markdown(scanned, opening.start, opening.end, [opening])
     after, second = _markdown(scanned, closing.start, closing.end, [closing])
-    return Tag(before, after, opening.kind, first + second, label=" ".join(closing.label.split()))
+    return Tag(before, after, opening.kind, first + second, label=re.sub(r"\s+", " ", closing.label))
 
 
 def _is_badge(text: str, opening: Mark, closing: Mark) -> bool:

@@ -10,7 +10,13 @@ from markdown_it.rules_block import StateBlock
 from para_bot.dialects import Syntax
 from para_bot.dialects.base import TEMPLATE, TITLE, Marker
 from para_bot.errors import PageError
-from para_bot.markdown.block_rules import directive_rule, html_until_fence, jsx_rule, marker_rule
+from para_bot.markdown.block_rules import (
+    directive_rule,
+    html_until_fence,
+    jsx_rule,
+    loose_table_rule,
+    marker_rule,
+)
 from para_bot.markdown.leaves import Outline, Rule, add_leaf
 from para_bot.markdown.marks import MAX_NESTING
 
@@ -51,9 +57,9 @@ def _recorded(rule: Rule, kind: str, starts: str = "") -> Rule:
             return False
         if not silent:
             state.env["outline"].ends[line] = state.line
-            if kind == "row":
+            if kind.endswith("row"):
                 for row in range(line, state.line):
-                    add_leaf(state, "divider" if row == line + 1 else "row", row, row + 1)
+                    add_leaf(state, "divider" if (kind, row) == ("row", line + 1) else "row", row, row + 1)
             elif kind:
                 add_leaf(state, kind, line, state.line)
         return True
@@ -93,6 +99,7 @@ def _parser(syntax: Syntax) -> MarkdownIt:
     )
     for name, rule, kind, starts, interrupts in stock:
         ruler.at(name, _recorded(rule, kind, starts), {"alt": interrupts})
+    ruler.before("lheading", "loose table", _recorded(loose_table_rule(dialect), "loose row", "|"))
     ruler.before("table", "depth", _refuse_depth)
     if dialect.directive:
         directives = _recorded(directive_rule(dialect), "", "`~:")

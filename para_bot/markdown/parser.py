@@ -110,7 +110,8 @@ class _Reader:
             ) from None
         if includes := self.context.syntax.rules.includes:
             for found in re.finditer(includes, body):
-                self.paths.append(Path(*found.span(str(found.lastgroup)), found.lastgroup == "asset"))
+                kind = str(found.lastgroup)
+                self.paths.append(Path(*found.span(kind), kind == "asset", kind == "site"))
         self.units.sort(key=lambda placed: placed[0])
         frame, at = [], 0
         for (start, end), _ in self.units:
@@ -179,6 +180,8 @@ class _Reader:
                 )
             place: Setting = "quoted" if is_value else setting
             quote = self.body[first - 1] if place == "quoted" else ""
+            if place == "cell" and start > self.start:
+                quote = "|"
             unit = Unit(
                 phrase, self.body[first:last], line, place, self.context, self._indent(first, last), quote
             )

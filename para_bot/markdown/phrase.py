@@ -76,7 +76,7 @@ class Phrase(Struct, frozen=True, omit_defaults=True):
                 out.append(_fill(tag.open, tag.values))
                 opened[name] = len(out)
                 continue
-            same = tag.label and "".join(out[opened[name] :]).split() == tag.label.split()
+            same = tag.label and re.sub(r"\s+", " ", "".join(out[opened[name] :])) == tag.label
             out.append(_fill(tag.close if same else tag.spelt_out, tag.values[tag.open.count(SLOT) :]))
         return "".join(out) + self.text[at:]
 

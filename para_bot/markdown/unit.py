@@ -47,7 +47,7 @@ class Unit:
     setting: Setting
     context: Context
     indent: str = ""  # what the container puts before a further line
-    quote: str = ""  # the delimiter around it
+    quote: str = ""  # the delimiter around it; for a cell, the bar before it
 
     @property
     def plain(self) -> str:
@@ -84,12 +84,13 @@ class Unit:
         if not _is_sound(phrase):
             raise MisfitError("its tags overlap, or it is empty or holds control characters")
         wanted = _markup(phrase)
+        hidden = "\n".join(wanted)
         if not trusted and _order(phrase) != _order(self.phrase):
             raise MisfitError("template tags changed their order")
         for candidate in self._spellings(phrase.with_text(phrase.text.strip()), self.phrase.text + trusted):
             markdown = candidate.markdown()
             with suppress(TooDeepError):
-                if _markup(mask(markdown, self.context, wanted)) == wanted:
+                if _markup(mask(markdown, self.context, hidden)) == wanted:
                     return self._place(markdown)
         raise MisfitError("its links, code or emphasis would not render as the source's do")
 
@@ -131,7 +132,7 @@ class Unit:
             text = _TAG_OPENING.sub("&lt;", text)
         if not allowance:
             text = _SEQUENCES.sub(lambda found: _entity(found[0]), text)
-        if self.setting == "paragraph":
+        if self.setting == "paragraph" or (self.setting == "cell" and not self.quote):
             text = self._guard_line_starts(phrase.with_text(text))
         elif self.setting == "heading" and not self.phrase.text.endswith("#"):
             text = re.sub(r"#$", "&#35;", text)

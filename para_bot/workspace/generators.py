@@ -24,7 +24,7 @@ def generator_in(tree: Tree, folder: str, dialects: list[Dialect]) -> Generator 
             path = posixpath.normpath(f"{folder}/{name}")
             if tree.is_file(path):
                 config = (tree.read(path, _MAX_CONFIG) or b"").decode(errors="replace")
-                if re.search(dialect.config_holds, config):
+                if dialect.name in name or re.search(dialect.config_holds, config):
                     return Generator(dialect.name, folder, config)
     return None
 

@@ -34,14 +34,8 @@ class Images:
         """Those that are missing or out of step."""
         found = []
         for original, copy in sorted(set(images)):
-            if self._tree.is_link(copy) or self._tree.size(original) > MAX_IMAGE_BYTES:
-                _log.warning("%s is not copied: it is too large, or its place is a symbolic link.", original)
-                continue
-            now, wanted, recorded = (
-                self._digest(copy),
-                self._digest(original),
-                self._copies.get(copy, ("", ""))[1],
-            )
+            now, wanted = self._digest(copy), self._digest(original)
+            recorded = self._copies.get(copy, ("", ""))[1]
             if not now or (now in (wanted, recorded) and wanted != recorded):
                 found.append((original, copy))
         return found

@@ -8,8 +8,10 @@ from urllib.parse import unquote
 
 from para_bot.config.validation import PAGE_SUFFIXES
 from para_bot.dialects import DIALECTS
+from para_bot.dialects.base import FROM_SITE
 from para_bot.errors import PageError
 from para_bot.sync.seal import MAX_PAGE_BYTES
+from para_bot.workspace.images import MAX_IMAGE_BYTES
 from para_bot.workspace.site import PageRef, Site
 
 _NOT_A_FILE = re.compile(r"[A-Za-z][\w+.-]*:|//|@|.*[{}<>]")
@@ -42,6 +44,7 @@ def _copied(page: PageRef) -> tuple[str, ...]:
 class Links:
     def __init__(self, site: Site, lang: str, pages: list[PageRef]) -> None:
         self._tree, self._folder = site.tree, site.config.folder(lang)
+        self._pages = pages
         self._targets = {page.source: page.target for page in pages}
         self._known: dict[tuple[str, str, str, str], Link] = {}
         self._due: Container[str] = self._targets
@@ -72,6 +75,8 @@ class Links:
 
     def _resolve(self, page: PageRef, here: str, there: str, key: str) -> Link:
         written = key.removeprefix("!")
+        if written.startswith(FROM_SITE):
+            return Link(self._from_site(page, written))
         path, absolute = unquote(_ESCAPE.sub("", written)), written.startswith("/")
         if absolute:
             meaning = DIALECTS[page.syntax.dialect].absolute_links
@@ -90,6 +95,25 @@ class Links:
             new = new.replace(char, f"%{ord(char):02X}")
         return Link(lead + new, image)
 
+    def _from_site(self, page: PageRef, written: str) -> str:
+        top = page.section.generator.folder or "."
+        source = posixpath.normpath(f"{top}/{written.removeprefix(FROM_SITE)}")
+        if source not in self._targets:
+            return written
+        return FROM_SITE + posixpath.relpath(f"/{self._translation(source)}", f"/{top}")
+
+    def _copy(self, original: str, copy: str) -> tuple[str, tuple[str, str] | None]:
+        """A file that cannot be copied is linked where it is."""
+        if self._tree.is_link(copy) or self._tree.size(original) > MAX_IMAGE_BYTES:
+            return copy if self._tree.is_file(copy) else original, None
+        return copy, (original, copy)
+
+    def _folder_goal(self, page: PageRef, folder: str) -> str:
+        """The folder that holds the translations of a folder's pages, if there is one."""
+        inside = (each.section for each in self._pages if each.source.startswith(f"{folder}/"))
+        section = page.section if folder == "." else next(inside, None)
+        return (section and section.mirror(folder, self._folder)) or folder
+
     def _goal(
         self, page: PageRef, start: str, *, embedded: bool, absolute: bool
     ) -> tuple[str, tuple[str, str] | None]:
@@ -99,7 +123,7 @@ class Links:
         mirror = page.section.mirror(start, self._folder)
         if self._tree.is_file(start):
             if mirror and not absolute and (embedded or start.lower().endswith(_copied(page))):
-                return mirror, (start, mirror)
+                return self._copy(start, mirror)
             return start, None
         stem = start.removesuffix(".html")
         for tail in _PAGE_TAILS:
@@ -112,6 +136,5 @@ class Links:
                     target.removesuffix(tail) + start[len(stem) :] if target.endswith(tail) else target
                 ), None
         if self._tree.is_dir(start):
-            translated = start == "." or any(source.startswith(f"{start}/") for source in self._targets)
-            return (mirror if mirror and translated else start), None
+            return self._folder_goal(page, start), None
         return (start if any(self._tree.is_file(start + tail) for tail in _SCRIPT_TAILS) else ""), None

@@ -18,10 +18,11 @@ SCALE = int(os.environ.get("PARA_TEST_SCALE", "1"))  # for a longer search
 
 # fmt: off
 JUNK = [
-    *"`*_[]()<>{}#|\\!$~&\"'=+-:%^", "\n", "\n\n", "\r", "\t", "    ", " ", " ", "\0", "\u2028", "\xa0", "```", "~~~", "**",
-    "\n# ", "\n- ", "\n===\n", "1. ", "- ", "> ", "# ", "---", "<div>", "</p>", "<div ", "<script>", "<!--", "-->", "<b>",
-    "[a](http://other.test)", "](x)", "![", "[guide]", "[^1]", "[guide]: ", "<http://other.test>", "{{", "{%", "{#id}",
-    "{: .x }", "!!! note ", ": ", "&#96;", "&", "<x9/>", "</a1>", "注意：", "「", "é", "word", "two words",
+    *"`*_[]()<>{}#|\\!$~&\"'=+-:%^", "\n", "\n\n", "\r", "\t", "    ", " ", " ", "\0", "\u2028", "\xa0",
+    "```", "~~~", "**", "\n# ", "\n- ", "\n===\n", "1. ", "- ", "> ", "# ", "---", "<div>", "</p>", "<div ",
+    "<script>", "<!--", "-->", "<b>", "[a](http://other.test)", "](x)", "![", "[guide]", "[^1]", "[guide]: ",
+    "<http://other.test>", "{{", "{%", "{#id}", "{: .x }", "!!! note ", ": ", "&#96;", "&", "<x9/>", "</a1>",
+    "注意：", "「", "é", "word", "two words",
 ]
 # fmt: on
 COMMON = """\
@@ -51,7 +52,8 @@ Between the lists.
 |-----------|------------|
 | `key` one | See [this](c.md "A hint") |
 
-<p align="center">Raw <a href="d.md" title="Its title">link text</a> and <img src="e.png" alt="A picture"></p>
+<p align="center">Raw <a href="d.md" title="Its title">link text</a> and
+<img src="e.png" alt="A picture"></p>
 
 ```sh
 make all

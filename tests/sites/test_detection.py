@@ -1,0 +1,61 @@
+"""Which generator builds a folder, and which of its folders are translations."""
+
+import pytest
+
+from para_bot.workspace.generators import generator_of
+from para_bot.workspace.tree import Tree
+
+
+@pytest.mark.parametrize(
+    ("config", "content", "source", "dialect"),
+    [
+        ("mkdocs.yml", "", "docs", "mkdocs"),
+        ("mkdocs.yml", "docs_dir: 'manual' # here", "manual/en", "mkdocs"),
+        ("docs/en/mkdocs.yml", "", "docs/en/docs", "mkdocs"),
+        ("docusaurus.config.ts", "", "docs", "docusaurus"),
+        ("website/docusaurus.config.js", "", "docs", "docusaurus"),
+        ("docs/.vitepress/config.mts", "", "docs/en", "vitepress"),
+        ("hugo.toml", "baseURL = '/'", "content/en", "hugo"),
+        ("hugo.yaml", "title: Docs", "content", "hugo"),
+        ("config/_default/config.yaml", "contentDir: pages", "pages", "hugo"),
+        ("docs/_config.yml", "", "docs", "jekyll"),
+        ("docs/conf.py", "extensions = ['myst_parser']", "docs", "myst"),
+        ("book/_toc.yml", "format: jb-book", "book", "myst"),
+        ("book.toml", "", "src", "mdbook"),
+        ("book.toml", '[book]\nsrc = "text"', "text", "mdbook"),
+        # Not pages of the site: they are read on GitHub, where its ids would show as text.
+        ("mkdocs.yml", "", "README.md", "github"),
+        ("mkdocs.yml", "", "CONTRIBUTING.md", "github"),
+        ("mkdocs.yml", "", "examples", "github"),
+        ("docusaurus.config.ts", "", "CONTRIBUTING.md", "github"),
+        ("website/docusaurus.config.js", "", "examples", "github"),
+        # Not a site's config at all.
+        ("config.yaml", "port: 80", "content", "github"),
+        ("conf.py", "DEBUG = True", "docs", "github"),
+    ],
+)
+def test_the_dialect_is_detected(tmp_path, config, content, source, dialect):
+    (tmp_path / config).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / config).write_text(content)
+    assert generator_of(Tree(tmp_path), source, None).dialect == dialect
+
+
+def test_a_dialect_that_is_set_wins(tmp_path):
+    (tmp_path / "mkdocs.yml").touch()
+    assert generator_of(Tree(tmp_path), "docs", "hugo").dialect == "hugo"
+
+
+@pytest.mark.parametrize(
+    ("target", "others", "sources"),
+    [
+        ("docs/{lang}/{path}", ["de/index.md", "pt-BR/a.md", "it/a.md"], []),
+        ("docs/{lang}/{path}", [], ["ml/index.md", "it/printers.md", "api/a.md"]),
+        ("docs/{dir}/{stem}.{lang}{ext}", ["a.de.md", "index.it.md"], ["a.draft.md", "node.js.md"]),
+    ],
+)
+def test_translations_into_unlisted_languages_are_not_source(docs, target, others, sources):
+    sources = ["index.md", "a.md", *sources]
+    for name in sources + others:
+        docs.write(f"docs/{name}", "Some text.\n")
+    docs.configure(files=[{"source": "docs", "target": target}])
+    assert {page["source"] for page in docs.translate().pages} == {f"docs/{name}" for name in sources}
