@@ -1,14 +1,11 @@
 """`para-bot run`."""
 
 import os
-from contextlib import ExitStack
-from pathlib import Path
 
 import click
 
 from para_bot.cli.progress import plain_progress
-from para_bot.cli.wiring import Session, stop_on_signals
-from para_bot.config import load_config
+from para_bot.cli.wiring import stop_on_signals
 from para_bot.workspace.options import Options
 
 _EXAMPLES = """\b
@@ -37,23 +34,9 @@ def command(langs: tuple[str, ...], paths: tuple[str, ...], resync: bool, reopen
     from para_bot.forge.job import Job
     from para_bot.forge.rolling import Request
     from para_bot.forge.run import run
+    from para_bot.forge.source import open_source
 
     manual = forge.settings.event == "workflow_dispatch"
     options = Options(paths, resync=resync or manual or forge.settings.event == "schedule")
-    first: Session | None = None
-    with ExitStack() as stack:
-
-        def open_session(root: Path) -> Session:
-            """A new one is needed whenever the source branch moves. They all share one budget."""
-            nonlocal first
-            config = load_config(root, os.environ)
-            shared = first.budget if first and first.config.limits == config.limits else None
-            session = Session(root, config, os.environ, budget=shared, on_progress=plain_progress)
-            if not shared:
-                if first and first.budget.stopped:
-                    session.budget.stop(first.budget.stopped)
-                first = session
-                stack.enter_context(stop_on_signals(session))
-            return session
-
-        return run(forge, Job(os.environ), open_session, langs, Request(options, reopen or manual, dry_run))
+    with open_source(forge, os.environ, plain_progress) as source, stop_on_signals(source.session):
+        return run(source, Job(os.environ), langs, Request(options, reopen or manual, dry_run))

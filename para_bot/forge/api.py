@@ -118,8 +118,10 @@ class Api:
 
     def _refusal(self, error: GithubException, verb: str, path: str) -> ForgeError:
         data = error.data if isinstance(error.data, dict) else {}
+        errors = data.get("errors")
         details = [
-            x.get("message", x.get("code")) if isinstance(x, dict) else x for x in data.get("errors") or ()
+            x.get("message", x.get("code")) if isinstance(x, dict) else x
+            for x in (errors if isinstance(errors, list) else [errors])
         ]
         said = ": ".join(str(part).rstrip(".") for part in (data.get("message"), *details) if part)[:500]
         wait = _rate_limit(error.status, error.headers or {}, said)

@@ -1,7 +1,7 @@
 """What Para bot needs of a forge. The routes that GitHub and Gitea share are here."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
@@ -134,9 +134,6 @@ class Forge(ABC):
     def _reactions_path(self, comment: Comment) -> str: ...
 
     @abstractmethod
-    def _reply_request(self, number: int, comment: Comment, body: str) -> tuple[str, dict[str, Any]]: ...
-
-    @abstractmethod
     def file_url(self, commit: str, path: str, line: int) -> str:
         """The page's Markdown source at a line, or the page as rendered if `line` is 0."""
 
@@ -215,15 +212,18 @@ class Forge(ABC):
     def comments(self, number: int) -> list[Comment]:
         """Plain and inline, oldest first."""
         plain = self._api.pages(f"/issues/{number}/comments", Comment)
-        return sorted([*plain, *self._inline_comments(number)], key=lambda x: (x.created_at, x.id))
+        unique = {x.key: x for x in (*plain, *self._inline_comments(number))}  # pages may overlap
+        return sorted(unique.values(), key=lambda x: (x.created_at, x.id))
 
     def react(self, comment: Comment) -> None:
         self._api.write("POST", self._reactions_path(comment), {"content": "eyes"})
 
     def reply(self, number: int, comment: Comment, body: str) -> None:
         """The first line of `body` must be unlike any other comment's."""
-        path, fields = self._reply_request(number, comment, body)
-        self._api.write("POST", path, fields, lambda: self._posted(body, self.comments(number)))
+        self._api.write("POST", f"/issues/{number}/comments", {"body": body}, self._has_comment(number, body))
+
+    def _has_comment(self, number: int, body: str) -> Callable[[], bool]:
+        return lambda: self._posted(body, self.comments(number))
 
     def set_status(self, commit: str, context: str, state: str, description: str) -> None:
         def is_set() -> bool:

@@ -44,8 +44,8 @@ class Draft:
         self._merged = clone.tree(remote.base, merged)
         self._start = clone.tree(remote.base, visible)
         work = self._salvage(saved) if saved else {}
-        work |= self._outrun(ours, theirs)
-        clone.check_out(remote.base, clone.tree(self._start, work))
+        self._undone = self._outrun(ours, theirs)
+        clone.check_out(remote.base, clone.tree(self._start, work | self._undone))
 
     @property
     def source(self) -> str:
@@ -65,7 +65,7 @@ class Draft:
     def tree(self, *, idle: bool = False) -> str:
         """What the branch should hold. After an `idle` run, new state alone is not worth a commit."""
         work = self._clone.changes(self._start, self._clone.snapshot())
-        if idle and not self._collides and all(map(is_state, work)):
+        if idle and not (self._collides or self._undone) and all(map(is_state, work)):
             return self._merged
         return self._clone.tree(self._merged, work)
 
@@ -98,7 +98,7 @@ class Draft:
         """Go on from `head`, with the working tree as it is."""
         self._parting = Parting(self.remote.base, head, has_people=self.has_people)
         self._merged, self._start, self._collides = tree, self._clone.snapshot(), False
-        self.remote = remote
+        self.remote, self._undone = remote, {}
 
     def _pair_up(self, changed: Iterable[str]) -> dict[str, str]:
         """By translated page, its state; also for pages whose source is gone."""

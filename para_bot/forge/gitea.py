@@ -89,6 +89,3 @@ class Gitea(Forge):
 
     def _reactions_path(self, comment: Comment) -> str:
         return f"/issues/comments/{comment.id}/reactions"
-
-    def _reply_request(self, number: int, comment: Comment, body: str) -> tuple[str, dict[str, Any]]:
-        return f"/issues/{number}/comments", {"body": body}  # the API cannot answer in a thread

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
+from para_bot.forge.api import ForgeError
 from para_bot.forge.client import Comment, Forge, Inline, Place, Pull
 
 
@@ -48,8 +49,19 @@ class GitHub(Forge):
     def _reactions_path(self, comment: Comment) -> str:
         return f"/{'pulls' if comment.place else 'issues'}/comments/{comment.id}/reactions"
 
-    def _reply_request(self, number: int, comment: Comment, body: str) -> tuple[str, dict[str, Any]]:
-        if not (place := comment.place):
-            return f"/issues/{number}/comments", {"body": body}
-        fields = {"body": body, "in_reply_to": place.thread, "commit_id": place.commit, "path": place.path}
-        return f"/pulls/{number}/comments", fields
+    def reply(self, number: int, comment: Comment, body: str) -> None:
+        """In the comment's thread, if it has one that can still be answered."""
+        if place := comment.place:
+            fields = {
+                "body": body,
+                "in_reply_to": place.thread,
+                "commit_id": place.commit,
+                "path": place.path,
+            }
+            try:
+                self._api.write("POST", f"/pulls/{number}/comments", fields, self._has_comment(number, body))
+                return
+            except ForgeError as error:
+                if error.passing or error.status not in (404, 422):
+                    raise
+        super().reply(number, comment, body)

@@ -12,7 +12,7 @@ from tenacity import Retrying, retry_if_result, stop_after_attempt, wait_exponen
 
 from para_bot.config import Config
 from para_bot.forge.api import ForgeError
-from para_bot.forge.client import INLINE_MARK, Forge, Inline, Pull
+from para_bot.forge.client import INLINE_MARK, Comment, Forge, Inline, Pull
 from para_bot.forge.clone import Clone, GitError
 from para_bot.forge.job import Job
 from para_bot.report import standing
@@ -38,7 +38,11 @@ def translated_source(pull: Pull) -> str:
 
 def is_ours(forge: Forge, pull: Pull) -> bool:
     """Of a pull request from Para bot's branch, whether Para bot opened it."""
-    return bool(pull.user and (pull.user.is_bot or _BODY.search(_body(pull))) and forge.trusts(pull.user))
+    if not (author := pull.user) or not forge.trusts(author):
+        return False
+    if author.is_bot or _BODY.search(_body(pull)):
+        return True
+    return any(x.user == author and _REVIEW.match(x.body or "") for x in forge.reviews(pull.number))
 
 
 @dataclass(frozen=True)
@@ -77,6 +81,12 @@ class Publisher:
         part = _wrap("Closed: the base branch needs nothing from this pull request any more.", "")
         self.forge.edit_pull(pull.number, self._with_part(pull, part), close=True)
 
+    def acknowledge(self, comment: Comment) -> None:
+        try:
+            self.forge.react(comment)
+        except ForgeError as error:  # some tokens may do everything but react
+            self.job.alert("warning", f"Could not react to {comment.html_url}. {error}")
+
     def set_status(self, head: str, whole: LanguageResult) -> None:
         self.forge.set_status(head, f"para-bot/{self.lang}", standing.state(whole), standing.one_line(whole))
 
@@ -87,7 +97,7 @@ class Publisher:
         if not earlier:
             self._invite(config, pull)
         fresh = _without(update, {key for keys in earlier for key in keys})
-        if earlier and not has_news(fresh):
+        if earlier and not _has_news(fresh):
             return
         keys = [_note_key(page.target, note) for page in fresh.pages for note in page.notes]
         keys = keys[: REMEMBERED_FINDINGS // 2] + [_unit_key(*pair) for pair in worst_first(fresh)]
@@ -95,7 +105,9 @@ class Publisher:
         body += render_review(fresh, link=partial(self.forge.file_url, head))
         if repeated := len(worst_first(update)) - len(worst_first(fresh)):
             body += f"- **Not repeated:** {repeated:,} of the flagged units are in earlier reviews.\n"
-        elif not has_news(fresh):
+        elif not fresh.images and all(
+            x.action in ("unchanged", "skipped") and not x.flagged for x in fresh.pages
+        ):
             body += "- **Findings:** these commits come from an earlier run, whose job summary lists them.\n"
         self._await_head(pull, head)
         inline = self._inline(fresh, base, head)
@@ -155,7 +167,7 @@ class Publisher:
         ]
 
 
-def has_news(update: LanguageResult) -> bool:
+def _has_news(update: LanguageResult) -> bool:
     return bool(update.images) or any(
         page.action not in ("unchanged", "skipped") or page.flagged or page.notes for page in update.pages
     )

@@ -119,7 +119,7 @@ class Rolling:
             self._reply(Reply(pull.number, comment, inbox.refusal(error)))
             return
         if not self._request.dry_run:
-            self._forge.react(comment)
+            self._publisher.acknowledge(comment)
         self._asked = True
         if options.redo:
             self._merge_rivals()

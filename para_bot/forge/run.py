@@ -2,57 +2,40 @@
 
 import json
 import traceback
-from collections.abc import Callable, Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from para_bot.errors import ParaError, ServiceError
-from para_bot.forge.client import Forge
-from para_bot.forge.clone import Clone
 from para_bot.forge.job import Job
 from para_bot.forge.publish import Publisher
 from para_bot.forge.rolling import Request, Rolling
 from para_bot.forge.source import Source
 from para_bot.report import standing
-from para_bot.session import Session
 
 _WORST_FIRST = ("error", "failure", "pending", "success")
 
 
-def run(
-    forge: Forge,
-    job: Job,
-    open_session: Callable[[Path], Session],
-    languages: Sequence[str],
-    request: Request,
-) -> int:
+def run(source: Source, job: Job, languages: tuple[str, ...], request: Request) -> int:
     """The exit code: 0 if all was published, whatever the scores."""
-    settings = forge.settings
-    with TemporaryDirectory(prefix="para-") as folder:
-        clone = Clone(Path(folder).resolve(), settings)
-        source = Source(forge, clone, open_session)
-        todo = [
-            Publisher(forge, clone, job, x, source.name) for x in source.session.languages(tuple(languages))
-        ]
-        if not request.dry_run:
-            clone.try_push()
-        commented = forge.pull(settings.commented) if settings.commented else None
-        asking = [x for x in todo if commented and forge.is_between(commented, x.branch, x.base)]
-        tally = _Tally(job)
-        for number, publisher in enumerate(sorted(todo, key=lambda x: x not in asking)):
-            job.languages_left = len(todo) - number
-            if reason := source.session.budget.stopped:
-                job.note(f"{publisher.lang}: not looked at, because {reason}.")
-                tally.verdicts.add("pending")
-                continue
-            try:
-                rolling = Rolling(source, publisher, request)
-                rolling.update(commented if publisher in asking else None)
-                tally.add(rolling)
-            except ParaError as error:
-                tally.fail(f"{publisher.lang}: {error}", error.exit_code)
-            except Exception:  # noqa: BLE001 - even a bug in one language must not stop the others
-                tally.fail(f"{publisher.lang}: this is a bug in Para bot.\n{traceback.format_exc()}", 3)
+    forge, settings = source.forge, source.forge.settings
+    todo = [Publisher(forge, source.clone, job, x, source.name) for x in source.session.languages(languages)]
+    if not request.dry_run:
+        source.clone.try_push()
+    commented = forge.pull(settings.commented) if settings.commented else None
+    asking = [x for x in todo if commented and forge.is_between(commented, x.branch, x.base)]
+    tally = _Tally(job)
+    for number, publisher in enumerate(sorted(todo, key=lambda x: x not in asking)):
+        job.languages_left = len(todo) - number
+        if reason := source.session.budget.stopped:
+            job.note(f"{publisher.lang}: not looked at, because {reason}.")
+            tally.verdicts.add("pending")
+            continue
+        try:
+            rolling = Rolling(source, publisher, request)
+            rolling.update(commented if publisher in asking else None)
+            tally.add(rolling)
+        except ParaError as error:
+            tally.fail(f"{publisher.lang}: {error}", error.exit_code)
+        except Exception:  # noqa: BLE001 - even a bug in one language must not stop the others
+            tally.fail(f"{publisher.lang}: this is a bug in Para bot.\n{traceback.format_exc()}", 3)
     kept = tally.code and any((settings.cache / f"{x.lang}.bundle").exists() for x in todo)
     if kept:
         job.note(f"Finished work is kept in {settings.cache}, and the next run on this machine publishes it.")

@@ -1,51 +1,65 @@
 """The source branch: which one it is, and the engine for each of its commits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from para_bot.config import CONFIG_NAME
+from para_bot.config import CONFIG_NAME, Config, load_config
 from para_bot.errors import UsageError
 from para_bot.forge.client import Forge
 from para_bot.forge.clone import Clone
 from para_bot.session import Session
+from para_bot.workspace.options import Progress
 
 
 class Source:
-    """`open_session` reads the config in a folder, and starts an engine there."""
-
-    def __init__(self, forge: Forge, clone: Clone, open_session: Callable[[Path], Session]) -> None:
-        self._clone, self._open_session = clone, open_session
-        self._commit = ""
+    def __init__(
+        self, forge: Forge, clone: Clone, env: Mapping[str, str], on_progress: Callable[[Progress], None]
+    ) -> None:
+        self.forge, self.clone, self._env = forge, clone, env
         self.name = forge.default_branch()
-        pushed = forge.settings.pushed
-        if not self._open(self.name):
+        config = self._config_on(self.name)
+        if not config and (pushed := forge.settings.pushed):
             # Docs may live on a branch of their own, whose config then has to name it.
-            if not (pushed and self._open(pushed) and self.session.config.pull_request.base == pushed):
-                raise self._no_config()
-            self.name = pushed
-        base = self.session.config.pull_request.base
-        if base and base != self.name:
-            self.name = base
-            if not self._open(base):
-                raise self._no_config()
+            config = self._config_on(pushed)
+            if config and config.pull_request.base == pushed:
+                self.name = pushed
+            else:
+                config = None
+        if config and config.pull_request.base not in ("", self.name):
+            self.name = config.pull_request.base
+            config = self._config_on(self.name)
+        if not config:
+            raise UsageError(
+                f"There is no {CONFIG_NAME} on the branch `{self.name}`. "
+                "Run `para-bot init --lang fr`, then commit and push what it writes."
+            )
+        self.session = Session(clone.root, config, env, on_progress=on_progress)
+        self._commit = clone.run("rev-parse", "HEAD")
 
     def check_out(self, commit: str) -> Session:
-        self._clone.check_out(commit)
-        if commit != self._commit:  # a session lists the pages and reads the glossary only once
-            self.session, self._commit = self._open_session(self._clone.root), commit
+        """A session lists the pages only once, so each commit gets its own. They share the budget."""
+        self.clone.check_out(commit)
+        if commit != self._commit:
+            root, old = self.clone.root, self.session
+            config = load_config(root, self._env)
+            self.session = Session(root, config, self._env, budget=old.budget, on_progress=old.on_progress)
+            self._commit = commit
         return self.session
 
-    def _open(self, branch: str) -> bool:
-        [commit] = self._clone.fetch(branch)
+    def _config_on(self, branch: str) -> Config | None:
+        [commit] = self.clone.fetch(branch)
         if not commit:
             raise UsageError(f"There is no branch `{branch}`. Check `pull_request.base` in {CONFIG_NAME}.")
-        if not self._clone.run("ls-tree", commit, CONFIG_NAME):
-            return False
-        self.check_out(commit)
-        return True
+        self.clone.check_out(commit)
+        return load_config(self.clone.root, self._env) if (self.clone.root / CONFIG_NAME).exists() else None
 
-    def _no_config(self) -> UsageError:
-        return UsageError(
-            f"There is no {CONFIG_NAME} on the branch `{self.name}`. "
-            "Run `para-bot init --lang fr`, then commit and push what it writes."
-        )
+
+@contextmanager
+def open_source(
+    forge: Forge, env: Mapping[str, str], on_progress: Callable[[Progress], None]
+) -> Iterator[Source]:
+    """In a clone that lasts for the block."""
+    with TemporaryDirectory(prefix="para-") as folder:
+        yield Source(forge, Clone(Path(folder).resolve(), forge.settings), env, on_progress)

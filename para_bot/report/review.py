@@ -1,5 +1,6 @@
 """A run's result as a review. It claims nothing that was not checked."""
 
+import re
 from collections import Counter
 
 from para_bot.findings import Finding, Severity
@@ -52,19 +53,23 @@ def render_inline(unit: Flagged) -> str:
     """For the line itself, where the diff already shows the page."""
     lead = "**Pending:** no attempt could be used." if unit.pending else f"**Score {unit.score}**"
     label, text = ("Rejected attempt", unit.target) if unit.pending else ("Source", unit.source)
-    return join(lead, _bullets(unit), f"{label}: {code_span(_clip(text))}" if text else "")
+    return join(lead, _bullets(unit), f"**{label}:** {_passage(text)}" if text else "")
 
 
 def _clip(text: str, length: int = 1200) -> str:
     return text if len(text) <= length else f"{text[:length]} […]"
 
 
+def _passage(text: str, *, cell: bool = False) -> str:
+    """A unit, to be read. Long link targets are shortened, as they would push a table off the screen."""
+    return prose(_clip(re.sub(r"(\]\([^\s)]{16})[^\s)]{8,}", r"\1…", text)), cell=cell) or "*none*"
+
+
 def _bullets(unit: Flagged) -> str:
     def bullet(finding: Finding) -> str:
-        quote = f" → {code_span(_clip(finding.quote, 200))}" if finding.quote else ""
-        return (
-            f"- **{finding.severity}** {code_span(finding.check)} {prose(_clip(finding.message, 400))}{quote}"
-        )
+        quote = f" See {code_span(_clip(finding.quote, 200))}." if finding.quote else ""
+        message = prose(_clip(finding.message, 400))
+        return f"- **{finding.severity.title()}** ({code_span(finding.check)}): {message}{quote}"
 
     findings = sorted(unit.findings, key=lambda finding: _SEVERITIES.index(finding.severity))
     more = [f"- and {len(findings) - 8} more"] if len(findings) > 8 else []
@@ -74,7 +79,7 @@ def _bullets(unit: Flagged) -> str:
 def _findings(result: LanguageResult, link: Link | None) -> Section:
     def block(path: str, unit: Flagged) -> str:
         head = table_head("Source", "Rejected attempt" if unit.pending else "Translation", text_columns=2)
-        texts = row(*(code_span(_clip(x), cell=True) if x else "*none*" for x in (unit.source, unit.target)))
+        texts = row(_passage(unit.source, cell=True), _passage(unit.target, cell=True))
         label = "pending" if unit.pending else f"score {unit.score}"
         return join(f"#### {place(path, unit.line, link)} · {label}", _bullets(unit), f"{head}\n{texts}")
 
@@ -89,7 +94,7 @@ def _findings(result: LanguageResult, link: Link | None) -> Section:
 
 def _note(path: str, note: Note, link: Link | None) -> str:
     lead = f"{place(path, note.line, link if note.line else None)}: {prose(_clip(note.message))}"
-    source = f"Source: {code_span(_clip(note.source))}" if note.source else ""
+    source = f"**Source:** {_passage(note.source)}" if note.source else ""
     text = note.text if holds_lost_text(note) else _clip(note.text)
     # A span wraps and a block does not, but only a block keeps the lines as they were.
     quoted = code_block(text) if "\n" in text.strip() else f"> {code_span(text)}"
@@ -126,15 +131,15 @@ def _checked(result: LanguageResult) -> str:
         else "off. Meaning is unchecked."
     )
     lines = [
-        f"**Model:** {code_span(result.model)} translated {count(translated, 'unit')}, "
-        f"and {reused:,} more needed no request." if reused else
-        f"**Model:** {code_span(result.model)} translated {count(translated, 'unit')}.",
+        f"**Model:** {code_span(result.model)} translated {count(translated, 'unit')}."
+        + f" {reused:,} more needed no request." * bool(reused),
         f"**Rules:** run on every unit that the model wrote; they check form, not meaning.{off}",
         f"**Judge:** {judge}",
-        "**Score:** the mean of the model's units, weighted by source words. People's text has none.",
+        "**Score:** the mean of the model's units (paragraphs, headings, items and cells), weighted by "
+        "source words. A pending unit counts as 0, and people's text is not scored.",
         f"**Cost:** {usage.tokens:,} tokens ({usage.prompt_tokens:,} in, {usage.output_tokens:,} out) "
         f"in {count(usage.requests, 'request')} and {result.seconds:,.0f} s.",
-    ]  # fmt: skip
+    ]
     if result.images:
         lines.append(f"**Images:** {len(result.images):,} copied, updated or removed, and not translated.")
     return "### What was checked\n\n" + "\n".join(f"- {line}" for line in lines)

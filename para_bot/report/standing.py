@@ -5,7 +5,7 @@ from typing import Literal
 
 from para_bot.languages import language_name
 from para_bot.report.layout import Section, count, row, table_head
-from para_bot.report.result import LanguageResult, PageResult
+from para_bot.report.result import LanguageResult, PageResult, Totals
 from para_bot.report.text import code_span, prose
 
 State = Literal["success", "pending", "failure", "error"]
@@ -30,15 +30,19 @@ def _skipped(result: LanguageResult) -> int:
     return sum(page.action == "skipped" for page in result.pages)
 
 
-def _shortfalls(result: LanguageResult) -> list[str]:
-    totals = result.totals
+def _unit_shortfalls(totals: Totals, threshold: int) -> dict[str, int]:
     counts = {
-        f"{count(totals.pending, 'unit')} pending": totals.pending,
-        f"{count(totals.below_threshold, 'unit')} under {result.threshold}": totals.below_threshold,
-        f"{count(totals.todo, 'unit')} still to do": totals.todo,
-        f"{count(_skipped(result), 'page')} skipped": _skipped(result),
+        "pending": totals.pending,
+        f"under {threshold}": totals.below_threshold,
+        "still to do": totals.todo,
     }
-    return [words for words, number in counts.items() if number]
+    return {words: number for words, number in counts.items() if number}
+
+
+def _shortfalls(result: LanguageResult) -> list[str]:
+    units = _unit_shortfalls(result.totals, result.threshold)
+    pages = [f"{count(_skipped(result), 'page')} skipped"] if _skipped(result) else []
+    return [f"{count(number, 'unit')} {words}" for words, number in units.items()] + pages
 
 
 def one_line(result: LanguageResult) -> str:
@@ -107,14 +111,19 @@ def pages_table(
     def line(page: PageResult) -> str:
         totals, gone = page.totals, page.action in ("deleted", "skipped")
         name = place(page.target, 0, None if gone else link, cell=True)
-        numbers = (totals.units, totals.pending, totals.todo, totals.below_threshold)
+        units = _unit_shortfalls(totals, threshold)
+        problems = (
+            "skipped" if page.action == "skipped" else ", ".join(f"{n:,} {x}" for x, n in units.items())
+        )
         if changes:
-            return row(name, page.action, score(totals.score), page.translated, *numbers)
-        return row(name, "skipped" if page.action == "skipped" else score(totals.score), *numbers)
+            return row(
+                name, page.action, problems, f"{page.translated:,} of {totals.units:,}", score(totals.score)
+            )
+        return row(name, problems, totals.units, score(totals.score))
 
     def rank(page: PageResult) -> tuple[bool, float, str]:
         return page.action != "skipped", 101 if page.totals.score is None else page.totals.score, page.target
 
-    names = ["Page", "Change", "Score", "Translated"] if changes else ["Page", "Score"]
-    head = table_head(*names, "Units", "Pending", "To do", f"Under {threshold}", text_columns=1 + changes)
+    names = ("Change", "Needs attention", "Translated") if changes else ("Needs attention", "Units")
+    head = table_head("Page", *names, "Score", text_columns=len(names))
     return Section(title, [line(page) for page in sorted(pages, key=rank)], 0.3, head)

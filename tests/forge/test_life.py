@@ -96,10 +96,10 @@ def test_a_later_push_updates_it_and_keeps_peoples_commits(anywhere):
     assert "| 2 | 6 | 5 | 1 |" in anywhere.pull()["body"]
 
 
-def test_a_persons_commit_gets_a_status_and_no_review(project):
+def test_a_persons_commit_gets_a_status_and_no_commit_or_review(project):
     project.run()
-    project.correct(FIRST, MINE)
-    assert project.run().asked == []
+    fix = project.correct(FIRST, MINE)
+    assert (project.run().asked, project.tip()) == ([], fix)
     assert project.status()[0] == "success"
     assert len(project.reviews()) == 1
 
@@ -113,15 +113,15 @@ def test_replaced_words_are_quoted_in_review_summary_and_log(project):
     assert all(MINE in text for text in (project.reviews()[1], run.summary, run.log))
 
 
-def test_a_commit_that_lands_while_the_model_works_is_kept_and_nothing_is_repeated(anywhere):
-    anywhere.run()
-    anywhere.edit(GUIDE_EN, SECOND, NEW)
+def test_a_commit_that_lands_while_the_model_works_is_kept_and_nothing_is_repeated(project):
+    project.run()
+    project.edit(GUIDE_EN, SECOND, NEW)
     landed = []
-    anywhere.model.answer = lambda text: landed.append(anywhere.correct(FIRST, MINE)) or pseudo(text)
-    assert anywhere.run().asked == [NEW]
-    assert anywhere.has_commit(landed[0])
-    assert f"{MINE}\n\n{pseudo(NEW)}\n" in anywhere.read(GUIDE)
-    assert "translated 1 unit" in anywhere.reviews()[1]
+    project.model.answer = lambda text: landed.append(project.correct(FIRST, MINE)) or pseudo(text)
+    assert project.run().asked == [NEW]
+    assert project.has_commit(landed[0])
+    assert f"{MINE}\n\n{pseudo(NEW)}\n" in project.read(GUIDE)
+    assert "translated 1 unit" in project.reviews()[1]
 
 
 def test_a_commit_that_lands_during_the_push_is_kept(project, github):
@@ -135,7 +135,11 @@ def test_a_commit_that_lands_during_the_push_is_kept(project, github):
     assert f"{MINE}\n\n{pseudo(NEW)}\n" in project.read(GUIDE)
 
 
-@pytest.mark.parametrize("reviewer_too", [False, True])
+@pytest.mark.parametrize(
+    ("anywhere", "reviewer_too"),
+    [("github", False), ("github", True), pytest.param("gitea", True, marks=pytest.mark.real)],
+    indirect=["anywhere"],
+)
 def test_a_page_changed_on_both_branches_is_merged_by_unit(anywhere, reviewer_too):
     anywhere.run()
     anywhere.merge()
@@ -178,7 +182,10 @@ def test_other_files_changed_on_both_branches_are_merged_by_line(project):
 
 
 @pytest.mark.parametrize(
-    ("method", "delete"), [(x, y) for x in ("merge", "squash", "rebase") for y in (0, 1)]
+    ("anywhere", "method", "delete"),
+    [("github", method, delete) for method in ("merge", "squash", "rebase") for delete in (False, True)]
+    + [pytest.param("gitea", "rebase", True, marks=pytest.mark.real)],
+    indirect=["anywhere"],
 )
 def test_any_merge_method_works_and_starts_no_new_work(anywhere, method, delete):
     anywhere.run()
@@ -239,18 +246,18 @@ def test_a_manual_run_opens_a_closed_one_again(project):
     assert project.pull()["number"] == 2
 
 
-def test_a_reverted_source_closes_it_at_no_cost_and_it_can_come_back(anywhere):
-    anywhere.run()
-    anywhere.merge()
-    anywhere.edit(GUIDE_EN, SECOND, NEW)
-    anywhere.run()
-    anywhere.edit(GUIDE_EN, NEW, SECOND)
-    assert anywhere.run().asked == []
-    assert (anywhere.pulls(), anywhere.tip()) == ([], "")
-    anywhere.push({INDEX: None})
-    anywhere.run()
-    assert anywhere.diff() == [INDEX]
-    assert anywhere.pull()["number"] == 3
+def test_a_reverted_source_closes_it_at_no_cost_and_it_can_come_back(project):
+    project.run()
+    project.merge()
+    project.edit(GUIDE_EN, SECOND, NEW)
+    project.run()
+    project.edit(GUIDE_EN, NEW, SECOND)
+    assert project.run().asked == []
+    assert (project.pulls(), project.tip()) == ([], "")
+    project.push({INDEX: None})
+    project.run()
+    assert project.diff() == [INDEX]
+    assert project.pull()["number"] == 3
 
 
 def test_history_removed_from_the_base_does_not_come_back(project):
@@ -327,3 +334,66 @@ def test_a_manual_run_takes_languages_and_paths(project):
     assert project.diff() == [INDEX]
     assert "Did you mean `fr`" in project.run("--lang", "frr", code=2).log
     assert "nowhere.md" in project.run("--path", "nowhere.md", code=2).log
+
+
+def test_existing_translations_are_adopted_and_brought_up_to_date_from_history(project):
+    project.push({GUIDE: f"# Le guide\n\n{MINE}\n\nOuvrez ensuite une fenêtre.\n\n{THEIRS}\n"})
+    project.edit(GUIDE_EN, SECOND, NEW)
+    project.run()
+    assert project.read(GUIDE).endswith(f"{MINE}\n\n{pseudo(NEW)}\n\n{THEIRS}\n")
+    assert "Ouvrez ensuite une fenêtre." in project.reviews()[0]
+
+
+def test_a_fix_on_the_base_opens_no_pull_request_for_state_alone(project):
+    project.run()
+    project.merge()
+    project.correct(FIRST, MINE, "main")
+    assert (project.run().asked, project.pulls()) == ([], [])
+
+
+def test_a_pull_request_that_a_person_opened_from_the_branch_is_updated_but_stays_theirs(project, github):
+    github.actions_may_open_pulls = False
+    project.run(code=3)
+    project.call("POST", "/pulls", {"head": BRANCH, "base": "main", "title": "French", "body": "Mine."})
+    project.comment("/retranslate")
+    project.edit(GUIDE_EN, SECOND, NEW)
+    assert project.run().asked == [NEW]
+    assert pseudo(NEW) in project.read(GUIDE)
+    assert (project.pull()["body"], len(project.reviews()), project.replies()) == ("Mine.", 1, [])
+
+
+def test_with_a_personal_token_its_owner_is_obeyed_and_a_wiped_body_comes_back(project):
+    project.env["GITHUB_TOKEN"] = project.tokens["ana"]
+    project.run()
+    project.call("PATCH", "/pulls/1", {"body": "Mine."})
+    project.comment("/retranslate --oops")
+    project.run()
+    project.run()
+    assert len(project.replies()) == 1
+    assert project.pull()["body"].startswith("Mine.\n\n<!-- para-bot")
+
+
+def test_files_as_people_save_them_and_ignore_rules_change_nothing(project):
+    project.push({GUIDE_EN: f"\ufeff{FIRST}\r\n\r\n{SECOND}\r\n"})
+    project.push({".gitattributes": "*.md text eol=crlf\n", ".gitignore": ".*/\nfr/\n"})
+    project.run()
+    assert project.read(GUIDE) == f"\ufeff{pseudo(FIRST)}\r\n\r\n{pseudo(SECOND)}\r\n"
+    tip = project.tip()
+    assert (project.run().asked, project.tip()) == ([], tip)
+
+
+def test_translations_beside_their_source(project):
+    project.configure(files=[{"source": "docs/en", "target": "docs/en/{dir}/{stem}.{lang}{ext}"}])
+    project.run()
+    project.edit("docs/en/guide.fr.md", pseudo(FIRST), MINE, BRANCH)
+    project.edit(GUIDE_EN, SECOND, NEW)
+    assert project.run().asked == [NEW]
+    assert f"{MINE}\n\n{pseudo(NEW)}" in project.read("docs/en/guide.fr.md")
+
+
+def test_docs_on_a_branch_that_alone_has_the_config(project):
+    project.push({".para.yml": project.config(pull_request={"base": "site"})}, "site")
+    project.push({".para.yml": None})
+    project.env["GITHUB_REF"] = "refs/heads/site"
+    project.run()
+    assert project.pull()["base"]["ref"] == "site"

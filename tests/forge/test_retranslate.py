@@ -193,14 +193,14 @@ def test_any_run_picks_up_unanswered_commands_on_any_page(project, github):
     assert [INDEX in reply for reply in project.replies()] == [True, False]
 
 
-def test_on_a_closed_pull_request_it_opens_a_new_one(anywhere):
-    opened(anywhere).close()
-    anywhere.comment("/retranslate index.md")
-    anywhere.run(**COMMENT)
-    assert anywhere.pull()["number"] == 2
-    assert anew(WELCOME) in anywhere.read(INDEX)
-    assert "#2" in anywhere.replies()[0]
-    assert anywhere.run(**COMMENT).asked == []
+def test_on_a_closed_pull_request_it_opens_a_new_one(project):
+    opened(project).close()
+    project.comment("/retranslate index.md")
+    project.run(**COMMENT)
+    assert project.pull()["number"] == 2
+    assert anew(WELCOME) in project.read(INDEX)
+    assert "#2" in project.replies()[0]
+    assert project.run(**COMMENT).asked == []
 
 
 def test_on_a_merged_pull_request_it_only_says_so(project):
@@ -236,3 +236,27 @@ def test_gitea_obeys_nobody_unless_the_bot_is_an_administrator(tmp_path, model, 
     run = project.run(**COMMENT)
     assert "Make the token's user an administrator" in run.log
     assert (run.asked, len(project.reviews())) == ([], 1)
+
+
+def test_a_refused_reaction_or_thread_does_not_stop_it(project, github):
+    opened(project).comment_on_line("/retranslate", 3)
+    github.hooks.append(Hook("POST .*/reactions", Refusal(403, "Insufficient scopes")))
+    github.hooks.append(Hook("POST /pulls/1/comments", Refusal(404, "Not Found")))
+    assert "Could not react" in project.run().log
+    assert anew(FIRST) in project.read(GUIDE)
+    assert (project.run().asked, len(project.replies())) == ([], 1)
+
+
+def test_on_a_pull_request_whose_branch_was_deleted_it_starts_afresh(project):
+    opened(project).delete_branch()
+    project.comment("/retranslate")
+    project.run(**COMMENT)
+    assert anew(FIRST) in project.read(GUIDE)
+    assert "afresh" in project.replies()[0]
+
+
+def test_a_dry_run_neither_reacts_nor_replies(project, github):
+    opened(project).comment("/retranslate index.md")
+    tip = project.tip()
+    assert "Translated 2 units again" in project.run("--dry-run", **COMMENT).log
+    assert (project.tip(), project.replies(), github.reactions) == (tip, [], set())

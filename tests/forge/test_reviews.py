@@ -14,7 +14,7 @@ def with_a_bad_unit(project):
 def test_a_finding_is_in_the_review_and_on_its_line_and_is_posted_once(anywhere):
     run = with_a_bad_unit(anywhere).run()
     assert run.outputs["verdict"] == anywhere.status()[0] == "failure"
-    assert f"| ``{CODE}`` |" in anywhere.reviews()[0]
+    assert f"| {CODE} |" in anywhere.reviews()[0]
     [(path, line, body)] = anywhere.inline()
     assert (path, anywhere.read(GUIDE).splitlines()[line - 1]) == (GUIDE, CODE)
     assert "**Pending:**" in body

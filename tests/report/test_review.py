@@ -65,7 +65,7 @@ def test_findings_come_worst_first_beside_their_source_and_are_counted():
     review = render_review(
         result(page(flagged=units), page("b", flagged=(flagged(75, "Second"),)), terms=terms)
     )
-    assert review.index("| `First` | `Cible` |") < review.index("`Second`") < review.index("`Third`")
+    assert review.index("| First | Cible |") < review.index("Second") < review.index("Third")
     assert "| Source | Rejected attempt |" in review
     assert "| `tags` | 1 | 0 | 0 |\n" in review
     assert "| `judge:style` | 0 | 0 | 1 |\n" in review

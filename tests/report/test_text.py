@@ -46,6 +46,7 @@ def test_prose_is_words_and_code(text):
 
 
 def test_prose_leaves_plain_words_alone():
+    assert prose("हिन्दी में 请运行，然后。 问@ana a|b", cell=True) == "हिन्दी में 请运行，然后。 `问@ana` `a\\|b`"
     text = "“Don't” re-use `a b`, 50% (see GH-1, www.x.org or :tada:)."
     assert prose(text) == "“Don't” re-use `a b`, 50% (see `GH-1,` `www.x.org` or `:tada:).`"
 
