@@ -1,6 +1,8 @@
 """Carries the items from the old source to the new one: what stays, moves, comes and goes."""
 
 from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise, takewhile
 
 from para_bot.markdown import Block, Page
 from para_bot.sync.align import in_order, likeness, match, steady
@@ -8,6 +10,7 @@ from para_bot.sync.evidence import SURE, Comparison
 from para_bot.sync.items import Item, is_paragraph, wording
 
 _PROSE = ("paragraph", "heading")
+_FENCES = ("---", "...")  # the names of the blocks that open and close front matter
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +40,8 @@ def advance(old: Page, items: list[Item], source: Page, ratio: float) -> Layout:
     for item in removed:
         if item.link == "unsure":
             item.old, item.records = None, ()  # perhaps it never was that block's translation
-    return Layout(_adopt_additions(_arrange(items, stays, by_source, new), ratio), removed)
+    arranged = _adopt_additions(_arrange(items, stays, by_source, new), ratio)
+    return Layout(_front_on_top(arranged, removed), removed)
 
 
 def _has_source(item: Item) -> bool:
@@ -101,12 +105,45 @@ def _arrange(
         elif item not in placed:
             placed.add(item)
             after.setdefault(anchor, []).append(item)
-    first = after.get(None, [])
-    front = [item for item in first if item.source and item.source.kind == "front"]
-    order = [*front, None, *first[len(front) :]]
+    order = [None, *after.get(None, [])]
     for item in fixed:
         order += [item, *after.get(item, [])]
+        for this, following in pairwise(order[-1 - len(after.get(item, [])) :]):
+            # A note below a table or a list stays below it when that grows.
+            notes = trailing.get(this, [])
+            inner = list(takewhile(partial(_fits_between, this, following), notes))
+            trailing[this], trailing[following] = inner, trailing.get(following, []) + notes[len(inner) :]
     return [each for item in order for each in (item, *trailing.get(item, [])) if each]
+
+
+def _fits_between(first: Item | None, second: Item | None, note: Item) -> bool:
+    if not (first and first.source and second and second.source):
+        return True
+    own = note.target[0]
+    if first.source.kind in ("row", "divider") and second.source.kind == "row" and not second.source.gap:
+        return own.kind == "row"
+    return own.depth >= min(first.source.depth, second.source.depth)
+
+
+def _front_on_top(items: list[Item], removed: list[Item]) -> list[Item]:
+    """All keys between one pair of fences, whichever side has the keys and whichever the fences."""
+
+    def name(item: Item) -> str | None:
+        block = item.source or (item.target[0] if item.target else None)
+        return block.name if block and block.kind == "front" else None
+
+    body = [item for item in items if name(item) is None]
+    keys = [item for item in items if name(item) not in (None, *_FENCES)]
+    needed = any(item.target or not item.old for item in keys)
+    fences: list[list[Item]] = []
+    for fence in _FENCES:
+        found = [item for item in items if name(item) == fence]
+        if needed:
+            found = [item if item.target else Item(item.source) for item in found] or [
+                Item(target=item.target, person=True) for item in removed if name(item) == fence
+            ]
+        fences.append(found)
+    return [*fences[0], *keys, *fences[1], *body]
 
 
 def _adopt_additions(items: list[Item], ratio: float) -> list[Item]:

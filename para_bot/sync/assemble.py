@@ -151,6 +151,8 @@ def _is_sound(piece: Piece) -> bool:
     # A unit of one letter, such as Spanish "o", is no longer seen as one.
     block = piece.blocks[0]
     fewer = len(block.frame) < len(piece.frame) and block.frame[0].startswith(piece.frame[0])
+    if block.kind == "row" and piece.draft.person and len(block.frame) > len(piece.frame):
+        return True  # a person's own cells
     return block.frame == piece.frame or not piece.units or (fewer and block.kind != "marker")
 
 

@@ -9,12 +9,12 @@ from para_bot.markdown import Block, Unit
 from para_bot.markdown.phrase import join
 from para_bot.report.result import Note
 from para_bot.sync.align import likeness, match
+from para_bot.sync.frames import Frame, fold_own_cells, has_own_words, merge_frames, words_of
 from para_bot.sync.items import Item, is_paragraph
 from para_bot.sync.policy import Policy
 from para_bot.sync.state import UnitRecord, digest
 from para_bot.sync.tasks import Standing, Task, plan_unit
 
-_PREFIX = re.compile(r"[ \t>]*(?:(?:[-+*]|\d+[.)])[ \t]+)*")
 _UNSURE = "The source changed, but it is not certain that this text translates it, so it was kept."
 
 
@@ -28,34 +28,35 @@ class Draft:
     notes: list[Note] = field(default_factory=list)
 
 
-def draft(item: Item, policy: Policy, prefixes: dict[str, str]) -> list[Draft]:
-    """`prefixes` says how the translation spells the source's list markers and indentation."""
-    drafts = _draft(item, policy, prefixes)
+def draft(item: Item, policy: Policy) -> list[Draft]:
+    drafts = _draft(item, policy)
     if item.edited and item.source and any(r.base and r.status == "pending" for r in item.records):
         message = "A change of the source was pending here. A person has edited it, so it counts as done."
         drafts[0].notes.append(Note("kept", message, 0, item.text, item.source.body))
     return drafts
 
 
-def _draft(item: Item, policy: Policy, prefixes: dict[str, str]) -> list[Draft]:
+def _draft(item: Item, policy: Policy) -> list[Draft]:
     new, old = item.source, item.old
     if item.joined:
         return [_draft_joined(item, policy)]
     if not new:
         return [Draft(item, (item.text,), person=True)]
     if not old:
-        return [_from_source(item, new, policy, prefixes)]
+        return [_from_source(item, new, policy)]
     if not item.target:
         return [_stay_deleted(item, new, old)]
     if not new.units:
         return [_without_prose(item, new, old)]
     target = _as_one(item.target)
+    if target.kind == old.kind == "row":
+        target = fold_own_cells(target, old)
     if len(target.units) == len(old.units):
         paired = _paired(item, new, old, target, policy)
         needs_model = any(task.revision and task.revision.asks for task in paired.tasks)
         if item.link != "unsure" or not needs_model or _forced(item, policy):
             return [paired]
-    return _unpaired(item, new, old, policy, prefixes)
+    return _unpaired(item, new, old, policy)
 
 
 def _forced(item: Item, policy: Policy) -> bool:
@@ -63,17 +64,15 @@ def _forced(item: Item, policy: Policy) -> bool:
 
 
 def _changed(old: Block, new: Block) -> bool:
-    return old.key != new.key or old.frame != new.frame
+    return old.key != new.key or words_of(old.frame) != words_of(new.frame)
 
 
 def _settled(block: Block) -> tuple[UnitRecord, ...]:
     return tuple(UnitRecord(digest(unit.plain)) for unit in block.units)
 
 
-def _from_source(item: Item, new: Block, policy: Policy, prefixes: dict[str, str]) -> Draft:
-    first = prefixes.get(new.frame[0], new.frame[0]) if is_paragraph(new) else new.frame[0]
-    tasks = [plan_unit(unit, item, None, "", policy) for unit in new.units]
-    return Draft(item, (first, *new.frame[1:]), tasks)
+def _from_source(item: Item, new: Block, policy: Policy) -> Draft:
+    return Draft(item, new.frame, [plan_unit(unit, item, None, "", policy) for unit in new.units])
 
 
 def _stay_deleted(item: Item, new: Block, old: Block) -> Draft:
@@ -85,23 +84,52 @@ def _stay_deleted(item: Item, new: Block, old: Block) -> Draft:
 
 
 def _without_prose(item: Item, new: Block, old: Block) -> Draft:
-    if not old.units and _shifted(old.body, old, new) == new.body:
-        return Draft(item, (_shifted(item.text, old, new),), person=item.person)
-    result = Draft(item, (new.body,))
-    if item.person and item.text.split() not in (old.body.split(), new.body.split()):
-        result.notes.append(
-            Note("replaced", "The source changed under a person's text.", 0, item.text, new.body)
-        )
+    if not old.units and _shifted(old.body, new) == new.body:
+        same = _indentation(old.body) == _indentation(new.body)
+        return Draft(item, (item.text if same else _shifted(item.text, new),), person=item.person)
+    lost = item.person and item.text.split() not in (old.body.split(), new.body.split())
+    result = Draft(item, new.frame)
+    # A sample or a front-matter value is a whole: half of the source's and half of a person's is neither.
+    in_parts = old.kind == new.kind == item.target[0].kind and new.kind not in ("code", "front")
+    if in_parts and not old.units and len(item.target) == 1:
+        result.frame, lost = _merged(old, new, replace(item.target[0], frame=(item.text,)))
+        result.person = item.person and result.frame != new.frame
+    if lost:
+        result.notes.append(_replaced(item, new))
     return result
 
 
-def _shifted(text: str, old: Block, new: Block) -> str:
-    """`text` moved from the old block's indentation to the new one's."""
-    before, after = (re.split(r"[^ \t>]", block.body, maxsplit=1)[0] for block in (old, new))
-    if before == after:
-        return text
+def _replaced(item: Item, new: Block) -> Note:
+    return Note("replaced", "The source changed under a person's text.", 0, item.text, new.body)
+
+
+def _merged(old: Block, new: Block, target: Block) -> tuple[Frame, bool]:
+    """The frame for `target` now, and whether a person's words in it are lost."""
+    underlined = any(block.heading and block.frame[-1].count("\n") > 1 for block in (old, new, target))
+    if old.frame != new.frame and (underlined or not old.kind == new.kind == target.kind):
+        return new.frame, has_own_words(old.frame, target.frame)
+    if new.kind == "divider" and _alignments(old) == _alignments(new):
+        return target.frame, False
+    if new.kind == "divider":
+        own = _alignments(target)[len(_alignments(old)) :]
+        return (f"{new.body.rstrip().removesuffix('|')}| {' | '.join(own)} |\n" if own else new.body,), False
+    return merge_frames(old.frame, new.frame, target.frame)
+
+
+def _alignments(divider: Block) -> list[str]:
+    return re.findall(":?---:?", re.sub("-+", "---", divider.body))
+
+
+def _indentation(text: str) -> str:
+    return text[: len(text) - len(text.lstrip(" \t>"))]
+
+
+def _shifted(text: str, new: Block) -> str:
+    """`text` moved from its own indentation to the new block's."""
+    before, after = _indentation(text), _indentation(new.body)
     return "".join(
-        after + line.removeprefix(before) if line.strip() else line for line in text.splitlines(True)
+        after + line.removeprefix(before) if before != after and line.strip() else line
+        for line in text.splitlines(True)
     )
 
 
@@ -119,11 +147,7 @@ def _as_one(blocks: tuple[Block, ...]) -> Block:
 
 
 def _paired(item: Item, new: Block, old: Block, target: Block, policy: Policy) -> Draft:
-    # A piece of the frame that the source did not change stays as the translation has it.
-    if len(old.frame) == len(new.frame):
-        frame = tuple(t if o == n else n for o, n, t in zip(old.frame, new.frame, target.frame, strict=True))
-    else:
-        frame = new.frame
+    frame, lost = _merged(old, new, target)
     result = Draft(item, frame, person=item.person)
     pairs = _pair_units(old, new)
     for j, unit in enumerate(new.units):
@@ -140,14 +164,8 @@ def _paired(item: Item, new: Block, old: Block, target: Block, policy: Policy) -
                 else theirs.raw.replace(f"\n{theirs.indent}", f"\n{unit.indent}")
             )
         result.tasks.append(plan_unit(unit, item, standing, keep, policy))
-    lost = len(pairs) < len(old.units) or any(
-        piece not in frame and _words(piece) != _words(before)
-        for piece, before in zip(target.frame, old.frame, strict=True)
-    )
-    if item.person and lost:
-        result.notes.append(
-            Note("replaced", "The source changed under a person's text.", 0, item.text, new.body)
-        )
+    if lost or (item.person and len(pairs) < len(old.units)):
+        result.notes.append(_replaced(item, new))
     return result
 
 
@@ -155,10 +173,6 @@ def _on_one_line(unit: Unit) -> Unit:
     """For a unit that becomes another kind of block, such as a heading."""
     phrase = unit.phrase.with_text(unit.plain)
     return replace(unit, phrase=phrase, raw=phrase.markdown().replace("\n", " "))
-
-
-def _words(frame_piece: str) -> list[str]:
-    return re.findall(r"[^\W\d_]+", frame_piece)
 
 
 def _in_place(unit: Unit, theirs: Unit, *, moved: bool) -> Unit:
@@ -184,12 +198,12 @@ def _pair_units(old: Block, new: Block) -> dict[int, int]:
     return match(*keys, lambda j, i: alike(j, i) + 0.01, lambda j, i: alike(j, i) - 0.6)
 
 
-def _unpaired(item: Item, new: Block, old: Block, policy: Policy, prefixes: dict[str, str]) -> list[Draft]:
+def _unpaired(item: Item, new: Block, old: Block, policy: Policy) -> list[Draft]:
     """The translation's units cannot be matched with the source's."""
     stale = not item.edited and any(record.status != "done" for record in item.records)
     redo = _forced(item, policy) or (not item.person and (stale or _changed(old, new)))
     if redo or (not old.units and item.text.split() == old.body.split()):
-        result = _from_source(item, new, policy, prefixes)
+        result = _from_source(item, new, policy)
         if item.person and old.units:
             result.notes.append(
                 Note("replaced", "A person's text was translated again.", 0, item.text, new.body)
@@ -204,7 +218,7 @@ def _unpaired(item: Item, new: Block, old: Block, policy: Policy, prefixes: dict
         addition.notes.append(
             Note("kept", f"{_UNSURE} The new translation follows it.", 0, item.text, new.body)
         )
-        return [addition, _from_source(Item(new), new, policy, prefixes)]
+        return [addition, _from_source(Item(new), new, policy)]
     # Two headings or table rows in place of one would be wrong, so this one waits for a person.
     was = [unit.phrase for unit in old.units]
     kept.held = tuple(
@@ -232,18 +246,3 @@ def _draft_joined(item: Item, policy: Policy) -> Draft:
     return Draft(
         item, target.frame, [plan_unit(unit, item, standing, target.units[0].raw, policy)], person=True
     )
-
-
-def prefix_spellings(items: list[Item]) -> dict[str, str]:
-    """How a formatter respelt the source's bullets, so that a new item joins its list."""
-    found: dict[str, set[str]] = {}
-    for item in items:
-        if item.old and item.target and is_paragraph(item.old) and is_paragraph(item.target[0]):
-            before, after = item.old.frame[0], item.target[0].frame[0]
-            if item.old.depth == item.target[0].depth and all(map(_PREFIX.fullmatch, (before, after))):
-                found.setdefault(before, set()).add(after)
-    return {
-        before: after.pop()
-        for before, after in found.items()
-        if len(after) == 1 and not re.search(r"\d", before)
-    }

@@ -1,6 +1,7 @@
 """The translated page as a list of items, each tying source blocks to the blocks that translate them."""
 
 import re
+import textwrap
 from dataclasses import dataclass, field
 
 from para_bot.markdown import Block
@@ -8,6 +9,7 @@ from para_bot.sync.state import Link, UnitRecord, digest
 from para_bot.tags import DENSE, strip_tags
 
 _LINE_PREFIX = re.compile(r"^[ \t>]*(?:(?:[-+*]|\d+[.)])[ \t]+)*", re.M)
+_HARD_BREAK = re.compile(r"(?:(?<! ) {2,}+|\\)\n")
 _LOOSE_SPACE = re.compile(rf" ?(\||{DENSE.pattern}) ?")
 
 
@@ -37,14 +39,18 @@ class Item:
 def fingerprint(block: Block) -> str:
     """The same for a block before and after a formatter rewrapped or restyled it."""
     text = block.body
+    if block.kind == "code":
+        first, _, rest = text.replace("~~~", "```").partition("\n")
+        lines = [_LINE_PREFIX.sub("", first), *textwrap.dedent(rest).split("\n")]
+        return digest("\n".join(line.rstrip() for line in lines))
     if block.heading:
-        text = "#" * block.heading.level + text[block.heading.start :].rstrip("=-# \n")
+        text = "#" * block.heading.level + _LINE_PREFIX.sub("", text).lstrip("# ").rstrip("=-# \n")
     elif block.kind == "divider" or not text.strip("-*_ \n"):
         text = block.kind + block.name
     elif block.kind == "front":
         text = re.sub("[\"']|: [>|]-?\n", lambda found: ": " * (len(found[0]) > 1), text)
-    elif block.kind == "code":
-        text = text.replace("~~~", "```")
+    elif block.kind == "paragraph":
+        text = _HARD_BREAK.sub("<br>\n", text.rstrip())
     text = " ".join(_LINE_PREFIX.sub("", text).split()).replace("_", "*").replace("\\", "")
     if "|" in text or not text.isascii():
         text = _LOOSE_SPACE.sub(r"\1", text).strip("|")

@@ -150,9 +150,7 @@ def _notes(piece: Piece) -> Iterator[Note]:
 def _revision_notes(task: Task, unit: Settled) -> Iterator[Note]:
     assert task.revision
     if not task.person:
-        yield Note(
-            "replaced", "A person's text was translated again, as asked.", 0, task.theirs, task.unit.raw
-        )
+        yield Note("replaced", "A person's text was translated again.", 0, task.theirs, task.unit.raw)
     elif task.revision.dropped or unit.by_model:
         yield Note(
             "replaced", "The source changed, so a person's text was revised.", 0, task.theirs, task.unit.raw

@@ -1,7 +1,8 @@
 """The work for one page: a function of the source, the translation and the state."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
 
 from para_bot.dialects import Syntax
 from para_bot.languages import length_ratio
@@ -10,14 +11,16 @@ from para_bot.markdown.toc import Entry, entries
 from para_bot.report.result import Note
 from para_bot.sync.adopt import adopt
 from para_bot.sync.advance import Layout, advance
-from para_bot.sync.drafts import Draft, draft, prefix_spellings
-from para_bot.sync.items import Item, wording
+from para_bot.sync.drafts import Draft, draft
+from para_bot.sync.indents import fit_in
+from para_bot.sync.items import Item, is_paragraph, wording
 from para_bot.sync.policy import Policy
 from para_bot.sync.recall import recall
 from para_bot.sync.revise import Ask
 from para_bot.sync.rivals import merge
+from para_bot.sync.salvage import Salvage, Scrap
 from para_bot.sync.state import State
-from para_bot.sync.tasks import Task, record_of
+from para_bot.sync.tasks import Standing, Task, known_record, record_of
 from para_bot.tags import count_words, strip_tags
 
 
@@ -86,8 +89,10 @@ def plan_page(
     if theirs:
         layout, notes = merge(layout, lay_out(source, syntax, policy, theirs), ancestor or Page())
     notes += [_removal(item) for item in layout.removed if item.person]
-    prefixes = prefix_spellings(layout.items)
-    drafts = [each for item in layout.items for each in draft(item, policy, prefixes)]
+    policy = replace(policy, salvage=Salvage(_scraps(layout, policy), policy.languages))
+    drafts = [each for item in layout.items for each in draft(item, policy)]
+    fit_in(drafts)
+    notes += _possible_doubles(layout.items) if ours.state else []
     for each in drafts:
         each.notes += _adoption_notes(each.item, adopted=not ours.state)
     by_line = {each.item.source.line: each for each in drafts if each.item.source}
@@ -115,6 +120,33 @@ def lay_out(source: Page, syntax: Syntax, policy: Policy, version: Version) -> L
             if len(was) == len(now) == 1 and was[0].plain != now[0].plain:
                 policy.memory.learn([record_of(was[0].phrase, now[0].phrase)], person=True, fresh=True)
     return advance(old, items, source, ratio)
+
+
+def _scraps(layout: Layout, policy: Policy) -> Iterator[Scrap]:
+    for item in (*layout.removed, *layout.items):
+        old, new = item.old, item.source
+        if not old or (new and new.key == old.key) or item.link or item.joined or len(item.target) != 1:
+            continue
+        if is_paragraph(old) and is_paragraph(item.target[0]):
+            source, theirs = old.units[0].phrase, item.target[0].units[0]
+            record = known_record(item, Standing(source, theirs))
+            fit = item.person or all(t.obeyed_by(theirs.plain) for t in policy.terms.find(source.plain))
+            if record and record.status == "done" and fit and theirs.plain != source.plain:
+                yield Scrap(source, theirs.phrase, record, item.person)
+
+
+def _possible_doubles(items: list[Item]) -> Iterator[Note]:
+    """A writer may have changed both pages at once, with too little evidence to pair the blocks."""
+    for is_fresh, group in groupby(items, lambda item: not item.old):
+        run = list(group) if is_fresh else []
+        kinds = {item.source.kind for item in run if item.source} - {"front"}
+        for item in run:
+            if item.is_addition and item.edited and item.target[0].kind in kinds:
+                message = (
+                    "A person added this where the source has new text too. If it translates that text,"
+                    " put it in place of the bot's translation."
+                )
+                yield Note("kept", message, 0, item.text)
 
 
 def _removal(item: Item) -> Note:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from para_bot.quality.glossary import Terms
 from para_bot.sync.items import Item, fingerprint
 from para_bot.sync.memory import Memory
+from para_bot.sync.salvage import Salvage
 from para_bot.sync.state import UnitRecord
 
 
@@ -41,3 +42,4 @@ class Policy:
     again: Again | None = None
     terms: Terms = field(default_factory=Terms)
     memory: Memory = field(default_factory=Memory)
+    salvage: Salvage = field(default_factory=Salvage)

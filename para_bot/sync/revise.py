@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
 from msgspec import structs
+from rapidfuzz.distance import Indel
 
 from para_bot.languages import is_dense
 from para_bot.markdown import Phrase, Tag, Unit
@@ -68,7 +69,7 @@ def _peel(phrase: Phrase) -> tuple[str, str, str]:
     return lead, text, trail
 
 
-def _ask(phrase: Phrase, earlier: tuple[str, str] | None = None, before: str = "") -> "Ask | str":
+def ask_for(phrase: Phrase, earlier: tuple[str, str] | None = None, before: str = "") -> "Ask | str":
     if not phrase.has_prose:
         return phrase.text
     lead, text, trail = _peel(phrase)
@@ -124,13 +125,13 @@ class Revision:
             tag, values=tuple(known.get(value.key, value) for value in tag.values)
         )
         for index, value in enumerate(tag.values):
-            if value.key not in known and isinstance(ask := _ask(value), Ask):
+            if value.key not in known and isinstance(ask := ask_for(value), Ask):
                 self.values[name, index] = ask
 
 
 def afresh(unit: Unit, phrase: Phrase, remembered: str = "") -> Revision:
     """Translate all of `phrase`, or fill it with the translation of an identical unit."""
-    first = unit.wrapped_like(remembered, phrase.text) if remembered else _ask(phrase)
+    first = unit.wrapped_like(remembered, phrase.text) if remembered else ask_for(phrase)
     revision = Revision(unit, [first], dict(phrase.tags), dropped=True)
     for name, tag in phrase.tags.items():
         if tag.values:
@@ -145,7 +146,7 @@ def in_source_tags(translation: Phrase, source: Phrase) -> Phrase:
 
 def revise(unit: Unit, new: Phrase, old: Phrase, current: Phrase, languages: tuple[str, str]) -> Revision:
     """Change `current`, which translates `old`, no more than `new` needs."""
-    current = in_source_tags(current, old)
+    current = _with_twins(in_source_tags(current, old), old, new)
     was, now, translated = _sentences(old, new, current, languages)
     steps = SequenceMatcher(
         None, list(map(_shape, was)), list(map(_shape, now)), autojunk=False
@@ -178,11 +179,28 @@ def revise(unit: Unit, new: Phrase, old: Phrase, current: Phrase, languages: tup
             revision.kept += theirs
         elif step != "delete":
             earlier = (source, theirs) if likeness(strip_tags(source), strip_tags(wanted)) >= 0.3 else None
-            revision.parts += [_ask(new.part(wanted.rstrip()), earlier, revision.kept), space or gap]
+            revision.parts += [ask_for(new.part(wanted.rstrip()), earlier, revision.kept), space or gap]
         elif "\n\n" in space and revision.parts:
             revision.parts[-1] = space
     del revision.parts[-1]
     return revision
+
+
+def _with_twins(current: Phrase, old: Phrase, new: Phrase) -> Phrase:
+    """A link or image that a person pointed elsewhere takes the name of the source's, if that stays."""
+    names = {name: name for name in current.tags}
+    staying = {tag.key for tag in new.tags.values()}
+    for name, tag in old.tags.items():
+        if name in current.tags or tag.key not in staying or not tag.kind.endswith(("link", "image")):
+            continue
+        twins = [
+            (Indel.normalized_similarity(*(each.key.partition("#")[0] for each in (tag, theirs))), own)
+            for own, theirs in current.tags.items()
+            if own not in old.tags and names[own] == own and (own[0], theirs.kind) == (name[0], tag.kind)
+        ]
+        if twins and max(twins)[0] >= 0.6:
+            names[max(twins)[1]] = name
+    return current.renamed(names)
 
 
 def _carry_tags(
@@ -194,13 +212,16 @@ def _carry_tags(
         was = old.tags.get(sources.get(name, ""))
         theirs = current.tags.get(sources.get(name, ""))
         known: dict[str, Phrase] = {}
+        if was and theirs and was.key == tag.key and len(theirs.values) != len(tag.values):
+            revision.tags[name] = theirs
+            continue
         if was and theirs:
             known = {a.key: b for a, b in zip(was.values, theirs.values, strict=False)}
             revision.dropped |= not known.keys() <= {value.key for value in tag.values}
             if was.key == tag.key:
                 revision.tags[name] = structs.replace(theirs, values=tag.values)
         elif was:
-            revision.unpatched |= was.key != tag.key
+            revision.unpatched |= tag.key not in (was.key, *(own.key for own in current.tags.values()))
             continue
         if tag.values:
             revision.ask_values(name, known)
@@ -216,10 +237,10 @@ def _sentences(
     """The old source, the new source and the translation in pieces; the first and last pair up."""
     if _shape(old.text) == _shape(new.text):
         return [old.text], [new.text], [current.text]
-    was, now = split_sentences(old.text, languages[0]), split_sentences(new.text, languages[0])
-    translated = split_sentences(current.text, languages[1])
-    if _pair_up(was, translated, current):
-        return was, now, translated
+    now = split_sentences(new.text, languages[0])
+    if pairs := paired_sentences(old, current, languages):
+        return [a for a, _ in pairs], now, [b for _, b in pairs]
+    was, translated = split_sentences(old.text, languages[0]), split_sentences(current.text, languages[1])
     # Sentences added before or after the old ones need no pairing, unless a person has added them too.
     shapes, size = list(map(_shape, now)), len(was)
     for start in range(len(now) - size + 1) if len(translated) != len(now) else ():
@@ -227,6 +248,14 @@ def _sentences(
         if shapes[start : start + size] == list(map(_shape, was)) and _shape(whole) == _shape(old.text):
             return [old.text], [*now[:start], whole, *now[start + size :]], [current.text]
     return [old.text], [new.text], [current.text]
+
+
+def paired_sentences(
+    source: Phrase, translation: Phrase, languages: tuple[str, str]
+) -> list[tuple[str, str]]:
+    """Each sentence with its translation, which has the source's names for its tags. Empty if unsure."""
+    ours, theirs = split_sentences(source.text, languages[0]), split_sentences(translation.text, languages[1])
+    return list(zip(ours, theirs, strict=True)) if _pair_up(ours, theirs, translation) else []
 
 
 def _pair_up(source: list[str], translated: list[str], current: Phrase) -> bool:

@@ -86,8 +86,10 @@ def plan_unit(unit: Unit, item: Item, standing: Standing | None, keep: str, poli
         _translate(task, terms, policy)
     elif base.key != new.key or record.status != "done" or standing.unit.setting != unit.setting:
         task.revision = revise(unit, new, base, current, policy.languages)
-        if task.revision.asks and not item.person:
+        asks = task.revision.asks
+        if asks and not (item.person and (task.revision.kept or any(ask.earlier for ask in asks))):
             _reuse(task, terms, policy)
+        _salvage(task, policy)
     else:
         task.record = structs.replace(task.record, terms=fingerprints(terms))
         task.findings = tuple(_term_finding(term) for term in broken)
@@ -110,7 +112,18 @@ def _term_finding(term: Term) -> Finding:
 def _translate(task: Task, terms: tuple[Term, ...], policy: Policy) -> Task:
     task.revision = afresh(task.unit, task.unit.phrase)
     _reuse(task, terms, policy)
+    _salvage(task, policy)
     return task
+
+
+def _salvage(task: Task, policy: Policy) -> None:
+    assert task.revision
+    records = [task.record] if task.revision.kept else []
+    if used := policy.salvage.mend(task.revision):
+        records += [scrap.record for scrap in used]
+        score, judged = min(record.score for record in records), all(record.judged for record in records)
+        task.record = structs.replace(task.record, score=score, judged=judged)
+        task.person |= any(scrap.person for scrap in used)
 
 
 def _reuse(task: Task, terms: tuple[Term, ...], policy: Policy) -> None:
