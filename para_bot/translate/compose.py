@@ -100,7 +100,8 @@ class Composer:
 
     def judgement(self, units: Sequence[Unit], pairs: Sequence[verdict.Pair]) -> Messages:
         notes = [*_place(units[0]), *term_lines(term for unit in units for term in unit.terms)]
-        return (self.system("judge", *notes), Message("user", verdict.show(pairs)))
+        text = "\n".join([*notes, verdict.show(pairs)])
+        return (self.system("judge"), *_turn(*verdict.EXAMPLE), Message("user", text))
 
     def _notes(self, units: Sequence[Unit], extras: Extras) -> list[str]:
         notes = _place(units[0])

@@ -12,7 +12,7 @@ OUTPUT_TOKENS_A_SECOND = 50
 PROMPT_TOKENS_A_SECOND = 1000
 
 # Tokens beside the text: the prompt and notes of a request, and the numbering of a unit.
-_BATCH, _ALONE, _JUDGE, _AGENT_STEP, _LINE, _CLEAN_VERDICT = 200, 120, 200, 350, 3, 8
+_BATCH, _ALONE, _JUDGE, _AGENT_STEP, _LINE, _CLEAN_VERDICT = 220, 150, 280, 350, 3, 8
 
 
 def estimate(config: Config, lang: str, pages: Sequence[Sequence[str]]) -> Usage:

@@ -15,7 +15,16 @@ CATEGORIES = ("meaning", "omission", "addition", "term", "grammar", "style")
 TOKENS_PER_FINDING = 120
 _PAIR_TAG = re.compile(r"</?[abig]\d+>")
 _QUOTE_MARKS = str.maketrans("’‘“”", "''\"\"")
+_OF_THE_SOURCE = ("judge:meaning", "judge:omission", "judge:term")  # these may quote the source
 Pair = tuple[str, str]
+
+# Without an example, a small judge lists every unit, in indented JSON. It shares nothing with the probe.
+EXAMPLE = (
+    "An example in German:\nS1: Close the window.\nT1: Schließen Sie das Fenster.\n"
+    "S2: It takes two hours.\nT2: Es dauert zwei Tage.\nS3: Try again.\nT3: Versuchen Sie es erneut.",
+    '{"findings":[{"unit":2,"quote":"Tage","problem":"Days, not hours.",'
+    '"category":"meaning","severity":"major"}]}',
+)
 
 
 class _Entry(msgspec.Struct):
@@ -66,12 +75,12 @@ def read(reply: str, pairs: Sequence[Pair]) -> list[tuple[Finding, ...]] | None:
         quote = _fold(entry.quote).strip("\"'«». …")
         holders = [n for n, pair in enumerate(pairs) if quote and any(quote in _fold(text) for text in pair)]
         number = entry.unit - 1 if len(pairs) > 1 else 0
-        if number in holders:
-            finding = _finding(entry)
-            if quote not in found[number] or finding.severity == "major":
-                found[number][quote] = finding
-        elif holders:
+        if holders and number not in holders:
             return None  # the judge has lost its place
+        finding = _finding(entry)
+        grounded = holders and (finding.check in _OF_THE_SOURCE or quote in _fold(pairs[number][1]))
+        if grounded and (quote not in found[number] or finding.severity == "major"):
+            found[number][quote] = finding
     return [tuple(findings.values()) for findings in found]
 
 

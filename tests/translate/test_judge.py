@@ -19,6 +19,7 @@ def test_findings_are_grounded_never_critical_and_counted_once():
     reply = verdict((1, "supprimez l'objet `x1`", "critical"), (2, "a day", "minor"), (2, "A day", "minor"))
     assert read(reply) == [[("supprimez l'objet", "major")], [("a day", "minor")]]
     assert read(verdict((1, "invented", "major"), (2, "", "major"))) == [[], []]
+    assert read(verdict((2, "a day", "minor")).replace("meaning", "grammar")) == [[], []]
 
 
 def test_near_json_is_repaired():
