@@ -121,8 +121,9 @@ def pages_table(
             )
         return row(name, problems, totals.units, score(totals.score))
 
-    def rank(page: PageResult) -> tuple[bool, float, str]:
-        return page.action != "skipped", 101 if page.totals.score is None else page.totals.score, page.target
+    def rank(page: PageResult) -> tuple[bool, int, float, str]:
+        value = page.totals.score
+        return page.action != "skipped", -page.totals.pending, 101 if value is None else value, page.target
 
     names = ("Change", "Needs attention", "Translated") if changes else ("Needs attention", "Units")
     head = table_head("Page", *names, "Score", text_columns=len(names))

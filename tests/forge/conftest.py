@@ -49,7 +49,7 @@ def gitea_project(tmp_path, model, gitea):
     return Project(tmp_path, model, f"{gitea.url}/api/v1", repository, gitea.tokens)
 
 
-@pytest.fixture(params=["github", pytest.param("gitea", marks=pytest.mark.real)])
+@pytest.fixture(params=["github", "gitea"])
 def anywhere(request):
     """The project on the fake GitHub, and again on a real Gitea."""
     return request.getfixturevalue({"github": "project", "gitea": "gitea_project"}[request.param])

@@ -10,6 +10,8 @@ from tests.fakes.github_http import PERMISSIONS
 from tests.fakes.model_server import pseudo
 from tests.forge.project import BRANCH, FIRST, GUIDE, GUIDE_EN, INDEX_EN, MINE, NEW, SECOND
 
+pytestmark = pytest.mark.real  # real git, and npm for GitHub's OpenAPI description
+
 
 def without(github, permission):
     github.tokens[github.token] = Token(BOT, PERMISSIONS - {permission})

@@ -22,6 +22,8 @@ from tests.forge.project import (
     botches,
 )
 
+pytestmark = pytest.mark.real  # real git, and npm for GitHub's OpenAPI description
+
 THEIRS = "Fermez-la en partant."
 
 
@@ -137,7 +139,7 @@ def test_a_commit_that_lands_during_the_push_is_kept(project, github):
 
 @pytest.mark.parametrize(
     ("anywhere", "reviewer_too"),
-    [("github", False), ("github", True), pytest.param("gitea", True, marks=pytest.mark.real)],
+    [("github", False), ("github", True), ("gitea", True)],
     indirect=["anywhere"],
 )
 def test_a_page_changed_on_both_branches_is_merged_by_unit(anywhere, reviewer_too):
@@ -184,7 +186,7 @@ def test_other_files_changed_on_both_branches_are_merged_by_line(project):
 @pytest.mark.parametrize(
     ("anywhere", "method", "delete"),
     [("github", method, delete) for method in ("merge", "squash", "rebase") for delete in (False, True)]
-    + [pytest.param("gitea", "rebase", True, marks=pytest.mark.real)],
+    + [("gitea", "rebase", True)],
     indirect=["anywhere"],
 )
 def test_any_merge_method_works_and_starts_no_new_work(anywhere, method, delete):

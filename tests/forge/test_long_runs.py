@@ -11,6 +11,8 @@ import pytest
 from tests.fakes.model_server import pseudo
 from tests.forge.project import BRANCH, FIRST, GUIDE, GUIDE_EN, INDEX, MINE, WELCOME
 
+pytestmark = pytest.mark.real  # real git, and npm for GitHub's OpenAPI description
+
 LAST_EN, LAST, BYE = "docs/en/last.md", "docs/fr/last.md", "That is all for today."
 
 

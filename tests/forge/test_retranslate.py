@@ -20,6 +20,8 @@ from tests.forge.project import (
     botches,
 )
 
+pytestmark = pytest.mark.real  # real git, and npm for GitHub's OpenAPI description
+
 COMMENT = {"event": "issue_comment", "payload": {"issue": {"number": 1, "pull_request": {}}}}
 
 
@@ -228,7 +230,6 @@ def test_a_failed_model_server_is_not_called_a_success(project):
     assert pseudo(FIRST) in project.read(GUIDE)
 
 
-@pytest.mark.real
 def test_gitea_obeys_nobody_unless_the_bot_is_an_administrator(tmp_path, model, gitea):
     repository = gitea.create_repository("plain", bot_access="write")
     project = opened(Project(tmp_path, model, f"{gitea.url}/api/v1", repository, gitea.tokens))

@@ -1,8 +1,13 @@
 import json
 
+import pytest
+
+from para_bot.forge.client import INLINE_MARK
 from tests.fakes.github import Hook, Refusal
 from tests.fakes.model_server import pseudo
 from tests.forge.project import BRANCH, CODE, GUIDE, GUIDE_EN, INDEX, INDEX_EN, SECOND, botches
+
+pytestmark = pytest.mark.real  # real git, and npm for GitHub's OpenAPI description
 
 
 def with_a_bad_unit(project):
@@ -95,3 +100,12 @@ def test_the_body_keeps_its_warning_about_a_blind_judge_on_idle_runs(project):
     assert "unreliable judge" in status[1]
     assert json.loads(project.run().outputs["pull_requests"])["fr"]["score"] == 100
     assert (project.pull()["body"], project.status()) == (body, status)
+
+
+def test_gitea_does_not_add_a_failed_reviews_comments_to_the_next(gitea_project):
+    project = gitea_project
+    project.run()
+    left = {"path": GUIDE, "new_position": 1, "body": f"{INLINE_MARK}\nLeft by a review that failed."}
+    project.call("POST", "/pulls/1/reviews", {"event": "PENDING", "body": "Half", "comments": [left]}, "para")
+    with_a_bad_unit(project).run()
+    assert [line for _, line, _ in project.inline()] == [5]
