@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from para_bot.markdown.inline import scan
 from para_bot.markdown.marks import Context, Mark, Scan
@@ -12,6 +12,7 @@ from para_bot.markdown.phrase import SLOT, Phrase, Tag, has_prose
 _LETTERS = {"link": "a", "image": "a", "strong": "b", "em": "i"}
 _BADGE = re.compile(r"badge|shields\.io|travis-ci|codecov\.io|circleci\.com", re.I)
 _BULLET = re.compile(r"(?<=\n)[ \t]*+(?:[-+*]|\d{1,2}\.|#{1,6})[ \t]")
+_MANY_MARKS = 40  # a wall of avatars: as one unit, each text in it would be checked against all the others
 _LINE_END = re.compile(r"[ \t]*(?:\n|\Z)")
 _LINE_BREAK = re.compile(r"(?<![ \t])[ \t]*+\n[ \t]*")
 
@@ -40,7 +41,9 @@ def phrases(scanned: Scan) -> Iterator[tuple[Span, Phrase, bool]]:
         start, end = at + len(piece) - len(piece.lstrip()), at + len(piece.rstrip())
         if start < end:
             phrase = _phrase(scanned, list(marks), start, end)
-            if phrase.has_prose or any(tag.values for tag in phrase.tags.values()):
+            if len(marks) > _MANY_MARKS and not phrase.has_prose:
+                yield from ((span, value, True) for span, value in _values(scanned, marks))
+            elif phrase.has_prose or any(tag.values for tag in phrase.tags.values()):
                 yield (start, end), phrase, False
         for span, value in _values(scanned, [mark]):
             yield span, value, True
@@ -77,7 +80,7 @@ def _with_bullets(scanned: Scan) -> Iterator[Mark]:
         at, depth = mark.end, depth + (mark.role == "open") - (mark.role == "close")
 
 
-def _values(scanned: Scan, marks: list[Mark]) -> Iterator[tuple[Span, Phrase]]:
+def _values(scanned: Scan, marks: Iterable[Mark]) -> Iterator[tuple[Span, Phrase]]:
     for mark in marks:
         for start, end in mark.values:
             raw = scanned.text[start:end]

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import yaml
@@ -32,6 +32,7 @@ _BLOCK_START = re.compile(
 # What is syntax only beside certain characters: an image's `!`, a mark, a key, an icon.
 _SEQUENCES = re.compile(rf"!(?=<[ax]\d)|(?<==)=|(?<=\+)\+(?=\w)|(?={ICON}):")
 _TAG_OPENING = re.compile(rf"(?!{TAG.pattern})<(?=[A-Za-z/!?]|<[/xabig])")
+_DEFINITION = re.compile(r"(?m)^[ \t]*(\[[^\[\]\n]+\]):")  # a footnote or reference that moved to the front
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f\x85\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
@@ -48,6 +49,10 @@ class Unit:
     context: Context
     indent: str = ""  # what the container puts before a further line
     quote: str = ""  # the delimiter around it; for a cell, the bar before it
+    # A reply is written once to check it and again to ship it.
+    _written: dict[tuple[str, str], tuple[Phrase, str]] = field(
+        default_factory=dict, init=False, compare=False, repr=False
+    )
 
     @property
     def plain(self) -> str:
@@ -77,11 +82,14 @@ class Unit:
         """The Markdown for `phrase` in this place. Characters of `trusted` were written by a person."""
         if phrase.tags == self.phrase.tags and phrase.plain == self.plain:
             return self.raw
-        return self.spell(phrase, trusted)
+        key = phrase.text, trusted
+        if key not in self._written or self._written[key][0] != phrase:
+            self._written[key] = phrase, self.spell(phrase, trusted)
+        return self._written[key][1]
 
     def spell(self, phrase: Phrase, trusted: str = "") -> str:
         """As `write`, but always from the phrase: escaped, read back and compared."""
-        if not _is_sound(phrase):
+        if not _is_sound(phrase, self.raw + trusted):
             raise MisfitError("its tags overlap, or it is empty or holds control characters")
         wanted = _markup(phrase)
         hidden = "\n".join(wanted)
@@ -126,7 +134,8 @@ class Unit:
             chars += "|"
         elif self.setting not in ("paragraph", "heading", "title"):
             chars = chars.replace("|", "")
-        text = avoid_quote(phrase.text, self.quote) if self.setting == "quoted" else phrase.text
+        ends_early = self.setting == "quoted" and self.quote not in self.phrase.text
+        text = avoid_quote(phrase.text, self.quote) if ends_early else phrase.text
         text = _replace(text, chars, self._literal)
         if not _TAG_OPENING.search(allowance):
             text = _TAG_OPENING.sub("&lt;", text)
@@ -176,6 +185,8 @@ class Unit:
             return _data_string(markdown.replace("\n", " "), self.quote)
         if self.setting not in ("paragraph", "html", "folded", "heading"):
             return markdown.replace("\n", " ")
+        if self.setting == "paragraph" and not _DEFINITION.search(self.raw):
+            markdown = _DEFINITION.sub(r"\1&#58;", markdown)
         first, *rest = markdown.split("\n")
         return "\n".join([first, *(self.indent + line if line else self.indent.rstrip() for line in rest)])
 
@@ -196,12 +207,11 @@ def _replace(text: str, chars: str, escape: Callable[[str], str]) -> str:
     return re.sub(f"{TAG.pattern}|([{re.escape(chars)}])", lambda m: escape(m[1]) if m[1] else m[0], text)
 
 
-def _is_sound(phrase: Phrase) -> bool:
+def _is_sound(phrase: Phrase, source: str) -> bool:
     text = phrase.text
-    values = (value for tag in phrase.tags.values() for value in tag.values)
-    return (
-        bool(text.strip()) and is_balanced(text) and not _CONTROL.search(text) and all(map(_is_sound, values))
-    )
+    if not text.strip() or not is_balanced(text) or any(c not in source for c in _CONTROL.findall(text)):
+        return False
+    return all(_is_sound(value, source) for tag in phrase.tags.values() for value in tag.values)
 
 
 def _markup(phrase: Phrase) -> Counter[str]:

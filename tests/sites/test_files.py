@@ -126,7 +126,7 @@ def test_no_pattern_leads_out_of_the_repository(docs, outside, files):
 
 
 def test_with_the_rules_off_a_bad_model_still_breaks_nothing(docs):
-    docs.configure(checks={rule.id: False for rule in RULES if rule.id != "markup"}, dialect="mkdocs")
+    docs.configure(checks={rule.id: False for rule in RULES}, dialect="mkdocs")
     docs.write("docs/en/a.md", PAGES["mkdocs"])
     docs.model.answer = bad_model(random.Random(1))
     docs.translate(code=None)
