@@ -30,6 +30,9 @@ _TONES = {
 }
 _REVISE = "The last text is an edit of the one before it. Change that one's translation as little as needed."
 _PLACE_CHARS = 160
+_ECHO = re.compile(
+    r"\n\s*(?:Section|Translated so far|Use these terms|The reviewer asks|Faults|Avoid the faults.*):"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +114,11 @@ class Composer:
         if units[0].job.instruction:
             notes.append(f"The reviewer asks: {_line(units[0].job.instruction)}")
         return [*notes, extras.advice]
+
+
+def without_echo(reply: str) -> str:
+    """A small model may go on to copy its notes below the translation."""
+    return _ECHO.split(reply.strip(), maxsplit=1)[0]
 
 
 def term_lines(terms: Iterable[Term]) -> list[str]:

@@ -11,7 +11,7 @@ from para_bot.quality.rules import Checker
 from para_bot.sentences import split_sentences
 from para_bot.translate import batches, verdict, wire
 from para_bot.translate.alignment import misplaced
-from para_bot.translate.compose import Composer, Extras, Messages, fault_lines
+from para_bot.translate.compose import Composer, Extras, Messages, fault_lines, without_echo
 from para_bot.translate.model import Model, Reply, Request
 from para_bot.translate.scheduler import Call, Scheduler, Task
 from para_bot.translate.sizing import JUDGE_BATCH, TRANSLATOR_BATCH, is_single, output_room, size_of
@@ -197,7 +197,9 @@ class Steps:
         return wire.rewrap(self.checker.repair(source, wire.read(reply, source)), source, unit.terms)
 
     def _candidate(self, unit: Unit, reply: Reply) -> Candidate:
-        return examine(self.checker, unit.job, self._clean(unit, reply.text), complete=reply.complete)
+        return examine(
+            self.checker, unit.job, self._clean(unit, without_echo(reply.text)), complete=reply.complete
+        )
 
 
 def _breaks_rule(candidate: Candidate) -> bool:

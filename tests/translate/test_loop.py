@@ -60,6 +60,11 @@ def test_a_translation_that_would_break_its_page_is_pending(server):
     assert [(f.check, f.severity) for f in outcome.findings] == [("structure", "critical")]
 
 
+def test_notes_that_the_model_copies_below_its_answer_do_not_ship(server):
+    server.answer = in_turn(f"{GOOD}\n\nFaults:\n- None.")
+    assert run(server).text == GOOD
+
+
 def test_no_switch_lets_an_empty_reply_ship(server):
     server.answer = in_turn("")
     off = dict.fromkeys(("empty", "cut-off", "length", "numbers", "untranslated"), False)
