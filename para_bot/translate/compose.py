@@ -121,6 +121,13 @@ def without_echo(reply: str) -> str:
     return _ECHO.split(reply.strip(), maxsplit=1)[0]
 
 
+def echoes(messages: Messages, answer: str, source: str) -> bool:
+    """Whether an answer repeats a line of the instructions. A copied fault even holds the missed term."""
+    lines = messages[0].content.split("\n") if messages[0].role == "system" else []
+    told = (line.removeprefix("- ").split(' ("')[0] for line in lines)
+    return any(len(line) > 8 and line in answer and line not in source for line in told)
+
+
 def term_lines(terms: Iterable[Term]) -> list[str]:
     lines = list(dict.fromkeys(map(_term, terms)))
     return ["Use these terms:", *lines] if lines else []

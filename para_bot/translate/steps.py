@@ -11,13 +11,14 @@ from para_bot.quality.rules import Checker
 from para_bot.sentences import split_sentences
 from para_bot.translate import batches, verdict, wire
 from para_bot.translate.alignment import misplaced
-from para_bot.translate.compose import Composer, Extras, Messages, fault_lines, without_echo
+from para_bot.translate.compose import Composer, Extras, Messages, echoes, fault_lines, without_echo
 from para_bot.translate.model import Model, Reply, Request
 from para_bot.translate.scheduler import Call, Scheduler, Task
 from para_bot.translate.sizing import JUDGE_BATCH, TRANSLATOR_BATCH, is_single, output_room, size_of
 from para_bot.translate.units import Candidate, Unit, examine, words
 
 _FUTILE_EDITS = 3  # a corrector that returns this many faulty drafts in a row, unchanged, cannot edit
+_ECHO = Finding("structure", "critical", "The reply repeats the instructions.")
 _TOO_LONG = Finding(
     "structure", "critical", "A sentence is too long for the model. Shorten it, or raise `model.context`."
 )
@@ -63,7 +64,8 @@ class Steps:
 
     def _batch(self, role: Role, batch: list[Unit]) -> Task[list[Unit] | None]:
         """The units to redo, or None if nothing in the reply can be trusted."""
-        reply = yield from self._ask(role, batch, self.composer.translation(batch, Extras()))
+        messages = self.composer.translation(batch, Extras())
+        reply = yield from self._ask(role, batch, messages)
         lines = batches.unpack(reply.text, len(batch)) if reply and reply.complete else None
         sources = [unit.job.text for unit in batch]
         answers = [self._clean(unit, line) for unit, line in zip(batch, lines or (), strict=False)]
@@ -72,7 +74,7 @@ class Steps:
             self._size.lost(len(batch))
             return None
         for number, (unit, answer) in enumerate(zip(batch, answers, strict=True)):
-            if number not in doubts:
+            if number not in doubts and not echoes(messages, answer, unit.job.text):
                 unit.add(examine(self.checker, unit.job, answer))
         redo = [unit for unit in batch if not unit.shipped()]
         if len(redo) * 2 > len(batch):
@@ -101,7 +103,7 @@ class Steps:
         reply = yield from self._ask(role, [unit], messages)
         if reply is None:
             return None
-        candidate = self._candidate(unit, reply)
+        candidate = self._candidate(unit, messages, reply)
         if extras.earlier and _ignores_edit(unit, candidate):
             return (yield from self.attempt(role, unit, replace(extras, earlier=False)))
         unit.add(candidate)
@@ -127,8 +129,9 @@ class Steps:
 
     def _edit(self, role: Role, unit: Unit, draft: Candidate) -> Task[None]:
         unit.edited = draft
-        reply = yield from self._ask(role, [unit], self.composer.correction(unit, draft), editing=True)
-        if reply and not _ignores_edit(unit, candidate := self._candidate(unit, reply)):
+        messages = self.composer.correction(unit, draft)
+        reply = yield from self._ask(role, [unit], messages, editing=True)
+        if reply and not _ignores_edit(unit, candidate := self._candidate(unit, messages, reply)):
             unit.add(candidate)
             if _breaks_rule(draft):  # a judge's finding may be wrong, and then no change is right
                 self._futile_edits = self._futile_edits + 1 if candidate.text == draft.text else 0
@@ -196,10 +199,12 @@ class Steps:
         source = unit.job.text
         return wire.rewrap(self.checker.repair(source, wire.read(reply, source)), source, unit.terms)
 
-    def _candidate(self, unit: Unit, reply: Reply) -> Candidate:
-        return examine(
-            self.checker, unit.job, self._clean(unit, without_echo(reply.text)), complete=reply.complete
-        )
+    def _candidate(self, unit: Unit, messages: Messages, reply: Reply) -> Candidate:
+        text = self._clean(unit, without_echo(reply.text))
+        candidate = examine(self.checker, unit.job, text, complete=reply.complete)
+        if echoes(messages, text, unit.job.text):
+            candidate.findings += (_ECHO,)
+        return candidate
 
 
 def _breaks_rule(candidate: Candidate) -> bool:

@@ -65,6 +65,13 @@ def test_notes_that_the_model_copies_below_its_answer_do_not_ship(server):
     assert run(server).text == GOOD
 
 
+@pytest.mark.parametrize("echo", ['"server" must be translated as "hôte".', "server = hôte"])
+def test_a_copy_of_the_fault_does_not_pass_for_its_correction(server, echo):
+    server.answer = in_turn("Redémarrez le serveur.", echo)
+    outcome = run(server, Job("Restart the server now."), terms={"server": {"fr": "hôte"}})
+    assert (outcome.text, outcome.attempts[1].score) == ("Redémarrez le serveur.", 0)
+
+
 def test_no_switch_lets_an_empty_reply_ship(server):
     server.answer = in_turn("")
     off = dict.fromkeys(("empty", "cut-off", "length", "numbers", "untranslated"), False)
