@@ -14,7 +14,8 @@ def test_a_renamed_heading_brings_its_anchor_and_its_entry(docs):
     assert docs.asked == ["Start it"]
     first, second = pseudo("Set up"), pseudo("Start it")
     assert docs.read("docs/fr/a.md") == (
-        f"- [{first}](#set-up)\n- [{second}](#start-it)\n\n## {first} {{#set-up}}\n\n## {second} {{#start-it}}\n"
+        f"- [{first}](#set-up)\n- [{second}](#start-it)\n\n"
+        f"## {first} {{#set-up}}\n\n## {second} {{#start-it}}\n"
     )
 
 
