@@ -23,6 +23,7 @@ def skeleton(text):
 
 
 @pytest.mark.real
+@pytest.mark.model
 def test_a_useless_model_breaks_no_page_and_is_no_success(docs):
     shutil.copytree(Path(__file__).parents[1] / "example/docs", docs.root / "docs")
     with real_ollama() as url:

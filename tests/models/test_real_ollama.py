@@ -11,7 +11,7 @@ from para_bot.translate.model import Message, TooLongError
 from tests.fakes.model_client import LOOKUP, SCHEMA, ask, client
 from tests.real.ollama import real_ollama
 
-pytestmark = pytest.mark.real
+pytestmark = [pytest.mark.real, pytest.mark.model]
 
 SMALL = "smollm2:135m"
 COUNT = "Count from 1 to 500, separated by commas: 1, 2, 3,"

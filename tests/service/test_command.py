@@ -101,6 +101,7 @@ def test_a_broken_glossary_stops_the_start(tmp_path, monkeypatch):
 
 
 @pytest.mark.real
+@pytest.mark.model
 def test_one_job_on_a_real_model(tmp_path):
     with real_ollama() as url:
         (tmp_path / ".para.yml").write_text(CONFIG % ("smollm2:1.7b", url) + "validator: {enabled: false}")

@@ -11,6 +11,7 @@ SOURCES = ["Open the file <x1/> and add your name.", "Read <a1>the documentation
 
 
 @pytest.mark.real
+@pytest.mark.model
 def test_the_small_model_translates_a_batch_and_its_verdict_is_readable():
     with real_ollama() as url:
         model = ModelConfig("smollm2:1.7b", (url,), options={"num_thread": 1})
