@@ -9,7 +9,7 @@ from para_bot.findings import Finding
 from para_bot.translate.phrases import phrases
 from para_bot.translate.verdict import Pair
 
-_PLANTED = (False, True, False, True)
+_PLANTED = (True, False, False, True)  # not second, as the prompt's example is: a small judge copies that
 
 
 def setting(config: Config, lang: str) -> tuple[Config, str]:
@@ -26,15 +26,14 @@ def pairs(source_lang: str, target_lang: str) -> list[Pair]:
     assert source
     assert target
     return [
-        (source.emphasised, target.emphasised),
         (source.forbid, target.command),
+        (source.emphasised, target.emphasised),
         (source.heading, target.heading),
         (source.before, target.after),
     ]
 
 
 def passes(found: Sequence[Sequence[Finding]]) -> bool:
-    """Each reversed meaning gets a finding, and neither good translation a major one, nor both any."""
-    good = [findings for findings, planted in zip(found, _PLANTED, strict=True) if not planted]
-    caught = all(findings for findings, planted in zip(found, _PLANTED, strict=True) if planted)
-    return caught and not all(good) and all(f.severity == "minor" for findings in good for f in findings)
+    """Just the reversed meanings get a major finding, and not every translation gets some finding."""
+    majors = tuple(any(finding.severity == "major" for finding in findings) for findings in found)
+    return majors == _PLANTED and not all(found)

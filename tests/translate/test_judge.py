@@ -74,14 +74,15 @@ def quoting(*units, severity="major"):
 @pytest.mark.parametrize(
     ("judge", "passes"),
     [
-        (quoting(2, 4), True),
+        (quoting(1, 4), True),
+        (quoting(1, 4, severity="minor"), False),
         (quoting(), False),
-        (quoting(2), False),
+        (quoting(1), False),
         (quoting(1, 2, 3, 4), False),
         (quoting(1, 2, 3, 4, severity="minor"), False),
         (lambda _: "Sorry.", False),
     ],
-    ids=["sharp", "blind", "half blind", "flags all", "nitpicks all", "unreadable"],
+    ids=["sharp", "plays down", "blind", "half blind", "flags all", "nitpicks all", "unreadable"],
 )
 def test_the_probe(server, lang, judge, passes):
     server.judge = judge
