@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from para_bot.markdown import Block, Page
 from para_bot.sync.align import in_order, likeness, match, steady
@@ -41,7 +41,19 @@ def advance(old: Page, items: list[Item], source: Page, ratio: float) -> Layout:
         if item.link == "unsure":
             item.old, item.records = None, ()  # perhaps it never was that block's translation
     arranged = _adopt_additions(_arrange(items, stays, by_source, new), ratio)
-    return Layout(_front_on_top(arranged, removed), removed)
+    strays = _stray_rows(arranged)
+    removed = [item for item in removed if item not in strays] + strays
+    for item in strays:
+        item.link = ""
+    return Layout(front_on_top([item for item in arranged if item not in strays], removed), removed)
+
+
+def _stray_rows(items: list[Item]) -> list[Item]:
+    """Rows that a person added to a table that is gone."""
+    shown = [(item, (item.source or item.target[0]).kind) for item in items if item.target or not item.old]
+    runs = [list(run) for rows, run in groupby(shown, lambda each: each[1] in ("row", "divider")) if rows]
+    broken = (run for run in runs if all(kind == "row" for _, kind in run))
+    return [item for run in broken for item, _ in run if item.is_addition]
 
 
 def _has_source(item: Item) -> bool:
@@ -125,7 +137,7 @@ def _fits_between(first: Item | None, second: Item | None, note: Item) -> bool:
     return own.depth >= min(first.source.depth, second.source.depth)
 
 
-def _front_on_top(items: list[Item], removed: list[Item]) -> list[Item]:
+def front_on_top(items: list[Item], removed: list[Item]) -> list[Item]:
     """All keys between one pair of fences, whichever side has the keys and whichever the fences."""
 
     def name(item: Item) -> str | None:

@@ -10,7 +10,7 @@ from para_bot.markdown.phrase import join
 from para_bot.report.result import Note
 from para_bot.sync.align import likeness, match
 from para_bot.sync.frames import Frame, fold_own_cells, has_own_words, merge_frames, words_of
-from para_bot.sync.items import Item, is_paragraph
+from para_bot.sync.items import Item, fingerprint, is_paragraph
 from para_bot.sync.policy import Policy
 from para_bot.sync.state import UnitRecord, digest
 from para_bot.sync.tasks import Standing, Task, plan_unit
@@ -87,7 +87,7 @@ def _without_prose(item: Item, new: Block, old: Block) -> Draft:
     if not old.units and _shifted(old.body, new) == new.body:
         same = _indentation(old.body) == _indentation(new.body)
         return Draft(item, (item.text if same else _shifted(item.text, new),), person=item.person)
-    lost = item.person and item.text.split() not in (old.body.split(), new.body.split())
+    lost = item.person and list(map(fingerprint, item.target)) not in ([fingerprint(old)], [fingerprint(new)])
     result = Draft(item, new.frame)
     # A sample or a front-matter value is a whole: half of the source's and half of a person's is neither.
     in_parts = old.kind == new.kind == item.target[0].kind and new.kind not in ("code", "front")

@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import replace
-from difflib import SequenceMatcher
 from itertools import accumulate
 
 from para_bot.markdown import Block
 from para_bot.markdown.page import splice
+from para_bot.sync.align import equal_runs, gaps
 
 Frame = tuple[str, ...]
+Token = tuple[str, str]  # the space before a word, and the word
 
 PREFIX = re.compile(r"[ \t>]*(?:(?:[-+*]|\d+[.)])[ \t]+)*")  # what the containers put before a block
 _UNIT = "\0"
@@ -24,10 +25,14 @@ def prefix_of(text: str) -> str:
 
 def words_of(frame: Frame) -> list[str]:
     """What a frame says, whatever its spacing and its list's numbers."""
-    return [word for _, word in _tokens(frame)]
+    return _words(_tokens(frame))
 
 
-def _tokens(frame: Frame) -> list[tuple[str, str]]:
+def _words(tokens: list[Token]) -> list[str]:
+    return [word for _, word in tokens]
+
+
+def _tokens(frame: Frame) -> list[Token]:
     return _TOKEN.findall(_UNIT.join(frame)[len(prefix_of(frame[0])) :])
 
 
@@ -38,18 +43,17 @@ def merge_frames(old: Frame, new: Frame, theirs: Frame) -> tuple[Frame, bool]:
     if old == theirs:
         return new, False
     was, now, own = map(_tokens, (old, new, theirs))
-    changes, edits = _differences(was, now), _differences(was, own)
-    clashes = [edit for edit in edits if any(_overlap(edit[0], change[0]) for change in changes)]
-    spelt = [(span, [word for _, word in tokens]) for span, tokens in changes]
-    lost = any(
-        (span, words := [word for _, word in tokens]) not in spelt and any(map(str.isalnum, "".join(words)))
-        for span, tokens in clashes
-    )
     merged = list(was)
+    sides = []
     for side in (now, own):  # the translation's spacing wins
-        for i, j, size in _matcher(was, side).get_matching_blocks():
-            for n in range(size):
-                merged[i + n] = merged[i + n] if side[j + n] == was[i + n] else side[j + n]
+        same = equal_runs(_words(was), _words(side))
+        sides.append([(span, side[to.start : to.stop]) for span, to in gaps(same, len(was), len(side))])
+        for i, j in same:
+            merged[i] = merged[i] if side[j] == was[i] else side[j]
+    changes, edits = sides
+    clashes = [edit for edit in edits if any(_overlap(edit[0], span) for span, _ in changes)]
+    made = [(span, _words(tokens)) for span, tokens in changes]
+    lost = any((span, _words(tokens)) not in made and _said(_words(tokens)) for span, tokens in clashes)
     applied = changes + [edit for edit in edits if edit not in clashes]
     for span, tokens in sorted(applied, key=lambda each: (each[0].start, each[0].stop), reverse=True):
         merged[span.start : span.stop] = tokens
@@ -59,20 +63,11 @@ def merge_frames(old: Frame, new: Frame, theirs: Frame) -> tuple[Frame, bool]:
 
 
 def has_own_words(old: Frame, theirs: Frame) -> bool:
-    return [w for w in words_of(theirs) if any(map(str.isalnum, w))] != [
-        w for w in words_of(old) if any(map(str.isalnum, w))
-    ]
+    return not _said(words_of(theirs)) <= _said(words_of(old))
 
 
-def _matcher(a: list[tuple[str, str]], b: list[tuple[str, str]]) -> SequenceMatcher[str]:
-    return SequenceMatcher(None, [word for _, word in a], [word for _, word in b], autojunk=len(b) > 2000)
-
-
-def _differences(
-    a: list[tuple[str, str]], b: list[tuple[str, str]]
-) -> list[tuple[range, list[tuple[str, str]]]]:
-    steps = _matcher(a, b).get_opcodes()
-    return [(range(i, end), b[j:stop]) for step, i, end, j, stop in steps if step != "equal"]
+def _said(words: list[str]) -> set[str]:
+    return {word for word in words if any(map(str.isalnum, word))}
 
 
 def _overlap(a: range, b: range) -> bool:

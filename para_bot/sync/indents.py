@@ -15,8 +15,6 @@ def fit_in(drafts: list[Draft]) -> None:
     floor = moved = 0  # the last block's old indentation, and by how much that changed
     for n, each in enumerate(drafts):
         item = each.item
-        if not each.frame:
-            continue
         if not item.source:
             # A person's note goes with its paragraph out of a box, and into one that it would cut in two.
             following = next((d.item.source for d in drafts[n:] if d.item.source), None) if moved else None
@@ -25,20 +23,23 @@ def fit_in(drafts: list[Draft]) -> None:
             continue
         lead = _lead(item.source.body)
         columns = {ours: theirs for ours, theirs in columns.items() if ours <= lead}
+        ours = prefix_of(item.source.body).expandtabs(4)
         if not (item.old and item.target and _lead(item.old.body) == lead):
             wanted = columns[max(columns)] + lead - max(columns)
         elif _is_indented_code(item.source) or _is_indented_code(item.target[0]):
             wanted = _lead(each.frame[0])
         else:
             wanted = _lead(item.target[0].body)
+        if not each.frame:
+            columns[len(ours)] = wanted  # what was nested in a deleted item takes its place
+            continue
         _shift(each, wanted - _lead(each.frame[0]))
         floor = _lead(item.target[0].body) if item.target else wanted
         moved = wanted - floor
         if lead and not _is_indented_code(item.source) and (wanted <= lead or _as_deep(item)):
             columns[lead] = wanted
-        ours, theirs = prefix_of(item.source.body), prefix_of(each.frame[0])
-        if ours.strip() and theirs.strip():
-            columns[len(ours.expandtabs(4))] = len(theirs.expandtabs(4))
+        if ours.strip() and (theirs := prefix_of(each.frame[0]).expandtabs(4)).strip():
+            columns[len(ours)] = len(theirs)
 
 
 def _lead(text: str) -> int:

@@ -12,6 +12,7 @@ from para_bot.report.result import Note
 from para_bot.sync.adopt import adopt
 from para_bot.sync.advance import Layout, advance
 from para_bot.sync.drafts import Draft, draft
+from para_bot.sync.frames import has_own_words
 from para_bot.sync.indents import fit_in
 from para_bot.sync.items import Item, is_paragraph, wording
 from para_bot.sync.policy import Policy
@@ -22,6 +23,8 @@ from para_bot.sync.salvage import Salvage, Scrap
 from para_bot.sync.state import State
 from para_bot.sync.tasks import Standing, Task, known_record, record_of
 from para_bot.tags import count_words, strip_tags
+
+_MOSTLY = 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,8 +89,11 @@ def plan_page(
 ) -> Plan:
     """`theirs` is another branch's version to merge in, and `ancestor` the page where the two parted."""
     layout, notes = lay_out(source, syntax, policy, ours), list[Note]()
+    if not ours.state:
+        notes += _release_copies(layout.items)
     if theirs:
-        layout, notes = merge(layout, lay_out(source, syntax, policy, theirs), ancestor or Page())
+        layout, clashes = merge(layout, lay_out(source, syntax, policy, theirs), ancestor or Page())
+        notes += clashes
     notes += [_removal(item) for item in layout.removed if item.person]
     policy = replace(policy, salvage=Salvage(_scraps(layout, policy), policy.languages))
     drafts = [each for item in layout.items for each in draft(item, policy)]
@@ -108,6 +114,11 @@ def lay_out(source: Page, syntax: Syntax, policy: Policy, version: Version) -> L
     """The translation's blocks, each tied to its block of `source`."""
     if not version.page.blocks:
         return Layout([Item(block) for block in source.blocks], [])
+    return advance(*read_version(source, syntax, policy, version), source, length_ratio(*policy.languages))
+
+
+def read_version(source: Page, syntax: Syntax, policy: Policy, version: Version) -> tuple[Page, list[Item]]:
+    """The source that was translated, and the translation's items. The memory learns people's new edits."""
     ratio = length_ratio(*policy.languages)
     if version.state:
         old, items = recall(version.state, version.page, syntax, ratio)
@@ -119,7 +130,20 @@ def lay_out(source: Page, syntax: Syntax, policy: Policy, version: Version) -> L
             was, now = item.old.units, item.target[0].units
             if len(was) == len(now) == 1 and was[0].plain != now[0].plain:
                 policy.memory.learn([record_of(was[0].phrase, now[0].phrase)], person=True, fresh=True)
-    return advance(old, items, source, ratio)
+    return old, items
+
+
+def _release_copies(items: list[Item]) -> list[Note]:
+    """A page that is mostly a copy of its source, as some generators tell people to start, is still to do."""
+    paired = [(item, item.old, item.target[0]) for item in items if item.old and len(item.target) == 1]
+    copies = [(item, old, own) for item, old, own in paired if old.units and wording(old) == wording(own)]
+    copied, whole = (sum(len(wording(old)) for _, old, _ in each if old.units) for each in (copies, paired))
+    notes = []
+    for item, old, own in copies if copied > _MOSTLY * whole else ():
+        if old.key != own.key or has_own_words(old.frame, own.frame):
+            notes.append(Note("replaced", "This was still in the source language.", 0, item.text, old.body))
+        item.old, item.person, item.link = own, False, ""
+    return notes
 
 
 def _scraps(layout: Layout, policy: Policy) -> Iterator[Scrap]:
@@ -150,7 +174,7 @@ def _possible_doubles(items: list[Item]) -> Iterator[Note]:
 
 
 def _removal(item: Item) -> Note:
-    if item.is_addition:
+    if item.link == "unsure":
         message = (
             "A source block was removed. It is not certain that this text translated it, so it was kept."
         )
@@ -166,7 +190,7 @@ def _removal(item: Item) -> Note:
 
 def _adoption_notes(item: Item, *, adopted: bool) -> list[Note]:
     """What a reviewer should know of a page that had no state."""
-    if not adopted or not item.target:
+    if not adopted or not item.target or not item.person:
         return []
     if item.is_addition:
         return (

@@ -86,6 +86,8 @@ def plan_unit(unit: Unit, item: Item, standing: Standing | None, keep: str, poli
         _translate(task, terms, policy)
     elif base.key != new.key or record.status != "done" or standing.unit.setting != unit.setting:
         task.revision = revise(unit, new, base, current, policy.languages)
+        if task.revision.unpatched and not item.person:
+            task.revision = afresh(unit, new)  # a formatter respelt the link that changed
         asks = task.revision.asks
         if asks and not (item.person and (task.revision.kept or any(ask.earlier for ask in asks))):
             _reuse(task, terms, policy)

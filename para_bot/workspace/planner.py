@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from para_bot.errors import PageError
-from para_bot.languages import length_ratio
 from para_bot.markdown import Page, parse
 from para_bot.markdown.localise import localise
 from para_bot.markdown.page import Encoding, decode
@@ -13,10 +12,9 @@ from para_bot.quality.glossary import Terms
 from para_bot.report.result import Note
 from para_bot.sync.items import Item, fingerprint
 from para_bot.sync.memory import Memory
-from para_bot.sync.plan import Plan, Version, lay_out, plan_page
+from para_bot.sync.plan import Plan, Version, lay_out, plan_page, read_version
 from para_bot.sync.policy import Again, Policy
-from para_bot.sync.recall import recall
-from para_bot.sync.seal import MAX_PAGE_BYTES
+from para_bot.sync.seal import MAX_PAGE_BYTES, file_digest, read_seal
 from para_bot.sync.state import read_state
 from para_bot.workspace.links import Link, link_key
 from para_bot.workspace.site import PageRef
@@ -52,7 +50,15 @@ class Planner:
                     memory.learn(entry.units, person=entry.person)
         languages = self._config.source_language, survey.lang
         threshold = self._config.validator.threshold
-        return Policy(languages, survey.stamp, threshold, survey.options.resync, None, self.terms, memory)
+        policy = Policy(languages, survey.stamp, threshold, survey.options.resync, None, self.terms, memory)
+        # A section may have moved to a page that is planned before the one where a person just edited it.
+        pages = [work.origin for work in survey.work if work.source_changed] + survey.deleted
+        for page in pages if len(pages) > 1 else ():
+            with suppress(PageError):
+                target, saved = self._tree.read(page.target), self._tree.read(page.state)
+                if target and (seal := read_seal(saved or b"")) and seal.target != file_digest(target):
+                    read_version(Page(), page.syntax, policy, self._version(page, target, saved))
+        return policy
 
     def plan(self, work: Work) -> Planned:
         page, origin = work.page, work.origin
@@ -92,7 +98,7 @@ class Planner:
         version = self._version(page, self._tree.read(page.target), self._tree.read(page.state))
         if not version.state:
             return version.page.text
-        _, items = recall(version.state, version.page, page.syntax, length_ratio(*self.policy.languages))
+        _, items = read_version(Page(), page.syntax, self.policy, version)
         return "\n".join(item.text for item in items if item.person and item.target)
 
     def _localise(self, page: PageRef, text: str, links: dict[str, Link]) -> Page:

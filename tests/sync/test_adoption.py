@@ -163,3 +163,13 @@ def test_a_change_of_dialect_keeps_who_wrote_what(docs):
     docs.translate()
     assert "Écrivez-nous vite." in docs.read(FR)
     assert docs.translate().totals["machine"] >= 1
+
+
+def test_a_copy_of_the_source_is_no_translation(docs):
+    page = "# Good tea\n\nBoil fresh water in a clean kettle.\n\nWarm the pot with a little of it.\n\n{}\n"
+    docs.configure("docusaurus", anchors=True)
+    docs.write("docs/en/page.md", page.format("Serve it at once."))
+    docs.write("docs/fr/page.md", page.format("Servez-le aussitôt."))
+    run = docs.translate()
+    assert (run.totals["machine"], run.totals["human"], run.notes) == (3, 1, [])
+    assert docs.read("docs/fr/page.md").endswith(pseudo("a little of it.\n\n") + "Servez-le aussitôt.\n")
