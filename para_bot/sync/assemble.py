@@ -151,9 +151,10 @@ def _is_sound(piece: Piece) -> bool:
     # A unit of one letter, such as Spanish "o", is no longer seen as one.
     block = piece.blocks[0]
     fewer = len(block.frame) < len(piece.frame) and block.frame[0].startswith(piece.frame[0])
+    as_deep = any(block.depth == each.depth for each in (item.source, *item.target))
     if block.kind == "row" and piece.draft.person and len(block.frame) > len(piece.frame):
         return True  # a person's own cells
-    return block.frame == piece.frame or not piece.units or (fewer and block.kind != "marker")
+    return block.frame == piece.frame or not piece.units or (fewer and as_deep and block.kind != "marker")
 
 
 def _repair(plan: Plan, pieces: list[Piece], index: int, answers: Answers) -> bool:

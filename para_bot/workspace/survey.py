@@ -58,6 +58,7 @@ class Survey:
         self.interrupted = self.quotes.waiting or any(path.endswith((".next", ".page")) for path in files)
         origins, deleted = self._follow(files)
         self.chosen = chosen = self._chosen(deleted)
+        self.links.narrow(chosen)
         self.deleted = [page for page in deleted if page.source in chosen]
         for section in self.site.empty_sections:
             reason = "there is no page there. Check `source` and `exclude` in .para.yml"

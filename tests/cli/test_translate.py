@@ -152,3 +152,12 @@ def test_bash_completes_commands_and_options(site):
         subprocess.check_output([sys.executable, "-m", "para_bot"], env=env, text=True) == "plain,--resync\n"
     )
     assert site.run("--version").out == f"para-bot {para_bot.__version__}\n"
+
+
+def test_a_link_waits_for_a_page_that_the_selection_left_out(site):
+    site.write("docs/en/index.md", "Read about [billing](billing/cycle.md).\n")
+    site.translate("--lang", "fr", "--file", "index.md")
+    assert "(../en/billing/cycle.md)" in site.read("docs/fr/index.md")
+    site.translate("--lang", "fr")
+    assert "(billing/cycle.md)" in site.read("docs/fr/index.md")
+    assert site.asked == ["You pay once a month."]
