@@ -107,3 +107,10 @@ def test_a_huge_review_is_cut_and_says_so():
 def test_a_persons_text_is_never_clipped():
     text = "Première ligne.\n\n" + "mot " * 5000 + "fin."
     assert text in render_review(result(page(notes=(Note("removed", "The source is gone.", text=text),))))
+
+
+def test_a_reviewer_reads_words_and_bold_rather_than_tags_and_stars():
+    finding = Finding("tags", "critical", "The translation lacks <b1> </b1> <x2/>.")
+    text = render_inline(Flagged(1, "Send **extra data**, **@ana** now.", "Envoyez.", 75, False, (finding,)))
+    assert "lacks bold text and code or a symbol." in text
+    assert "Send **extra data**, `**@ana**` now." in text
