@@ -1,4 +1,4 @@
-"""What a small change of the source does to a translation: python benchmarks/rewording.py URL MODEL
+"""What a small change of the source does to a translation: python benchmarks/rewording.py URL MODEL [THREADS]
 
 Each paragraph has three sentences and a French translation, which is adopted as a person's. One word
 or phrase of the middle sentence then changes. The paragraphs, their French and the patterns that show
@@ -23,13 +23,14 @@ def kept(old: str, new: str) -> tuple[int, int]:
     return sum(run.size for run in SequenceMatcher(None, a, b).get_matching_blocks()), len(a)
 
 
-def main(url: str, model: str) -> None:
+def main(url: str, model: str, threads: str = "0") -> None:
     with Path(__file__).with_suffix(".tsv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
         files = [{"source": "en", "target": "{lang}/{path}"}]
-        config = {"languages": ["fr"], "files": files, "model": {"name": model, "url": url}}
+        server = {"name": model, "url": url, "options": {"num_thread": int(threads)}}
+        config = {"languages": ["fr"], "files": files, "model": server}
         (root / ".para.yml").write_text(json.dumps(config | {"validator": {"enabled": False}}))
         for side, lang in enumerate(("en", "fr")):
             (root / lang).mkdir()
