@@ -28,7 +28,9 @@ def test_a_useless_model_breaks_no_page_and_is_no_success(docs):
     shutil.copytree(Path(__file__).parents[1] / "example/docs", docs.root / "docs")
     with real_ollama() as url:
         docs.configure(
-            model={"name": "smollm2:135m", "url": url}, checks={}, validator={"enabled": False, "rounds": 1}
+            model={"name": "smollm2:135m", "url": url, "options": {"num_thread": 1}},
+            checks={},
+            validator={"enabled": False, "rounds": 1},
         )
         run = docs.translate(code=1)
     assert run.totals["pending"] > run.totals["units"] / 2

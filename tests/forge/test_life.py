@@ -377,6 +377,7 @@ def test_with_a_personal_token_its_owner_is_obeyed_and_a_wiped_body_comes_back(p
 
 def test_files_as_people_save_them_and_ignore_rules_change_nothing(project):
     # Or the person's own git would turn the page into LF, if it happened to look at it again.
+    (project.clone / ".git/info").mkdir()
     (project.clone / ".git/info/attributes").write_text("* -text -eol\n")
     project.push({GUIDE_EN: f"\ufeff{FIRST}\r\n\r\n{SECOND}\r\n"})
     project.push({".gitattributes": "*.md text eol=crlf\n", ".gitignore": ".*/\nfr/\n"})
