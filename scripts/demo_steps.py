@@ -87,7 +87,12 @@ def main() -> None:
     try:
         with model_server() as (url, name), tempfile.TemporaryDirectory() as folder:
             os.environ.update(PARA_MODEL_URL=url, PARA_MODEL=name)
-            show(shutil.copytree(EXAMPLE, Path(folder, "site")))
+            site = shutil.copytree(EXAMPLE, Path(folder, "site"))
+            if name.startswith("smollm2"):
+                print(f"{name} is too small to judge translations, so only the rules check them.")
+                with (site / ".para.yml").open("a") as config:
+                    config.write("validator: {enabled: false}\n")
+            show(site)
     except (RuntimeError, subprocess.CalledProcessError) as error:
         sys.exit(f"The demo could not start a model: {error}")
 
