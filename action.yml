@@ -37,6 +37,9 @@ outputs:
   unpublished:
     description: The folder that holds finished work, if publishing it failed.
     value: ${{ steps.para.outputs.unpublished }}
+  logs:
+    description: The folder that holds the logs of failed units, if the run logged any.
+    value: ${{ steps.para.outputs.logs }}
   matrix:
     description: From `plan`, a job matrix with the key `lang`.
     value: ${{ steps.para.outputs.matrix }}

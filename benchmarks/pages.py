@@ -18,8 +18,8 @@ from markdown_it import MarkdownIt
 
 from para_bot.errors import PageError
 from para_bot.markdown import Syntax, Unit, parse
+from para_bot.markdown.encoding import decode
 from para_bot.markdown.marks import label_key
-from para_bot.markdown.page import decode
 from tests.markdown.oracles import own_markup, stock_markup
 from tests.markdown.pages import translate
 

@@ -32,14 +32,19 @@ def _table() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
+def normal_code(code: str) -> str:
+    """pt-br for pt_BR."""
+    return code.lower().replace("_", "-")
+
+
 def base_language(code: str) -> str:
     """pt for pt-BR."""
-    return code.lower().replace("_", "-").partition("-")[0]
+    return normal_code(code).partition("-")[0]
 
 
 def fallbacks(code: str) -> list[str]:
     """The lower-case codes that may stand for `code`, closest first: zh-hk, zh-hant, zh-tw, zh."""
-    parts = code.lower().replace("_", "-").split("-")
+    parts = normal_code(code).split("-")
     chain = ["-".join(parts[:n]) for n in range(len(parts), 0, -1)]
     if parts[0] == "zh":
         traditional = "hans" not in parts and {"hant", "tw", "hk", "mo"} & set(parts)

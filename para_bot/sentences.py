@@ -21,7 +21,7 @@ def split_sentences(text: str, language: str) -> list[str]:
     plain = "".join(shown)
     pieces: list[str] = []
     start = cursor = 0
-    for sentence in sentencex.segment(language.split("-")[0].lower(), plain):
+    for sentence in sentencex.segment(re.split("[-_]", language)[0].lower(), plain):
         sentence = sentence.strip()
         found = plain.find(sentence, cursor)
         if not sentence or found < 0:

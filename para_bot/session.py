@@ -10,12 +10,14 @@ from msgspec import structs
 from para_bot.config import CONFIG_NAME, Config, ModelConfig
 from para_bot.config.validation import nearest
 from para_bot.errors import UsageError
+from para_bot.languages import normal_code
 from para_bot.report.result import LanguageResult
 from para_bot.sync.seal import file_digest
 from para_bot.translate.budget import Budget
 from para_bot.translate.prompts import Prompts, load_prompts
+from para_bot.workspace.logs import TRACE, append_record
 from para_bot.workspace.options import Options, Progress
-from para_bot.workspace.records import TRACE, append_record, last_probe
+from para_bot.workspace.probes import last_probe
 from para_bot.workspace.site import Site
 from para_bot.workspace.survey import Survey
 
@@ -47,8 +49,8 @@ class Session:
 
     def languages(self, wanted: tuple[str, ...] = ()) -> list[str]:
         """The configured languages that `wanted` names, in any letter case; all if it is empty."""
-        known = {code.lower().replace("_", "-"): code for code in self.config.languages}
-        names = [name for each in wanted for name in each.lower().replace("_", "-").replace(",", " ").split()]
+        known = {normal_code(code): code for code in self.config.languages}
+        names = [name for each in wanted for name in normal_code(each).replace(",", " ").split()]
         for name in names:
             if name not in known:
                 raise UsageError(
@@ -123,7 +125,11 @@ class Session:
     def sync(
         self, lang: str, options: Options, on_saved: Callable[[LanguageResult], None] | None = None
     ) -> LanguageResult:
-        """See `SyncLanguage`."""
+        """Bring one language of the working tree up to date.
+
+        `on_saved` is called with the result so far whenever pages were written and the tree is whole.
+        A failed model server is reported in the result's `error`; bad usage raises `UsageError`.
+        """
         config, tree = self.config, self.site.tree
         judge = config.judge(lang).name if config.validator.enabled else ""
         blank = LanguageResult(

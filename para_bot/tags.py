@@ -8,6 +8,9 @@ in a unit. A translation may move tags, but must keep every one and keep the pai
 import re
 
 TAG = re.compile(r"<x\d+/>|</?[abig]\d+>")
+PAIR_TAG = re.compile(r"</?[abig]\d+>")
+# Han, kana and their punctuation: written without spaces between words.
+DENSE = re.compile("[\u3000-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uff00-\uffef]")
 
 
 def strip_tags(text: str) -> str:
@@ -32,7 +35,3 @@ def count_words(text: str) -> int:
     prose = strip_tags(text)
     dense = 0 if prose.isascii() else len(DENSE.findall(prose))
     return max(1, len(prose.split()) + dense // 2)
-
-
-# Han, kana and their punctuation: written without spaces between words.
-DENSE = re.compile("[\u3000-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uff00-\uffef]")

@@ -3,10 +3,11 @@
 import click
 
 from para_bot.cli import in_actions
-from para_bot.cli.wiring import json_option, open_session, print_json, selected, selection
+from para_bot.cli.selection import Selection, selecting
+from para_bot.cli.wiring import json_option, open_session, print_json
 from para_bot.report.layout import count
 from para_bot.report.terminal import one_line
-from para_bot.report.text import annotation
+from para_bot.report.text import annotation, in_words
 
 _EXAMPLES = """\b
 Examples:
@@ -16,11 +17,9 @@ Examples:
 
 
 @click.command("check", epilog=_EXAMPLES)
-@selection
+@selecting
 @json_option
-def command(
-    langs: tuple[str, ...], files: tuple[str, ...], folders: tuple[str, ...], since: str, as_json: bool
-) -> int:
+def command(selection: Selection, as_json: bool) -> int:
     """Run the rules on existing translations, without a model.
 
     Exits 1 if there is a major or critical finding.
@@ -28,9 +27,10 @@ def command(
     from para_bot.workspace.checking import check_pages
 
     session = open_session()
-    options = selected(session, files + folders, since)
+    options = selection.options(session)
     checked = [
-        check_pages(session.survey(lang, options), session.checker(lang)) for lang in session.languages(langs)
+        check_pages(session.survey(lang, options), session.checker(lang))
+        for lang in session.languages(selection.langs)
     ]
     findings = [finding for _, found in checked for finding in found]
     pages = sum(number for number, _ in checked)
@@ -38,7 +38,7 @@ def command(
         print_json({"pages": pages, "findings": findings})
     else:
         for f in findings:
-            message = f"{f.severity} {f.check}: {f.message}" + f" ({f.quote})" * bool(f.quote)
+            message = f"{f.severity} {f.check}: {in_words(f.message)}" + f" ({f.quote})" * bool(f.quote)
             click.echo(one_line(f"{f.path}:{f.line}: {message}"))
             if in_actions():
                 click.echo(

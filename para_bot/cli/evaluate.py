@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 import click
 from msgspec import structs
 
-from para_bot.cli.wiring import Session, json_option, open_session, print_json, selected, stop_on_signals
+from para_bot.cli.selection import Selection
+from para_bot.cli.wiring import json_option, open_session, print_json, stop_on_signals
 from para_bot.config.schema import Config
 from para_bot.errors import PageError, ServiceError, UsageError
 from para_bot.report.text import log_safe
+from para_bot.session import Session
 
 if TYPE_CHECKING:
     from para_bot.evaluate.sample import Sample
@@ -61,7 +63,7 @@ def command(
     if others:
         raise UsageError("`eval` measures one language at a time. Give `--lang` one code.")
     session.config = _with_models(session.config, lang, model, judge)
-    samples = choose(_pages(session, lang, selected(session, files + folders, "").paths), sample)
+    samples = choose(_pages(session, lang, Selection(paths=files + folders).options(session).paths), sample)
     if not samples:
         raise UsageError("There is no prose to measure on. Check `files` in .para.yml, and any `--file`.")
     methods = ["loop"] + ["agent"] * (agent or session.config.mode == "agent") + ["plain"] * plain
@@ -92,7 +94,7 @@ def _with_models(config: Config, lang: str, model: str, judge: str) -> Config:
 
 def _pages(session: Session, lang: str, paths: tuple[str, ...]) -> Iterator["Sample"]:
     from para_bot.evaluate.sample import read_sample, shuffled
-    from para_bot.markdown.page import decode
+    from para_bot.markdown.encoding import decode
     from para_bot.sync.seal import MAX_PAGE_BYTES
 
     for page in sorted(session.site.pages(lang, paths), key=lambda page: shuffled(page.source)):

@@ -24,7 +24,10 @@ Examples:
 @click.option("--resync", is_flag=True, help="Try pending units again, as scheduled and manual runs do.")
 @click.option("--reopen", is_flag=True, help="Replace a pull request that was closed, as manual runs do.")
 @click.option("--dry-run", is_flag=True, help="Print the reviews and publish nothing.")
-def command(langs: tuple[str, ...], paths: tuple[str, ...], resync: bool, reopen: bool, dry_run: bool) -> int:
+@click.option("--debug", is_flag=True, help="Record every prompt and reply in the run's logs.")
+def command(
+    langs: tuple[str, ...], paths: tuple[str, ...], resync: bool, reopen: bool, dry_run: bool, debug: bool
+) -> int:
     """Update each language's pull request, and answer /retranslate."""
     from para_bot.forge.access import connect
     from para_bot.forge.settings import read_settings
@@ -38,5 +41,6 @@ def command(langs: tuple[str, ...], paths: tuple[str, ...], resync: bool, reopen
 
     manual = forge.settings.event == "workflow_dispatch"
     options = Options(paths, resync=resync or manual or forge.settings.event == "schedule")
-    with open_source(forge, os.environ, plain_progress) as source, stop_on_signals(source.session):
+    env = {**os.environ, "PARA_DEBUG": "1"} if debug else os.environ
+    with open_source(forge, env, plain_progress) as source, stop_on_signals(source.session):
         return run(source, Job(os.environ), langs, Request(options, reopen or manual, dry_run))

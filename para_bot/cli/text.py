@@ -7,6 +7,7 @@ import click
 from para_bot.cli.wiring import json_option, optional_config, print_json
 from para_bot.dialects import DIALECTS
 from para_bot.report.terminal import one_line, standing
+from para_bot.report.text import in_words
 from para_bot.sync.seal import MAX_PAGE_BYTES
 
 
@@ -36,9 +37,7 @@ def command(
         click.echo(result.translation.encode(), nl=False)
         for unit in result.review:
             for finding in unit.findings:
-                click.echo(
-                    one_line(f"line {unit.line}: {finding.severity} {finding.check}: {finding.message}"),
-                    err=True,
-                )
+                message = f"{finding.severity} {finding.check}: {in_words(finding.message)}"
+                click.echo(one_line(f"line {unit.line}: {message}"), err=True)
         click.echo(f"{standing(result.totals)}.", err=True)
     return 0 if result.complete else 1

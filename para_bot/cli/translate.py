@@ -5,7 +5,8 @@ import logging
 import click
 
 from para_bot.cli.progress import showing_progress
-from para_bot.cli.wiring import json_option, open_session, print_json, selected, selection, stop_on_signals
+from para_bot.cli.selection import Selection, selecting
+from para_bot.cli.wiring import json_option, open_session, print_json, stop_on_signals
 from para_bot.errors import ServiceError
 from para_bot.report.result import LanguageResult
 from para_bot.report.terminal import result_json, summary
@@ -21,7 +22,7 @@ Examples:
 
 
 @click.command("translate", epilog=_EXAMPLES)
-@selection
+@selecting
 @click.option("--resync", is_flag=True, help="Try pending units again.")
 @click.option("--max-minutes", type=click.FloatRange(min=0), help="Stop cleanly after this time.")
 @click.option("--max-tokens", type=click.IntRange(min=0), help="Stop cleanly after this many tokens.")
@@ -29,10 +30,7 @@ Examples:
 @click.option("--debug", is_flag=True, help="Record every prompt and reply in .para/logs/trace.jsonl.")
 @json_option
 def command(
-    langs: tuple[str, ...],
-    files: tuple[str, ...],
-    folders: tuple[str, ...],
-    since: str,
+    selection: Selection,
     resync: bool,
     max_minutes: float | None,
     max_tokens: int | None,
@@ -49,14 +47,14 @@ def command(
     )
     if debug:
         session.env = {**session.env, "PARA_DEBUG": "1"}
-    options = selected(session, files + folders, since, resync=resync)
+    options = selection.options(session, resync=resync)
     results: list[LanguageResult] = []
     with stop_on_signals(session):
-        for lang in session.languages(langs):
+        for lang in session.languages(selection.langs):
             with showing_progress() as session.on_progress:
                 results.append(result := session.sync(lang, options))
-            if not result.pages and since:
-                logging.getLogger(__name__).warning("No selected page has changed since %s.", since)
+            if not result.pages and selection.since:
+                logging.getLogger(__name__).warning("No selected page has changed since %s.", selection.since)
             elif not as_json:
                 _print(result, review=review)
     if as_json:

@@ -9,7 +9,7 @@ from msgspec import structs
 from para_bot.config.schema import Config, Files, ModelConfig
 from para_bot.errors import UsageError
 
-_CODE = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,8}){0,3}")
+LANGUAGE_CODE = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,8}){0,3}")
 _FIELDS = ("lang", "path", "dir", "stem", "ext")
 PAGE_SUFFIXES = (".md", ".mdx", ".markdown")
 
@@ -24,7 +24,7 @@ def nearest(word: str, choices: Iterable[str]) -> str:
 
 
 def check_language(code: str, key: str) -> None:
-    if not _CODE.fullmatch(code):
+    if not LANGUAGE_CODE.fullmatch(code):
         raise UsageError(f"`{key}`: `{code}` is not a language code. Write one such as fr, pt-BR or zh-CN.")
 
 

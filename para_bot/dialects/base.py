@@ -96,7 +96,6 @@ COMMENT = between("<!--", "-->")
 MOUSTACHE = Inline(between(r"\{\{", r"\}\}"))
 STATEMENT = Inline(between(r"\{%", r"%\}"), "ordered")
 TEMPLATE = f"{MOUSTACHE.pattern}|{STATEMENT.pattern}"
-STATEMENT_END = until(r"\{%", r"%\}")
 LATEX = Inline(between(r"\\\(", r"\\\)"))
 LATEX_BLOCK = Marker(
     r"\\\[\n" + until(r"\\\[\n", r"\\\]")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from para_bot.languages import base_language
 from para_bot.tags import strip_tags
 from para_bot.translate.verdict import Pair
 
@@ -36,7 +37,7 @@ def plant(pairs: Sequence[Pair], source_lang: str) -> list[tuple[Pair, bool]]:
     for number, (source, target) in enumerate(pairs):
         if number % 2 == 0:
             cases.append(((source, target), False))
-        elif source_lang.split("-")[0] == "en" and reverse(source) != source:
+        elif base_language(source_lang) == "en" and reverse(source) != source:
             cases.append(((reverse(source), target), True))
         else:
             own, other = strip_tags(target), strip_tags(pairs[(number + len(pairs) // 2) % len(pairs)][1])

@@ -1,6 +1,5 @@
 """Translates a sample in each way, and measures the pages that come out. Nothing is written."""
 
-import re
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -11,27 +10,25 @@ from para_bot.config.schema import Config
 from para_bot.errors import PageError
 from para_bot.evaluate.chrf import chrf
 from para_bot.evaluate.compare import counterparts, other_damage, same_blocks
+from para_bot.evaluate.plain import translate_plainly
 from para_bot.evaluate.planting import plant
 from para_bot.evaluate.results import Evaluation, JudgeResult, Method
 from para_bot.evaluate.sample import Sample, prose
 from para_bot.findings import Finding, Usage
-from para_bot.languages import language_name
 from para_bot.markdown import Page, parse
 from para_bot.markdown.page import splice
 from para_bot.quality.glossary import Terms
 from para_bot.tags import count_words, strip_tags
 from para_bot.translate import sizing
 from para_bot.translate.budget import Budget
-from para_bot.translate.compose import term_lines
 from para_bot.translate.jobs import Outcome
 from para_bot.translate.loop import Translator
-from para_bot.translate.model import Message, Model, Request
-from para_bot.translate.scheduler import Call, Scheduler, Task, Trace
+from para_bot.translate.model import Model
+from para_bot.translate.scheduler import Scheduler, Trace
 from para_bot.translate.verdict import Pair
 
 _JUDGE_PAIRS = 40
 _JUDGE_WORDS = 6  # a shorter text has too little meaning to spoil
-_WHOLE_FENCE = re.compile(r"\A```(?:markdown|md)\n(.*\n)```\Z", re.DOTALL)
 
 
 @dataclass
@@ -100,29 +97,9 @@ class Trial:
         )
 
     def _plain(self) -> Method | None:
-        """What a short script would do: the page, the terms, and no check."""
-        config = self.config.translator(self.lang)
-        context = sizing.context_size(
-            self.config, config, sizing.LONGEST_JOB, self.model.info().context_limit
-        )
-        source, target = language_name(self.config.source_language), language_name(self.lang)
-        pages = [""] * len(self.samples)
-
-        def ask(number: int, page: Page) -> Task[None]:
-            lines = [
-                f"Translate this Markdown page from {source} to {target}. Keep its structure, code and links"
-                " as they are. Reply with the translated page only.",
-                *term_lines(term for unit in prose(page) for term in self.terms.find(unit.plain)),
-            ]
-            messages: tuple[Message, ...] = (Message("system", "\n".join(lines)), Message("user", page.text))
-            if sizing.is_single(config):
-                messages = (Message("user", "\n\n\n".join(message.content for message in messages)),)
-            cap = min(sizing.size_of(page.text) + 40, sizing.output_room(messages, context))
-            reply = yield from scheduler.ask(Call("plain", self.model, Request(messages, cap, context)))
-            pages[number] = _WHOLE_FENCE.sub(r"\1", reply.text.strip()) + "\n" if reply else ""
-
         scheduler, started = Scheduler(self.budget, self.trace), time.monotonic()
-        scheduler.run((ask(n, sample.page) for n, sample in enumerate(self.samples)), self.model.slots)
+        sources = [sample.page for sample in self.samples]
+        pages = translate_plainly(sources, self.config, self.lang, self.terms, self.model, scheduler)
         self._error = scheduler.error
         if self._halted:
             return None

@@ -7,10 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from para_bot.findings import Usage
-from para_bot.forge.client import Comment
 from para_bot.forge.clone import Clone, GitError
 from para_bot.forge.draft import Draft
 from para_bot.forge.job import Job
+from para_bot.forge.objects import Comment
 from para_bot.report.result import Flagged, LanguageResult, PageResult, TermUse
 
 _REF = "refs/heads/unpublished"

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
@@ -10,78 +9,8 @@ from msgspec import Struct
 
 from para_bot.errors import ServiceError
 from para_bot.forge.api import Api, ForgeError
+from para_bot.forge.objects import Comment, Inline, Pull, Repository, User
 from para_bot.forge.settings import Settings
-
-INLINE_MARK = "<!-- para-bot finding -->"
-
-
-class User(Struct, frozen=True):
-    login: str = ""
-    id: int = 0
-    type: str = "User"
-
-    @property
-    def is_bot(self) -> bool:
-        return self.type == "Bot" or self.id == -2  # the user of Gitea's and Forgejo's Actions
-
-
-class _Repository(Struct, frozen=True):
-    full_name: str = ""
-    default_branch: str = ""
-
-
-class _End(Struct, frozen=True):
-    ref: str
-    label: str | None = None
-    repo: _Repository | None = None
-
-
-class Pull(Struct, frozen=True):
-    number: int
-    state: str
-    html_url: str
-    head: _End
-    base: _End
-    user: User | None = None
-    body: str | None = None
-    merged_at: str | None = None
-    merge_commit_sha: str | None = None
-
-    @property
-    def is_open(self) -> bool:
-        return self.state == "open"
-
-
-class Place(Struct, frozen=True):
-    """Where an inline comment was written. `lines` is None for a whole file."""
-
-    path: str
-    commit: str
-    lines: tuple[int, int] | None
-    old_side: bool = False
-    thread: int = 0
-
-
-class Comment(Struct, frozen=True):
-    """A comment, or the text of a review."""
-
-    id: int
-    body: str | None = None
-    user: User | None = None
-    html_url: str = ""
-    created_at: str = ""
-    place: Place | None = None
-
-    @property
-    def key(self) -> str:
-        return f"{'inline' if self.place else 'comment'}-{self.id}"
-
-
-@dataclass(frozen=True)
-class Inline:
-    path: str
-    line: int
-    body: str
 
 
 class _Status(Struct, frozen=True):
@@ -138,7 +67,7 @@ class Forge(ABC):
         """The page's Markdown source at a line, or the page as rendered if `line` is 0."""
 
     def default_branch(self) -> str:
-        return self._api.get("", _Repository).default_branch
+        return self._api.get("", Repository).default_branch
 
     def is_between(self, pull: Pull, branch: str, base: str) -> bool:
         """Whether `pull` is from this repository's `branch`, and not from a fork's of the same name."""

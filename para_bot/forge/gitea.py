@@ -7,7 +7,8 @@ from urllib.parse import quote
 from msgspec import Struct
 
 from para_bot.forge.api import ForgeError
-from para_bot.forge.client import INLINE_MARK, Comment, Forge, Inline, Place, Pull
+from para_bot.forge.client import Forge
+from para_bot.forge.objects import INLINE_MARK, Comment, Inline, Place, Pull
 
 
 class _Review(Struct, frozen=True):

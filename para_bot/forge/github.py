@@ -5,7 +5,8 @@ from typing import Any
 from urllib.parse import quote
 
 from para_bot.forge.api import ForgeError
-from para_bot.forge.client import Comment, Forge, Inline, Place, Pull
+from para_bot.forge.client import Forge
+from para_bot.forge.objects import Comment, Inline, Place, Pull
 
 
 class _InlineComment(Comment, frozen=True):

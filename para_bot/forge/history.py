@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from para_bot.errors import UsageError
-from para_bot.forge.client import Pull
 from para_bot.forge.clone import Clone
+from para_bot.forge.objects import Pull
 
 TRAILER = "Para-Base"  # in each of Para bot's commits: the base commit that it was made from
 

@@ -6,11 +6,12 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from para_bot.errors import UsageError
-from para_bot.forge.client import Comment, Forge, Place, Pull
+from para_bot.forge.client import Forge
 from para_bot.forge.clone import Clone, GitError
 from para_bot.forge.commands import USAGE, Command, choose_pages, find_commands, parse_command
 from para_bot.forge.draft import Draft
 from para_bot.forge.job import Job
+from para_bot.forge.objects import Comment, Place, Pull
 from para_bot.report.layout import join
 from para_bot.report.text import code_span
 from para_bot.workspace.options import Options, Redo

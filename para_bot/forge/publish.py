@@ -12,9 +12,10 @@ from tenacity import Retrying, retry_if_result, stop_after_attempt, wait_exponen
 
 from para_bot.config import Config
 from para_bot.forge.api import ForgeError
-from para_bot.forge.client import INLINE_MARK, Comment, Forge, Inline, Pull
+from para_bot.forge.client import Forge
 from para_bot.forge.clone import Clone, GitError
 from para_bot.forge.job import Job
+from para_bot.forge.objects import INLINE_MARK, Comment, Inline, Pull
 from para_bot.report import standing
 from para_bot.report.pull_request import render_body, render_title
 from para_bot.report.result import Flagged, LanguageResult, Note
@@ -88,7 +89,9 @@ class Publisher:
             self.job.alert("warning", f"Could not react to {comment.html_url}. {error}")
 
     def set_status(self, head: str, whole: LanguageResult) -> None:
-        self.forge.set_status(head, f"para-bot/{self.lang}", standing.state(whole), standing.one_line(whole))
+        self.forge.set_status(
+            head, f"para-bot/{self.lang}", standing.state(whole), standing.status_line(whole)
+        )
 
     def review(self, config: Config, pull: Pull, base: str, head: str, update: LanguageResult) -> None:
         """Post `update`, less what earlier reviews have said, unless that leaves nothing."""

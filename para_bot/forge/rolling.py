@@ -9,10 +9,10 @@ from para_bot.errors import ServiceError, UsageError
 from para_bot.forge import inbox
 from para_bot.forge.api import ForgeError
 from para_bot.forge.backlog import Backlog, Reply, since
-from para_bot.forge.client import Comment, Pull
 from para_bot.forge.clone import GitError
 from para_bot.forge.draft import Draft, is_state
 from para_bot.forge.history import Remote
+from para_bot.forge.objects import Comment, Pull
 from para_bot.forge.publish import Publisher, is_ours, translated_source
 from para_bot.forge.source import Source
 from para_bot.report.pull_request import render_commit, render_reply

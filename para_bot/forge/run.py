@@ -3,12 +3,13 @@
 import json
 import traceback
 
-from para_bot.errors import ParaError, ServiceError
+from para_bot.errors import PageError, ParaError, ServiceError
 from para_bot.forge.job import Job
 from para_bot.forge.publish import Publisher
 from para_bot.forge.rolling import Request, Rolling
 from para_bot.forge.source import Source
 from para_bot.report import standing
+from para_bot.workspace.logs import copy_logs
 
 _WORST_FIRST = ("error", "failure", "pending", "success")
 
@@ -42,7 +43,21 @@ def run(source: Source, job: Job, languages: tuple[str, ...], request: Request) 
     job.output("verdict", min(tally.verdicts, key=_WORST_FIRST.index))
     job.output("pull_requests", json.dumps(tally.pulls))
     job.output("unpublished", str(settings.cache) if kept else "")
+    job.output("logs", _keep_logs(source, job))
     return tally.code
+
+
+def _keep_logs(source: Source, job: Job) -> str:
+    """The folder that they are in now; empty if the run logged nothing."""
+    folder = source.forge.settings.cache / "logs"
+    try:
+        if not copy_logs(source.session.site.tree, folder):
+            return ""
+    except (OSError, PageError) as error:
+        job.alert("warning", f"The run's logs cannot be kept. Set PARA_CACHE to a folder. {error}")
+        return ""
+    job.say(f"The run's logs are in {folder}.")
+    return str(folder)
 
 
 class _Tally:
@@ -68,10 +83,10 @@ class _Tally:
             self.pulls[lang] = {
                 "number": pull.number, "url": pull.html_url, "score": whole.totals.score, "verdict": verdict,
             }  # fmt: skip
-            self._job.note(f"{lang}: {standing.one_line(whole)}.", pull.html_url)
+            self._job.note(f"{lang}: {standing.status_line(whole)}.", pull.html_url)
         elif not rolling.error:
             self._job.note(
-                f"{lang}: no open pull request." + f" {standing.one_line(whole)}." * (not whole.clean)
+                f"{lang}: no open pull request." + f" {standing.status_line(whole)}." * (not whole.clean)
             )
         if rolling.error:
             self.fail(f"{lang}: {rolling.error}", ServiceError.exit_code)

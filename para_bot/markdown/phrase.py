@@ -81,8 +81,7 @@ class Phrase(Struct, frozen=True, omit_defaults=True):
         return "".join(out) + self.text[at:]
 
     def renamed(self, names: Mapping[str, str]) -> "Phrase":
-        text = TAG.sub(lambda tag: tag[0].replace(name := tag_name(tag[0]), names[name]), self.text)
-        return Phrase(text, {names[name]: tag for name, tag in self.tags.items()})
+        return Phrase(rename_tags(self.text, names), {names[name]: tag for name, tag in self.tags.items()})
 
     def part(self, text: str) -> "Phrase":
         """A piece of this phrase's text, with just the tags that it holds."""
@@ -98,6 +97,10 @@ def tag_name(tag: str) -> str:
 
 def tag_names(text: str) -> list[str]:
     return [tag_name(tag) for tag in TAG.findall(text) if tag[1] != "/"]
+
+
+def rename_tags(text: str, names: Mapping[str, str]) -> str:
+    return TAG.sub(lambda tag: tag[0].replace(name := tag_name(tag[0]), names.get(name, name)), text)
 
 
 def unwrap(text: str) -> str:

@@ -65,5 +65,5 @@ def render_reply(
     return join(
         text,
         f"Instruction: {code_span(instruction)}" if instruction else "",
-        f"- Before: {standing.one_line(before)}\n- After: {standing.one_line(after)}",
+        f"- Before: {standing.status_line(before)}\n- After: {standing.status_line(after)}",
     )

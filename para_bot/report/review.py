@@ -8,13 +8,10 @@ from para_bot.report import standing
 from para_bot.report.layout import Section, count, fit, join, row, size, table_head
 from para_bot.report.result import Flagged, LanguageResult, Note
 from para_bot.report.standing import Link, place
-from para_bot.report.text import code_block, code_span, prose
-from para_bot.tags import TAG
+from para_bot.report.text import code_block, code_span, in_words, prose
 
 REVIEW_BYTES = 58_000  # a forge takes 65,536 characters, and the hidden marker needs some
 IN_SUMMARY = "See the run's job summary."
-_TAGS = re.compile(rf"(?:{TAG.pattern})(?: (?:{TAG.pattern}))*")
-_MARKUP = {"x": "code or a symbol", "a": "a link", "b": "bold text", "i": "italics", "g": "other markup"}
 _SEVERITIES: tuple[Severity, ...] = ("critical", "major", "minor")
 _PROBES = {
     "passed": "It passed a short test on planted errors.",
@@ -68,16 +65,11 @@ def _passage(text: str, *, cell: bool = False) -> str:
     return prose(_clip(re.sub(r"(\]\([^\s)]{16})[^\s)]{8,}", r"\1…", text)), cell=cell) or "*none*"
 
 
-def _in_words(tags: re.Match[str]) -> str:
-    """A reviewer never sees the tags that stand for markup."""
-    return " and ".join(dict.fromkeys(_MARKUP[tag.lstrip("</")[0]] for tag in tags[0].split()))
-
-
 def _bullets(unit: Flagged) -> str:
     def bullet(finding: Finding) -> str:
         said = finding.quote and f'"{finding.quote}"' in finding.message
         quote = f" → {code_span(_clip(finding.quote, 200))}" if finding.quote and not said else ""
-        message = prose(_clip(_TAGS.sub(_in_words, finding.message), 400))
+        message = prose(_clip(in_words(finding.message), 400))
         return f"- **{finding.severity.title()}** ({code_span(finding.check)}): {message}{quote}"
 
     findings = sorted(unit.findings, key=lambda finding: _SEVERITIES.index(finding.severity))

@@ -45,7 +45,7 @@ def _shortfalls(result: LanguageResult) -> list[str]:
     return [f"{count(number, 'unit')} {words}" for words, number in units.items()] + pages
 
 
-def one_line(result: LanguageResult) -> str:
+def status_line(result: LanguageResult) -> str:
     """Plain text, short enough for a commit status."""
     totals = result.totals
     parts = _shortfalls(result) or ["unfinished" if result.stopped else "none pending or under the threshold"]

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from para_bot.report.layout import count
 from para_bot.report.result import LanguageResult, PageResult, Totals
-from para_bot.report.text import log_safe
+from para_bot.report.text import in_words, log_safe
 
 _MAX_FLAGGED = 30
 
@@ -48,7 +48,7 @@ def summary(result: LanguageResult) -> Iterator[str]:
     )
     for unit, page in flagged[:_MAX_FLAGGED]:
         yield one_line(f"{page.target}:{unit.line}: {'pending' if unit.pending else f'score {unit.score}'}")
-        yield from (f"  {f.severity} {one_line(f'{f.check}: {f.message}')}" for f in unit.findings)
+        yield from (f"  {f.severity} {one_line(f'{f.check}: {in_words(f.message)}')}" for f in unit.findings)
         yield f"  source:      {one_line(unit.source)[:300]}"
         yield f"  {'refused:    ' if unit.pending else 'translation:'} {one_line(unit.target)[:300]}"
     if flagged[_MAX_FLAGGED:]:

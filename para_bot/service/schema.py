@@ -6,10 +6,11 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from para_bot.config.schema import DialectName, Tone
+from para_bot.config.validation import LANGUAGE_CODE
 from para_bot.findings import Severity
 from para_bot.languages import language_name
 
-_CODE = "^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,3}$"
+_CODE = f"^{LANGUAGE_CODE.pattern}$"
 
 
 def _known(code: str) -> str:

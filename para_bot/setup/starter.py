@@ -7,6 +7,7 @@ from importlib.resources import files
 
 from para_bot.config import ModelConfig
 from para_bot.dialects import DIALECTS
+from para_bot.languages import normal_code
 from para_bot.setup.recognise import Recognised
 
 WORKFLOW = ".github/workflows/translate.yml"
@@ -18,8 +19,8 @@ def _scalar(text: str) -> str:
 
 def folder_for(code: str, site: Recognised) -> str:
     """The name that existing translations go by, such as `zh` for `zh-CN`."""
-    names = {name.lower().replace("_", "-"): name for name in site.translations}
-    wanted = code.lower().replace("_", "-")
+    names = {normal_code(name): name for name in site.translations}
+    wanted = normal_code(code)
     traditional = wanted in ("zh-tw", "zh-hk", "zh-hant")
     return names.get(wanted) or names.get("zh-hant" if traditional else wanted.split("-")[0]) or code
 

@@ -10,7 +10,7 @@ from para_bot.markdown.phrase import join
 from para_bot.report.result import Note
 from para_bot.sync.align import likeness, match
 from para_bot.sync.frames import Frame, fold_own_cells, has_own_words, merge_frames, words_of
-from para_bot.sync.items import Item, fingerprint, is_paragraph
+from para_bot.sync.items import Item, fingerprint, is_paragraph, text_of
 from para_bot.sync.policy import Policy
 from para_bot.sync.state import UnitRecord, digest
 from para_bot.sync.tasks import Standing, Task, plan_unit
@@ -138,7 +138,7 @@ def _as_one(blocks: tuple[Block, ...]) -> Block:
     first, last = blocks[0], blocks[-1]
     if len(blocks) == 1:
         return first
-    body = "".join(block.gap * bool(n) + block.body for n, block in enumerate(blocks))
+    body = text_of(blocks)
     if not all(map(is_paragraph, blocks)):
         return replace(first, body=body, frame=(body,), units=())
     phrase = join((block.units[0].phrase for block in blocks), "\n\n")

@@ -5,10 +5,11 @@ import textwrap
 from dataclasses import dataclass, field
 
 from para_bot.markdown import Block
+from para_bot.sync.frames import PREFIX
 from para_bot.sync.state import Link, UnitRecord, digest
 from para_bot.tags import DENSE, strip_tags
 
-_LINE_PREFIX = re.compile(r"^[ \t>]*(?:(?:[-+*]|\d+[.)])[ \t]+)*", re.M)
+_LINE_PREFIX = re.compile(f"^{PREFIX.pattern}", re.M)
 _HARD_BREAK = re.compile(r"(?:(?<! ) {2,}+|\\)\n")
 _LOOSE_SPACE = re.compile(rf" ?(\||{DENSE.pattern}) ?")
 
@@ -29,11 +30,15 @@ class Item:
     @property
     def text(self) -> str:
         """Its Markdown in the translation."""
-        return "".join(block.gap * bool(n) + block.body for n, block in enumerate(self.target))
+        return text_of(self.target)
 
     @property
     def is_addition(self) -> bool:
         return not self.source and not self.old
+
+
+def text_of(blocks: tuple[Block, ...]) -> str:
+    return "".join(block.gap * bool(n) + block.body for n, block in enumerate(blocks))
 
 
 def fingerprint(block: Block) -> str:

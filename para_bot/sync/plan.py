@@ -11,13 +11,13 @@ from para_bot.markdown.toc import Entry, entries
 from para_bot.report.result import Note
 from para_bot.sync.adopt import adopt
 from para_bot.sync.advance import Layout, advance
+from para_bot.sync.asks import Ask
 from para_bot.sync.drafts import Draft, draft
 from para_bot.sync.frames import has_own_words
 from para_bot.sync.indents import fit_in
 from para_bot.sync.items import Item, is_paragraph, wording
 from para_bot.sync.policy import Policy
 from para_bot.sync.recall import recall
-from para_bot.sync.revise import Ask
 from para_bot.sync.rivals import merge
 from para_bot.sync.salvage import Salvage, Scrap
 from para_bot.sync.state import State

@@ -8,7 +8,8 @@ from para_bot.languages import is_dense
 from para_bot.markdown import Phrase
 from para_bot.markdown.phrase import match_tags, numbered
 from para_bot.sentences import split_sentences
-from para_bot.sync.revise import Ask, Revision, ask_for, in_source_tags, paired_sentences
+from para_bot.sync.asks import Ask, Revision, ask_for
+from para_bot.sync.pairing import in_source_tags, paired_sentences
 from para_bot.sync.state import UnitRecord
 from para_bot.tags import strip_tags
 

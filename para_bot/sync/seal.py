@@ -11,6 +11,7 @@ from para_bot.report.result import Totals
 
 FORMAT = 1
 MAX_PAGE_BYTES = 2_000_000
+MAX_TRANSLATION_BYTES = 4 * MAX_PAGE_BYTES
 
 
 class _Version(Struct):

@@ -7,9 +7,11 @@ from msgspec import structs
 from para_bot.findings import Finding
 from para_bot.markdown import Phrase, Unit
 from para_bot.quality.glossary import Term
+from para_bot.sync.asks import Revision, afresh
 from para_bot.sync.items import Item
+from para_bot.sync.pairing import in_source_tags
 from para_bot.sync.policy import Policy
-from para_bot.sync.revise import Revision, afresh, in_source_tags, revise
+from para_bot.sync.revise import revise
 from para_bot.sync.state import UnitRecord, digest
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from para_bot.config.schema import Config
 from para_bot.findings import Usage
-from para_bot.languages import length_ratio, profile
+from para_bot.languages import base_language, length_ratio, profile
 from para_bot.translate.sizing import BATCH_BYTES, JUDGE_BATCH, TRANSLATOR_BATCH, is_single, size_of
 
 # A modest GPU.
@@ -34,7 +34,7 @@ def estimate(config: Config, lang: str, pages: Sequence[Sequence[str]]) -> Usage
 
 
 def _chars_per_token(lang: str) -> float:
-    if lang.split("-")[0] == "en":
+    if base_language(lang) == "en":
         return 4.2
     return 1.4 if profile(lang).dense else 3.4 if profile(lang).script == "Latn" else 2.6
 

@@ -8,12 +8,11 @@ from typing import Any
 import msgspec
 
 from para_bot.findings import Finding
-from para_bot.tags import strip_tags
+from para_bot.tags import PAIR_TAG, strip_tags
 from para_bot.translate import wire
 
 CATEGORIES = ("meaning", "omission", "addition", "term", "grammar", "style")
 TOKENS_PER_FINDING = 120
-_PAIR_TAG = re.compile(r"</?[abig]\d+>")
 _QUOTE_MARKS = str.maketrans("’‘“”", "''\"\"")
 _OF_THE_SOURCE = ("judge:meaning", "judge:omission", "judge:term")  # these may quote the source
 Pair = tuple[str, str]
@@ -59,7 +58,7 @@ def _object(fields: Mapping[str, Any]) -> Mapping[str, Any]:
 def show(pairs: Sequence[Pair]) -> str:
     """One line for each side, so that no text can pose as another unit."""
     return "\n".join(
-        f"{side}{number}: {' '.join(wire.show(_PAIR_TAG.sub('', text)).split())}"
+        f"{side}{number}: {' '.join(wire.show(PAIR_TAG.sub('', text)).split())}"
         for number, pair in enumerate(pairs, 1)
         for side, text in zip("ST", pair, strict=True)
     )

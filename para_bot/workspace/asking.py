@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from functools import partial
 
+from para_bot.sync.asks import Ask
 from para_bot.sync.plan import Plan
-from para_bot.sync.revise import Ask
 from para_bot.sync.settle import misfit
 from para_bot.translate.jobs import Job, Outcome
 

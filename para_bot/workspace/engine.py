@@ -7,6 +7,7 @@ from collections.abc import Callable
 from msgspec import structs
 
 from para_bot.errors import PageError
+from para_bot.report.layout import count
 from para_bot.report.result import LanguageResult, PageResult
 from para_bot.report.terms import TermTally
 from para_bot.sync.outcome import update
@@ -15,9 +16,10 @@ from para_bot.tags import count_words
 from para_bot.translate.budget import Budget
 from para_bot.translate.loop import Translator
 from para_bot.workspace.asking import Questions
+from para_bot.workspace.logs import log_failures
 from para_bot.workspace.options import Progress
 from para_bot.workspace.planner import Planned, Planner
-from para_bot.workspace.records import log_failures, probe_judge
+from para_bot.workspace.probes import probe_judge
 from para_bot.workspace.site import PageRef
 from para_bot.workspace.survey import Survey, Work, skipped
 from para_bot.workspace.writer import delete_page, write_page
@@ -75,8 +77,7 @@ class Engine:
     def _result(self, stopped: str) -> LanguageResult:
         left = [PageResult(w.page.source, w.page.target, "unchanged", w.totals) for w in self._queue]
         if left:
-            count = f"{len(left):,} page{'s' * (len(left) > 1)} not reached"
-            stopped = f"{stopped}; {count}" if stopped else count
+            stopped = "; ".join(filter(None, (stopped, f"{count(len(left), 'page')} not reached")))
         result = structs.replace(
             self._blank,
             pages=(*self._pages, *left),

@@ -58,7 +58,7 @@ class Links:
         target = self._targets.get(source, source)
         if self._tree.exists(target):
             return target
-        from para_bot.markdown.page import decode
+        from para_bot.markdown.encoding import decode
 
         try:
             decode(self._tree.read(source, MAX_PAGE_BYTES + 1) or b"", MAX_PAGE_BYTES)

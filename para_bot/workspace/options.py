@@ -1,11 +1,10 @@
 """What a caller may ask of a run."""
 
-from collections.abc import Callable, Mapping
-from typing import Protocol
+from collections.abc import Mapping
 
 from msgspec import Struct
 
-from para_bot.report.result import LanguageResult, PageResult
+from para_bot.report.result import PageResult
 
 
 class Redo(Struct, frozen=True):
@@ -45,15 +44,3 @@ class Progress(Struct, frozen=True):
     pages: int  # that need work
     units_done: int
     page: PageResult | None = None  # the one that was just finished
-
-
-class SyncLanguage(Protocol):
-    """Bring one language of a working tree up to date.
-
-    `on_saved` is called with the result so far whenever pages were written and the tree is whole.
-    A failed model server is reported in the result's `error`; bad usage raises `UsageError`.
-    """
-
-    def __call__(
-        self, lang: str, options: Options, on_saved: Callable[[LanguageResult], None] | None = None
-    ) -> LanguageResult: ...

@@ -6,21 +6,19 @@ from functools import cached_property
 
 from para_bot.errors import PageError
 from para_bot.markdown import Page, parse
+from para_bot.markdown.encoding import Encoding, decode
 from para_bot.markdown.localise import localise
-from para_bot.markdown.page import Encoding, decode
 from para_bot.quality.glossary import Terms
 from para_bot.report.result import Note
 from para_bot.sync.items import Item, fingerprint
 from para_bot.sync.memory import Memory
 from para_bot.sync.plan import Plan, Version, lay_out, plan_page, read_version
 from para_bot.sync.policy import Again, Policy
-from para_bot.sync.seal import MAX_PAGE_BYTES, file_digest, read_seal
+from para_bot.sync.seal import MAX_PAGE_BYTES, MAX_TRANSLATION_BYTES, file_digest, read_seal
 from para_bot.sync.state import read_state
 from para_bot.workspace.links import Link, link_key
 from para_bot.workspace.site import PageRef
 from para_bot.workspace.survey import Survey, Work
-
-_MAX_TRANSLATION_BYTES = 4 * MAX_PAGE_BYTES
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,12 +66,12 @@ class Planner:
         links: dict[str, Link] = {}
         localised = self._localise(page, text, links)
         target, state = (
-            self._tree.read(origin.target, _MAX_TRANSLATION_BYTES + 1),
+            self._tree.read(origin.target, MAX_TRANSLATION_BYTES + 1),
             self._tree.read(origin.state),
         )
         ours = self._version(page, target, state)
         if ours.page.blocks:
-            encoding = decode(target or b"", _MAX_TRANSLATION_BYTES)[1]
+            encoding = decode(target or b"", MAX_TRANSLATION_BYTES)[1]
         theirs = ancestor = None
         if rival := self._survey.options.rivals.get(page.target):
             theirs, ancestor = self._version(page, rival.page, rival.state), self._parse(page, rival.ancestor)
@@ -113,7 +111,7 @@ class Planner:
 
     def _parse(self, page: PageRef, content: bytes | None) -> Page:
         try:
-            return parse(decode(content or b"", _MAX_TRANSLATION_BYTES)[0], page.syntax)
+            return parse(decode(content or b"", MAX_TRANSLATION_BYTES)[0], page.syntax)
         except PageError as error:
             raise PageError(f"in its translation {page.target}, {error}") from None
 

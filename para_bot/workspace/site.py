@@ -69,9 +69,6 @@ class Site:
                 )
         return select(pages, paths)
 
-    def state_of(self, lang: str, target_path: str) -> str | None:
-        return next((page.state for page in self.pages(lang) if page.target == target_path), None)
-
 
 def select(pages: list[PageRef], paths: Iterable[str]) -> list[PageRef]:
     """The pages at or below `paths`, which count from the repository or else from the source folder."""

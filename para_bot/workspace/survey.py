@@ -7,11 +7,18 @@ from typing import TYPE_CHECKING
 
 from para_bot.errors import PageError
 from para_bot.report.result import Note, PageResult, Totals
-from para_bot.sync.seal import MAX_PAGE_BYTES, Seal, file_digest, read_header, read_seal
+from para_bot.sync.seal import (
+    MAX_PAGE_BYTES,
+    MAX_TRANSLATION_BYTES,
+    Seal,
+    file_digest,
+    read_header,
+    read_seal,
+)
 from para_bot.workspace.images import Images
 from para_bot.workspace.links import Links
 from para_bot.workspace.options import Options
-from para_bot.workspace.records import Quotes
+from para_bot.workspace.quotes import Quotes
 from para_bot.workspace.section import Section
 from para_bot.workspace.site import PageRef, Site, select
 from para_bot.workspace.tree import STATE_DIR
@@ -181,7 +188,7 @@ class Survey:
             return False
         if totals.todo or (totals.pending and (options.resync or seal.stamp != self.stamp)):
             return False
-        target = self.site.tree.read(page.target, MAX_PAGE_BYTES * 4)
+        target = self.site.tree.read(page.target, MAX_TRANSLATION_BYTES)
         if target is None or seal.target != file_digest(target):
             return False
         for key, written in seal.links.items():

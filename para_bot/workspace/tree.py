@@ -81,16 +81,17 @@ class Tree:
         if self.is_link(path):
             raise PageError(f"{path} is or lies behind a symbolic link, and Para bot writes through none")
 
-    def put(self, path: str, data: bytes) -> None:
+    def _place_for(self, path: str) -> str:
         self.check_writable(path)
         os.makedirs(os.path.dirname(self._prefix + path), exist_ok=True)
-        with open(self._prefix + path, "wb") as file:
+        return self._prefix + path
+
+    def put(self, path: str, data: bytes) -> None:
+        with open(self._place_for(path), "wb") as file:
             file.write(data)
 
     def _move(self, old: str, new: str) -> None:
-        self.check_writable(new)
-        os.makedirs(os.path.dirname(self._prefix + new), exist_ok=True)
-        os.replace(self._prefix + old, self._prefix + new)
+        os.replace(self._prefix + old, self._place_for(new))
 
     def write(self, path: str, data: bytes) -> None:
         """All or nothing."""
@@ -99,9 +100,7 @@ class Tree:
             self._move(f"{STATE_DIR}/write.tmp", path)
 
     def append(self, path: str, data: bytes) -> None:
-        self.check_writable(path)
-        os.makedirs(os.path.dirname(self._prefix + path), exist_ok=True)
-        with open(self._prefix + path, "ab") as file:
+        with open(self._place_for(path), "ab") as file:
             file.write(data)
 
     def remove(self, path: str) -> None:

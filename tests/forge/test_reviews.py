@@ -1,11 +1,12 @@
 import json
+from pathlib import Path
 
 import pytest
 
-from para_bot.forge.client import INLINE_MARK
-from tests.fakes.github import Hook, Refusal
+from para_bot.forge.objects import INLINE_MARK
+from tests.fakes.github import Hook, Refusal, git
 from tests.fakes.model_server import pseudo
-from tests.forge.project import BRANCH, CODE, GUIDE, GUIDE_EN, INDEX, INDEX_EN, SECOND, botches
+from tests.forge.project import BRANCH, CODE, GUIDE, GUIDE_EN, INDEX, INDEX_EN, SECOND, THIRD, botches
 
 pytestmark = pytest.mark.real  # real git, and npm for GitHub's OpenAPI description
 
@@ -109,3 +110,29 @@ def test_gitea_does_not_add_a_failed_reviews_comments_to_the_next(gitea_project)
     project.call("POST", "/pulls/1/reviews", {"event": "PENDING", "body": "Half", "comments": [left]}, "para")
     with_a_bad_unit(project).run()
     assert [line for _, line, _ in project.inline()] == [5]
+
+
+def test_the_logs_outlive_the_run(project):
+    assert project.run().outputs["logs"] == ""
+    project.model.answer = botches
+    project.edit(GUIDE_EN, THIRD, CODE)
+
+    folder = Path(project.run("--debug").outputs["logs"])
+
+    [failure] = map(json.loads, (folder / "failures.jsonl").read_text().splitlines())
+    assert (failure["page"], failure["status"]) == (GUIDE_EN, "pending")
+    assert "made-up" in failure["attempts"][0]["text"]
+    assert "made-up" in (folder / "trace.jsonl").read_text()
+    assert not any(
+        path.startswith(".para/logs")
+        for path in git(project.clone, "ls-tree", "-r", "--name-only", project.tip()).split()
+    )
+
+
+def test_logs_that_cannot_be_kept_do_not_fail_the_run(project):
+    (project.folder / "cache").write_text("a file")
+
+    run = project.run("--debug")
+
+    assert "logs cannot be kept" in run.log
+    assert (run.outputs["logs"], run.outputs["verdict"]) == ("", "success")

@@ -246,7 +246,7 @@ def test_unknown_switch_names_the_nearest():
 def test_messages_say_what_to_correct():
     findings = Case("", "Wait 50 ms for <x1/>.", "Attendez 500 ms.").findings()
     assert [(finding.message, finding.quote) for finding in findings] == [
-        ("The translation lacks <x1/>. Keep every tag of the source.", ""),
+        ("The translation lacks <x1/>.", ""),
         ("The source has 50 ms where the translation has 500 ms.", "500"),
     ]
 

@@ -1,44 +1,24 @@
 """From a glossary file, in JSON, YAML or CSV, to terms by language."""
 
-import csv
-import io
 import json
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import PurePath
 from typing import Any
 
 from para_bot.config import parse_yaml
 from para_bot.errors import UsageError
-from para_bot.languages import code_for_name, fallbacks, profile
+from para_bot.languages import fallbacks, profile
+from para_bot.quality.glossary.columns import Row, meaning, unknown_title
+from para_bot.quality.glossary.table import table_rows
 from para_bot.quality.glossary.terms import Term, Terms
 
 MAX_BYTES = 5_000_000
 MAX_TERM = 200
-_TERM_COLUMNS = ("term", "terms", "source", "source term")
-_SYNONYMS = dict.fromkeys(
-    ["notes", "comment", "comments", "remark", "remarks", "description", "definition", "context"], "note"
-)
-_SYNONYMS |= {"do not translate": "keep", "dnt": "keep", "chinese": "zh"}
-# What teams keep beside their terms. Any other title may be a misspelled language, and is refused.
-_BOOKKEEPING = (
-    "status",
-    "owner",
-    "author",
-    "date",
-    "updated",
-    "category",
-    "domain",
-    "part of speech",
-    "pos",
-    "example",
-)
 _SWITCHES = dict.fromkeys(["true", "yes", "y", "x", "1", "on"], True)
 _SWITCHES |= dict.fromkeys(["false", "no", "n", "0", "off"], False)
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ud800-\udfff]")
-_CODE = r"[a-z]{2,3}(?:-[a-z]{4})?(?:-[a-z]{2}|-\d{3})?"
 
 
 @dataclass(slots=True)
@@ -88,7 +68,7 @@ def parse_glossary(content: bytes, name: str, source_lang: str = "en") -> Glossa
     except UnicodeDecodeError:
         raise UsageError(f'{name} is not UTF-8 text. Save it as UTF-8 (in Excel, "CSV UTF-8").') from None
     if suffix in (".csv", ".tsv"):
-        rows = _table_rows(text, name, source_lang)
+        rows = table_rows(text, name, source_lang)
     else:
         rows = _map_rows(_parse_json(text, name) if suffix == ".json" else parse_yaml(text, name), name)
     entries: dict[str, _Entry] = {}
@@ -98,9 +78,6 @@ def parse_glossary(content: bytes, name: str, source_lang: str = "en") -> Glossa
         except UsageError as error:
             raise UsageError(f"{where}: {error}") from None
     return Glossary(entries, source_lang)
-
-
-_Row = tuple[str, Any, list[tuple[Any, Any]]]  # where it is, the term, its keys and values
 
 
 def _parse_json(text: str, name: str) -> Any:
@@ -119,7 +96,7 @@ def _parse_json(text: str, name: str) -> Any:
         raise UsageError(f"{name}: not valid JSON: {error}.") from None
 
 
-def _map_rows(data: Any, name: str) -> Iterator[_Row]:
+def _map_rows(data: Any, name: str) -> Iterator[Row]:
     example = '{"latency": {"fr": "latence"}, "Git": {"keep": true}}'
     if not isinstance(data, dict | None):
         raise UsageError(f"{name} must be a map from term to translations, such as {example}.")
@@ -128,81 +105,9 @@ def _map_rows(data: Any, name: str) -> Iterator[_Row]:
             raise UsageError(f"{name}: `{term}` needs a map of languages, as in {example}.")
         pairs: list[tuple[Any, Any]] = []
         for key, value in fields.items():
-            nested = isinstance(value, dict) and _key(key)[0] in ("forbidden", "note")
+            nested = isinstance(value, dict) and meaning(key)[0] in ("forbidden", "note")
             pairs += [(f"{key} {lang}", v) for lang, v in value.items()] if nested else [(key, value)]
         yield f"{name}, `{str(term)[:MAX_TERM]}`", term, pairs
-
-
-def _table_rows(text: str, name: str, source_lang: str) -> Iterator[_Row]:
-    if not text.strip():
-        return
-    try:
-        reader, header, column = _find_header(text, name, source_lang)
-        for title in header[:column] + header[column + 1 :]:
-            if title and not _key(title)[0]:
-                raise UsageError(
-                    f"{name}: {_unknown(title)} To have a column ignored, start its title with #."
-                )
-        for row in reader:
-            where, cells = f"{name}, line {reader.line_num}", [cell.strip() for cell in row]
-            if not any(cells) or cells == header:
-                continue
-            titles = header + [""] * (len(cells) - len(header))
-            filled = {
-                n: (titles[n], cell)
-                for n, cell in enumerate(cells)
-                if cell and _key(titles[n])[0] != "ignored"
-            }
-            if stray := [cell for title, cell in filled.values() if not title]:
-                raise UsageError(
-                    f"{where}: `{stray[0]}` has no column. Quote a cell that holds the separator."
-                )
-            if filled:
-                yield where, filled.pop(column, ("", ""))[1], list(filled.values())
-    except csv.Error as error:
-        raise UsageError(f"{name}: not valid CSV: {error}. Check that each quote is closed.") from None
-
-
-def _find_header(text: str, name: str, source_lang: str) -> tuple[Any, list[str], int]:
-    """A reader just past the header, the header's titles, and the column of the terms."""
-    lines = io.StringIO(text, newline="").readlines()
-    own = [("target", code) for code in fallbacks(source_lang)]
-    for number, line in enumerate(lines[:50]):
-        for separator in ",;\t|":
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            header = [cell.strip() for cell in cells]
-            columns = [n for n, title in enumerate(header) if _plain(title) in _TERM_COLUMNS]
-            columns += [n for n, title in enumerate(header) if _key(title) in own]
-            if columns and sum(map(bool, header)) > 1:
-                rest = ["\n"] * (number + 1) + lines[number + 1 :]  # blanks keep the line numbers true
-                reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
-                return reader, header, columns[0]
-    raise UsageError(
-        f"{name} has no header row with a `term` or `{source_lang}` column. Start it like: term,fr,de,note"
-    )
-
-
-def _plain(title: Any) -> str:
-    return " ".join(re.sub(r"[_:()-]", " ", str(title).lower()).split())
-
-
-@cache
-def _key(title: Hashable) -> tuple[str, str]:
-    """What a key or a column holds ("" if that is unknown), and for which language."""
-    if str(title).startswith("#") or _plain(title) in _BOOKKEEPING:
-        return "ignored", ""
-    words = _SYNONYMS.get(_plain(title), _plain(title)).split()
-    if words == ["keep"]:
-        return "keep", ""
-    kind = next((word for word in words if word in ("forbidden", "note")), "target")
-    rest = [word for word in words if word != kind]
-    code = code_for_name(" ".join(rest)) or "-".join(rest)
-    known = (re.fullmatch(_CODE, code) and profile(code).script) if code else kind != "target"
-    return (kind, code) if known else ("", "")
-
-
-def _unknown(title: Any) -> str:
-    return f"`{title}` is not `note`, `keep`, `forbidden`, or a language code such as fr, ja or pt-BR."
 
 
 def _text(value: Any) -> str:
@@ -225,9 +130,9 @@ def _add(entries: dict[str, _Entry], term: str, fields: list[tuple[Any, Any]]) -
         raise UsageError(f"a term must have 1 to {MAX_TERM} characters.")
     entry = entries.setdefault(term, _Entry())
     for key, value in fields:
-        kind, lang = _key(key)
+        kind, lang = meaning(key)
         if not kind:
-            raise UsageError(_unknown(key))
+            raise UsageError(unknown_title(key))
         if kind == "ignored" or value is None or value == "":
             continue
         if kind == "keep":

@@ -4,11 +4,10 @@ import re
 from collections import Counter
 
 from para_bot.quality.rules.pair import Fault, Faults, Pair
-from para_bot.tags import TAG, is_balanced
+from para_bot.tags import PAIR_TAG, TAG, is_balanced
 
 _OPENER = re.compile(r"<([abig]\d+)>")
 _CONTENT = re.compile(r"[^\W_]|<x\d+/>")
-_PAIR_TAG = re.compile(r"</?[abig]\d+>")
 # Every pattern below needs one of these, and most translations have none.
 _SIGNS = re.compile(r"[\]<`{*@\x00-\x08\x0b-\x1f\u202d\u202e\ufffd]|://|www\.")
 _ADDRESS = re.compile(r"(?:://|\bwww\.|(?<=\w)@(?=[\w-]+\.[a-z]))[!-~]*[A-Za-z0-9/]", re.ASCII)
@@ -27,7 +26,7 @@ def tags(pair: Pair) -> Faults:
     if sorted(wanted) != sorted(found):
         lost, added = Counter(wanted) - Counter(found), Counter(found) - Counter(wanted)
         for problem, which in [
-            ("lacks {}. Keep every tag of the source", list(lost)),
+            ("lacks {}", list(lost)),
             ("has {} more than once", [tag for tag in added if tag in wanted]),
             ("has {}, which the source does not", [tag for tag in added if tag not in wanted]),
         ]:
@@ -43,7 +42,7 @@ def tags(pair: Pair) -> Faults:
 
 def _has_content(text: str, name: str) -> bool:
     inside = text[text.find(f"<{name}>") : text.find(f"</{name}>")]
-    return bool(_CONTENT.search(_PAIR_TAG.sub("", inside)))
+    return bool(_CONTENT.search(PAIR_TAG.sub("", inside)))
 
 
 def invented(pair: Pair) -> Faults:

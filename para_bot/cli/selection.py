@@ -1,0 +1,44 @@
+"""The options that narrow a command to some languages and pages."""
+
+import os
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from para_bot.session import Session
+from para_bot.workspace.options import Options
+
+
+class Selection(NamedTuple):
+    langs: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
+    since: str = ""
+
+    def options(self, session: Session, *, resync: bool = False) -> Options:
+        """Paths may also be absolute, or count from the current folder."""
+
+        def from_root(path: str) -> str:
+            full = Path(os.path.abspath(path))
+            inside = full.exists() and full.is_relative_to(session.root)
+            return full.relative_to(session.root).as_posix() if inside else path
+
+        return Options(tuple(map(from_root, self.paths)), self.since, resync)
+
+
+def selecting(command: Callable[..., int]) -> Callable[..., int]:
+    """Adds the options, and passes them to the command as its first argument."""
+
+    @click.option("--lang", "langs", multiple=True, metavar="CODE", help="Only this language.")
+    @click.option("--file", "files", multiple=True, type=click.Path(), help="Only this page.")
+    @click.option("--dir", "folders", multiple=True, type=click.Path(), help="Only the pages in this folder.")
+    @click.option("--since", default="", metavar="WHEN", help="Only pages changed since a date or revision.")
+    @wraps(command)
+    def selected(
+        langs: tuple[str, ...], files: tuple[str, ...], folders: tuple[str, ...], since: str, **others: Any
+    ) -> int:
+        return command(Selection(langs, files + folders, since), **others)
+
+    return selected

@@ -1,0 +1,34 @@
+"""From a page's bytes to its text, and back to bytes as the file was saved."""
+
+from dataclasses import dataclass
+
+from para_bot.errors import PageError
+
+
+@dataclass(frozen=True, slots=True)
+class Encoding:
+    """How a file is saved. Everything else works on text with LF line ends and a final newline."""
+
+    bom: bool = False
+    newline: str = "\n"
+    final_newline: bool = True
+
+    def encode(self, text: str) -> bytes:
+        text = text if self.final_newline else text.removesuffix("\n")
+        return text.replace("\n", self.newline).encode("utf-8-sig" if self.bom else "utf-8")
+
+
+def decode(data: bytes, limit: int) -> tuple[str, Encoding]:
+    if len(data) > limit:
+        raise PageError(f"it is larger than {limit:,} bytes. Split it, or exclude it")
+    try:
+        saved = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise PageError(f"it is not UTF-8 (line {line}). Save it as UTF-8") from None
+    if "\0" in saved:
+        raise PageError("it holds NUL characters, so it is not UTF-8 text. Save it as UTF-8")
+    text = saved.replace("\r\n", "\n").replace("\r", "\n")
+    newline = "\r\n" if saved.count("\r\n") * 2 > text.count("\n") else "\n"
+    whole = text.endswith("\n") or not text
+    return text if whole else text + "\n", Encoding(data.startswith(b"\xef\xbb\xbf"), newline, whole)
