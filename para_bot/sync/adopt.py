@@ -1,13 +1,16 @@
 """Pairs a translation that has no state with its source: by structure, code, links, numbers and length."""
 
+from functools import cache
+
 from para_bot.markdown import Page
-from para_bot.sync.align import Pairs, gaps, in_order
-from para_bot.sync.evidence import Comparison
+from para_bot.sync.align import Pairs, contested, gaps, in_order
+from para_bot.sync.evidence import SURE, Comparison
 from para_bot.sync.items import Item, continues, is_paragraph
 
 _RUN_BONUS = 1.25
 _BAR = 0.5  # the log-odds that a pair needs, with what its neighbours lend it
 _DOUBT = 1.0  # a pair under this, beside a block that found no partner, is a guess
+_MARGIN = 2.0  # and so is one whose alignment leads the next best by less than this
 _IN_STEP = 0.9  # the share of paired blocks above which a translation is taken to follow its source
 _MERGE_GAIN = 3.0
 
@@ -15,9 +18,11 @@ _MERGE_GAIN = 3.0
 def adopt(source: Page, target: Page, ratio: float) -> list[Item]:
     """Items in the translation's order. All is a person's; source blocks that it lacks are `missing`."""
     compare = Comparison(source.blocks, target.blocks, ratio)
-    body = _body_pairs(compare)
+    body, guessed = _body_pairs(compare)
     pairs = dict(_front_pairs(source, target) + body)
     items = {j: Item(None, source.blocks[i], (target.blocks[j],), person=True) for i, j in pairs.items()}
+    for i in guessed & pairs.keys():
+        items[pairs[i]].link = "unsure"
     joined: set[int] = set()
     absorbed: set[int] = set()
     for these, those in gaps(body, len(source.blocks), len(target.blocks)):
@@ -59,15 +64,21 @@ def _front_pairs(source: Page, target: Page) -> Pairs:
     ]
 
 
-def _body_pairs(compare: Comparison) -> Pairs:
+def _body_pairs(compare: Comparison) -> tuple[Pairs, set[int]]:
+    """The pairs, and the source blocks whose partner could as well be another, as in a list of terms."""
     left, right = (
         [n for n, t in enumerate(side) if t.block.kind != "front"]
         for side in (compare.source, compare.target)
     )
-    pairs = in_order(left, right, lambda i, j: compare(i, j) - _BAR, _RUN_BONUS)
+    gain = cache(lambda i, j: compare(i, j) - _BAR)
+    pairs = in_order(left, right, gain, _RUN_BONUS)
     same_shape = [compare.source[i].shape for i in left] == [compare.target[j].shape for j in right]
+    rivalled = set() if same_shape else contested(left, right, gain, _RUN_BONUS, _MARGIN)
+    guessed = {
+        i for i, j in pairs if i in rivalled and compare.source[i].block.units and compare(i, j) < SURE
+    }
     if not same_shape and len(pairs) < _IN_STEP * max(len(left), len(right)):
-        return pairs
+        return pairs, guessed
     # Where nearly all else pairs, a block of the right kind in the right place is a free translation.
     free: Pairs = []
     for these, those in gaps(pairs, len(compare.source), len(compare.target)):
@@ -75,7 +86,7 @@ def _body_pairs(compare: Comparison) -> Pairs:
         b = [j for j in those if compare.target[j].block.kind != "front"]
         if len(a) == len(b):
             free += [(i, j) for i, j in zip(a, b, strict=True) if compare(i, j) > -6]
-    return sorted(pairs + free)
+    return sorted(pairs + free), guessed
 
 
 def _runs_on(compare: Comparison, i: int, j: int, *, in_source: bool) -> bool:

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
+from heapq import nlargest
 
 from rapidfuzz.distance import Indel
 
@@ -14,6 +15,7 @@ Score = Callable[[int, int], float]  # above 0 for two items that may be paired
 Pairs = list[tuple[int, int]]
 Chain = tuple[float, tuple[int, int] | None, "Chain | None"]  # total, last pair, the chain before
 
+_EMPTY: Chain = (0.0, None, None)
 _TOKEN = re.compile(rf"{DENSE.pattern}|[^\W_]+")
 _BAND = 60  # how far an alignment may stray, beyond the difference in length
 _MAX_MOVES = 250_000  # comparisons when looking for text that was both moved and reworded
@@ -47,34 +49,59 @@ def equal_runs(a: Sequence[str], b: Sequence[str]) -> Pairs:
     ]
 
 
-def in_order(left: Sequence[int], right: Sequence[int], score: Score, run_bonus: float = 0.0) -> Pairs:
-    """The pairs in order with the highest total score. A pair right after another earns `run_bonus`."""
+def _chains(
+    left: Sequence[int], right: Sequence[int], score: Score, run_bonus: float
+) -> Iterator[tuple[dict[int, Chain], Chain]]:
+    """For each row: by column, the best chain that ends in a pair there; and the best chain so far."""
     low, high = min(0, len(right) - len(left)) - _BAND, max(0, len(right) - len(left)) + _BAND
-    empty: Chain = (0.0, None, None)
     best: dict[int, Chain] = {}  # by column, the best chain up to the previous row
-    ending: dict[int, Chain] = {-1: empty}  # by column, the best chain that ends in a pair on that row
+    ending: dict[int, Chain] = {-1: _EMPTY}
     for row, i in enumerate(left):
         new_best: dict[int, Chain] = {}
         new_ending: dict[int, Chain] = {}
-        running = empty
+        running = _EMPTY
         for column in range(max(0, row + low), min(len(right), row + high + 1)):
             gain = score(i, right[column])
             if gain + run_bonus > 0:
-                before = best.get(column - 1, empty)
+                before = best.get(column - 1, _EMPTY)
                 total = before[0]
                 if (adjacent := ending.get(column - 1)) and adjacent[0] + run_bonus >= total:
                     before, total = adjacent, adjacent[0] + run_bonus
                 new_ending[column] = chain = (total + gain, (i, right[column]), before)
                 running = chain if chain[0] > running[0] else running
-            above = best.get(column, empty)
+            above = best.get(column, _EMPTY)
             new_best[column] = running = above if above[0] >= running[0] else running
         best, ending = new_best, new_ending
+        yield ending, running
+
+
+def in_order(left: Sequence[int], right: Sequence[int], score: Score, run_bonus: float = 0.0) -> Pairs:
+    """The pairs in order with the highest total score. A pair right after another earns `run_bonus`."""
+    link: Chain | None = None
+    for _, best in _chains(left, right, score, run_bonus):
+        link = best
     pairs: Pairs = []
-    link: Chain | None = best.get(len(right) - 1)
     while link and link[1]:
         pairs.append(link[1])
         link = link[2]
     return pairs[::-1]
+
+
+def contested(
+    left: Sequence[int], right: Sequence[int], score: Score, run_bonus: float, margin: float
+) -> set[int]:
+    """The items of `left` that have another partner in an alignment within `margin` of their best one."""
+
+    def totals(step: int) -> list[dict[int, float]]:
+        columns, rows = right[::step], _chains(left[::step], right[::step], score, run_bonus)
+        return [{columns[n]: chain[0] for n, chain in ending.items()} for ending, _ in rows][::step]
+
+    found = set()
+    for i, upto, onward in zip(left, totals(1), totals(-1), strict=True):
+        through = nlargest(2, (upto[j] + onward[j] - score(i, j) for j in upto.keys() & onward.keys()))
+        if len(through) == 2 and through[0] - through[1] < margin:
+            found.add(i)
+    return found
 
 
 def gaps(pairs: Pairs, left: int, right: int) -> Iterator[tuple[range, range]]:

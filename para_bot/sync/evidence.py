@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,6 +19,10 @@ _PUNCTUATION = str.maketrans("。：？！…（«„“「", '.:?!.(""""')
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9_]{2,}")
 _SYMBOL = re.compile("[0-9]+|[\u2190-\u2bff\U0001f000-\U0001faff]")
 _OWN_FOLDER = re.compile(r"\]\([^)#]*/(?=[^/)#]+/?[)#])|#[^)]*(?=\))")
+
+
+def _without_accents(text: str) -> str:
+    return text if text.isascii() else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +49,7 @@ class Traits:
         else:
             frame = "|".join(block.frame) if block.kind != "row" else str(block.body.count("|"))
             shape = re.sub(r"\s", "", re.sub(r"^([\s>]*)[-+*] ", r"\1-", frame))
-        words = frozenset(word[:4].lower() for word in _WORD.findall(prose))
+        words = frozenset(word[:4].lower() for word in _WORD.findall(_without_accents(prose)))
         plain = prose.translate(_PUNCTUATION).rstrip()
         stops = len(re.findall(r"[.?!](?![A-Za-z0-9.])", plain))
         counts = stops, plain.count("(") + ('"' in plain), len(tags)

@@ -173,3 +173,19 @@ def test_a_copy_of_the_source_is_no_translation(docs):
     run = docs.translate()
     assert (run.totals["machine"], run.totals["human"], run.notes) == (3, 1, [])
     assert docs.read("docs/fr/page.md").endswith(pseudo("a little of it.\n\n") + "Servez-le aussitôt.\n")
+
+
+@pytest.mark.parametrize("whole", [False, True], ids=["one is missing", "all are there"])
+def test_in_a_list_of_like_terms_a_partner_is_sure_only_if_none_is_missing(docs, whole):
+    terms = ["the first wheel", "the black horse", "the green house", "the small table", "the large chair"]
+    theirs = ["la roue avant", "le cheval noir", "la maison verte", "le petit bureau", "un gros fauteuil"]
+    theirs = theirs if whole else theirs[:2] + theirs[3:]
+    docs.write(EN, "".join(f"* {term}\n" for term in terms))
+    docs.write(FR, "".join(f"* {term}\n" for term in theirs))
+    docs.translate()
+
+    docs.replace(EN, "* the black horse\n* the green house\n* the small table\n", "")
+    run = docs.translate()
+
+    assert ("le petit bureau" in docs.read(FR)) is not whole
+    assert {note["kind"] for note in run.notes} == {"removed" if whole else "kept"}
