@@ -68,7 +68,9 @@ class Api:
         for page in itertools.count(1):
             headers, data = _retrying()(self._request, "GET", path, query={**query, **size, "page": page})
             items = self.parse(data or [], list[Any])
-            yield from (self.parse(item, kind) for item in items)
+            yield from (
+                self.parse(item, kind) for item in items if item
+            )  # Forgejo lists a broken one as null
             seen += len(items)
             more = 'rel="next"' in headers.get("link", "") or int(headers.get("x-total-count", 0)) > seen
             if not (items and more):
@@ -138,6 +140,10 @@ class Api:
             return NEW_TOKEN
         if "not permitted to create" in said:
             return ALLOW_PULL_REQUESTS
+        if path.endswith("/requested_reviewers") and "Could not resolve" in said:
+            return (
+                "A workflow's own token cannot see teams. Name users, or pass a token that can read the team."
+            )
         if status == 403 and self._settings.is_gitea:
             return (
                 "The token needs the scopes `write:repository` and `write:issue`, and its user write access."

@@ -11,6 +11,8 @@ import msgspec
 
 from para_bot.errors import UsageError
 
+_GITEA_API = "/api/v1"
+
 
 class _Numbered(msgspec.Struct):
     number: int = 0
@@ -37,7 +39,7 @@ class Settings:
 
     @property
     def is_gitea(self) -> bool:
-        return self.api_url.endswith("/api/v1")
+        return self.api_url.endswith(_GITEA_API)
 
     @property
     def git_url(self) -> str:
@@ -61,8 +63,9 @@ def read_settings(env: Mapping[str, str]) -> Settings:
     api_url, server_url = _addresses(get("GITHUB_API_URL").rstrip("/"), get("GITHUB_SERVER_URL").rstrip("/"))
     cache = get("PARA_CACHE") or Path(get("XDG_CACHE_HOME") or Path.home() / ".cache", "para-bot")
     key = hashlib.sha256(f"{server_url}/{repository}".lower().encode()).hexdigest()[:12]
-    # Gitea's pages count runs per repository, and GitHub's by their id.
-    run = get("GITHUB_RUN_NUMBER" if api_url.endswith("/api/v1") else "GITHUB_RUN_ID")
+    # Versions of Gitea and Forgejo disagree on which number names a run's page, so they get the list.
+    run = get("GITHUB_RUN_ID")
+    page = "actions" if api_url.endswith(_GITEA_API) else f"actions/runs/{run}"
     return Settings(
         repository=repository,
         token=token,
@@ -71,7 +74,7 @@ def read_settings(env: Mapping[str, str]) -> Settings:
         event=event,
         pushed=get("GITHUB_REF").partition("refs/heads/")[2] if event == "push" else "",
         commented=_commented(get("GITHUB_EVENT_PATH")) if event.endswith("_comment") else 0,
-        run_url=f"{server_url}/{repository}/actions/runs/{run}" if run else "",
+        run_url=f"{server_url}/{repository}/{page}" if run else "",
         cache=Path(cache, key).absolute(),
     )
 

@@ -58,7 +58,11 @@ _TOO_LONG = re.compile(
     re.IGNORECASE,
 )
 _MISSING = re.compile(r"\bmodel\b.*(not found|not exist)|invalid model name", re.IGNORECASE)
-_BAD_OUTPUT = re.compile(r"token repeat limit|(error parsing|failed to parse) tool call", re.IGNORECASE)
+_BAD_OUTPUT = re.compile(
+    r"token repeat limit|(error parsing|failed to parse) tool call|XML syntax error|expected element type"
+    r"|does not match the expected \S+ format|failed to parse input at pos",  # llama-server
+    re.IGNORECASE,
+)
 _LASTING = re.compile(r"must be of type|invalid JSON schema|unable to load model|unknown model architecture")
 
 
@@ -72,12 +76,12 @@ def explain(config: ModelConfig, url: str, status: int, said: str, retry_after: 
         if wait > LONGEST_RETRY_AFTER:
             return UnusableError(f"{what} It asks for a pause of {wait:.0f} s. Run again after that.")
         return PassingError(what, wait)
+    if _BAD_OUTPUT.search(said):  # first, since it may quote the model, which can say anything
+        return BadOutputError(what)
     if status == 413 or _TOO_LONG.search(said):
         return TooLongError(what)
     if status in (400, 404) and _MISSING.search(said):
         return missing_model(config, url)
-    if _BAD_OUTPUT.search(said):
-        return BadOutputError(what)
     if remedy := _remedy(config, status, said):
         return UnusableError(f"{what} {remedy}")
     if status in (404, 405):

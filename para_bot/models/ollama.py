@@ -9,7 +9,13 @@ from para_bot.config.schema import ModelConfig
 from para_bot.errors import ServiceError
 from para_bot.models.api import Answer, tool_list
 from para_bot.models.connection import Connection
-from para_bot.models.failures import BadOutputError, GarbledError, UnusableError, wrong_address
+from para_bot.models.failures import (
+    BadOutputError,
+    GarbledError,
+    MissingModelError,
+    UnusableError,
+    wrong_address,
+)
 from para_bot.models.privacy import is_cloud_model, warn_remote
 from para_bot.translate.model import Message, ModelInfo, Request, ToolCall
 
@@ -47,6 +53,7 @@ class _Chunk(Struct):
 
 class _Listed(Struct):
     name: str
+    model: str = ""  # older Open WebUI puts a connection's prefix only here
     digest: str = ""
 
 
@@ -83,9 +90,14 @@ class Ollama:
             raise wrong_address(self._config, connection.url) from None
         # Open WebUI knows a model only by its listed name: letter case and `:latest` included.
         names = (self._name.lower(), f"{self._name.lower()}:latest")
-        entry = next((model for model in listed if model.name.lower() in names), _Listed(self._name))
-        self._name = entry.name
-        shown = connection.look_up("/api/show", _Shown, {"model": self._name})
+        digests = {name: each.digest for each in listed for name in (each.model, each.name)}
+        self._name = next((name for name in digests if name.lower() in names), self._name)
+        try:
+            shown = connection.look_up("/api/show", _Shown, {"model": self._name})
+        except MissingModelError:
+            if self._name not in digests:
+                raise
+            shown = _Shown()  # Open WebUI takes a connection's prefix off for a chat, but not here
         if shown.capabilities and "completion" not in shown.capabilities:
             raise UnusableError(f"{self._name} cannot write text. Set the model's `name` to a chat model.")
         if shown.remote_host and not self._remote:
@@ -94,7 +106,7 @@ class Ollama:
         facts = shown.model_info or {}
         self._limit = int(facts.get(f"{facts.get('general.architecture')}.context_length", 0))
         tools = "tools" in shown.capabilities if shown.capabilities else None
-        return ModelInfo(self._limit, tools, entry.digest)
+        return ModelInfo(self._limit, tools, digests.get(self._name, ""))
 
     def chat(self, connection: Connection, request: Request) -> Answer:
         data = connection.fetch("/api/chat", self._body(request))

@@ -194,6 +194,8 @@ class FakeGitHub(Wire):
         pull = self.get_pull(call, number)
         if any(self.access.get(login) != "write" for login in call.body.get("reviewers", ())):
             raise Refusal(422, "Reviews may only be requested from collaborators.")
+        if call.body.get("team_reviewers") and call.login == BOT:
+            raise Refusal(422, "Validation Failed: Could not resolve to a node with the global id of 'T_1'.")
         pull["requested_reviewers"] += map(self._user, call.body.get("reviewers", ()))
         pull["requested_teams"] += [{"slug": slug} for slug in call.body.get("team_reviewers", ())]
         return pull

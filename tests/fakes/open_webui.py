@@ -10,6 +10,7 @@ class FakeOpenWebUI(FakeOllama):
     def __init__(self, model: str = "fake:latest") -> None:
         super().__init__(model)
         self.key = "sk-webui-0123456789"
+        self.prefix = ""  # a connection's "Prefix ID", with its dot
 
     def error(self, message: str) -> Any:
         return {"detail": message}
@@ -21,6 +22,11 @@ class FakeOpenWebUI(FakeOllama):
             raise Refused(405, "Method Not Allowed")
         if path.endswith(("/ps", "/pull")):
             raise Refused(401, "You do not have permission to access this resource.")
-        if method == "POST" and body["model"] not in (self.model, *self.others):
+        if method == "POST" and body["model"] not in (self.prefix + x for x in (self.model, *self.others)):
             raise Refused(400, f"Model '{body['model']}' was not found")
+        if path.endswith("/chat"):
+            body = body | {"model": body["model"].removeprefix(self.prefix)}
         return super().route(method, path.removeprefix("/ollama"), body, client)
+
+    def _listing(self, name: str) -> Any:
+        return super()._listing(name) | {"model": self.prefix + name}

@@ -131,13 +131,17 @@ def test_refused_labels_reviewers_and_drafts_only_warn(project, github):
     )
     log = project.run().log
     assert all(
-        words in log for words in ("Add `issues: write`", "only be requested from collab", "no drafts")
+        words in log
+        for words in ("Add `issues: write`", "only be requested from collab", "no drafts", "cannot see teams")
     )
-    pull = project.pull()
-    assert ([x["login"] for x in pull["requested_reviewers"]], pull["requested_teams"]) == (
-        ["ana"],
-        [{"slug": "french"}],
-    )
+    assert [x["login"] for x in project.pull()["requested_reviewers"]] == ["ana"]
+
+
+def test_a_persons_token_can_ask_a_team_to_review(project):
+    project.env["GITHUB_TOKEN"] = project.tokens["ana"]
+    project.configure(pull_request={"reviewers": ["acme/french"]})
+    project.run()
+    assert project.pull()["requested_teams"] == [{"slug": "french"}]
 
 
 def test_a_workflow_changed_on_the_base_during_the_run_does_not_block_the_push(project):

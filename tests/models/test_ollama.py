@@ -112,7 +112,13 @@ def test_a_cut_reply_is_incomplete_and_still_costs_tokens(server, text, sizes):
 
 
 @pytest.mark.parametrize(
-    "said", ["prediction aborted, token repeat limit reached", "error parsing tool call"]
+    "said",
+    [
+        "prediction aborted, token repeat limit reached",
+        "error parsing tool call",
+        "XML syntax error on line 3: unexpected EOF",
+        "expected element type <function> but have <parameter>",
+    ],
 )
 def test_bad_output_is_not_held_against_the_server(server, said):
     server.faults = [Refused(500, said)]
@@ -228,6 +234,13 @@ def test_open_webui_gets_its_prefix_its_key_and_the_listed_name(webui):
     assert webui.chats[0]["model"] == "Fake:latest"
     with pytest.raises(TooLongError):
         model.chat(ask("word " * 500, context=64))
+
+
+def test_open_webui_serves_a_model_under_its_connections_prefix(webui):
+    webui.prefix = "gpu."
+    model = client(webui.url + "/ollama", name="gpu.fake", env={"PARA_API_KEY": webui.key})
+    assert (model.info().context_limit, model.info().tools) == (0, None)
+    assert model.chat(ask()).complete
 
 
 def test_open_webui_failures_are_explained(webui):

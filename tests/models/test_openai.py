@@ -167,3 +167,20 @@ def test_a_missing_model_and_a_wrong_address_are_told_apart(server):
         model_of(server, name="other").info()
     with pytest.raises(ServiceError, match="usually ends in /v1"):
         client(server.url, api="openai").info()
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "The model produced output that does not match the expected peg-native format",
+        "Failed to parse input at pos 0: Raise the context size.",
+    ],
+)
+@pytest.mark.parametrize("in_stream", [False, True])
+def test_output_that_llama_server_cannot_parse_is_not_held_against_it(server, said, in_stream):
+    model = model_of(server)
+    model.info()
+    event = f"data: {json.dumps({'error': {'code': 500, 'message': said}})}\n\n".encode()
+    server.faults = [Response(event) if in_stream else Refused(500, said)]
+    assert not model.chat(ask()).complete
+    assert model.chat(ask()).complete
