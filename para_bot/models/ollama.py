@@ -94,9 +94,11 @@ class Ollama:
         self._name = next((name for name in digests if name.lower() in names), self._name)
         try:
             shown = connection.look_up("/api/show", _Shown, {"model": self._name})
-        except MissingModelError:
+        except MissingModelError as error:
             if self._name not in digests:
-                raise
+                others = connection.printable(", ".join(each.model or each.name for each in listed))
+                hint = f" Or set the model's `name` to one that it has: {others}." if others else ""
+                raise MissingModelError(f"{error}{hint}") from None
             shown = _Shown()  # Open WebUI takes a connection's prefix off for a chat, but not here
         if shown.capabilities and "completion" not in shown.capabilities:
             raise UnusableError(f"{self._name} cannot write text. Set the model's `name` to a chat model.")

@@ -68,5 +68,6 @@ def next_steps(site: Recognised, languages: list[str], model: ModelConfig) -> It
     yield (
         "On GitHub, open Settings > Actions > General > Workflow permissions, and tick"
         ' "Allow GitHub Actions to create and approve pull requests".'
+        " On Gitea or Forgejo, set the step's `token` to that of a user who administers the repository."
     )
     yield "Commit and push. Each language gets a pull request."

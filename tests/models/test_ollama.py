@@ -249,7 +249,7 @@ def test_open_webui_failures_are_explained(webui):
         client(webui.url + "/ollama").info()
     with pytest.raises(ServiceError, match="ends in /ollama for Open WebUI"):
         client(webui.url, env=env).info()
-    with pytest.raises(MissingModelError):
+    with pytest.raises(MissingModelError, match="to one that it has: Fake:latest"):
         client(webui.url + "/ollama", name="other", env=env).info()
     webui.faults = [Response({"detail": "Model not found"}, 403)]
     with pytest.raises(ServiceError, match="is allowed to use fake"):
