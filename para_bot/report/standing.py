@@ -79,7 +79,7 @@ def verdict(result: LanguageResult) -> str:
     if result.probe == "failed":
         text += " **The judge missed planted errors, so the score says little about meaning.**"
     elif totals.not_judged:
-        text += f" No judge has read {count(totals.not_judged, 'unit')}, so meaning is unchecked there."
+        text += f" The meaning of {count(totals.not_judged, 'unit')} is unchecked: no judge gave a verdict."
     return text
 
 

@@ -13,10 +13,11 @@ class Budget:
         self._spent = 0
         self._lock = threading.Lock()
         self._reason = ""
+        self.cancelled = False  # stopped from outside, so the process may have only seconds left
 
     def stop(self, reason: str) -> None:
         """Takes no lock, so a signal handler may call it. The first reason stands."""
-        self._reason = self._reason or reason
+        self._reason, self.cancelled = self._reason or reason, True
 
     def spend(self, tokens: int) -> None:
         with self._lock:
@@ -26,7 +27,7 @@ class Budget:
     def interrupted(self) -> str:
         """Why even requests under way must end, or ""."""
         if self._minutes and time.monotonic() - self._started >= self._minutes * 60:
-            self.stop(f"the time limit of {self._minutes:g} min was reached")
+            self._reason = self._reason or f"the time limit of {self._minutes:g} min was reached"
         return self._reason
 
     @property

@@ -11,11 +11,13 @@ from para_bot.report.layout import count
 from para_bot.report.result import LanguageResult, PageResult
 from para_bot.report.terms import TermTally
 from para_bot.sync.outcome import update
+from para_bot.sync.seal import file_digest
 from para_bot.sync.settle import Answers
 from para_bot.tags import count_words
 from para_bot.translate.budget import Budget
 from para_bot.translate.loop import Translator
 from para_bot.workspace.asking import Questions
+from para_bot.workspace.dangling import mend_links
 from para_bot.workspace.logs import log_failures
 from para_bot.workspace.options import Progress
 from para_bot.workspace.planner import Planned, Planner
@@ -46,6 +48,7 @@ class Engine:
         self._blank, self._on_progress = blank, on_progress
         self._queue = deque(survey.work)
         self._pages = list(survey.settled)
+        self._before: dict[str, str] = {}
         self._terms = TermTally(self._planner.terms)
         self._started = time.monotonic()
         self._units = 0
@@ -68,6 +71,8 @@ class Engine:
                 self._save(planned, {})
         for page in survey.deleted if not self._queue else ():
             self._delete(page)
+        if self._halted and not self._budget.cancelled:
+            self._pages = list(mend_links(survey, self._planner, self._pages, self._before))
         survey.images.remove(survey.stray_images)
         unfinished = self._queue or any(page.totals.todo for page in self._pages)
         result = self._result(self._budget.stopped if unfinished else "")
@@ -154,6 +159,7 @@ class Engine:
                 # Nothing came from the model, and a change in the source language helps no reader.
                 self._add(PageResult(page.source, page.target, "unchanged", updated.totals))
                 return
+            self._before[page.target] = file_digest(planned.target or b"")
             self._add(write_page(self._survey, planned, updated))
         except PageError as error:
             self._add(skipped(page.source, page.target, str(error)))

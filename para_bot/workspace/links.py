@@ -52,6 +52,7 @@ class Links:
     def narrow(self, sources: Container[str]) -> None:
         """Only these pages will be translated in this run, so only they count before they exist."""
         self._due = sources
+        self._known.clear()
 
     def _translation(self, source: str) -> str:
         """The translation of a page if there is or will be one, else the page itself."""

@@ -58,7 +58,8 @@ class Planner:
                     read_version(Page(), page.syntax, policy, self._version(page, target, saved))
         return policy
 
-    def plan(self, work: Work) -> Planned:
+    def plan(self, work: Work, *, links_only: bool = False) -> Planned:
+        """With `links_only`, the page has had its turn in this run, so nothing is merged or asked again."""
         page, origin = work.page, work.origin
         self._tree.check_writable(page.target)
         source = self._tree.read(page.source, MAX_PAGE_BYTES + 1) or b""
@@ -73,9 +74,12 @@ class Planner:
         if ours.page.blocks:
             encoding = decode(target or b"", MAX_TRANSLATION_BYTES)[1]
         theirs = ancestor = None
-        if rival := self._survey.options.rivals.get(page.target):
+        if not links_only and (rival := self._survey.options.rivals.get(page.target)):
             theirs, ancestor = self._version(page, rival.page, rival.state), self._parse(page, rival.ancestor)
-        policy = replace(self.policy, again=self._again(page, target))
+        if links_only:
+            policy = replace(self.policy, resync=False)
+        else:
+            policy = replace(self.policy, again=self._again(page, target))
         plan = plan_page(localised, page.syntax, policy, ours, theirs, ancestor)
         adopted = bool(ours.page.blocks and not ours.state)
         if adopted and state:

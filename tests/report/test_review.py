@@ -40,7 +40,11 @@ def test_a_clean_review():
         ({"probe": "failed"}, "success", "The judge missed planted errors"),
         ({"probe": "not run"}, "success", "not tested on planted errors"),
         ({"rules_off": ("language",)}, "success", "Switched off: `language`"),
-        ({"pages": (page(totals=replace(GOOD, not_judged=3)),)}, "success", "No judge has read 3 units"),
+        (
+            {"pages": (page(totals=replace(GOOD, not_judged=3)),)},
+            "success",
+            "meaning of 3 units is unchecked",
+        ),
         ({"pages": (page(totals=replace(GOOD, pending=1)),)}, "failure", "1 unit pending"),
         ({"pages": (page(totals=replace(GOOD, below_threshold=2)),)}, "failure", "2 units under 85"),
         ({"pages": (page(), page("b", Totals(), "skipped"))}, "failure", "1 page skipped"),

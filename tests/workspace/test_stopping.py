@@ -1,6 +1,7 @@
 """Runs that are limited, signalled, killed, doubled, or left without a server."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -109,3 +110,20 @@ def test_a_missing_model_says_what_to_run_and_writes_no_page(site):
     assert run.code == 3
     assert "ollama pull absent:7b" in run.err
     assert not site.exists("docs/fr")
+
+
+def test_a_stopped_run_leaves_no_link_to_a_page_that_it_did_not_reach(site):
+    site.write("docs/en/alpha.md", "Read about [the second](bravo.md) and [the last](delta.md#top).\n")
+
+    def limited():
+        run = site.translate("--max-tokens", "1", code=1)
+        actions = {page["target"]: page["action"] for page in run.json["languages"][0]["pages"]}
+        return actions["docs/fr/alpha.md"], re.findall(r"\]\((.*?)\)", site.read("docs/fr/alpha.md"))
+
+    assert limited() == ("created", ["../en/bravo.md", "../en/delta.md#top"])
+    site.write("docs/fr/alpha.md", site.read("docs/fr/alpha.md").rstrip() + " Bonne lecture !\n")
+    assert limited() == ("updated", ["bravo.md", "../en/delta.md#top"])
+    assert limited() == ("unchanged", ["bravo.md", "../en/delta.md#top"])
+    site.translate()
+    assert site.asked == ["This page is about delta and nothing else."]
+    assert site.read("docs/fr/alpha.md").endswith("(delta.md#top). Bonne lecture !\n")
