@@ -15,6 +15,7 @@ CATEGORIES = ("meaning", "omission", "addition", "term", "grammar", "style")
 TOKENS_PER_FINDING = 120
 _QUOTE_MARKS = str.maketrans("’‘“”", "''\"\"")
 _OF_THE_SOURCE = ("judge:meaning", "judge:omission", "judge:term")  # these may quote the source
+_NONE_FOUND = re.compile(r"findings[\"']?\s*:\s*\[\s*\]|\A[`\s]*+(?:json)?\s*\[\s*\][`\s]*\Z")
 Pair = tuple[str, str]
 
 # Without an example, a small judge lists every unit, in indented JSON. It shares nothing with the probe.
@@ -90,8 +91,8 @@ def _entries(reply: str) -> list[_Entry] | None:
         entries = msgspec.convert(listed, list[_Entry], strict=False)
     except (ValueError, RecursionError, msgspec.ValidationError):
         return None
-    # Repair closes a list that was only opened, which is not the judge saying "no errors".
-    return entries if entries or re.search(r"\[\s*\]", reply) else None
+    # Repair closes a list that was only opened, and finds one in prose. Neither says "no errors".
+    return entries if entries or _NONE_FOUND.search(reply) else None
 
 
 def _parse(reply: str) -> object:

@@ -295,3 +295,23 @@ def test_any_reply_gets_a_verdict_on_one_line(source, reply, lang):
 )
 def test_score(severities, expected):
     assert score([Finding("any", severity, "") for severity in severities]) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "critical"),
+    [
+        ("Send the request again.", "Send the 请求 again.", True),
+        ("You can lower the latency of each request.", "You can lower the 响应延迟 of each 请求。", True),
+        (
+            "Wait. You can lower the latency of each request.",
+            "请稍候。You can lower the 响应延迟 of each 请求.",
+            True,
+        ),
+        ("Request latency", "请求 响应延迟", False),
+        ("FastAPI request", "FastAPI 请求", False),
+    ],
+)
+def test_an_echo_is_untranslated_although_its_terms_are_not(source, target, critical):
+    checker = Checker("en", "zh", {}, Terms([Term("request", "请求"), Term("latency", "响应延迟")]))
+    found = [(finding.check, finding.severity) for finding in checker.check(source, target)]
+    assert found == [("untranslated", "critical")] * critical

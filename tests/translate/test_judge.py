@@ -101,3 +101,9 @@ def test_the_probes_stamp_follows_the_judge_and_not_the_translator(server):
         return loop.judge_stamp
 
     assert stamp("a:1", "a:1") == stamp("b:1", "a:1") != stamp("a:1", "b:1")
+
+
+def test_empty_brackets_are_a_clean_verdict_only_where_the_findings_belong():
+    assert read("Serious error: the source says that items[] must stay.") is None
+    for reply in ("[]", "```json\n[ ]\n```", "Here it is: {'findings': []}"):
+        assert read(reply) == [[], []]

@@ -82,8 +82,13 @@ class Term:
         if self.target == self.source and not self.variants:
             kept, prose = _spelling(self.source).replace("-", " "), _spelling(prose).replace("-", " ")
             return kept in (prose.lower() if kept.islower() else prose)
+        accepted, prose = (self.target, *self.variants), _spelling(prose).casefold()
+        # "request" has the stem of "requête", so the term is no evidence where it was left untranslated.
+        own = rf"(?<!{_LETTER}){re.escape(_spelling(self.source).casefold())}s?(?!{_LETTER})"
+        if not re.search(own, _spelling(" ".join(accepted)).casefold()):
+            prose = re.sub(own, " ", prose)
         folded = _fold(prose)
-        return any(_has_inflected(wanted, folded) for wanted in (self.target, *self.variants))
+        return any(_has_inflected(wanted, folded) for wanted in accepted)
 
     def forbidden_in(self, translation: str) -> str:
         """The first forbidden translation that is used, other than inside the right one; or ""."""

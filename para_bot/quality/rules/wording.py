@@ -1,10 +1,11 @@
 """Rules on the words: a model's own talk, text left as it was, and the glossary."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from para_bot.findings import Severity
 from para_bot.languages import base_language, common_words, is_dense, profile
+from para_bot.quality.glossary import Term
 from para_bot.quality.rules.pair import Fault, Faults, Pair
 from para_bot.tags import strip_tags
 
@@ -39,25 +40,37 @@ def _may_say(source: str, lang: str, phrase: str) -> bool:
 
 
 def untranslated(pair: Pair) -> Faults:
-    source, target = pair.source_prose.lower(), pair.target_prose.lower()
-    if source.rstrip(".:!?。： ") == target.rstrip(".:!?。： "):
-        severity = _how_sure(pair)
-        faults = [Fault(severity, "The text is not translated.", pair.target_prose)] if severity else []
-    elif len(set(source.split()).intersection(target.split())) >= 3:
-        faults = list(_left_behind(pair))
-    else:
-        return
     # Between en and en-GB, most sentences stay as they are.
-    if faults and base_language(pair.source_lang) != base_language(pair.target_lang):
-        yield from faults
+    if base_language(pair.source_lang) == base_language(pair.target_lang):
+        return
+    terms = pair.terms.find(pair.source)
+    # A retry shows the model its terms already translated, so an echo has those and nothing else.
+    bare = pair.target
+    for term in sorted(terms, key=lambda term: -len(term.target)):
+        if term.target not in ("", term.source):
+            bare = term.source.join(re.split(re.escape(term.target), bare, flags=re.IGNORECASE))
+    source, target = pair.source_prose.lower(), strip_tags(bare).lower()
+    if _is_same(source, pair.target_prose.lower()):
+        severity = _how_sure(pair, [term for term in terms if term.target == term.source])
+    elif _is_same(source, target):
+        severity = _how_sure(pair, terms)
+    else:
+        if len(set(source.split()).intersection(target.split())) >= 3:
+            yield from _left_behind(pair, bare)
+        return
+    if severity:
+        yield Fault(severity, "The text is not translated.", pair.target_prose)
 
 
-def _how_sure(pair: Pair) -> Severity | None:
-    """How wrong it is to leave the whole source as it is: not at all for a name or a list of them."""
+def _is_same(source: str, target: str) -> bool:
+    return source.rstrip(".:!?。： ") == target.rstrip(".:!?。： ")
+
+
+def _how_sure(pair: Pair, settled: Iterable[Term]) -> Severity | None:
+    """How wrong it is to leave all but `settled` as it is: not at all for a name or a list of them."""
     prose = pair.source_prose
-    for term in pair.terms.find(pair.source):
-        if term.target == term.source:
-            prose = re.sub(re.escape(term.source), "0", prose, flags=re.IGNORECASE)
+    for term in settled:
+        prose = re.sub(re.escape(term.source), "0", prose, flags=re.IGNORECASE)
     prose = re.sub(_LITERAL, "0", prose)
     if is_dense(pair.source_lang):
         size = sum(map(len, _HAN_AND_KANA.findall(prose)))
@@ -91,13 +104,13 @@ def _is_lower(word: str) -> bool:
     return word == word.lower()  # unlike `islower`, true in scripts that have no capitals
 
 
-def _left_behind(pair: Pair) -> Faults:
+def _left_behind(pair: Pair, target: str) -> Faults:
     """Runs of the source's words inside a translation."""
     common = common_words(pair.source_lang)
     if common and common.isdisjoint(pair.target_prose.lower().split()):
         return
     source = _WORD.findall(pair.source_prose)
-    uncited = strip_tags(_CITED.sub(" ¦ ", pair.target))
+    uncited = strip_tags(_CITED.sub(" ¦ ", target))
     sentences = [" ".join(_WORD.findall(text)) for text in _SENTENCE_BREAK.split(pair.source_prose)]
     for run in _shared_runs(source, _WORD.findall(_HAN_AND_KANA.sub(" ", uncited))):
         if sum(map(_is_lower, run)) >= 4 and (not common or any(word.lower() in common for word in run)):
