@@ -7,15 +7,18 @@ A tenth of the blocks on each side are deleted, and as many from other pages are
 import random
 import sys
 from collections import Counter
+from itertools import groupby
 from pathlib import Path
 
 from para_bot.languages import length_ratio
 from para_bot.markdown import Block, Page, Syntax, parse
+from para_bot.markdown.localise import localise
 from para_bot.sync.adopt import adopt
 from para_bot.sync.evidence import Comparison
 
 SHARE = 0.1
 SEEDS = range(5)
+VITEPRESS = Syntax("vitepress")
 
 
 def read(folder: Path) -> dict[Path, Page]:
@@ -47,6 +50,21 @@ def trial(
         elif item.link == "unsure":
             counts["right but unsure"] += units
     return counts
+
+
+def doubles(corpus: Path, lang: str) -> tuple[int, int]:
+    """In VitePress's own translations: blocks unpaired beside an unpaired source block, and all blocks."""
+    found = total = 0
+    for path in sorted((corpus / "vitepress" / lang).rglob("*.md")):
+        english = corpus / "vitepress/en" / path.relative_to(corpus / "vitepress" / lang)
+        source = localise(english.read_text("utf-8"), VITEPRESS, lambda link, _: link, anchors=True, toc=True)
+        target = parse(path.read_text("utf-8"), VITEPRESS)
+        items = adopt(source, target, length_ratio("en", lang))
+        for _, group in groupby(items, lambda item: bool(item.old and item.target)):
+            run = list(group)
+            found += min(sum(not item.old for item in run), sum(item.link == "missing" for item in run))
+        total += len(target.blocks)
+    return found, total
 
 
 def fit(corpus: Path) -> None:
@@ -100,6 +118,10 @@ def main(corpus: Path) -> None:
                 )
         print(
             lang, total["units"], *(f"{total[column] / total['units']:.2%}" for column in columns), sep="\t"
+        )
+    for lang in ("es", "ja", "zh"):
+        print(
+            lang, "VitePress: {} of {} blocks would get a second translation".format(*doubles(corpus, lang))
         )
 
 

@@ -3,6 +3,7 @@
 import logging
 
 import click
+from msgspec import structs
 
 from para_bot.cli.progress import showing_progress
 from para_bot.cli.selection import Selection, selecting
@@ -12,6 +13,7 @@ from para_bot.report.result import LanguageResult
 from para_bot.report.terminal import result_json, summary
 from para_bot.report.text import log_safe
 from para_bot.translate.budget import Budget
+from para_bot.workspace.options import Redo
 
 _EXAMPLES = """\b
 Examples:
@@ -24,6 +26,11 @@ Examples:
 @click.command("translate", epilog=_EXAMPLES)
 @selecting
 @click.option("--resync", is_flag=True, help="Try pending units again.")
+@click.option(
+    "--redo",
+    type=click.Choice(["failed", "all"]),
+    help="Translate the bot's units again: those pending or under the threshold, or all.",
+)
 @click.option("--max-minutes", type=click.FloatRange(min=0), help="Stop cleanly after this time.")
 @click.option("--max-tokens", type=click.IntRange(min=0), help="Stop cleanly after this many tokens.")
 @click.option("--review", is_flag=True, help="Print the review that a pull request would get.")
@@ -32,6 +39,7 @@ Examples:
 def command(
     selection: Selection,
     resync: bool,
+    redo: str | None,
     max_minutes: float | None,
     max_tokens: int | None,
     review: bool,
@@ -48,6 +56,8 @@ def command(
     if debug:
         session.env = {**session.env, "PARA_DEBUG": "1"}
     options = selection.options(session, resync=resync)
+    if redo:
+        options = structs.replace(options, redo=Redo(failed_only=redo == "failed"))
     results: list[LanguageResult] = []
     with stop_on_signals(session):
         for lang in session.languages(selection.langs):

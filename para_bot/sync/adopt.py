@@ -4,6 +4,7 @@ from functools import cache
 
 from para_bot.markdown import Page
 from para_bot.sync.align import Pairs, contested, gaps, in_order
+from para_bot.sync.boxes import edge, hug
 from para_bot.sync.evidence import SURE, Comparison
 from para_bot.sync.items import Item, continues, is_paragraph
 
@@ -12,6 +13,7 @@ _BAR = 0.5  # the log-odds that a pair needs, with what its neighbours lend it
 _DOUBT = 1.0  # a pair under this, beside a block that found no partner, is a guess
 _MARGIN = 2.0  # and so is one whose alignment leads the next best by less than this
 _IN_STEP = 0.9  # the share of paired blocks above which a translation is taken to follow its source
+_ADDS_LITTLE = 0.95  # the share of its own blocks that have a place in the source, for the same
 _MERGE_GAIN = 3.0
 
 
@@ -72,21 +74,41 @@ def _body_pairs(compare: Comparison) -> tuple[Pairs, set[int]]:
     )
     gain = cache(lambda i, j: compare(i, j) - _BAR)
     pairs = in_order(left, right, gain, _RUN_BONUS)
+    pairs = sorted(
+        hug(dict(pairs), [t.shape for t in compare.target], [t.block for t in compare.target]).items()
+    )
     same_shape = [compare.source[i].shape for i in left] == [compare.target[j].shape for j in right]
     rivalled = set() if same_shape else contested(left, right, gain, _RUN_BONUS, _MARGIN)
     guessed = {
         i for i, j in pairs if i in rivalled and compare.source[i].block.units and compare(i, j) < SURE
     }
-    if not same_shape and len(pairs) < _IN_STEP * max(len(left), len(right)):
-        return pairs, guessed
-    # Where nearly all else pairs, a block of the right kind in the right place is a free translation.
+    free, loose = _by_place(compare, pairs)
+    # Where a translation adds next to nothing, a block of the right kind in the right place is a free
+    # rendering, however much the source has grown since.
+    if len(pairs) + len(free) + len(loose) >= _ADDS_LITTLE * len(right):
+        return sorted(pairs + free + loose), guessed | {i for i, _ in loose}
+    in_step = same_shape or len(pairs) >= _IN_STEP * max(len(left), len(right))
+    return sorted(pairs + free) if in_step else pairs, guessed
+
+
+def _by_place(compare: Comparison, pairs: Pairs) -> tuple[Pairs, Pairs]:
+    """Pairs in the gaps that are equally long on both sides; and guesses in the others."""
     free: Pairs = []
+    loose: Pairs = []
     for these, those in gaps(pairs, len(compare.source), len(compare.target)):
         a = [i for i in these if compare.source[i].block.kind != "front"]
         b = [j for j in those if compare.target[j].block.kind != "front"]
         if len(a) == len(b):
-            free += [(i, j) for i, j in zip(a, b, strict=True) if compare(i, j) > -6]
-    return sorted(pairs + free), guessed
+            free += [(i, j) for i, j in zip(a, b, strict=True) if compare(i, j) > -6 or _level(compare, i, j)]
+        else:
+            loose += in_order(a, b, lambda i, j: -1 if edge(compare.source[i].block) else compare(i, j) + 3)
+    return free, loose
+
+
+def _level(compare: Comparison, i: int, j: int) -> bool:
+    """Whether both are headings, of one level."""
+    a, b = compare.source[i], compare.target[j]
+    return bool(a.block.heading and b.block.heading) and a.shape == b.shape
 
 
 def _runs_on(compare: Comparison, i: int, j: int, *, in_source: bool) -> bool:

@@ -6,8 +6,10 @@ from itertools import groupby, pairwise, takewhile
 
 from para_bot.markdown import Block, Page
 from para_bot.sync.align import in_order, likeness, match, steady
+from para_bot.sync.boxes import edge, hug
 from para_bot.sync.evidence import SURE, Comparison
 from para_bot.sync.items import Item, is_paragraph, wording
+from para_bot.sync.labels import still_needed
 
 _PROSE = ("paragraph", "heading")
 _FENCES = ("---", "...")  # the names of the blocks that open and close front matter
@@ -25,17 +27,21 @@ def advance(old: Page, items: list[Item], source: Page, ratio: float) -> Layout:
     known = [item for block in old.blocks if (item := by_line[block.line]).link != "missing"]
     blocks = [item.old for item in known if item.old]
     new = source.blocks
+    keys = [block.key for block in new]
     pairs = match(
         [block.key for block in blocks],
-        [block.key for block in new],
+        keys,
         lambda i, j: _alike(blocks[i], new[j]) - 0.3 + 0.35 * _same_role(blocks[i], new[j]),
         lambda i, j: _alike(blocks[i], new[j]) - 0.6,
     )
+    pairs = hug(pairs, keys, new)
     for i, j in pairs.items():
         known[i].source = new[j]
     stays = {known[i] for i, _ in steady(pairs)}
     by_source = {j: known[i] for i, j in pairs.items()}
     items = _gather_joined([item for item in items if item.link != "missing"])
+    for item in still_needed(items):
+        item.old, item.records, item.person = None, (), True
     removed = [item for item in items if item.old and not _has_source(item) and item.target]
     for item in removed:
         if item.link == "unsure":
@@ -184,5 +190,8 @@ def _adopt_additions(items: list[Item], ratio: float) -> list[Item]:
 def _believed(compare: Comparison) -> list[tuple[int, int]]:
     """All pairs of a passage that has evidence as a whole, else those that have it alone."""
     pairs = in_order(range(len(compare.source)), range(len(compare.target)), compare)
-    whole = len(pairs) == len(compare.source) > 1 and sum(compare(i, j) for i, j in pairs) > SURE
-    return [(i, j) for i, j in pairs if whole or compare(i, j) > SURE or not compare.source[i].block.units]
+    # All boxes open and close alike, so those lines are no evidence, and go only with the whole.
+    inner = [(i, j) for i, j in pairs if not edge(compare.source[i].block)]
+    if len(pairs) == len(compare.source) > 1 and sum(compare(i, j) for i, j in inner) > SURE:
+        return pairs
+    return [(i, j) for i, j in inner if compare(i, j) > SURE or not compare.source[i].block.units]

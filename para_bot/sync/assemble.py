@@ -8,6 +8,7 @@ from para_bot.errors import PageError
 from para_bot.markdown import Block, MisfitError, parse
 from para_bot.markdown.page import splice
 from para_bot.markdown.toc import Entry
+from para_bot.sync.boxes import are_closed
 from para_bot.sync.drafts import Draft
 from para_bot.sync.plan import Plan
 from para_bot.sync.settle import Answers, Settled, settle
@@ -52,12 +53,12 @@ def assemble(plan: Plan, answers: Answers) -> tuple[str, list[Piece]]:
                 pieces[link].units = [_contents_entry(link, entry, pieces[heading].units[0])]
         shown = [piece for piece in pieces.values() if piece.text]
         text = _join(plan, shown)
-        if text == plan.target.text:
-            broken = _locate(shown, plan.target.blocks)
-        else:
-            broken = _locate(shown, parse(text, plan.syntax).blocks)
+        blocks = plan.target.blocks if text == plan.target.text else parse(text, plan.syntax).blocks
+        broken = _locate(shown, blocks)
         if not [index for index in broken if _repair(plan, shown, index, answers)]:
             if any(not shown[index].is_kept or not shown[index].blocks for index in broken):
+                break
+            if not are_closed(blocks) and are_closed(plan.source.blocks) and are_closed(plan.target.blocks):
                 break
             return text, list(pieces.values())
     raise PageError(

@@ -21,8 +21,10 @@ _SYMBOL = re.compile("[0-9]+|[\u2190-\u2bff\U0001f000-\U0001faff]")
 _OWN_FOLDER = re.compile(r"\]\([^)#]*/(?=[^/)#]+/?[)#])|#[^)]*(?=\))")
 
 
-def _without_accents(text: str) -> str:
-    return text if text.isascii() else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
+def stems(prose: str) -> frozenset[str]:
+    """The starts of words in Latin letters, which names and cognates keep in translation."""
+    bare = prose if prose.isascii() else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", prose))
+    return frozenset(word[:4].lower() for word in _WORD.findall(bare))
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +34,7 @@ class Traits:
     block: Block
     shape: str
     marks: frozenset[str]  # code, link targets, ids, numbers and emoji
-    words: frozenset[str]  # the starts of words in Latin letters: names and cognates
+    words: frozenset[str]  # see `stems`
     length: int
     ending: str
     counts: tuple[int, ...]  # of sentences, brackets and pairs of markup
@@ -49,7 +51,6 @@ class Traits:
         else:
             frame = "|".join(block.frame) if block.kind != "row" else str(block.body.count("|"))
             shape = re.sub(r"\s", "", re.sub(r"^([\s>]*)[-+*] ", r"\1-", frame))
-        words = frozenset(word[:4].lower() for word in _WORD.findall(_without_accents(prose)))
         plain = prose.translate(_PUNCTUATION).rstrip()
         stops = len(re.findall(r"[.?!](?![A-Za-z0-9.])", plain))
         counts = stops, plain.count("(") + ('"' in plain), len(tags)
@@ -57,7 +58,7 @@ class Traits:
             block,
             shape,
             frozenset(marks),
-            words,
+            stems(prose),
             len(prose),
             plain[-1:] if plain[-1:] in ".:?!" else "",
             counts,

@@ -25,6 +25,7 @@ class Item:
     person: bool = False
     link: Link = ""
     edited: bool = False  # by a person, since the state was written
+    excerpt: str = ""  # what the translation said then, if `records` lack some of it
     joined: list["Item"] = field(default_factory=list)  # the paragraphs that a person merged into this one
 
     @property

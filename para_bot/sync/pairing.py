@@ -1,10 +1,12 @@
 """Which tags and sentences of a translation stand for which of its source."""
 
 import re
+from collections import Counter
 
 from para_bot.markdown import Phrase
 from para_bot.markdown.phrase import has_prose, match_tags, numbered, tag_names
 from para_bot.sentences import split_sentences
+from para_bot.sync.evidence import stems
 from para_bot.tags import is_balanced, strip_tags
 
 FOREIGN = 1000  # tags that only the translation has are numbered from here
@@ -23,9 +25,21 @@ def paired_sentences(
     return list(zip(ours, theirs, strict=True)) if _pair_up(ours, theirs, translation) else []
 
 
+def _are_crossed(source: list[str], translated: list[str]) -> bool:
+    """Whether names and cognates tie a sentence more closely to another than to the one in its place."""
+    ours, theirs = ([stems(strip_tags(text)) for text in side] for side in (source, translated))
+    counts = [Counter(stem for each in side for stem in each) for side in (ours, theirs)]
+    places = {stem: n for n, each in enumerate(theirs) for stem in each if counts[1][stem] == 1}
+    for n, each in enumerate(ours):
+        votes = Counter(places[stem] for stem in each if counts[0][stem] == 1 and stem in places)
+        if votes[n] < max(votes.values(), default=0):
+            return True
+    return False
+
+
 def _pair_up(source: list[str], translated: list[str], current: Phrase) -> bool:
     """Whether each sentence surely translates its counterpart: same tags and numbers, and like length."""
-    if len(source) != len(translated):
+    if len(source) != len(translated) or _are_crossed(source, translated):
         return False
     ratio = len(strip_tags("".join(translated))) / max(1, len(strip_tags("".join(source))))
     numbers = set(re.findall(r"\d+", strip_tags(current.text)))

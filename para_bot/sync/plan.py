@@ -6,9 +6,10 @@ from itertools import groupby
 
 from para_bot.dialects import Syntax
 from para_bot.languages import length_ratio
-from para_bot.markdown import Page
+from para_bot.markdown import Block, Page
 from para_bot.markdown.toc import Entry, entries
 from para_bot.report.result import Note
+from para_bot.sync import labels
 from para_bot.sync.adopt import adopt
 from para_bot.sync.advance import Layout, advance
 from para_bot.sync.asks import Ask
@@ -99,6 +100,7 @@ def plan_page(
     drafts = [each for item in layout.items for each in draft(item, policy)]
     fit_in(drafts)
     notes += _possible_doubles(layout.items) if ours.state else []
+    notes += labels.clashes(layout.items)
     for each in drafts:
         each.notes += _adoption_notes(each.item, adopted=not ours.state)
     by_line = {each.item.source.line: each for each in drafts if each.item.source}
@@ -188,6 +190,12 @@ def _removal(item: Item) -> Note:
     )
 
 
+def _is_prose(block: Block) -> bool:
+    """Unlike a name or a label, which may rightly stay as it is."""
+    text = wording(block)
+    return count_words(text) > (1 if text.endswith(tuple(".!?。！？")) else 5)
+
+
 def _adoption_notes(item: Item, *, adopted: bool) -> list[Note]:
     """What a reviewer should know of a page that had no state."""
     if not adopted or not item.target or not item.person:
@@ -198,12 +206,7 @@ def _adoption_notes(item: Item, *, adopted: bool) -> list[Note]:
             if item.edited
             else []
         )
-    if (
-        item.source
-        and item.source.units
-        and item.source.key == item.target[0].key
-        and count_words(wording(item.source)) > 5
-    ):
+    if item.source and item.source.units and item.source.key == item.target[0].key and _is_prose(item.source):
         return [Note("unmatched", "This is still in the source language. It stays.", 0, item.text)]
     if item.joined:
         sources = "\n".join(each.source.body for each in (item, *item.joined) if each.source)

@@ -3,6 +3,7 @@
 from para_bot.markdown import Page, Syntax, parse
 from para_bot.sync.adopt import adopt
 from para_bot.sync.align import gaps, in_order, likeness, match, steady
+from para_bot.sync.boxes import hug
 from para_bot.sync.items import Item, continues, fingerprint, is_paragraph, wording
 from para_bot.sync.state import Entry, State
 from para_bot.tags import strip_tags
@@ -13,6 +14,7 @@ _SURELY = 0.6
 
 def recall(state: State, target: Page, syntax: Syntax, ratio: float) -> tuple[Page, list[Item]]:
     """The old source, and the items in the translation's order."""
+    state = _without_leftovers(state, target) if state.merged else state
     sources = [entry.source for entry in state.entries if entry.source]
     old = parse("".join(sources), syntax)
     if state.merged or [block.gap + block.body for block in old.blocks] != sources:
@@ -26,10 +28,31 @@ def recall(state: State, target: Page, syntax: Syntax, ratio: float) -> tuple[Pa
     return old, _Search(items, target).run()
 
 
+def _without_leftovers(state: State, target: Page) -> State:
+    """Git kept both sides' lines. The page shows which are right, unless it has been edited since."""
+    unclaimed: dict[str, list[int]] = {}
+    for j, block in reversed(list(enumerate(target.blocks))):
+        unclaimed.setdefault(fingerprint(block), []).append(j)
+    live: list[tuple[int, Entry]] = []  # each with the place of its block, or of the one before
+    place = -1
+    for entry in state.entries:
+        if all(len(unclaimed.get(mark, ())) >= entry.seen.count(mark) for mark in entry.seen):
+            place = min((unclaimed[mark].pop() for mark in entry.seen), default=place)
+            if entry.seen or (place, entry) not in live:
+                live.append((place, entry))
+    if any(unclaimed.values()):
+        return state
+    # Neighbouring lines come out of a merge in any order, but a person may have reordered the page too.
+    reordered = any(entry.place >= 0 for _, entry in live)
+    rows = live if reordered else sorted(live, key=lambda row: row[0])
+    return State(state.header, tuple(entry for _, entry in rows))
+
+
 def _readopt(state: State, old: Page, target: Page, ratio: float) -> list[Item]:
     """The entries no longer fit the blocks, as after a change of dialect. They still say who wrote what."""
     entries = {(entry.source.strip(), entry.seen): entry for entry in state.entries}
     bots = {mark for entry in state.entries if not entry.person for mark in entry.seen}
+    known = {mark for entry in state.entries for mark in entry.seen}
     items = adopt(old, target, ratio)
     for item in items:
         seen = tuple(map(fingerprint, item.target))
@@ -37,7 +60,7 @@ def _readopt(state: State, old: Page, target: Page, ratio: float) -> list[Item]:
         if entry := entries.get((source, seen)):
             item.records, item.link = entry.units, entry.link
         item.person = bool(seen) and not bots.issuperset(seen)
-        item.edited = False
+        item.edited = item.is_addition and not known.issuperset(seen)
     return items
 
 
@@ -48,6 +71,8 @@ class _Search:
         # One row for each block that the translation had.
         self.rows = [(item, mark, _recorded(entry, item)) for entry, item in items for mark in entry.seen]
         self.marks = [fingerprint(block) for block in self.blocks]
+        for entry, item in items:
+            item.excerpt = entry.excerpt
         self.expected = {item: entry.seen for entry, item in items}
         self.owners: dict[int, Item] = {}
 
@@ -55,6 +80,7 @@ class _Search:
         pairs = match([mark for _, mark, _ in self.rows], self.marks, self._near, self._far)
         # Blocks that are not alike pair last, once splits and merges have claimed theirs.
         pairs = {i: j for i, j in pairs.items() if self._is_evident(i, j)}
+        pairs = hug(pairs, self.marks, self.blocks)
         places = steady(pairs)
         self.owners = {j: self.rows[i][0] for i, j in pairs.items()}
         for i, j in sorted(pairs.items()):

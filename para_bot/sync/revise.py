@@ -16,11 +16,15 @@ from para_bot.sync.asks import Revision, ask_for
 from para_bot.sync.pairing import FOREIGN, in_source_tags, paired_sentences
 from para_bot.tags import strip_tags
 
+_NUMBER = re.compile(r"(?<![0-9])(?<!<[xabig])(?<!</[abig])[0-9]+")  # other than a tag's
+
 
 def revise(unit: Unit, new: Phrase, old: Phrase, current: Phrase, languages: tuple[str, str]) -> Revision:
     """Change `current`, which translates `old`, no more than `new` needs."""
-    current = _with_twins(in_source_tags(current, old), old, new)
+    current = _with_code(_with_twins(in_source_tags(current, old), old, new), old, new)
     was, now, translated = _sentences(old, new, current, languages)
+    if len(was) == len(now):
+        was = list(map(_as_renumbered, was, now, translated))
     steps = SequenceMatcher(
         None, list(map(_shape, was)), list(map(_shape, now)), autojunk=False
     ).get_opcodes()
@@ -74,6 +78,29 @@ def _with_twins(current: Phrase, old: Phrase, new: Phrase) -> Phrase:
         if twins and max(twins)[0] >= 0.6:
             names[max(twins)[1]] = name
     return current.renamed(names)
+
+
+def _with_code(current: Phrase, old: Phrase, new: Phrase) -> Phrase:
+    """Code that changes, and that a person wrote once without its marks, becomes its tag again."""
+    staying = {tag.key for tag in new.tags.values()}
+    for name, tag in old.tags.items():
+        if tag.kind == "code" and name not in current.tags and tag.key not in staying:
+            bare = re.escape(tag.open.strip("` "))
+            text, found = re.subn(
+                rf"(?<![^\s(«“\"']){bare}(?=[.,;:!?]?(?:[\s)»”\"']|$))", f"<{name}/>", current.text
+            )
+            current = Phrase(text, current.tags | {name: tag}) if found == 1 else current
+    return current
+
+
+def _as_renumbered(was: str, now: str, translated: str) -> str:
+    """`was` with the new numbers, if only those changed and a person has already written them."""
+    old, new, theirs = (_NUMBER.findall(text) for text in (was, now, translated))
+    if old == new or sorted(new) != sorted(theirs) or sorted(old) == sorted(new) or len(old) != len(new):
+        return was
+    numbers = iter(new)
+    renumbered = _NUMBER.sub(lambda _: next(numbers), was)
+    return renumbered if _shape(renumbered) == _shape(now) else was
 
 
 def _carry_tags(

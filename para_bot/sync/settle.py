@@ -74,13 +74,17 @@ def settle(task: Task, answers: Answers, policy: Policy, refused: str = "") -> S
         finding = Finding("structure", "critical", f"It would break the page: {refused}.")
         return _unwritten(task, "pending", policy, (finding, *findings), _loosely(phrase))
     inherits = bool(revision.kept) or not got
+    terms = policy.terms.find(task.unit.plain)
+    faulted = {finding.quote for finding in findings if finding.check == "glossary"}
+    carried = task.record.missed if inherits else ()
     record = UnitRecord(
         task.record.key,
         phrase.plain if phrase.tags.keys() == task.unit.phrase.tags.keys() else "",
         score=min([a.score for a in got.values()] + [task.record.score] * inherits),
         judged=all([a.judged for a in got.values()] + [task.record.judged] * inherits),
-        terms=fingerprints(policy.terms.find(task.unit.plain)),
+        terms=fingerprints(terms),
         tries=task.record.tries + bool(task.rejected),
+        missed=tuple(t.fingerprint for t in terms if t.source in faulted or t.fingerprint in carried),
     )
     return Settled(markdown, record, task.person, written=True, by_model=bool(got), findings=findings)
 

@@ -29,6 +29,7 @@ class UnitRecord(Struct, frozen=True, omit_defaults=True):
     base: Phrase | None = None  # the older source that the page's text still translates
     stamp: str = ""  # the model and prompts that left it pending
     tries: int = 0
+    missed: tuple[str, ...] = ()  # those of `terms` that cost it points
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):

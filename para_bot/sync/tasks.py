@@ -7,12 +7,14 @@ from msgspec import structs
 from para_bot.findings import Finding
 from para_bot.markdown import Phrase, Unit
 from para_bot.quality.glossary import Term
+from para_bot.quality.score import PENALTIES
 from para_bot.sync.asks import Revision, afresh
 from para_bot.sync.items import Item
 from para_bot.sync.pairing import in_source_tags
 from para_bot.sync.policy import Policy
 from para_bot.sync.revise import revise
 from para_bot.sync.state import UnitRecord, digest
+from para_bot.tags import strip_tags
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +57,8 @@ def known_record(item: Item, standing: Standing) -> UnitRecord | None:
             else record_of(standing.old, None if untouched else standing.unit.phrase)
         )
     waiting = record.status == "todo" if record.base else record.status != "done" and untouched
-    if not item.edited or waiting:
+    spared = record.base and len(item.records) > 1 and strip_tags(standing.unit.phrase.text) in item.excerpt
+    if not item.edited or waiting or spared:  # the edit was to another cell of its row
         return record
     # A person's edit settles whatever was pending.
     return structs.replace(
@@ -95,9 +98,16 @@ def plan_unit(unit: Unit, item: Item, standing: Standing | None, keep: str, poli
             _reuse(task, terms, policy)
         _salvage(task, policy)
     else:
-        task.record = structs.replace(task.record, terms=fingerprints(terms))
+        task.record = _under(fingerprints(terms), task.record)
         task.findings = tuple(_term_finding(term) for term in broken)
     return task
+
+
+def _under(terms: tuple[str, ...], record: UnitRecord) -> UnitRecord:
+    """The record under today's terms. One that has changed or gone gives back the points that it cost."""
+    missed = tuple(term for term in record.missed if term in terms)
+    score = min(100, record.score + PENALTIES["major"] * (len(record.missed) - len(missed)))
+    return structs.replace(record, terms=terms, missed=missed, score=score)
 
 
 def fingerprints(terms: tuple[Term, ...]) -> tuple[str, ...]:

@@ -8,6 +8,13 @@ from git import Git, GitCommandError
 
 from para_bot.errors import UsageError
 
+# Git also reads `release-1.2` as a date, so a single word must have one of these forms.
+_DATE_WORD = re.compile(
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?(?:T.+)?|\d\d?[-/.]\d\d?[-/.]\d{4}|@?\d{9,10}|yesterday|midnight|noon"
+    r"|(?:\d+|last)[._-]?(?:second|minute|hour|day|week|month|year)s?(?:[._-]ago)?|(?:last[._-])?[a-z]+day",
+    re.IGNORECASE,
+)
+
 
 def _git(root: Path) -> Git:
     git = Git(root)
@@ -22,12 +29,30 @@ def source_when_translated(root: Path, source: str, target: str) -> bytes | None
         commit = git.log("-1", "--format=%H", "--follow", "--diff-filter=AM", "--", target)
         if not commit or git.diff("--name-only", "HEAD", "--", target):
             return None
-        content: bytes = git.cat_file(
-            "blob", f"{commit}:./{source}", stdout_as_string=False, strip_newline_in_stdout=False
-        )
+        return _blob(git, commit, source) or _blob(git, commit, _name_then(git, commit, source))
     except GitCommandError:
-        return None  # no repository, or the source had another name then
-    return content
+        return None  # no repository
+
+
+def _blob(git: Git, commit: str, path: str) -> bytes | None:
+    content: bytes = git.cat_file(
+        "blob", f"{commit}:./{path}", stdout_as_string=False, strip_newline_in_stdout=False,
+        with_exceptions=False,
+    )  # fmt: skip
+    return content or None
+
+
+def _name_then(git: Git, commit: str, path: str) -> str:
+    """What a file was called in `commit`, through staged and committed renames."""
+    options = ("-M", "--name-status", "--diff-filter=R", "--relative", "-z")
+    staged = git.diff(*options, "HEAD").split("\0")
+    path = dict(zip(staged[2::3], staged[1::3], strict=True)).get(path, path)
+    earlier: list[str] = git.log(*options, "--format=", "--follow", f"{commit}..", "--", path).split("\0")
+    return earlier[-3] if len(earlier) > 3 else path
+
+
+def is_shallow(root: Path) -> bool:
+    return bool(_git(root).rev_parse("--is-shallow-repository", with_exceptions=False) == "true")
 
 
 def changed_since(root: Path, since: str) -> set[str]:
@@ -39,9 +64,9 @@ def changed_since(root: Path, since: str) -> set[str]:
         if commit := _commit(git, since):
             listed += git.diff(*names, commit, "--")
         else:
-            listed += git.log(*names, "--format=", f"--max-age={_moment(git, since)}") + git.diff(
-                *names, "HEAD", "--"
-            )
+            age = f"--max-age={_moment(git, since)}"
+            listed += git.log(*names, "--format=", "--diff-merges=first-parent", age)
+            listed += git.diff(*names, "HEAD", "--")
     except GitCommandError:
         raise UsageError("`--since` needs a git repository with at least one commit.") from None
     return {name.strip("\n") for name in listed.split("\0")} - {""}
@@ -58,7 +83,7 @@ def _moment(git: Git, date: str) -> int:
     # Git reads a bare day as that day at the present time, and anything that it cannot read as now.
     date += " 00:00" * bool(re.fullmatch(r"\d{4}-\d\d-\d\d", date))
     moment = int(git.rev_parse(f"--since={date}").partition("=")[2])
-    if moment >= time.time() - 2 or re.fullmatch(r"[0-9a-f]{7,40}|\S*[~^]\S*|v\d\S*", date):
+    if moment >= time.time() - 2 or not (" " in date or _DATE_WORD.fullmatch(date)):
         raise UsageError(
             f"`--since {date}` is neither a revision of this clone nor a date in the past."
             ' Write it like HEAD~3, v1.2, 2026-12-01 or "24 hours ago".'

@@ -1,8 +1,8 @@
-"""State whose source page is gone: the page was renamed, or deleted."""
+"""State whose source page is gone, or is now another page: it was renamed, or deleted."""
 
 import posixpath
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 
 from para_bot.errors import PageError
@@ -15,7 +15,7 @@ _ALIKE = 0.35  # the share of three-word runs that a renamed page has in common 
 
 
 def follow(
-    site: Site, lang: str, orphans: list[str], fresh: list[PageRef]
+    site: Site, lang: str, orphans: list[str], fresh: list[PageRef], vacated: Container[PageRef]
 ) -> tuple[dict[str, PageRef], list[PageRef]]:
     """By new source page, where its translation is; and the pages to delete."""
     tree = site.tree
@@ -37,12 +37,37 @@ def follow(
     origins: dict[str, PageRef] = {}
     moved: set[PageRef] = set()
     for old, new in _candidates(site, gone, fresh):
-        here, there = tree.is_file(old.target), tree.exists(new.target)
+        here, there = tree.is_file(old.target), tree.exists(new.target) and new not in vacated
         if old not in moved and new.source not in origins and (here != there or old.target == new.target):
             # The translation may have been moved along with its source.
             origins[new.source] = old if here else old._replace(target=new.target)
             moved.add(old)
     return origins, [old for old in deletable if old not in moved]
+
+
+def displaced(site: Site, known: list[PageRef], fresh: list[PageRef]) -> dict[PageRef, PageRef]:
+    """By new page, the old one whose text it has while other text took that name. Each frees the next."""
+    changed: dict[str, PageRef] = {}
+    for page in known:
+        seal = read_seal(site.tree.read(page.state) or b"")
+        if seal and seal.source != file_digest(_content(site, page)):
+            changed[seal.source] = page
+    moves: dict[PageRef, PageRef] = {}
+    free = [page for page in fresh if changed and not site.tree.exists(page.target)]
+    for new in free:
+        content = _content(site, new)
+        if (old := changed.pop(file_digest(content), None)) and site.tree.is_file(old.target):
+            was, now = (_runs(text.decode(errors="replace")) for text in (content, _content(site, old)))
+            if 2 * len(was & now) < _ALIKE * (len(was) + len(now)):  # else it was copied, and then edited
+                moves[new] = old
+                free.append(old)
+    return moves
+
+
+def _content(site: Site, page: PageRef) -> bytes:
+    with suppress(PageError):
+        return site.tree.read(page.source, MAX_PAGE_BYTES) or b""
+    return b""
 
 
 def _runs(text: str) -> set[int]:
@@ -55,18 +80,15 @@ def _candidates(
 ) -> Iterator[tuple[PageRef, PageRef]]:
     """Old and new pages that may be the same, the likeliest first."""
 
-    def content(page: PageRef) -> bytes:
-        with suppress(PageError):
-            return site.tree.read(page.source, MAX_PAGE_BYTES) or b""
-        return b""
-
     def other_name(pair: tuple[PageRef, PageRef]) -> bool:
         return posixpath.basename(pair[0].source) != posixpath.basename(pair[1].source)
 
     by_digest: dict[str, list[PageRef]] = {}
     for old, digest in gone.items():
         by_digest.setdefault(digest, []).append(old)
-    same = [(old, new) for new in fresh if gone for old in by_digest.get(file_digest(content(new)), [])]
+    same = [
+        (old, new) for new in fresh if gone for old in by_digest.get(file_digest(_content(site, new)), [])
+    ]
     yield from sorted(same, key=other_name)
     known = {page for pair in same for page in pair}
     holders: dict[int, list[PageRef]] = {}
@@ -79,7 +101,7 @@ def _candidates(
             holders.setdefault(run, []).append(old)
     alike = []
     for new in (page for page in fresh if holders and page not in known):
-        runs = _runs(content(new).decode(errors="replace"))
+        runs = _runs(_content(site, new).decode(errors="replace"))
         for old, shared in Counter(old for run in runs for old in holders.get(run, ())).items():
             if (share := 2 * shared / (sizes[old] + len(runs))) >= _ALIKE:
                 alike.append((-share, old.source, new.source, old, new))

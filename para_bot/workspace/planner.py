@@ -1,5 +1,6 @@
 """Reads the files of a page that needs work, and plans it."""
 
+import logging
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -37,6 +38,7 @@ class Planner:
     def __init__(self, survey: Survey) -> None:
         self._survey, self.terms = survey, survey.terms or Terms()
         self._tree, self._config = survey.site.tree, survey.site.config
+        self._adopting = False
 
     @cached_property
     def policy(self) -> Policy:
@@ -70,6 +72,8 @@ class Planner:
             self._tree.read(origin.target, MAX_TRANSLATION_BYTES + 1),
             self._tree.read(origin.state),
         )
+        if origin is page and page in self._survey.vacated:
+            target = state = None
         ours = self._version(page, target, state)
         if ours.page.blocks:
             encoding = decode(target or b"", MAX_TRANSLATION_BYTES)[1]
@@ -123,8 +127,14 @@ class Planner:
         version = Version(self._parse(page, target), read_state(state, page.state))
         if version.state or not version.page.blocks:
             return version
-        from para_bot.workspace.history import source_when_translated
+        from para_bot.workspace.history import is_shallow, source_when_translated
 
+        if not self._adopting and is_shallow(self._tree.root):
+            logging.getLogger(__name__).warning(
+                "This clone is shallow, so a translation that is adopted may be out of date unnoticed."
+                " Run `git fetch --unshallow` before adopting."
+            )
+        self._adopting = True
         with suppress(PageError):
             if base := source_when_translated(self._tree.root, page.source, page.target):
                 return replace(version, base=self._localise(page, decode(base, MAX_PAGE_BYTES)[0], {}))

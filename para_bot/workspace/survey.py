@@ -63,6 +63,7 @@ class Survey:
         self.states = sorted(path for path in files if path.endswith(".jsonl"))
         self.quotes = Quotes(self.site.tree, self.lang)
         self.interrupted = self.quotes.waiting or any(path.endswith((".next", ".page")) for path in files)
+        self.vacated: dict[PageRef, int] = {}  # pages whose translation moves away first, in turn
         origins, deleted = self._follow(files)
         self.chosen = chosen = self._chosen(deleted)
         self.links.narrow(chosen)
@@ -77,7 +78,7 @@ class Survey:
                 except PageError as error:
                     self.settled.append(skipped(page.source, page.target, str(error)))
         # Pages that only people changed go first, so that others can reuse their text.
-        self.work.sort(key=lambda work: work.source_changed)
+        self.work.sort(key=lambda work: (self.vacated.get(work.page, 0), work.source_changed))
 
     @property
     def is_idle(self) -> bool:
@@ -132,13 +133,17 @@ class Survey:
 
     def _follow(self, files: set[str]) -> tuple[dict[str, PageRef], list[PageRef]]:
         orphans = set(self.states) - {page.state for page in self.pages}
-        if not orphans:
+        fresh = [page for page in self.pages if page.state not in files]
+        if not orphans and not (fresh and self.states):
             return {}, []
-        from para_bot.workspace.orphans import follow
+        from para_bot.workspace.orphans import displaced, follow
 
-        return follow(
-            self.site, self.lang, sorted(orphans), [page for page in self.pages if page.state not in files]
-        )
+        known = [page for page in self.pages if fresh and page.state in files]
+        moves = displaced(self.site, known, fresh)
+        self.vacated = {old: turn for turn, old in enumerate(moves.values(), 1)}
+        fresh = [page for page in (*fresh, *self.vacated) if page not in moves]
+        origins, deleted = follow(self.site, self.lang, sorted(orphans), fresh, self.vacated)
+        return origins | {new.source: old for new, old in moves.items()}, deleted
 
     def _chosen(self, deleted: list[PageRef]) -> set[str]:
         chosen = {page.source for page in select(self.pages + deleted, self.options.paths)}

@@ -12,6 +12,8 @@ from para_bot.workspace.survey import Survey
 
 def write_page(survey: Survey, planned: Planned, updated: Updated) -> PageResult:
     tree, page, origin = survey.site.tree, planned.work.page, planned.work.origin
+    if survey.vacated.pop(page, 0) and tree.exists(page.state):
+        raise PageError(f"{page.target} belongs to a renamed page, which must be translated first")
     if tree.read(origin.target) != planned.target:
         raise PageError(f"{origin.target} was edited while Para bot worked. Run it again")
     same = planned.target is not None and updated.text == planned.plan.target.text

@@ -38,6 +38,8 @@ def written(docs):
         ("--file", "docs\\tr\\billing\\cycle.md"),
         ("--dir", "billing/"),
         ("--since", "24 hours ago"),
+        ("--since", "2.days.ago"),
+        ("--since", "yesterday"),
         ("--since", "HEAD~1"),
         ("--since", "2021-06-01", "--dir", "docs/en"),
     ],
@@ -56,6 +58,8 @@ def test_a_selection_narrows_the_run(site, selection):
         (("--dir", "../elsewhere"), 2, "matches no page"),
         (("--lang", "fe"), 2, "Did you mean `fr`?"),
         (("--since", "banana"), 2, "neither a revision"),
+        (("--since", "release-1.2"), 2, "neither a revision"),
+        (("--since", "1.2.0"), 2, "neither a revision"),
         (("--since", "HEAD~7"), 2, "neither a revision"),
         (("--since", "--output=x"), 2, "neither a revision"),
         (("--since", "HEAD"), 0, "No selected page has changed"),
@@ -66,6 +70,26 @@ def test_a_selection_that_matches_nothing_says_so(site, arguments, code, message
     run = site.run("translate", *arguments)
     assert (run.code, written(site)) == (code, [])
     assert message in run.err
+
+
+def test_an_old_commit_counts_from_when_it_was_merged(site):
+    site.git("checkout", "-q", "-b", "topic")
+    site.replace("docs/en/billing/cycle.md", "month", "year")
+    site.commit(env=os.environ | {"GIT_COMMITTER_DATE": "2020-02-01T12:00:00"})
+    site.git("checkout", "-q", "main")
+    site.git("merge", "-q", "--no-ff", "--no-edit", "topic")
+    site.translate("--lang", "tr", "--since", "24 hours ago")
+    assert written(site) == ["docs/tr/billing/cycle.md"]
+
+
+def test_redo_brings_drafts_before_the_judge_and_spares_people(site):
+    site.translate("--lang", "fr")
+    site.write("docs/fr/index.md", "Bienvenue dans le manuel.\n")
+    site.configure(validator={"enabled": True})
+    assert site.translate("--lang", "fr", "--redo", "failed").totals["not_judged"] == 1
+    site.model.answer = lambda text: "Vous payez une fois par mois."
+    totals = site.translate("--lang", "fr", "--redo", "all").totals
+    assert (totals["not_judged"], totals["human"], site.asked) == (0, 1, ["You pay once a month."])
 
 
 def test_failures_are_logged_and_debug_records_the_prompts(site):

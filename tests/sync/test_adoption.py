@@ -92,6 +92,44 @@ def test_history_gives_the_source_that_was_translated(site):
     assert sorted(note["kind"] for note in run.notes) == ["removed", "replaced"]
 
 
+@pytest.mark.parametrize("committed", [True, False])
+def test_history_follows_a_source_that_has_moved(site, committed):
+    (site.root / EN).rename(site.root / "docs/page.md")
+    site.commit()
+    site.git("mv", "docs/page.md", "docs/first.md")
+    site.commit()
+    site.git("mv", "docs/first.md", EN)
+    site.replace(EN, "version 12", "version 14")
+    if committed:
+        site.commit()
+    site.translate()
+    [asked] = site.asked
+    assert asked.endswith("on version 14 or later.")
+
+
+def test_adopting_in_a_shallow_clone_draws_a_warning(site):
+    site.commit()
+    site.write(".git/shallow", site.git("rev-parse", "HEAD"))
+    assert "git fetch --unshallow" in site.translate().err
+
+
+def test_a_free_translation_in_its_place_is_not_doubled_when_the_source_has_grown(docs):
+    code = "```sh\ntea --brew --hot --strong\n```\n\n", "```sh\ntea --serve --cups 4\n```\n"
+    added = "\n## Cleaning\n\nRinse the pot.\n\nDry it well.\n"
+    docs.write(
+        EN, f"{code[0]}When it is ready, you may want to do something like the following:\n\n{code[1]}{added}"
+    )
+    docs.write(FR, theirs := f"{code[0]}Puis servez.\n\n{code[1]}")
+    docs.translate()
+    assert docs.read(FR) == theirs + pseudo(added)
+
+
+def test_a_short_sentence_in_the_source_language_is_reported(site):
+    site.write(EN, SOURCE + "\nNever run as root.\n")
+    site.write(FR, THEIRS + "\nNever run as root.\n")
+    assert [note["text"] for note in site.translate().notes] == ["Never run as root.\n"]
+
+
 def test_a_translation_edited_since_its_last_commit_is_taken_as_current(site):
     site.commit()
     site.replace(EN, "version 12", "version 14")
@@ -152,6 +190,27 @@ def test_git_merges_the_state_of_two_branches(docs):
     docs.git("merge", "-q", "--no-edit", "one")
     run = docs.translate()
     assert (docs.read(FR), docs.asked, run.totals["human"]) == (pseudo(docs.read(EN)), [], 0)
+
+
+@pytest.mark.parametrize("neighbour", ["Warm the pot.", "Ask us for help."])
+def test_a_merge_of_two_branches_keeps_a_persons_rewrite(docs, neighbour):
+    docs.write(
+        EN, "Boil the water in a clean kettle before you begin.\n\nWarm the pot.\n\nAsk us for help.\n"
+    )
+    docs.translate()
+    docs.commit()
+    docs.git("checkout", "-q", "-b", "one")
+    docs.write(FR, "D'abord : l'eau !\n" + docs.read(FR).partition("\n")[2])
+    docs.translate()
+    docs.commit()
+    docs.git("checkout", "-q", "main")
+    docs.replace(EN, neighbour, f"{neighbour} Do it now.")
+    docs.translate()
+    docs.commit()
+    docs.git("merge", "-q", "--no-edit", "one")
+    merged = docs.read(FR)
+    run = docs.translate()
+    assert (docs.read(FR), docs.asked, run.totals["human"], run.totals["machine"]) == (merged, [], 1, 2)
 
 
 def test_a_change_of_dialect_keeps_who_wrote_what(docs):

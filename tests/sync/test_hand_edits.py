@@ -237,3 +237,69 @@ def test_the_translations_own_line_ends_stay(page):
     page.replace(EN, "at once", "very soon")
     assert page.translate().totals["human"] == 0
     assert unpseudo(page.read(FR)) == "\ufeff" + page.read(EN).replace("\n", "\r\n")
+
+
+def test_sentences_that_a_person_swapped_are_not_revised_by_place(docs):
+    docs.write(EN, "The server keeps logs for a week. It never deletes your files.\n")
+    docs.translate()
+    docs.write(FR, "Vos fichiers ne sont jamais supprimés. Le serveur garde les journaux une semaine.\n")
+    docs.replace(EN, "week", "month")
+    docs.translate()
+    assert docs.asked == ["The server keeps logs for a month. It never deletes your files."]
+
+
+def test_an_edit_of_one_cell_does_not_settle_another(docs):
+    docs.write(EN, "| Meaning | Advice |\n| - | - |\n| The port to use | Always expose it |\n")
+    docs.translate()
+    docs.model.answer = lambda text: ""
+    docs.replace(EN, "Always", "Never")
+    docs.translate(code=1)
+    docs.model.answer = pseudo
+    docs.replace(FR, pseudo("The port to use"), "Le port à utiliser")
+    run = docs.translate(code=1)
+    assert (run.totals["pending"], run.notes) == (1, [])
+    docs.translate("--resync")
+    assert docs.read(FR).endswith(f"| Le port à utiliser | {pseudo('Never expose it')} |\n")
+
+
+@pytest.mark.parametrize(("written", "asked"), [("30", []), ("8", ["It keeps logs for 30 days."])])
+def test_a_number_that_a_person_changed_on_both_pages_costs_no_request(docs, written, asked):
+    docs.write(EN, "It keeps logs for 7 days. Ask us for more.\n")
+    docs.write(FR, "Il garde les journaux 7 jours. Demandez-nous plus.\n")
+    docs.translate()
+    docs.replace(EN, "7", "30")
+    docs.replace(FR, "7", written)
+    docs.translate()
+    assert (docs.asked, "journaux 30 jours" in docs.read(FR)) == (asked, not asked)
+
+
+def test_changed_code_is_patched_where_a_person_dropped_its_marks(docs):
+    docs.write(EN, "Set `timeout` to `30` seconds here.\n")
+    docs.write(FR, "Réglez ici `timeout` sur 30 secondes.\n")
+    docs.translate()
+    docs.replace(EN, "30", "60")
+    docs.translate()
+    assert (docs.read(FR), docs.asked) == ("Réglez ici `timeout` sur `60` secondes.\n", [])
+
+
+def test_a_definition_stays_while_a_persons_link_uses_it(docs):
+    docs.write(
+        EN,
+        f"See [the guide][g] and [the list][l].\n\n{ASK}\n\n[g]: https://a.example\n[l]: https://b.example\n",
+    )
+    docs.translate()
+    docs.replace(FR, pseudo(ASK), "Écrivez-nous, ou lisez [le guide][G].")
+    docs.translate()
+    docs.write(EN, f"{ASK}\n")
+    docs.translate()
+    assert docs.read(FR) == "Écrivez-nous, ou lisez [le guide][G].\n\n[g]: https://a.example\n"
+
+
+def test_a_footnote_label_that_both_sides_define_is_reported(docs):
+    docs.write(EN, f"{SERVE}\n\n{ASK}\n")
+    docs.translate()
+    docs.write(FR, f"Servez chaud[^1].\n\n{pseudo(ASK)}\n\n[^1]: NdT : à 60 °C.\n")
+    docs.translate()
+    docs.write(EN, f"{SERVE}\n\n{ASK}[^1]\n\n[^1]: We answer within a day.\n")
+    [note] = docs.translate().notes
+    assert (note["text"], "defines this label too" in note["message"]) == ("[^1]: NdT : à 60 °C.\n", True)

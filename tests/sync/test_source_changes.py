@@ -171,3 +171,14 @@ def test_a_glossary_edit_redoes_only_the_bots_units_that_break_it(docs):
     ]
     assert docs.read(".para/fr/docs/en/other.md.jsonl") == other
     assert not any(page["flagged"] for page in docs.translate().pages)
+
+
+@pytest.mark.parametrize("entry", ["", f'"pot": {{"fr": ["théière", "{pseudo("pot")}"]}}'])
+def test_a_missed_term_gives_its_points_back_when_it_goes_or_is_accepted(docs, entry):
+    docs.write(EN, "Warm the pot with water.\n")
+    docs.write("glossary.json", '{"pot": {"fr": "théière"}, "water": {"fr": "flotte"}}')
+    docs.configure(glossary="glossary.json")
+    docs.model.answer = lambda text: pseudo("Warm the pot with water.")
+    assert docs.translate(code=1).totals["score"] == 50
+    docs.write("glossary.json", f'{{"water": {{"fr": "flotte"}}{", " * bool(entry)}{entry}}}')
+    assert (docs.translate(code=1).totals["score"], docs.asked) == (75, [])

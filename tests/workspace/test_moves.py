@@ -102,3 +102,34 @@ def test_state_cannot_name_another_file_for_deletion(site):
     site.git("rm", "-q", "docs/en/tea.md")
     site.translate()
     assert site.read("README.md") == "Keep me.\n"
+
+
+STEEP = "# Steeping\n\nLeave the leaves for three minutes or so.\n"
+
+
+@pytest.mark.parametrize("takes_its_name", ["a renamed page", "a new page"])
+def test_a_translation_follows_its_page_when_another_takes_the_name(site, takes_its_name):
+    if takes_its_name == "a renamed page":
+        site.write("docs/en/steep.md", STEEP)
+        site.translate()
+        (site.root / "docs/en/steep.md").unlink()
+    site.write("docs/fr/tea.md", before := site.read("docs/fr/tea.md") + "\n> Note : sans sucre.\n")
+    site.write("docs/en/water.md", TEXT)
+    site.write("docs/en/tea.md", STEEP)
+
+    assert site.translate("--file", "tea.md", code=1).pages[0]["action"] == "skipped"
+    run = site.translate()
+
+    assert (site.read("docs/fr/water.md"), site.read("docs/fr/tea.md")) == (before, pseudo(STEEP))
+    assert bool(site.asked) is (takes_its_name == "a new page")
+    assert {note["kind"] for note in run.notes} == {"page"}
+    assert not site.exists("docs/fr/steep.md")
+    assert {page["action"] for page in site.translate().pages} == {"unchanged"}
+
+
+def test_a_page_that_was_copied_and_then_edited_keeps_its_translation(site):
+    site.write("docs/fr/tea.md", site.read("docs/fr/tea.md") + "\n> Note : sans sucre.\n")
+    site.write("docs/en/water.md", TEXT)
+    site.replace("docs/en/tea.md", "fresh", "cold")
+    site.translate()
+    assert ["sans sucre" in site.read(f"docs/fr/{name}.md") for name in ("tea", "water")] == [True, False]
