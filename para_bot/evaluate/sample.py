@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from para_bot.markdown import Page, Syntax, Unit, parse
+from para_bot.quality.rules.wording import ordinary_words
 from para_bot.translate.jobs import Job
 
 _LONGEST_PAGE = 6000  # characters; so that the plain request, too, fits the context
@@ -18,14 +19,15 @@ class Sample:
     reference: Page | None = None  # an existing translation
 
     def jobs(self) -> list[Job]:
-        jobs = []
+        jobs, words = [], ordinary_words(unit.plain for unit in self.page.units)
         trail: dict[int, str] = {}
         for block in self.page.blocks:
             if block.heading:
                 trail = {level: text for level, text in trail.items() if level < block.heading.level}
             title, *headings = [*trail.values()] or [""]
+            vocabulary = words if block.heading else frozenset()
             jobs += [
-                Job(unit.plain, self.path, title, tuple(headings), misfit=unit.misfit)
+                Job(unit.plain, self.path, title, tuple(headings), misfit=unit.misfit, vocabulary=vocabulary)
                 for unit in prose(Page((block,)))
             ]
             if block.heading:

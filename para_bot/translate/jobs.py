@@ -22,6 +22,7 @@ class Job:
     attempt: int = 0  # earlier runs that tried it; varies the sampling, so a retry is a real one
     # Puts a candidate into its page's syntax, and says what would break; "" if nothing.
     misfit: Callable[[str], str] | None = None
+    vocabulary: frozenset[str] = frozenset()  # for a heading, its page's `ordinary_words`
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,7 +38,7 @@ def words(text: str) -> list[str]:
 
 def examine(checker: Checker, job: Job, text: str, *, complete: bool = True) -> Candidate:
     """The rules' word on a translation, and then the page's."""
-    candidate = Candidate(text, checker.check(job.text, text, complete=complete))
+    candidate = Candidate(text, checker.check(job.text, text, complete=complete, vocabulary=job.vocabulary))
     if candidate.ships and not (complete and text.strip()):  # no switch lets lost text through
         candidate.findings += (Finding("structure", "critical", "The reply is empty or was cut off."),)
     if candidate.ships and job.misfit and (fault := job.misfit(text)):

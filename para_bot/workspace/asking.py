@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
+from para_bot.quality.rules.wording import ordinary_words
 from para_bot.sync.asks import Ask
 from para_bot.sync.plan import Plan
 from para_bot.sync.settle import misfit
@@ -15,7 +16,7 @@ class Questions:
         self._places: dict[Ask, int] = {}
         known: dict[tuple[object, ...], int] = {}
         for name, plan in plans:
-            title = plan.title
+            title, words = plan.title, ordinary_words(unit.plain for unit in plan.source.units)
             for request in plan.requests():
                 ask, task = request.ask, request.task
                 rejected = task.rejected if ask.source == task.unit.phrase.text else ""
@@ -35,6 +36,7 @@ class Questions:
                         rejected,
                         attempt=task.record.tries + bool(task.rejected),
                         misfit=partial(misfit, task.revision, ask, theirs=task.theirs if task.person else ""),
+                        vocabulary=words if task.unit.setting == "heading" else frozenset(),
                     )
                 )
 

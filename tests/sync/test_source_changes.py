@@ -182,3 +182,12 @@ def test_a_missed_term_gives_its_points_back_when_it_goes_or_is_accepted(docs, e
     assert docs.translate(code=1).totals["score"] == 50
     docs.write("glossary.json", f'{{"water": {{"fr": "flotte"}}{", " * bool(entry)}{entry}}}')
     assert (docs.translate(code=1).totals["score"], docs.asked) == (75, [])
+
+
+def test_an_echoed_heading_is_flagged_if_the_page_shows_that_it_is_no_name(docs):
+    docs.write(EN, "# Query Parameters\n\nEach query takes one parameter.\n\n## Docker Compose\n")
+    docs.model.answer = lambda text: text.replace(
+        "Each query takes one parameter.", "Chaque requête a un paramètre."
+    )
+    [flagged] = docs.translate(code=1).pages[0]["flagged"]
+    assert (flagged["source"], flagged["score"]) == ("Query Parameters", 75)

@@ -17,11 +17,19 @@ class Pair:
     """A source and its translation, with what several rules need worked out once."""
 
     def __init__(
-        self, source: str, target: str, source_lang: str, target_lang: str, terms: Terms, complete: bool
+        self,
+        source: str,
+        target: str,
+        source_lang: str,
+        target_lang: str,
+        terms: Terms,
+        complete: bool,
+        vocabulary: frozenset[str] = frozenset(),
     ) -> None:
         self.source, self.target = source, target
         self.source_lang, self.target_lang = source_lang, target_lang
         self.terms, self.complete = terms, complete
+        self.vocabulary = vocabulary  # words that are known to be no names
         self.source_prose, self.target_prose = strip_tags(source), strip_tags(target)
         self.source_size = _size(self.source_prose, source_lang)
         self.target_size = _size(self.target_prose, target_lang)

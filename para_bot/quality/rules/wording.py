@@ -76,7 +76,19 @@ def _how_sure(pair: Pair, settled: Iterable[Term]) -> Severity | None:
         size = sum(map(len, _HAN_AND_KANA.findall(prose)))
         return "critical" if size >= 8 else "minor" if size else None
     other_script = profile(pair.source_lang).script != profile(pair.target_lang).script
-    return _how_much_prose(prose, common_words(pair.source_lang), other_script)
+    severity = _how_much_prose(prose, common_words(pair.source_lang), other_script)
+    # Title Case looks like a name, unless the page has the same words in lower case.
+    known = (
+        ordinary_words([" ".join(w.lower() for w in _WORD.findall(prose) if w[1:].islower())])
+        & pair.vocabulary
+    )
+    return "major" if len(known) > 1 and severity != "critical" else severity
+
+
+def ordinary_words(texts: Iterable[str]) -> frozenset[str]:
+    """The words that are written in lower case, without a plural's s."""
+    words = set(_WORD.findall(strip_tags(" ".join(texts))))
+    return frozenset(word.removesuffix("s") for word in words if word.islower())
 
 
 def _how_much_prose(prose: str, common_words: frozenset[str], other_script: bool) -> Severity | None:
