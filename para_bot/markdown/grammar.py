@@ -56,7 +56,7 @@ _BRACES = (
 )
 # In MDX a bare brace or angle bracket is an error, so each must stay as the source has it.
 _JSX = (("ordered", "attributes", r"\{#[^{}\s]+\}"), ("expression", "", r"\{"), ("free", "", r"\}|<(?!\s)"))
-_QUOTED = (("free", "code", r'"[^"`\[\]<>*]{1,200}"|“[^”`\[\]<>*]{1,200}”'),)
+_QUOTED = (("quote", "", '["“”]'),)
 
 
 @dataclass(frozen=True, slots=True)

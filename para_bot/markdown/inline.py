@@ -12,23 +12,26 @@ from para_bot.markdown.emphasis import Run, pair_runs
 from para_bot.markdown.grammar import ATTRIBUTES, FOOTNOTE, LABEL, TARGET, Rule, grammar
 from para_bot.markdown.marks import Context, Mark, Path, Role, Scan, label_key, pair, untangle
 from para_bot.markdown.markup import Span
+from para_bot.markdown.quotes import Quotes
 
 _ABBREVIATION = re.compile(r"[^\sa-z<]+s?</abbr>")
 _SPACE = re.compile(r"\s*+")
 _LINE_END = re.compile(r" *\n")
 
 
-def scan(text: str, context: Context) -> Scan:
+def scan(text: str, context: Context, hidden: str | None = None) -> Scan:
+    """With `hidden`, only the quotes that it holds are kept."""
     result = Scan(text, context)
-    _Scanner(result, len(text)).run(0)
+    _Scanner(result, len(text), hidden).run(0)
     result.marks.sort(key=lambda mark: mark.start)
     untangle(result.marks)
     return result
 
 
 class _Scanner:
-    def __init__(self, result: Scan, limit: int) -> None:
-        self.result, self.text, self.limit = result, result.text, limit
+    def __init__(self, result: Scan, limit: int, hidden: str | None) -> None:
+        self.result, self.text, self.limit, self.hidden = result, result.text, limit, hidden
+        self.quotes = Quotes(result, limit, hidden)
         self.runs: list[Run] = []
         self.brackets: list[tuple[Span, int]] = []  # each with the number of runs before it
         self.unclosed_brace = False
@@ -49,6 +52,9 @@ class _Scanner:
                     self.runs.append(Run.at(self.text, start, at))
                 case "tag" if rule.kind == "html":
                     at = self._html(start)
+                case "quote" if quote := self.quotes.take(start):
+                    self.result.marks.append(quote)
+                    at = self._attach(quote)
                 case "expression":
                     at = self._expression(start)
                 case "free" | "ordered" | "tag":
@@ -79,7 +85,7 @@ class _Scanner:
         if groups.get("inner"):
             opening = self._add(start, found.start("inner"), "open", "wrapper")
             pair(opening, self._add(found.end("inner"), found.end(), "close", "wrapper"))
-            _Scanner(self.result, found.end("inner")).run(found.start("inner"))
+            _Scanner(self.result, found.end("inner"), self.hidden).run(found.start("inner"))
             return found.end()
         mark = self._add(start, found.end(), "free" if rule.role == "free" else "ordered", rule.kind)
         if groups.get("title"):

@@ -56,6 +56,7 @@ class Scan:
     context: Context
     marks: list[Mark] = field(default_factory=list)
     paths: list[Path] = field(default_factory=list)
+    quotes: list[Span] = field(default_factory=list)  # those to keep that may hold marks
     unclosed: str = ""  # the closing tag of a code element that goes on past this run
 
 

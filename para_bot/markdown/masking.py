@@ -8,6 +8,7 @@ from para_bot.markdown.inline import scan
 from para_bot.markdown.marks import Context, Mark, Scan
 from para_bot.markdown.markup import Span, starts_line
 from para_bot.markdown.phrase import SLOT, Phrase, Tag, has_prose
+from para_bot.markdown.quotes import hide_quotes
 
 _LETTERS = {"link": "a", "image": "a", "strong": "b", "em": "i"}
 _BADGE = re.compile(r"badge|shields\.io|travis-ci|codecov\.io|circleci\.com", re.I)
@@ -18,8 +19,9 @@ _LINE_BREAK = re.compile(r"(?<![ \t])[ \t]*+\n[ \t]*")
 
 
 def mask(text: str, context: Context, hidden: str | None = None) -> Phrase:
-    """All of `text` as one phrase. With `hidden`, only pairs whose key it holds may become one tag."""
-    scanned = scan(text, context)
+    """All of `text` as one phrase. With `hidden`, only pairs and quotes whose key it holds become a tag."""
+    scanned = scan(text, context, hidden)
+    hide_quotes(scanned)
     return _phrase(scanned, scanned.marks, 0, len(text), hidden)
 
 
@@ -27,6 +29,7 @@ def phrases(scanned: Scan) -> Iterator[tuple[Span, Phrase, bool]]:
     """The phrases of a run in order, each with its place and whether it is an attribute's value."""
     text, at = scanned.text, 0
     _find_breaks(scanned)
+    hide_quotes(scanned)
     marks: deque[Mark] = deque()
     for mark in _with_bullets(scanned):
         if mark.role != "break":
