@@ -7,7 +7,7 @@ from para_bot.cli.selection import Selection, selecting
 from para_bot.cli.wiring import json_option, open_session, print_json
 from para_bot.report.layout import count
 from para_bot.report.terminal import one_line
-from para_bot.report.text import annotation, in_words
+from para_bot.report.text import annotation
 
 _EXAMPLES = """\b
 Examples:
@@ -27,18 +27,14 @@ def command(selection: Selection, as_json: bool) -> int:
     from para_bot.workspace.checking import check_pages
 
     session = open_session()
-    options = selection.options(session)
-    checked = [
-        check_pages(session.survey(lang, options), session.checker(lang))
-        for lang in session.languages(selection.langs)
-    ]
+    checked = [check_pages(survey, session.checker(survey.lang)) for survey in selection.surveys(session)]
     findings = [finding for _, found in checked for finding in found]
     pages = sum(number for number, _ in checked)
     if as_json:
         print_json({"pages": pages, "findings": findings})
     else:
         for f in findings:
-            message = f"{f.severity} {f.check}: {in_words(f.message)}" + f" ({f.quote})" * bool(f.quote)
+            message = f"{f.severity} {f.check}: {f.message}" + f" ({f.quote})" * bool(f.quote)
             click.echo(one_line(f"{f.path}:{f.line}: {message}"))
             if in_actions():
                 click.echo(

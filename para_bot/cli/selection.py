@@ -1,7 +1,8 @@
 """The options that narrow a command to some languages and pages."""
 
+import logging
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import wraps
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ import click
 
 from para_bot.session import Session
 from para_bot.workspace.options import Options
+from para_bot.workspace.survey import Survey
 
 
 class Selection(NamedTuple):
@@ -26,6 +28,18 @@ class Selection(NamedTuple):
             return full.relative_to(session.root).as_posix() if inside else path
 
         return Options(tuple(map(from_root, self.paths)), self.since, resync)
+
+    def surveys(self, session: Session, *, resync: bool = False) -> Iterator[Survey]:
+        """One for each selected language."""
+        options, empty = self.options(session, resync=resync), True
+        for lang in session.languages(self.langs):
+            yield (survey := session.survey(lang, options))
+            empty = empty and not survey.chosen
+        if empty and self.since:
+            self.say_unchanged()
+
+    def say_unchanged(self) -> None:
+        logging.getLogger(__name__).warning("No selected page has changed since %s.", self.since)
 
 
 def selecting(command: Callable[..., int]) -> Callable[..., int]:

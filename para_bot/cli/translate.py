@@ -1,7 +1,5 @@
 """`para-bot translate`."""
 
-import logging
-
 import click
 from msgspec import structs
 
@@ -64,7 +62,7 @@ def command(
             with showing_progress() as session.on_progress:
                 results.append(result := session.sync(lang, options))
             if not result.pages and selection.since:
-                logging.getLogger(__name__).warning("No selected page has changed since %s.", selection.since)
+                selection.say_unchanged()
             elif not as_json:
                 _print(result, review=review)
     if as_json:

@@ -91,3 +91,11 @@ def test_check_reports_what_is_stale_or_missing_and_annotates_it(site, monkeypat
     assert "major missing" in out
     assert "##[error]" not in out
     assert "##[error]" in json.loads(site.run("check", "--json").out)["findings"][1]["quote"]
+
+
+@pytest.mark.parametrize("command", ["plan", "status", "check"])
+def test_it_is_said_when_since_selects_no_page(site, command):
+    site.commit()
+    assert site.run(command, "--since", "HEAD").err == "warning: No selected page has changed since HEAD.\n"
+    site.replace("docs/en/b.md", "hot", "cold")
+    assert site.run(command, "--since", "HEAD").err == ""
