@@ -33,8 +33,12 @@ def check_pages(survey: Survey, checker: Checker) -> tuple[int, list[Located]]:
     ]
     for page in pages:
         try:
-            found = list(audit(planner.pairing(page), checker.check))
+            found = audit(planner.pairing(page), checker.check, page.syntax)
         except PageError as error:
             found = [(1, Finding("page", "major", f"Not checked: {error}."))]
-        located += [Located(page.target, line, f.check, f.severity, f.message, f.quote) for line, f in found]
+        located += [
+            Located(page.target, line, f.check, f.severity, f.message, f.quote)
+            for line, f in found
+            if f.check not in checker.off
+        ]
     return len(pages), located
