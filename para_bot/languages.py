@@ -7,6 +7,8 @@ from typing import Any
 
 import msgspec
 
+from para_bot.errors import UsageError
+
 
 class Profile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """One entry of `languages.toml`, which explains each field."""
@@ -87,6 +89,26 @@ def language_name(code: str) -> str:
         rest = [part for part in rest if part not in ("hans", "hant", "cn")]
     details = [english.territories.get(p.upper()) or english.scripts.get(p.title()) or p for p in rest]
     return f"{name} ({', '.join(details)})" if details else name
+
+
+def meant_code(code: str) -> str:
+    """`code` if it is a language's. For a country's code, that country's language: ja for jp. Else ""."""
+    if language_name(code) != code:
+        return code
+    from babel.core import get_global
+
+    likely: str = get_global("likely_subtags").get(f"und_{base_language(code).upper()}", "")
+    return likely.partition("_")[0]
+
+
+def check_known(code: str, key: str) -> None:
+    if (meant := meant_code(code)) != code:
+        hint = (
+            f"Did you mean `{meant}` ({language_name(meant)})?"
+            if meant
+            else "Write a code such as fr or zh-CN."
+        )
+        raise UsageError(f"`{key}`: `{code}` is not a known language. {hint}")
 
 
 @cache

@@ -66,6 +66,7 @@ class Dialect(Struct, frozen=True):
     sources: tuple[str, ...] = ("docs",)  # where the pages usually are, from the site's folder
     pages: str = ""  # the only folder that it reads pages from, unless its config names another
     pages_setting: str = ""  # a pattern that finds those others
+    not_pages: tuple[str, ...] = ()  # folders beside its config that hold its output or its packages
     target: str = "{source}/{{lang}}/{{path}}"  # the usual layout; `init` fills in `source` and `site`
     advice: str = ""  # what the site needs before it shows a new language
     markers: tuple[Marker, ...] = ()

@@ -9,6 +9,7 @@ DIALECT = Dialect(
     "jekyll",
     configs=("_config.yml", "_config.yaml"),
     sources=("docs", "_docs", "."),
+    not_pages=("_site", "vendor/bundle", "vendor/cache", "vendor/gems", "vendor/ruby"),
     advice="Jekyll has no languages of its own: set `lang` and the permalinks of {lang}/ in `defaults`.",
     markers=(
         Marker(_CODE_BODY),

@@ -5,15 +5,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from git import Git
+
 from para_bot.config import Config, Files
 from para_bot.config.validation import PAGE_SUFFIXES
 from para_bot.dialects import DIALECTS
 from para_bot.errors import UsageError
+from para_bot.languages import meant_code
+from para_bot.setup.hugo import hugo_source
 from para_bot.workspace.generators import Generator, generator_in
 from para_bot.workspace.section import Section
 from para_bot.workspace.tree import Tree
 
-_SOURCE_SETTING = re.compile(r"""^\s*(?:docs_dir|contentDir|srcDir|src)\s*[:=]\s*["']?([\w./-]+)""", re.M)
+_SOURCE_SETTING = re.compile(r"""^\s*(?:docs_dir|srcDir|src)\s*[:=]\s*["']?([\w./-]+)""", re.M)
 _SUFFIXED = "{source}/{{dir}}/{{stem}}.{{lang}}{{ext}}"
 _NESTED = "{source}/{{lang}}/{{path}}"
 
@@ -21,24 +25,52 @@ _NESTED = "{source}/{{lang}}/{{path}}"
 @dataclass(frozen=True, slots=True)
 class Recognised:
     dialect: str
+    language: str  # of the source pages
     files: Files
     pages: int
     translations: dict[str, int]  # pages that exist, by what stands for `{lang}`
 
 
 def recognise(tree: Tree, source_language: str, source: str = "") -> Recognised:
-    """`source` is a folder or a file, if the user names it."""
-    everything = [path for path in tree.walk(".") if path.lower().endswith(PAGE_SUFFIXES)]
-    generator = _generator(tree, everything, source_language, source)
-    source = source or _source(tree, generator, everything, source_language)
+    """`source_language`, and the folder or file `source`, are empty unless the user names them."""
+    found = [path for path in tree.walk(".") if path.lower().endswith(PAGE_SUFFIXES)]
+    ignored = _ignored(tree, found, source)
+    everything = [path for path in found if not path.startswith(ignored)]
+    generator = _generator(tree, everything, source_language or "en", source)
+    language, named = source_language or "en", "".join(_SOURCE_SETTING.findall(generator.config)[:1])
+    if generator.dialect == "hugo":
+        default, named = hugo_source(tree, generator, source_language)
+        # A folder that the user names may be another language's.
+        language = default if not source and meant_code(default) == default else language
+    source = source or _source(tree, generator, named, everything, language)
+    exclude = tuple(f"/{path}" for path in ignored if source == "." or path.startswith(f"{source}/"))
     if not any(path == source or path.startswith(f"{source}/") or source == "." for path in everything):
         where = f"in {source}" if source else "in the usual places"
         raise UsageError(f"There is no Markdown page {where}. Name the folder of your pages with --source.")
     options = [
-        _try(tree, Files(source, posixpath.normpath(target)), generator.dialect, everything, source_language)
-        for target in _targets(generator, source, source_language)
+        _try(
+            tree,
+            Files(source, posixpath.normpath(target), exclude=exclude),
+            generator.dialect,
+            everything,
+            language,
+        )
+        for target in _targets(generator, source, language)
     ]
     return max(options, key=lambda option: sum(option.translations.values()))
+
+
+def _ignored(tree: Tree, pages: list[str], source: str) -> tuple[str, ...]:
+    """The pages, and folders with pages, that git ignores; but none that holds the named `source`."""
+    listed: str = Git(tree.root).ls_files(
+        "--others", "--ignored", "--exclude-standard", "--directory", "-z", with_exceptions=False
+    )
+    return tuple(
+        path
+        for path in listed.split("\0")
+        if (path in pages or (path.endswith("/") and any(page.startswith(path) for page in pages)))
+        and not f"{source}/".startswith(path)
+    )
 
 
 def _generator(tree: Tree, pages: list[str], language: str, source: str) -> Generator:
@@ -52,8 +84,9 @@ def _generator(tree: Tree, pages: list[str], language: str, source: str) -> Gene
     return Generator("github")
 
 
-def _source(tree: Tree, generator: Generator, pages: list[str], language: str) -> str:
-    names = (*_SOURCE_SETTING.findall(generator.config)[:1], *DIALECTS[generator.dialect].sources)
+def _source(tree: Tree, generator: Generator, named: str, pages: list[str], language: str) -> str:
+    """`named` is the folder that the site's config gives, if any."""
+    names = filter(None, (named, *DIALECTS[generator.dialect].sources))
     readme = next((page for page in pages if page.lower() == "readme.md"), "")
     for name in names:
         path = posixpath.normpath(f"{generator.folder}/{name}")
@@ -81,4 +114,4 @@ def _try(tree: Tree, files: Files, dialect: str, everything: list[str], language
     pages = [page for page in section.candidates if section.language_of(page) not in names]
     present = set(everything)
     counts = {name: sum(section.target(page, name) in present for page in pages) for name in sorted(names)}
-    return Recognised(dialect, files, len(pages), counts)
+    return Recognised(dialect, language, files, len(pages), counts)

@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from para_bot.config import ModelConfig
 from para_bot.dialects import DIALECTS
-from para_bot.languages import normal_code
+from para_bot.languages import meant_code, normal_code
 from para_bot.setup.recognise import Recognised
 
 WORKFLOW = ".github/workflows/translate.yml"
@@ -18,28 +18,32 @@ def _scalar(text: str) -> str:
 
 
 def folder_for(code: str, site: Recognised) -> str:
-    """The name that existing translations go by, such as `zh` for `zh-CN`."""
-    names = {normal_code(name): name for name in site.translations}
+    """The name that existing translations go by, such as `zh` for `zh-CN` or `jp` for `ja`."""
+    names = {normal_code(meant_code(name)): name for name in site.translations}
+    names |= {normal_code(name): name for name in site.translations}
     wanted = normal_code(code)
     traditional = wanted in ("zh-tw", "zh-hk", "zh-hant")
     return names.get(wanted) or names.get("zh-hant" if traditional else wanted.split("-")[0]) or code
 
 
-def config_text(site: Recognised, source_language: str, languages: list[str], model: ModelConfig) -> str:
+def config_text(site: Recognised, languages: list[str], model: ModelConfig) -> str:
     folders = {code: folder_for(code, site) for code in languages}
     if all(code == folder for code, folder in folders.items()):
         listed = f" [{', '.join(languages)}]"
     else:
         listed = "".join(f"\n  {code}: {{folder: {folder}}}" for code, folder in folders.items())
+    exclude = "# exclude: [drafts/]       # gitignore patterns"
+    if site.files.exclude:
+        exclude = f"exclude: [{', '.join(map(_scalar, site.files.exclude))}]  # gitignore patterns"
     return f"""\
 # Para bot. `para-bot schema` describes every key.
-source_language: {source_language}
+source_language: {site.language}
 languages:{listed}
 files:
   - source: {_scalar(site.files.source)}
     target: {_scalar(site.files.target)}
     dialect: {site.dialect}
-    # exclude: [drafts/]       # gitignore patterns
+    {exclude}
 model:
   name: {_scalar(model.name)}
   url: {model.url[0]}

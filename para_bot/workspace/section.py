@@ -38,13 +38,22 @@ class Section:
         self.syntax = Syntax(
             self.generator.dialect, config.front_matter, config.keep_quoted, self.generator.config
         )
+        folders = (
+            posixpath.normpath(f"{self.generator.folder or '.'}/{name}") + "/"
+            for name in self.syntax.rules.not_pages
+        )
+        self._not_pages = tuple(folder for folder in folders if not self._prefix.startswith(folder))
 
     def covers(self, source: str) -> bool:
         """Whether a page, present or not, belongs here."""
         if not self.is_folder:
             return source == self.files.source
         inside = source.startswith(self._prefix) and source.lower().endswith(PAGE_SUFFIXES)
-        return inside and not (self.files.exclude and self._excluded(source))
+        return (
+            inside
+            and not source.startswith(self._not_pages)
+            and not (self.files.exclude and self._excluded(source))
+        )
 
     def _excluded(self, source: str) -> bool:
         return self._spec.match_file(source.removeprefix(self._prefix)) or self._spec.match_file(source)

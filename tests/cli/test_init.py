@@ -74,6 +74,56 @@ def test_it_finds_the_layout_and_folder_of_existing_translations(bare):
     assert "de (1 page), zh (1 page)" in run.out
 
 
+def test_a_folder_named_for_the_country_is_adopted(bare):
+    for path in ("docs/a.md", "docs/jp/a.md"):
+        bare.write(path, PAGE)
+    bare.run("init", "--lang", "ja")
+    assert load_config(bare.root, {}).folder("ja") == "jp"
+
+
+def test_a_config_with_an_unknown_language_still_loads(docs):
+    docs.configure(languages=["jp"])
+    assert list(load_config(docs.root, {}).languages) == ["jp"]
+
+
+TOML = '[languages.de]\ncontentDir = "content/de"\n[languages.en]\ncontentDir = "content/en"\n'
+YAML = "de:\n  contentDir: content/de\nen:\n  contentdir: content/en\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "arguments", "language"),
+    [
+        ({"hugo.toml": TOML}, (), "en"),
+        ({"hugo.toml": 'defaultContentLanguage = "en"\n' + TOML}, (), "en"),
+        ({"hugo.toml": 'defaultContentLanguage = "de"\n' + TOML}, (), "de"),
+        ({"hugo.toml": 'defaultContentLanguage = "de"\n' + TOML}, ("--from", "en"), "en"),
+        ({"hugo.yaml": "defaultContentLanguage: de", "config/_default/languages.yaml": YAML}, (), "de"),
+        ({"hugo.toml": "[broken"}, (), "en"),
+    ],
+)
+def test_a_hugo_site_is_translated_from_its_default_language(bare, files, arguments, language):
+    for path, text in (files | {"content/de/a.md": PAGE, "content/en/a.md": PAGE}).items():
+        bare.write(path, text)
+    assert bare.run("init", "--lang", "fr", *arguments).code == 0
+    config = load_config(bare.root, {})
+    assert (config.source_language, config.files[0].source) == (language, f"content/{language}")
+
+
+def test_ignored_pages_and_jekylls_gems_are_not_translated(bare):
+    for path in ("_config.yml", "a.md", "tmp/b.md", "notes.md"):
+        bare.write(path, PAGE)
+    bare.write(".gitignore", "tmp\nnotes.md\nvendor\n")
+    assert "Found 1 page in ." in bare.run("init", "--lang", "fr").out
+    bare.write("vendor/bundle/gem/README.md", PAGE)
+    assert [page["source"] for page in bare.run("plan", "--json").pages] == ["a.md"]
+
+
+def test_an_ignored_folder_may_be_named_as_the_source(bare):
+    bare.write("built/a.md", PAGE)
+    bare.write(".gitignore", "built\n")
+    assert "Found 1 page in built" in bare.run("init", "--lang", "fr", "--source", "built").out
+
+
 def test_it_overwrites_nothing(docs):
     docs.write("docs/a.md", PAGE)
     docs.write(".github/workflows/translate.yml", "mine\n")
@@ -96,6 +146,9 @@ def test_the_workflow_follows_the_source_branch(bare):
     [
         ((), "--lang fr"),
         (("--lang", "French"), "not a language code"),
+        (("--lang", "fr,jp"), "`jp` is not a known language. Did you mean `ja` (Japanese)?"),
+        (("--lang", "fr", "--from", "cn"), "Did you mean `zh`"),
+        (("--lang", "qqq"), "Write a code such as"),
         (("--lang", "fr", "--source", "x"), "--source"),
     ],
 )
