@@ -33,7 +33,8 @@ def command(host: str, port: int, **limits: Any) -> int:
     from para_bot.service.server import listen, server_for, url_of
     from para_bot.service.translation import translator
 
-    app = create_app(translator(*optional_config()), settings)
+    root, config = optional_config()
+    app = create_app(translator(root, config), settings, config.source_language if config else "en")
     with listen(host, port) as listener:
         click.echo(f"Serving on {url_of(listener)}, described at /openapi.json", err=True)
         # Uvicorn shuts down and then repeats the signal. Jobs have nothing to save, so it may

@@ -10,10 +10,12 @@ from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
 
 from para_bot import __version__
+from para_bot.errors import UsageError
 from para_bot.service.gate import Gate, too_large
 from para_bot.service.jobs import Jobs, Translate
 from para_bot.service.schema import Health, Job, Order, Problem
 from para_bot.service.settings import Settings
+from para_bot.text import check_languages
 
 _MEANINGS = {
     400: "The body cannot be read.",
@@ -27,7 +29,8 @@ _MEANINGS = {
 }
 
 
-def create_app(translate: Translate, settings: Settings) -> FastAPI:
+def create_app(translate: Translate, settings: Settings, source_lang: str = "en") -> FastAPI:
+    """`source_lang` is that of an order that names none."""
     jobs = Jobs(translate, settings)
 
     @asynccontextmanager
@@ -54,6 +57,10 @@ def create_app(translate: Translate, settings: Settings) -> FastAPI:
         """Queue a translation. Poll the address in `Location` for its result."""
         if len(order.text) > settings.max_chars:
             raise too_large(settings)
+        try:
+            check_languages(order.source_lang or source_lang, order.target_lang)
+        except UsageError as error:
+            raise HTTPException(422, str(error)) from None
         if not (job := jobs.submit(order)):
             raise HTTPException(429, "The queue is full. Try again later.", {"Retry-After": "10"})
         response.headers["Location"] = f"/jobs/{job.id}"

@@ -19,6 +19,12 @@ def _known(code: str) -> str:
     return code
 
 
+def _without_nul(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("it holds NUL characters, so it is not text. Remove them")
+    return text
+
+
 Language = Annotated[str, Field(max_length=30, json_schema_extra={"pattern": _CODE}), AfterValidator(_known)]
 
 
@@ -31,7 +37,9 @@ class Order(BaseModel):
         json_schema_extra={"examples": [{"text": "Open the **file**.", "target_lang": "fr"}]},
     )
 
-    text: Annotated[str, Field(min_length=1, description="Markdown or plain text.")]
+    text: Annotated[
+        str, Field(min_length=1, description="Markdown or plain text."), AfterValidator(_without_nul)
+    ]
     target_lang: Annotated[Language, Field(description="A language code, such as fr, pt-BR or zh-CN.")]
     style: Annotated[Tone | None, Field(description="How the reader is addressed.")] = None
     source_lang: Annotated[Language | None, Field(description="By default the configured one.")] = None

@@ -77,6 +77,18 @@ def test_a_failed_model_fails_one_job_and_an_interrupt_does_not_wait_for_the_nex
         assert process.wait(60) == -signal.SIGINT
 
 
+def test_an_order_that_cannot_succeed_is_refused_at_once(tmp_path):
+    with FakeOllama() as ollama:
+        (tmp_path / ".para.yml").write_text(CONFIG % (ollama.model, ollama.url) + "source_language: fr")
+        (tmp_path / "glossary.json").write_text("{}")
+        with serving(tmp_path) as (client, _):
+            same, nul = order(client, "Bonjour"), order(client, "Hi\0", source_lang="en")
+            assert order(client, "Hi", source_lang="en").status_code == 202
+    assert (same.status_code, nul.status_code) == (422, 422)
+    assert same.json()["detail"].startswith("`fr` is the source language.")
+    assert nul.json()["detail"].startswith("`text`: it holds NUL")
+
+
 def test_jobs_take_turns_among_servers(tmp_path):
     with FakeOllama() as one, FakeOllama() as two:
         with serving(tmp_path, PARA_MODEL="fake", PARA_MODEL_URL=f"{one.url} {two.url}") as (client, _):
