@@ -2,6 +2,8 @@
 
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 from typing import get_args
 
@@ -87,6 +89,18 @@ def test_example_configs_are_valid(page):
         if keys.keys() & {field.name for field in structs.fields(Config)}:
             assert parse_config(least | keys, {}).languages
             jsonschema.validate(least | keys, json_schema())
+
+
+def test_the_python_example_runs_from_another_folder(docs):
+    docs.configure(glossary="terms.csv")
+    docs.write("terms.csv", "term,fr\nlatency,latence\n")
+    docs.model.answer = lambda _: "La latence est faible."
+    example = re.findall(r"(?s)```python\n(.*?)```", doc("commands.md"))[-1].replace(
+        "my-docs", docs.root.name
+    )
+    code = "import para_bot; para_bot.config.load_config, para_bot.errors.UsageError\n" + example
+    out = subprocess.check_output([sys.executable, "-c", code], cwd=docs.root.parent, text=True)
+    assert out == "La latence est faible.\n"
 
 
 @each_page

@@ -20,9 +20,9 @@ _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False,
 SHORT_FORMS: dict[type, str] = {ModelConfig: "name", Style: "tone", Language: "folder"}
 
 
-def load_config(root: Path, env: Mapping[str, str]) -> Config:
+def load_config(root: str | Path, env: Mapping[str, str]) -> Config:
     """The config of the repository at `root`. `PARA_MODEL` and `PARA_MODEL_URL` override `model`."""
-    path = root / CONFIG_NAME
+    path = Path(root, CONFIG_NAME)
     if not path.is_file():
         raise UsageError(f"There is no {CONFIG_NAME} in {root}. Run `para-bot init --lang fr` to write one.")
     if path.stat().st_size > MAX_BYTES:
