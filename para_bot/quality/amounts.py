@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import cache
 
 from para_bot.languages import profile
+from para_bot.tags import PAIR_TAG
 
 _NUMBER = re.compile(r"\d{1,3}(?:[ '’]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*", re.ASCII)
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d\d)*([ '’.,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,](\d+))?")
@@ -15,6 +16,7 @@ _SEPARATORS = {"٫": ".", "٬": ",", "．": "."}
 _AFTERNOON = re.compile(r"(?::\d\d)? ?p\.?m\b", re.IGNORECASE)
 _WORD_END = r"(?![A-Za-zÀ-ɏЀ-ӿḀ-ỿ'’])"
 _NUMERONYM = re.compile(r"\b[A-Za-z]+\d{1,2}[A-Za-z]+\b", re.ASCII)  # i18n, e2e: words
+_HIDDEN = re.compile(r"<x\d+/>(?!s\b)")  # but not the plural of a name in code
 _MAX_DIGITS = 30  # longer ones are identifiers, and are only compared as written
 
 
@@ -83,6 +85,17 @@ def amounts(prose: str, lang: str) -> list[Amount]:
         phrase = prose[number.start() : unit.end() if unit else end]
         found.append(Amount(text, frozenset(readings), bool(power), name, before, phrase))
     return found
+
+
+def hidden_amounts(text: str, lang: str) -> list[Amount]:
+    """The tags that a unit follows. A number in bold or in code is no prose, so it hides behind one."""
+    text = PAIR_TAG.sub("", text)
+    units, names = _units(lang)
+    return [
+        Amount(tag[0], frozenset({tag[0]}), False, names[unit.lastindex - 1], "", tag[0] + unit[0])
+        for tag in _HIDDEN.finditer(text)
+        if (unit := units.match(text, tag.end())) and unit.lastindex
+    ]
 
 
 def is_spelled(amount: Amount, prose: str, lang: str) -> bool:

@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from para_bot.findings import Severity
 from para_bot.languages import profile
-from para_bot.quality.amounts import Amount, amounts, is_spelled
+from para_bot.quality.amounts import Amount, amounts, hidden_amounts, is_spelled
 from para_bot.quality.rules.pair import Fault, Faults, Pair
+from para_bot.tags import strip_tags
 
 _DIGIT = re.compile(r"\d")
 _VERSIONED = re.compile(r"(?:\bv|\b[Vv]ersions? |\b[A-Z][\w.]+ )$")
@@ -122,17 +123,24 @@ def _is_same_year(one: str, other: str) -> bool:
 
 
 def units(pair: Pair) -> Faults:
-    if not _DIGIT.search(pair.source_prose):
+    ours = hidden_amounts(pair.source, pair.source_lang) if "<x" in pair.source else []
+    if _DIGIT.search(pair.source_prose):
+        ours += _amounts(pair.source_prose, pair.source_lang)
+    if not ours:
         return
     written: dict[str, dict[str, str]] = {}  # the translation's phrases, by number and unit
-    for other in _amounts(pair.target_prose, pair.target_lang):
+    for other in _amounts(pair.target_prose, pair.target_lang) + hidden_amounts(
+        pair.target, pair.target_lang
+    ):
         for reading in other.readings:
             written.setdefault(reading, {})[other.unit] = other.phrase
-    for amount in _amounts(pair.source_prose, pair.source_lang):
+    for amount in ours:
         # In "5 s or 5 ms", each 5 may find its unit at either place. An unknown unit may be the right one.
         phrases = {unit: text for r in sorted(amount.readings) for unit, text in written.get(r, {}).items()}
         if amount.unit and phrases and amount.unit not in phrases and "" not in phrases:
             wrong = min(phrases.values())
             yield Fault(
-                "critical", f"The source has {amount.phrase} where the translation has {wrong}.", wrong
+                "critical",
+                f"The source has {amount.phrase} where the translation has {wrong}.",
+                strip_tags(wrong),
             )
