@@ -124,6 +124,25 @@ def test_regional_code_falls_back_within_its_script(lang, target):
     assert glossary.languages == {"zh", "pt", "pt-br", "no"}
 
 
+@pytest.mark.parametrize(
+    ("header", "served", "not_served"),
+    [
+        ("English (en),French (fr)", "fr", "de"),
+        ("en (English),fr (French)", "fr-CA", "de"),
+        ("en-US,fr-FR", "fr", "fr-CA"),
+        ("English (US),French (Canada)", "fr-CA", "fr-FR"),
+        ("term,Portuguese (Brazil)", "pt-BR", "pt-PT"),
+        ("term,Portuguese (pt-BR)", "pt", "pt-PT"),
+        ("term,Chinese (Taiwan)", "zh-TW", "zh"),
+        ("term,Traditional Chinese (zh-TW)", "zh-TW", "zh-CN"),
+        ("term,fr-FR,fr-CA", "fr-FR", "fr"),
+    ],
+)
+def test_a_column_may_name_its_language_and_region(header, served, not_served):
+    glossary = read(f"{header}\nlag,x" + ",y" * (header.count(",") - 1))
+    assert [list(glossary.terms(lang)) for lang in (served, not_served)] == [[Term("lag", "x")], []]
+
+
 def test_terms_are_in_the_column_of_the_source_language():
     terms = read("en,fr\nnewspaper,journal", source_lang="fr").terms("en")
     assert terms.find("Les journaux") == (Term("journal", "newspaper"),)

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from functools import cache
 from typing import Any
 
-from para_bot.languages import code_for_name, profile
+from para_bot.languages import base_language, code_for_name, profile
 
 _SYNONYMS = dict.fromkeys(
     ["notes", "comment", "comments", "remark", "remarks", "description", "definition", "context"], "note"
@@ -42,9 +42,30 @@ def meaning(title: Hashable) -> tuple[str, str]:
         return "keep", ""
     kind = next((word for word in words if word in ("forbidden", "note")), "target")
     rest = [word for word in words if word != kind]
-    code = code_for_name(" ".join(rest)) or "-".join(rest)
+    code = _code(rest)
     known = (re.fullmatch(_CODE, code) and profile(code).script) if code else kind != "target"
     return (kind, code) if known else ("", "")
+
+
+def _code(words: list[str]) -> str:
+    """From a code, a name, or a name with its code or region: "French (fr)", "Portuguese (Brazil)"."""
+    if code := code_for_name(" ".join(words)):
+        return code
+    for cut in range(len(words) - 1, 0, -1):
+        for name, detail in ((words[:cut], words[cut:]), (words[cut:], words[:cut])):
+            if code := code_for_name(" ".join(name)) or "zh" * (name == ["chinese"]):
+                base = base_language(code)
+                if detail[0] == base:
+                    return code if detail == [base] else "-".join(detail)
+                return f"{code}-{_regions().get(' '.join(detail)) or '-'.join(detail)}"
+    return "-".join(words)
+
+
+@cache
+def _regions() -> dict[str, str]:
+    from babel import Locale
+
+    return {plain_title(name): code.lower() for code, name in Locale("en").territories.items()}
 
 
 def unknown_title(title: Any) -> str:

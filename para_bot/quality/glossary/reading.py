@@ -9,7 +9,7 @@ from typing import Any
 
 from para_bot.config import parse_yaml
 from para_bot.errors import UsageError
-from para_bot.languages import fallbacks, profile
+from para_bot.languages import base_language, fallbacks, normal_code, profile
 from para_bot.quality.glossary.columns import Row, meaning, unknown_title
 from para_bot.quality.glossary.table import table_rows
 from para_bot.quality.glossary.terms import Term, Terms
@@ -43,7 +43,7 @@ class Glossary:
 
     def terms(self, lang: str) -> Terms:
         """The terms that say something about `lang`. zh-CN falls back to zh, but zh-TW does not."""
-        chain = [code for code in fallbacks(lang) if profile(code).script == profile(lang).script]
+        chain = [code for code in self._codes(lang) if profile(code).script == profile(lang).script]
         terms = []
         for source, entry in self.entries.items():
             default = (source,) if entry.keep else ("",)
@@ -54,6 +54,12 @@ class Glossary:
             if target or forbidden:
                 terms.append(Term(source, target, note, forbidden, tuple(variants)))
         return Terms(terms, self.source_lang)
+
+    def _codes(self, lang: str) -> list[str]:
+        """Closest first. A language's only column serves its bare code: fr-FR serves fr, but not fr-CA."""
+        columns = {code for entry in self.entries.values() for code in entry.targets}
+        own = [code for code in columns if base_language(code) == normal_code(lang)]
+        return fallbacks(lang) + (own if len(own) == 1 else [])
 
 
 def parse_glossary(content: bytes, name: str, source_lang: str = "en") -> Glossary:

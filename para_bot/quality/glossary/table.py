@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from para_bot.errors import UsageError
-from para_bot.languages import fallbacks
+from para_bot.languages import base_language, fallbacks
 from para_bot.quality.glossary.columns import Row, meaning, plain_title, unknown_title
 
 _TERM_COLUMNS = ("term", "terms", "source", "source term")
@@ -42,6 +42,11 @@ def table_rows(text: str, name: str, source_lang: str) -> Iterator[Row]:
         raise UsageError(f"{name}: not valid CSV: {error}. Check that each quote is closed.") from None
 
 
+def _is_in(title: str, language: str) -> bool:
+    kind, code = meaning(title)
+    return kind == "target" and base_language(code) == language
+
+
 def _find_header(text: str, name: str, source_lang: str) -> tuple[Any, list[str], int]:
     """A reader just past the header, the header's titles, and the column of the terms."""
     lines = io.StringIO(text, newline="").readlines()
@@ -52,6 +57,7 @@ def _find_header(text: str, name: str, source_lang: str) -> tuple[Any, list[str]
             header = [cell.strip() for cell in cells]
             columns = [n for n, title in enumerate(header) if plain_title(title) in _TERM_COLUMNS]
             columns += [n for n, title in enumerate(header) if meaning(title) in own]
+            columns += [n for n, title in enumerate(header) if _is_in(title, base_language(source_lang))]
             if columns and sum(map(bool, header)) > 1:
                 rest = ["\n"] * (number + 1) + lines[number + 1 :]  # blanks keep the line numbers true
                 reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
