@@ -4,6 +4,7 @@ import pytest
 from para_bot.config import load_config, parse_yaml
 from para_bot.config.json_schema import json_schema
 from para_bot.errors import UsageError
+from para_bot.quality.rules import RULES
 
 FILES = "files:\n  - source: docs/en\n    target: docs/{lang}/{path}\n"
 CLEAN = f"languages: [fr, no]\n{FILES}anchors: false\nstyle: {{tone: formal}}\n"
@@ -104,3 +105,14 @@ def test_the_schema_takes_the_short_forms_and_refuses_mistakes():
     assert valid(parse_yaml(f"languages:\n  fr:\n  de: {{style: formal}}\n{FILES}", ""))
     for more in ("modle: x", "mode: fast", "validator: {threshold: 101}"):
         assert not valid(parse_yaml(CLEAN + more, ""))
+
+
+def test_the_schema_takes_the_ids_of_the_rules_and_no_other():
+    valid = jsonschema.Draft202012Validator(json_schema()).is_valid
+    least = parse_yaml(CLEAN, "")
+    assert set(json_schema()["properties"]["checks"]["properties"]) == {
+        "cut_off",
+        *(rule.id for rule in RULES),
+    }
+    assert valid(least | {"checks": {"language": False}})
+    assert not valid(least | {"checks": {"langauge": False}})

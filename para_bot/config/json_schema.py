@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from para_bot.config.loading import SHORT_FORMS
-from para_bot.config.schema import Config
+from para_bot.config.schema import RULE_IDS, Config
 
 
 def json_schema() -> dict[str, Any]:
@@ -22,6 +22,11 @@ def json_schema() -> dict[str, Any]:
     keys["languages"] = _either(
         keys["languages"], {"type": "array", "items": {"type": "string"}, "minItems": 1}, {"type": "string"}
     )
+    names = dict.fromkeys(name for rule in RULE_IDS for name in (rule, rule.replace("-", "_")))
+    keys["checks"] |= {
+        "properties": {name: {"type": "boolean"} for name in names},
+        "additionalProperties": False,
+    }
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         **definitions.pop("Config"),

@@ -8,6 +8,10 @@ DialectName = Literal["github", "mkdocs", "docusaurus", "vitepress", "hugo", "je
 Tone = Literal["formal", "informal", "neutral"]
 Text = Annotated[str, Meta(min_length=1)]
 
+RULE_IDS = (
+    "empty", "cut-off", "repetition", "length", "chatter", "untranslated", "language", "tags", "markup",
+    "numbers", "units", "glossary",
+)  # fmt: skip
 FRONT_MATTER_KEYS = (
     "title", "description", "linkTitle", "sidebar_label", "subtitle", "summary", "tagline",
     "hero.text", "hero.actions.text", "hero.image.alt", "features.details", "features.linkText",
