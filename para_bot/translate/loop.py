@@ -99,8 +99,8 @@ class Translator:
             return
         if self._config.mode == "agent" and (infos[0].tools is False or self._translator.single):
             raise UsageError(
-                f"`mode: agent` needs a model that can call tools, and {self._translator.model.name} cannot."
-                " Choose another model, or remove `mode`."
+                f"Agent mode needs a model that can call tools, and {self._translator.model.name} cannot."
+                " Choose another model, or do without `eval --agent` or `mode: agent`, whichever you set."
             )
         for role, info in zip(self._roles, infos, strict=True):
             role.context = sizing.context_size(

@@ -108,7 +108,7 @@ def test_other_models_and_agent_mode(server, capsys):
 
 def test_agent_mode_without_tools_is_refused_before_any_work(server, capsys):
     assert main(["eval", "--agent"]) == 2
-    assert (server.chats, "can call tools" in capsys.readouterr().err) == ([], True)
+    assert (server.chats, "do without `eval --agent`" in capsys.readouterr().err) == ([], True)
 
 
 def test_a_missing_model_gives_no_figures(server, capsys):
