@@ -1,5 +1,7 @@
 """`para-bot translate`."""
 
+import logging
+
 import click
 from msgspec import structs
 
@@ -65,6 +67,10 @@ def command(
                 selection.say_unchanged()
             elif not as_json:
                 _print(result, review=review)
+    if redo and any(result.stopped or result.error for result in results):
+        logging.getLogger(__name__).warning(
+            "A later run does not take up `--redo`. Repeat it with --file or --dir for the other pages."
+        )
     if as_json:
         print_json(result_json(results))
     if errors := dict.fromkeys(result.error for result in results if result.error):

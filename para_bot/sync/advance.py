@@ -6,10 +6,10 @@ from itertools import groupby, pairwise, takewhile
 
 from para_bot.markdown import Block, Page
 from para_bot.sync.align import in_order, likeness, match, steady
-from para_bot.sync.boxes import edge, hug
+from para_bot.sync.boxes import edge, first_open, hug
 from para_bot.sync.evidence import SURE, Comparison
 from para_bot.sync.items import Item, is_paragraph, wording
-from para_bot.sync.labels import still_needed
+from para_bot.sync.labels import with_needed_definitions
 
 _PROSE = ("paragraph", "heading")
 _FENCES = ("---", "...")  # the names of the blocks that open and close front matter
@@ -40,8 +40,7 @@ def advance(old: Page, items: list[Item], source: Page, ratio: float) -> Layout:
     stays = {known[i] for i, _ in steady(pairs)}
     by_source = {j: known[i] for i, j in pairs.items()}
     items = _gather_joined([item for item in items if item.link != "missing"])
-    for item in still_needed(items):
-        item.old, item.records, item.person = None, (), True
+    items = with_needed_definitions(items)
     removed = [item for item in items if item.old and not _has_source(item) and item.target]
     for item in removed:
         if item.link == "unsure":
@@ -100,13 +99,19 @@ def _arrange(
 ) -> list[Item]:
     """Keep the translation's order. What is new or moved in the source follows its source neighbour."""
     trailing: dict[Item | None, list[Item]] = {}  # additions, by the item that they follow
+    leading: dict[Item | None, list[Item]] = {}  # those that open a person's box around the item
     fixed: list[Item] = []
     hosts: dict[Item, Item] = {}
     leader: Item | None = None
+    closers = sum(edge(item.target[0]) < 0 for item in items if item.is_addition)  # still to come
     for item in items:
         if item.is_addition:
             trailing.setdefault(leader, []).append(item)
+            closers -= edge(item.target[0]) < 0
         elif _has_source(item):
+            if item.target and (notes := trailing.get(leader)):
+                cut = first_open([note.target[0] for note in notes]) if closers else len(notes)
+                trailing[leader], leading[item] = notes[:cut], notes[cut:]
             leader = item if item.target else leader
             hosts |= dict.fromkeys((item, *item.joined), item)
             if stays.intersection((item, *item.joined)):
@@ -131,7 +136,9 @@ def _arrange(
             notes = trailing.get(this, [])
             inner = list(takewhile(partial(_fits_between, this, following), notes))
             trailing[this], trailing[following] = inner, trailing.get(following, []) + notes[len(inner) :]
-    return [each for item in order for each in (item, *trailing.get(item, [])) if each]
+    return [
+        each for item in order for each in (*leading.get(item, []), item, *trailing.get(item, [])) if each
+    ]
 
 
 def _fits_between(first: Item | None, second: Item | None, note: Item) -> bool:

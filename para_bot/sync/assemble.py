@@ -8,7 +8,7 @@ from para_bot.errors import PageError
 from para_bot.markdown import Block, MisfitError, parse
 from para_bot.markdown.page import splice
 from para_bot.markdown.toc import Entry
-from para_bot.sync.boxes import are_closed
+from para_bot.sync.boxes import unclosed
 from para_bot.sync.drafts import Draft
 from para_bot.sync.plan import Plan
 from para_bot.sync.settle import Answers, Settled, settle
@@ -58,7 +58,9 @@ def assemble(plan: Plan, answers: Answers) -> tuple[str, list[Piece]]:
         if not [index for index in broken if _repair(plan, shown, index, answers)]:
             if any(not shown[index].is_kept or not shown[index].blocks for index in broken):
                 break
-            if not are_closed(blocks) and are_closed(plan.source.blocks) and are_closed(plan.target.blocks):
+            if (torn := unclosed(blocks)) and torn - unclosed(plan.source.blocks) - unclosed(
+                plan.target.blocks
+            ):
                 break
             return text, list(pieces.values())
     raise PageError(

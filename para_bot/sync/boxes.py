@@ -1,13 +1,14 @@
 """The lines that open and close a box, such as `::: tip` and `:::`. A page has many that are alike."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from para_bot.markdown import Block
 
 _CLOSER = re.compile(r"[\s>]*(?::{3,}|/{3,}|`{3,}|(?:</[\w.:-]+>\s*)+|\{\{[<%]\s*/.*|\{%-?\s*end.*)\s*")
 _OPENER = re.compile(r"[\s>]*(?::{3,}|/{3,}|`{3,}\{|<[A-Za-z]|\{\{[<%]|\{%)")
-_FENCE = re.compile(r"[\s>]*(?::{3,}|/{3,})")
+_NAMED = re.compile(r"(?:<|\{\{[<%]\s*|\{%-?\s*)(/|end)?([A-Za-z][\w.:-]*)(?![^<>]{0,500}/>)")
 
 
 def edge(block: Block) -> int:
@@ -35,11 +36,28 @@ def hug(pairs: dict[int, int], keys: Sequence[str], blocks: Sequence[Block]) -> 
     return pairs
 
 
-def are_closed(blocks: Sequence[Block]) -> bool:
-    """Whether each fenced box has both its lines."""
-    depth = 0
+def unclosed(blocks: Sequence[Block]) -> set[str]:
+    """The kinds of box whose opening and closing lines do not pair up."""
+    depths: Counter[str] = Counter()
+    broken = set()
     for block in blocks:
-        depth += edge(block) if block.kind == "marker" and _FENCE.match(block.body) else 0
-        if depth < 0:
-            break
-    return depth == 0
+        if not (side := edge(block)) and block.kind != "html":
+            continue
+        first = block.body.lstrip(" \t>")[0]
+        named = [(name, -1 if closes else 1) for closes, name in _NAMED.findall(block.body)]
+        for name, step in [(first, side)] if first in ":/`" else named:
+            depths[name] += step
+            if depths[name] < 0:
+                broken.add(name)
+    return broken | {name for name, depth in depths.items() if depth}
+
+
+def first_open(blocks: Sequence[Block]) -> int:
+    """The index of the first box that `blocks` open and do not close; their number if there is none."""
+    opened: list[int] = []
+    for index, block in enumerate(blocks):
+        if edge(block) > 0:
+            opened.append(index)
+        elif edge(block) < 0:
+            del opened[-1:]
+    return opened[0] if opened else len(blocks)

@@ -14,27 +14,32 @@ def _label(markdown: str) -> str:
     return found[1].casefold() if found else ""
 
 
-def still_needed(items: Sequence[Item]) -> list[Item]:
-    """Definitions that have left the source, and that a person's own link or footnote mark still uses."""
-    leaving = [
-        (item, label) for item in items if item.old and not item.source if (label := _label(item.text))
-    ]
-    theirs = [
+def with_needed_definitions(items: list[Item]) -> list[Item]:
+    """A definition that leaves the source stays, as an addition, while a person's own text uses it."""
+    defined = {_label(item.source.body) for item in items if item.source}
+    leaving = {_label(item.text): item for item in items if item.old}
+    leaving = {label: item for label, item in leaving.items() if label and label not in defined}
+    uses = [
         (item.text.casefold(), item.old.body.casefold() if item.old else "")
         for item in items
         if leaving and item.person and (item.source or item.is_addition)
     ]
-    defined = {_label(item.source.body) for item in items if leaving and item.source}
-    return [
-        item
-        for item, label in leaving
-        if label not in defined and any(label in text and label not in source for text, source in theirs)
-    ]
+    needed: set[Item] = set()
+    for text, source in uses:
+        for label in [label for label in leaving if label in text and label not in source]:
+            needed.add(item := leaving.pop(label))
+            uses.append((item.text.casefold(), ""))
+    out: list[Item] = []
+    for item in items:
+        out += [item] if item.source or item not in needed else []
+        out += [Item(target=item.target, person=True)] if item in needed else []
+    return out
 
 
 def clashes(items: Sequence[Item]) -> Iterator[Note]:
     """A person's definition whose label the source has just taken."""
-    new = {_label(item.source.body) for item in items if item.source and not item.target} - {""}
+    new = {_label(item.source.body) for item in items if item.source} - {""}
+    new -= {_label(item.text) for item in items if item.old}
     for item in items if new else ():
         if item.is_addition and _label(item.text) in new:
             message = "The source now defines this label too, and a page shows only one. Rename the person's."

@@ -14,6 +14,7 @@ from para_bot.sync.adopt import adopt
 from para_bot.sync.advance import Layout, advance
 from para_bot.sync.asks import Ask
 from para_bot.sync.drafts import Draft, draft
+from para_bot.sync.fit import without_leftovers
 from para_bot.sync.frames import has_own_words
 from para_bot.sync.indents import fit_in
 from para_bot.sync.items import Item, is_paragraph, wording
@@ -122,8 +123,9 @@ def lay_out(source: Page, syntax: Syntax, policy: Policy, version: Version) -> L
 def read_version(source: Page, syntax: Syntax, policy: Policy, version: Version) -> tuple[Page, list[Item]]:
     """The source that was translated, and the translation's items. The memory learns people's new edits."""
     ratio = length_ratio(*policy.languages)
-    if version.state:
-        old, items = recall(version.state, version.page, syntax, ratio)
+    if state := version.state:
+        state = without_leftovers(state, source, version.page) if state.merged else state
+        old, items = recall(state, version.page, syntax, ratio)
     else:
         old = version.base or source
         items = adopt(old, version.page, ratio)

@@ -14,10 +14,9 @@ _SURELY = 0.6
 
 def recall(state: State, target: Page, syntax: Syntax, ratio: float) -> tuple[Page, list[Item]]:
     """The old source, and the items in the translation's order."""
-    state = _without_leftovers(state, target) if state.merged else state
     sources = [entry.source for entry in state.entries if entry.source]
     old = parse("".join(sources), syntax)
-    if state.merged or [block.gap + block.body for block in old.blocks] != sources:
+    if [block.gap + block.body for block in old.blocks] != sources:
         return old, _readopt(state, old, target, ratio)
     blocks = iter(old.blocks)
     items = [
@@ -26,26 +25,6 @@ def recall(state: State, target: Page, syntax: Syntax, ratio: float) -> tuple[Pa
     ]
     items.sort(key=lambda pair: pair[0].place)
     return old, _Search(items, target).run()
-
-
-def _without_leftovers(state: State, target: Page) -> State:
-    """Git kept both sides' lines. The page shows which are right, unless it has been edited since."""
-    unclaimed: dict[str, list[int]] = {}
-    for j, block in reversed(list(enumerate(target.blocks))):
-        unclaimed.setdefault(fingerprint(block), []).append(j)
-    live: list[tuple[int, Entry]] = []  # each with the place of its block, or of the one before
-    place = -1
-    for entry in state.entries:
-        if all(len(unclaimed.get(mark, ())) >= entry.seen.count(mark) for mark in entry.seen):
-            place = min((unclaimed[mark].pop() for mark in entry.seen), default=place)
-            if entry.seen or (place, entry) not in live:
-                live.append((place, entry))
-    if any(unclaimed.values()):
-        return state
-    # Neighbouring lines come out of a merge in any order, but a person may have reordered the page too.
-    reordered = any(entry.place >= 0 for _, entry in live)
-    rows = live if reordered else sorted(live, key=lambda row: row[0])
-    return State(state.header, tuple(entry for _, entry in rows))
 
 
 def _readopt(state: State, old: Page, target: Page, ratio: float) -> list[Item]:

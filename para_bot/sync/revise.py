@@ -84,8 +84,10 @@ def _with_code(current: Phrase, old: Phrase, new: Phrase) -> Phrase:
     """Code that changes, and that a person wrote once without its marks, becomes its tag again."""
     staying = {tag.key for tag in new.tags.values()}
     for name, tag in old.tags.items():
-        if tag.kind == "code" and name not in current.tags and tag.key not in staying:
-            bare = re.escape(tag.open.strip("` "))
+        code = tag.open.strip("` ")
+        is_word = re.fullmatch(r"[^\W\d_]+(?:['’ -][^\W\d_]+)*", code)  # it may be one of the language's own
+        if tag.kind == "code" and name not in current.tags and tag.key not in staying and not is_word:
+            bare = re.escape(code)
             text, found = re.subn(
                 rf"(?<![^\s(«“\"']){bare}(?=[.,;:!?]?(?:[\s)»”\"']|$))", f"<{name}/>", current.text
             )

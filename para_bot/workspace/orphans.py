@@ -6,7 +6,10 @@ from collections.abc import Container, Iterator
 from contextlib import suppress
 
 from para_bot.errors import PageError
-from para_bot.sync.seal import MAX_PAGE_BYTES, file_digest, read_seal
+from para_bot.markdown import parse
+from para_bot.markdown.encoding import decode
+from para_bot.sync.fit import knows
+from para_bot.sync.seal import MAX_PAGE_BYTES, MAX_TRANSLATION_BYTES, file_digest, read_seal
 from para_bot.sync.state import read_state
 from para_bot.workspace.site import PageRef, Site
 from para_bot.workspace.tree import STATE_DIR
@@ -56,12 +59,22 @@ def displaced(site: Site, known: list[PageRef], fresh: list[PageRef]) -> dict[Pa
     free = [page for page in fresh if changed and not site.tree.exists(page.target)]
     for new in free:
         content = _content(site, new)
-        if (old := changed.pop(file_digest(content), None)) and site.tree.is_file(old.target):
+        if (old := changed.pop(file_digest(content), None)) and _is_still_there(site, old):
             was, now = (_runs(text.decode(errors="replace")) for text in (content, _content(site, old)))
             if 2 * len(was & now) < _ALIKE * (len(was) + len(now)):  # else it was copied, and then edited
                 moves[new] = old
                 free.append(old)
     return moves
+
+
+def _is_still_there(site: Site, page: PageRef) -> bool:
+    """Whether the translation is the one that its state describes."""
+    with suppress(PageError):
+        state = read_state(site.tree.read(page.state), page.state)
+        target = site.tree.read(page.target, MAX_TRANSLATION_BYTES + 1)
+        if state and target:
+            return knows(state, parse(decode(target, MAX_TRANSLATION_BYTES)[0], page.syntax))
+    return False
 
 
 def _content(site: Site, page: PageRef) -> bytes:

@@ -1,6 +1,7 @@
 """Reads the files of a page that needs work, and plans it."""
 
 import logging
+import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,6 +12,7 @@ from para_bot.markdown.encoding import Encoding, decode
 from para_bot.markdown.localise import localise
 from para_bot.quality.glossary import Terms
 from para_bot.report.result import Note
+from para_bot.sync.fit import is_foreign
 from para_bot.sync.items import Item, fingerprint
 from para_bot.sync.memory import Memory
 from para_bot.sync.plan import Plan, Version, lay_out, plan_page, read_version
@@ -20,6 +22,8 @@ from para_bot.sync.state import read_state
 from para_bot.workspace.links import Link, link_key
 from para_bot.workspace.site import PageRef
 from para_bot.workspace.survey import Survey, Work
+
+_CONFLICT = re.compile(r"^<{7} \S", re.M)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +79,11 @@ class Planner:
         if origin is page and page in self._survey.vacated:
             target = state = None
         ours = self._version(page, target, state)
+        for name, each in ((page.source, localised), (origin.target, ours.page)):
+            if any(block.kind != "code" and _CONFLICT.search(block.body) for block in each.blocks):
+                raise PageError(f"{name} has git's conflict markers. Resolve the conflict")
+        if ours.state and is_foreign(ours.state, localised, ours.page):
+            ours = Version(ours.page)
         if ours.page.blocks:
             encoding = decode(target or b"", MAX_TRANSLATION_BYTES)[1]
         theirs = ancestor = None
@@ -88,7 +97,10 @@ class Planner:
         adopted = bool(ours.page.blocks and not ours.state)
         if adopted and state:
             plan.notes.append(
-                Note("page", "Its state could not be read, so the translation was adopted afresh.")
+                Note(
+                    "page",
+                    "Its state was unreadable or another page's, so the translation was adopted afresh.",
+                )
             )
         return Planned(work, plan, source, target, state, encoding, links, adopted)
 

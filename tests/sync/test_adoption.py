@@ -193,7 +193,8 @@ def test_git_merges_the_state_of_two_branches(docs):
 
 
 @pytest.mark.parametrize("neighbour", ["Warm the pot.", "Ask us for help."])
-def test_a_merge_of_two_branches_keeps_a_persons_rewrite(docs, neighbour):
+@pytest.mark.parametrize("edited_since", [False, True])
+def test_a_merge_of_two_branches_keeps_a_persons_rewrite(docs, neighbour, edited_since):
     docs.write(
         EN, "Boil the water in a clean kettle before you begin.\n\nWarm the pot.\n\nAsk us for help.\n"
     )
@@ -208,9 +209,12 @@ def test_a_merge_of_two_branches_keeps_a_persons_rewrite(docs, neighbour):
     docs.translate()
     docs.commit()
     docs.git("merge", "-q", "--no-edit", "one")
+    if edited_since:
+        docs.replace(FR, pseudo("Ask us"), "Écrivez-nous")
     merged = docs.read(FR)
     run = docs.translate()
-    assert (docs.read(FR), docs.asked, run.totals["human"], run.totals["machine"]) == (merged, [], 1, 2)
+    assert (docs.read(FR), docs.asked, run.notes) == (merged, [], [])
+    assert run.totals["human"] == 1 + edited_since
 
 
 def test_a_change_of_dialect_keeps_who_wrote_what(docs):

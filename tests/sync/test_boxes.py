@@ -39,3 +39,47 @@ def test_a_new_box_of_the_source_goes_beside_it(docs, dialect, box):
     docs.write(EN, FIRST + box.format("It needs root access.") + LAST)
     docs.translate()
     assert docs.read(FR) == pseudo(FIRST) + own + box.format(pseudo("It needs root access.")) + pseudo(LAST)
+
+
+AROUND = [
+    ("docusaurus", ":::note", ":::"),
+    ("docusaurus", '<Admonition type="note">', "</Admonition>"),
+    ("hugo", "{{% alert %}}", "{{% /alert %}}"),
+    ("jekyll", "{% if draft %}", "{% endif %}"),
+    ("myst", "```{note}", "```"),
+]
+TEXTS = {
+    "A": "Install it first.",
+    "B": "The server has a port.",
+    "C": "Restart the daemon.",
+    "D": "Ask us for help.",
+}
+
+
+def spelt(layout, opener, closer, translate=str):
+    parts = {"(": opener, ")": closer} | {name: translate(text) for name, text in TEXTS.items()}
+    return "\n\n".join(parts[name] for name in layout) + "\n"
+
+
+@pytest.mark.parametrize(("source", "expected"), [("ACD(B)", "A(C)D(B)"), ("A(B)DC", "A(B)D(C)")])
+@pytest.mark.parametrize(("dialect", "opener", "closer"), AROUND)
+def test_a_box_around_a_paragraph_moves_with_it(docs, dialect, opener, closer, source, expected):
+    docs.configure(dialect)
+    docs.write(EN, spelt("A(B)CD", opener, closer))
+    docs.translate()
+    docs.write(FR, spelt("A(B)(C)D", opener, closer, pseudo))
+    docs.translate()
+    docs.write(EN, spelt(source, opener, closer))
+    docs.translate()
+    assert docs.read(FR) == spelt(expected, opener, closer, pseudo)
+
+
+@pytest.mark.parametrize(("dialect", "opener", "closer"), AROUND)
+def test_a_page_whose_box_would_be_torn_is_left_as_it_is(docs, dialect, opener, closer):
+    docs.configure(dialect)
+    docs.write(EN, spelt("ABCD", opener, closer))
+    docs.translate()
+    docs.write(FR, theirs := spelt("(AB)CD", opener, closer, pseudo))
+    docs.translate()
+    docs.write(EN, spelt("BCDA", opener, closer))
+    assert (docs.translate(code=1).pages[0]["action"], docs.read(FR)) == ("skipped", theirs)

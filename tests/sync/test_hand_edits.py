@@ -303,3 +303,31 @@ def test_a_footnote_label_that_both_sides_define_is_reported(docs):
     docs.write(EN, f"{SERVE}\n\n{ASK}[^1]\n\n[^1]: We answer within a day.\n")
     [note] = docs.translate().notes
     assert (note["text"], "defines this label too" in note["message"]) == ("[^1]: NdT : à 60 °C.\n", True)
+
+
+def test_changed_code_does_not_replace_a_word_that_is_spelt_the_same(docs):
+    docs.write(EN, "Set the cache to `on` for faster builds.\n")
+    docs.write(FR, theirs := "Activez le cache si on veut aller plus vite.\n")
+    docs.translate()
+    docs.replace(EN, "`on`", "`true`")
+    assert ([note["kind"] for note in docs.translate().notes], docs.read(FR)) == (["kept"], theirs)
+
+
+def test_a_renamed_definition_and_one_that_a_kept_footnote_uses_stay(docs):
+    ends = "[docs]: https://a.example/manual\n[faq]: https://b.example\n\n[^1]: See the [questions][faq].\n"
+    docs.write(EN, f"Read the [manual][docs].[^1]\n\n{ASK}\n\n{ends}")
+    docs.translate()
+    docs.replace(FR, pseudo(ASK), "Écrivez-nous, ou lisez [ceci][docs].[^1]")
+    docs.translate()
+    docs.write(EN, f"Read the [manual][book].\n\n{ASK}\n\n[book]: https://a.example/manual\n")
+    docs.translate()
+    labels = [line.partition(":")[0] for line in docs.read(FR).splitlines() if line.startswith("[")]
+    assert labels == ["[book]", "[docs]", "[faq]", "[^1]"]
+
+
+@pytest.mark.parametrize("path", [EN, FR])
+def test_a_page_with_conflict_markers_is_skipped(page, path):
+    page.write(path, page.read(path) + "\n<<<<<<< HEAD\nOne.\n=======\nTwo.\n>>>>>>> topic\n")
+    before = page.files()
+    [note] = page.translate(code=1).notes
+    assert (f"{path} has git's conflict markers" in note["message"], page.files()) == (True, before)

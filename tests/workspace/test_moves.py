@@ -133,3 +133,26 @@ def test_a_page_that_was_copied_and_then_edited_keeps_its_translation(site):
     site.replace("docs/en/tea.md", "fresh", "cold")
     site.translate()
     assert ["sans sucre" in site.read(f"docs/fr/{name}.md") for name in ("tea", "water")] == [True, False]
+
+
+def test_pages_that_swap_names_together_with_their_translations_stay_as_they_are(docs):
+    steps = ["Boil water", "Warm a pot", "Add leaves", "Pour slowly", "Wait some minutes"]
+    rules = ["Bills arrive monthly", "Refunds take days", "Cards are accepted", "Tax is extra", "Prices vary"]
+    for name, lines in (("a", steps), ("b", rules)):
+        docs.write(f"docs/en/{name}.md", ".\n\n".join(lines) + ".\n")
+    docs.translate()
+    for folder in ("docs/en", "docs/fr"):
+        a, b = (docs.read(f"{folder}/{name}.md") for name in "ab")
+        docs.write(f"{folder}/a.md", b)
+        docs.write(f"{folder}/b.md", a)
+    docs.translate()
+    assert (docs.read("docs/fr/a.md"), docs.read("docs/fr/b.md"), docs.asked) == (b, a, [])
+
+
+def test_a_translation_written_for_the_page_that_took_a_name_stays_there(site):
+    site.write("docs/en/water.md", TEXT)
+    site.write("docs/en/tea.md", STEEP)
+    site.write("docs/fr/tea.md", "# Infusion\n\nLaissez les feuilles environ trois minutes.\n")
+    site.translate(code=None)
+    assert pseudo("Boil fresh water") in site.read("docs/fr/water.md")
+    assert "Laissez" not in site.read("docs/fr/water.md")
