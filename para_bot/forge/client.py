@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
 from typing import Any
 from urllib.parse import quote
 
@@ -75,9 +76,17 @@ class Forge(ABC):
         return bool(home) and self._branch_of(pull) == branch and pull.base.ref == base
 
     def latest_pull(self, branch: str, base: str) -> Pull | None:
-        """The branch's open pull request, or else its last one."""
+        """The branch's open pull request, or else the last to be closed."""
         pulls = (pull for state in ("open", "closed") for pull in self._pulls(branch, base, state))
-        return next((pull for pull in pulls if self.is_between(pull, branch, base)), None)
+        own = (pull for pull in pulls if self.is_between(pull, branch, base))
+        newest = next(own, None)
+        if newest and newest.closed_at and not (newest.is_open or newest.merged_at):
+            older = next((pull for pull in own if pull.merged_at), None)  # it may have been reopened since
+            if older and datetime.fromisoformat(older.merged_at or "") > datetime.fromisoformat(
+                newest.closed_at
+            ):
+                return older
+        return newest
 
     def pull(self, number: int) -> Pull | None:
         """None if the number is an issue's."""

@@ -154,6 +154,12 @@ class Clone:
         )
         return dict(zip(fields[1::3], fields[2::3], strict=True))
 
+    def grep(self, commit: str, pattern: str, folder: str) -> list[tuple[str, bytes]]:
+        """The lines that match, each after its file's path."""
+        found = self._bytes("grep", "-z", "-I", "-e", pattern, commit, "--", folder, ok=(0, 1))
+        rows = (row.partition(b"\0") for row in found.splitlines())
+        return [(os.fsdecode(name).removeprefix(f"{commit}:"), line) for name, _, line in rows]
+
     def read(self, entry: Entry | None) -> bytes | None:
         return self._bytes("cat-file", "blob", entry.sha) if entry and entry.is_file else None
 

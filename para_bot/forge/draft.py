@@ -9,8 +9,10 @@ import hashlib
 from collections.abc import Iterable, Mapping
 
 from para_bot.config import CONFIG_NAME
+from para_bot.config.validation import PAGE_SUFFIXES
 from para_bot.forge.clone import Changes, Clone, Entry
 from para_bot.forge.history import TRAILER, Parting, Remote, find_parting
+from para_bot.forge.homes import home_of, recorded_targets
 from para_bot.report.result import Note, PageResult
 from para_bot.session import Session
 from para_bot.workspace.forecast import forecast
@@ -36,6 +38,10 @@ class Draft:
         self._parting = parting = find_parting(clone, remote, f"para/{lang}")
         ours, theirs = (clone.changes(parting.fork, x) for x in (parting.tip or parting.fork, remote.base))
         self._states = self._pair_up([*ours, *theirs])
+        strange = {x for x in ours if x.lower().endswith(PAGE_SUFFIXES)} - self._states.keys()
+        if parting.tip and strange:  # translations, if `target` has changed since
+            recorded = recorded_targets(clone, parting.tip, f"{STATE_DIR}/{lang}")
+            self._states |= {page: recorded[page] for page in strange & recorded.keys()}
         self._collides = parting.askew or any(
             theirs.get(path, entry) != entry for path, entry in ours.items()
         )
@@ -127,6 +133,12 @@ class Draft:
         read = self._clone.read
         return Rival(read(files[page]) or b"", read(files.get(self._states[page])), read(ancestors.get(page)))
 
+    def _home(self, page: str, files: Files) -> str:
+        """The page, new to `files`, that their version of `page` translates; "" unless it was renamed."""
+        fresh = (each for each in self.pages.values() if each.state not in files)
+        state = self._clone.read(files.get(self._states[page]))
+        return home_of(self.session.site, state, self.pages.get(page), fresh)
+
     def _merge(self, ours: Changes, theirs: Changes) -> Changes:
         """What the branch changes, counted from the present base. A page and its state go together."""
         merged = dict(ours)
@@ -141,10 +153,14 @@ class Draft:
             self._collides = True
             if page not in tip and page in self._base:
                 self._follow_rename(page, fork, merged)
+            elif page in tip and page not in self._base and (home := self._home(page, tip)) in self._base:
+                # The base moved the translation itself, along with its source.
+                merged |= {path: self._base.get(path) for path in pair}
+                self.rivals[home] = self._rival(page, tip, fork)
             elif page in self.pages or page not in self._base:
                 merged |= {path: tip.get(path) for path in pair}
                 if page in self._base:
-                    self.rivals[page] = self._rival(page, self._base, fork)
+                    self.rivals[self._home(page, self._base) or page] = self._rival(page, self._base, fork)
             else:
                 continue  # the engine will not look at it
             contested -= pair
@@ -156,7 +172,8 @@ class Draft:
         """The branch moved or deleted a page that the base changed."""
         state = self._states[page]
         renames = self._clone.renames(self._parting.fork, self._parting.tip or "")
-        if (new := renames.get(page, "")) in self.pages:
+        new = renames.get(page, "")
+        if new and (new := new if new in self.pages else self._home(page, self._base)):
             self.rivals[new] = self._rival(page, self._base, fork)
         else:  # the engine deletes it again if its source is gone, and quotes what a person wrote
             merged |= {path: self._base.get(path) for path in (page, state)}
@@ -182,16 +199,19 @@ class Draft:
         candidates = [
             page.source
             for page in self.pages.values()
-            if page.state in ours
-            and page.source in theirs
-            and page.state in self._base
-            and page.target not in self._parting.by_people
+            if page.state in ours and page.source in theirs and page.state in self._base
         ]
         if not candidates:
             return {}
+        by_people = self._parting.by_people
+        renames = self._clone.renames(self._parting.fork, self._parting.tip or "") if by_people else {}
         dropped: Changes = {}
         for page in forecast(self.session.survey(self._lang, Options(tuple(candidates)))).pages:
-            if page.action == "none" and not (page.totals.todo or page.totals.pending):
+            if page.action != "none" or page.totals.todo or page.totals.pending:
+                continue
+            if page.target in by_people:  # their words stay, and the base's serve for the rest
+                self.rivals.setdefault(page.target, self._rival(page.target, self._base, self._base))
+            elif renames.get(page.target) not in by_people:
                 dropped |= {path: self._base.get(path) for path in (page.target, self._states[page.target])}
                 self.rivals.pop(page.target, None)
         return dropped

@@ -36,6 +36,7 @@ class Pull(Struct, frozen=True):
     base: _End
     user: User | None = None
     body: str | None = None
+    closed_at: str | None = None
     merged_at: str | None = None
     merge_commit_sha: str | None = None
 

@@ -53,7 +53,7 @@ def render_reply(
         names = ", ".join(code_span(page.target) for page in done[:10]) + (" and more" if done[10:] else "")
         text = f"Translated {count(units, 'unit')} again in {names}."
         text += "" if changed or not units else " The text came out the same."
-        if failed := sum(unit.pending for page in done for unit in page.flagged):
+        if failed := sum(unit.refused for page in done for unit in page.flagged):
             text += f" For {count(failed, 'unit')}, no attempt could be used."
     elif after.error or after.stopped:
         text = "Nothing was translated again."

@@ -47,10 +47,19 @@ class Flagged(Struct, frozen=True):
 
     line: int  # in the translated page
     source: str
-    target: str  # for a pending unit, the rejected attempt
+    target: str  # if no attempt could be used, the best one
     score: int
     pending: bool
     findings: tuple[Finding, ...]
+
+    @property
+    def refused(self) -> bool:
+        """Whether no attempt could be used. If it was only asked for again, it is not pending for that."""
+        return self.pending or any(finding.severity == "critical" for finding in self.findings)
+
+    @property
+    def label(self) -> str:
+        return "pending" if self.pending else "unchanged" if self.refused else f"score {self.score}"
 
 
 class Note(Struct, frozen=True):

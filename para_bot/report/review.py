@@ -52,7 +52,9 @@ def worst_first(result: LanguageResult) -> list[tuple[str, Flagged]]:
 def render_inline(unit: Flagged) -> str:
     """For the line itself, where the diff already shows the page."""
     lead = "**Pending:** no attempt could be used." if unit.pending else f"**Score {unit.score}**"
-    label, text = ("Rejected attempt", unit.target) if unit.pending else ("Source", unit.source)
+    if unit.refused and not unit.pending:
+        lead = "**Unchanged:** no new attempt could be used."
+    label, text = ("Rejected attempt", unit.target) if unit.refused else ("Source", unit.source)
     return join(lead, _bullets(unit), f"**{label}:** {_passage(text)}" if text else "")
 
 
@@ -79,10 +81,9 @@ def _bullets(unit: Flagged) -> str:
 
 def _findings(result: LanguageResult, link: Link | None) -> Section:
     def block(path: str, unit: Flagged) -> str:
-        head = table_head("Source", "Rejected attempt" if unit.pending else "Translation", text_columns=2)
+        head = table_head("Source", "Rejected attempt" if unit.refused else "Translation", text_columns=2)
         texts = row(_passage(unit.source, cell=True), _passage(unit.target, cell=True))
-        label = "pending" if unit.pending else f"score {unit.score}"
-        return join(f"#### {place(path, unit.line, link)} · {label}", _bullets(unit), f"{head}\n{texts}")
+        return join(f"#### {place(path, unit.line, link)} · {unit.label}", _bullets(unit), f"{head}\n{texts}")
 
     units = worst_first(result)
     lead = ""

@@ -47,10 +47,10 @@ def summary(result: LanguageResult) -> Iterator[str]:
         ((unit, page) for page in result.pages for unit in page.flagged), key=lambda pair: pair[0].score
     )
     for unit, page in flagged[:_MAX_FLAGGED]:
-        yield one_line(f"{page.target}:{unit.line}: {'pending' if unit.pending else f'score {unit.score}'}")
+        yield one_line(f"{page.target}:{unit.line}: {unit.label}")
         yield from (f"  {f.severity} {one_line(f'{f.check}: {in_words(f.message)}')}" for f in unit.findings)
         yield f"  source:      {one_line(unit.source)[:300]}"
-        yield f"  {'refused:    ' if unit.pending else 'translation:'} {one_line(unit.target)[:300]}"
+        yield f"  {'refused:    ' if unit.refused else 'translation:'} {one_line(unit.target)[:300]}"
     if flagged[_MAX_FLAGGED:]:
         yield f"{len(flagged) - _MAX_FLAGGED:,} more units have findings; --json and --review list them all."
     for page in result.pages:

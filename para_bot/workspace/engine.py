@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from msgspec import structs
 
@@ -65,19 +65,28 @@ class Engine:
             if on_saved and self._queue and not self._halted:
                 on_saved(self._result("the run is still going"))
         # Another branch's text is merged in even when nothing more can be translated.
-        for work in [work for work in self._queue if work.page.target in survey.options.rivals]:
-            self._queue.remove(work)
-            if planned := self._plan(work):
-                self._save(planned, {})
-        for page in survey.deleted if not self._queue else ():
-            self._delete(page)
+        self._save_unasked(work for work in self._queue if work.page.target in survey.options.rivals)
         if self._halted and not self._budget.cancelled:
-            self._pages = list(mend_links(survey, self._planner, self._pages, self._before))
-        survey.images.remove(survey.stray_images)
+            self._leave_links_whole()
         unfinished = self._queue or any(page.totals.todo for page in self._pages)
+        if not unfinished:  # else an old translation may still link to what would go
+            for page in survey.deleted:
+                self._delete(page)
+            survey.images.remove(survey.stray_images)
         result = self._result(self._budget.stopped if unfinished else "")
         pages = survey.quotes.hand_over(result.pages)
         return structs.replace(result, pages=tuple(sorted(pages, key=lambda page: page.source)))
+
+    def _save_unasked(self, works: Iterable[Work]) -> None:
+        for work in list(works):
+            self._queue.remove(work)
+            if planned := self._plan(work):
+                self._save(planned, {})
+
+    def _leave_links_whole(self) -> None:
+        if any(page.action == "renamed" for page in self._pages):  # links to its old name need no model
+            self._save_unasked(work for work in self._queue if self._tree.is_file(work.origin.target))
+        self._pages = list(mend_links(self._survey, self._planner, self._pages, self._before))
 
     def _result(self, stopped: str) -> LanguageResult:
         left = [PageResult(w.page.source, w.page.target, "unchanged", w.totals) for w in self._queue]

@@ -14,7 +14,7 @@ from para_bot.sync.state import read_state
 from para_bot.workspace.site import PageRef, Site
 from para_bot.workspace.tree import STATE_DIR
 
-_ALIKE = 0.35  # the share of three-word runs that a renamed page has in common with its old self
+ALIKE = 0.35  # the share of three-word runs that a renamed page has in common with its old self
 
 
 def follow(
@@ -58,12 +58,15 @@ def displaced(site: Site, known: list[PageRef], fresh: list[PageRef]) -> dict[Pa
     moves: dict[PageRef, PageRef] = {}
     free = [page for page in fresh if changed and not site.tree.exists(page.target)]
     for new in free:
-        content = _content(site, new)
-        if (old := changed.pop(file_digest(content), None)) and _is_still_there(site, old):
-            was, now = (_runs(text.decode(errors="replace")) for text in (content, _content(site, old)))
-            if 2 * len(was & now) < _ALIKE * (len(was) + len(now)):  # else it was copied, and then edited
-                moves[new] = old
-                free.append(old)
+        old = changed.pop(file_digest(_content(site, new)), None)
+        # If the two are alike, the old one was copied and then edited.
+        if (
+            old
+            and _is_still_there(site, old)
+            and overlap(source_text(site, new), source_text(site, old)) < ALIKE
+        ):
+            moves[new] = old
+            free.append(old)
     return moves
 
 
@@ -81,6 +84,16 @@ def _content(site: Site, page: PageRef) -> bytes:
     with suppress(PageError):
         return site.tree.read(page.source, MAX_PAGE_BYTES) or b""
     return b""
+
+
+def source_text(site: Site, page: PageRef) -> str:
+    return _content(site, page).decode(errors="replace")
+
+
+def overlap(one: str, other: str) -> float:
+    """The share of three-word runs that they have in common; 1 if they are too short to have any."""
+    a, b = _runs(one), _runs(other)
+    return 2 * len(a & b) / (len(a) + len(b)) if a or b else 1
 
 
 def _runs(text: str) -> set[int]:
@@ -114,8 +127,8 @@ def _candidates(
             holders.setdefault(run, []).append(old)
     alike = []
     for new in (page for page in fresh if holders and page not in known):
-        runs = _runs(_content(site, new).decode(errors="replace"))
+        runs = _runs(source_text(site, new))
         for old, shared in Counter(old for run in runs for old in holders.get(run, ())).items():
-            if (share := 2 * shared / (sizes[old] + len(runs))) >= _ALIKE:
+            if (share := 2 * shared / (sizes[old] + len(runs))) >= ALIKE:
                 alike.append((-share, old.source, new.source, old, new))
     yield from ((old, new) for *_, old, new in sorted(alike))

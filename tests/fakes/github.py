@@ -6,6 +6,7 @@ import re
 import subprocess
 import tempfile
 from collections import defaultdict
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -156,6 +157,7 @@ class FakeGitHub(Wire):
             "number": number, "state": "open", "title": call.body["title"], "body": call.body.get("body"),
             "html_url": f"{self.url}/{self.repository}/pull/{number}", "user": self._user(call.login),
             "draft": call.body.get("draft", False), "merged_at": None, "merge_commit_sha": None,
+            "closed_at": None,
             "labels": [], "requested_reviewers": [], "requested_teams": [],
             "head": {"ref": head, "label": label, "repo": repository},
             "base": {"ref": base, "label": f"acme:{base}", "repo": repository},
@@ -167,7 +169,13 @@ class FakeGitHub(Wire):
     def edit_pull(self, call: Call, number: str) -> Json:
         _check_size(call.body.get("body", ""))
         self.get_pull(call, number).update(call.body)
+        if "state" in call.body:
+            self.get_pull(call, number)["closed_at"] = self._now() if call.body["state"] == "closed" else None
         return self.get_pull(call, number)
+
+    def _now(self) -> str:
+        """A second passes with each request."""
+        return f"{datetime(2026, 1, 1) + timedelta(seconds=len(self.requests)):%Y-%m-%dT%H:%M:%SZ}"
 
     @route("PUT", "/pulls/{pull_number}/merge", 200, "contents")
     def merge_pull(self, call: Call, number: str) -> Json:
@@ -186,7 +194,9 @@ class FakeGitHub(Wire):
             except AssertionError:
                 raise Refusal(405, "Pull Request is not mergeable") from None
             git(Path(folder), "push", "-q", "origin", f"HEAD:{base}")
-        pull.update(state="closed", merged_at="2026-01-01T00:00:00Z", merge_commit_sha=self._tip(base))
+        pull.update(
+            state="closed", closed_at=self._now(), merged_at=self._now(), merge_commit_sha=self._tip(base)
+        )
         return {"merged": True}
 
     @route("POST", "/pulls/{pull_number}/requested_reviewers", 201, "pull-requests")

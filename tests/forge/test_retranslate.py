@@ -261,3 +261,13 @@ def test_a_dry_run_neither_reacts_nor_replies(project, github):
     tip = project.tip()
     assert "Translated 2 units again" in project.run("--dry-run", **COMMENT).log
     assert (project.tip(), project.replies(), github.reactions) == (tip, [], set())
+
+
+def test_attempts_that_all_fail_are_said_to_have_failed(project):
+    project.run()
+    project.model.answer = lambda text: "https://example.org/made-up"
+    project.comment("/retranslate index.md")
+    project.run()
+    assert "For 2 units, no attempt could be used." in project.replies()[0]
+    assert "· unchanged" in project.reviews()[-1]
+    assert "Rejected attempt" in project.reviews()[-1]

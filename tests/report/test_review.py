@@ -114,7 +114,7 @@ def test_a_persons_text_is_never_clipped():
 
 
 def test_a_reviewer_reads_words_and_bold_rather_than_tags_and_stars():
-    finding = Finding("tags", "critical", "The translation lacks <b1> </b1> <x2/>.")
+    finding = Finding("tags", "major", "The translation lacks <b1> </b1> <x2/>.")
     text = render_inline(Flagged(1, "Send **extra data**, **@ana** now.", "Envoyez.", 75, False, (finding,)))
     assert "lacks bold text and code or a symbol." in text
     assert "Send **extra data**, `**@ana**` now." in text

@@ -127,3 +127,22 @@ def test_a_stopped_run_leaves_no_link_to_a_page_that_it_did_not_reach(site):
     site.translate()
     assert site.asked == ["This page is about delta and nothing else."]
     assert site.read("docs/fr/alpha.md").endswith("(delta.md#top). Bonne lecture !\n")
+
+
+def test_a_stopped_run_follows_a_rename_in_pages_that_need_no_model(site):
+    site.write("docs/en/zulu.md", "Read about [the first](alpha.md).\n")
+    site.translate()
+    (site.root / "docs/en/alpha.md").rename(site.root / "docs/en/able.md")
+    site.replace("docs/en/zulu.md", "alpha", "able")
+    site.replace("docs/en/bravo.md", "nothing", "little")
+    site.translate("--max-tokens", "1", code=None)
+    assert "(able.md)" in site.read("docs/fr/zulu.md")
+
+
+def test_nothing_is_deleted_while_an_old_translation_may_link_to_it(site):
+    site.write("docs/en/zulu.md", "Read about [the first](alpha.md).\n")
+    site.translate()
+    (site.root / "docs/en/alpha.md").unlink()
+    site.write("docs/en/zulu.md", "Read nothing more.\n")
+    site.configure(model={"name": "absent:7b", "url": site.model.url})
+    assert (site.run("translate").code, site.exists("docs/fr/alpha.md")) == (3, True)
