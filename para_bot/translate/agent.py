@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from para_bot.errors import ServiceError
 from para_bot.findings import Finding
 from para_bot.translate import wire
 from para_bot.translate.compose import Extras, fault_lines, term_lines
@@ -15,6 +16,7 @@ from para_bot.translate.units import Candidate, Unit
 
 _CALLS_PER_STEP = 3
 _ADVICE_CHARS = 400
+_PATIENCE = 6  # replies without a call, before the first call, that show a model to be no agent
 _IDLE = Finding("structure", "critical", "The agent ended without a translation from `translate_text`.")
 
 
@@ -38,6 +40,7 @@ class Agent:
     def __init__(self, steps: Steps, role: Role, judge: Role | None, threshold: int, rounds: int) -> None:
         self._steps, self._role, self._judge = steps, role, judge
         self._threshold, self._rounds = threshold, rounds
+        self._mute, self._has_called = 0, False
 
     def work(self, queue: deque[Unit], drafted: Callable[[Sequence[Unit]], None]) -> Task[None]:
         while queue:
@@ -66,6 +69,7 @@ class Agent:
             request = Request(messages, 300, self._role.context, tools=TOOLS)
             reply = yield from self._steps.scheduler.ask(Call("agent", self._role.model, request))
             calls = reply.calls[:_CALLS_PER_STEP] if reply and reply.complete else ()
+            self._note(bool(calls))
             if not calls and (unit.candidates or reminder):
                 return
             reminder = "" if calls else " You must call translate_text."
@@ -75,6 +79,16 @@ class Agent:
             best = unit.best
             if unit.parts or unit.spent or (best and best.seen and unit.is_good(self._threshold)):
                 return
+
+    def _note(self, called: bool) -> None:
+        """A server says that a model has tools if its template does, whether or not it ever calls one."""
+        self._mute += not called
+        self._has_called |= called
+        if self._mute >= _PATIENCE and not self._has_called:
+            name = self._role.model.name
+            self._steps.scheduler.fail(
+                ServiceError(f"{name} called no tool in {_PATIENCE} tries. Use the loop, or another model.")
+            )
 
     def _summary(self, unit: Unit) -> str:
         terms = (

@@ -18,11 +18,12 @@ _OF_THE_SOURCE = ("judge:meaning", "judge:omission", "judge:term")  # these may 
 _NONE_FOUND = re.compile(r"findings[\"']?\s*:\s*\[\s*\]|\A[`\s]*+(?:json)?\s*\[\s*\][`\s]*\Z")
 Pair = tuple[str, str]
 
+_EXAMPLE_PROBLEM = "Days, not hours."
 # Without an example, a small judge lists every unit, in indented JSON. It shares nothing with the probe.
 EXAMPLE = (
     "An example in German:\nS1: Close the window.\nT1: Schließen Sie das Fenster.\n"
     "S2: It takes two hours.\nT2: Es dauert zwei Tage.\nS3: Try again.\nT3: Versuchen Sie es erneut.",
-    '{"findings":[{"unit":2,"quote":"Tage","problem":"Days, not hours.",'
+    f'{{"findings":[{{"unit":2,"quote":"Tage","problem":"{_EXAMPLE_PROBLEM}",'
     '"category":"meaning","severity":"major"}]}',
 )
 
@@ -79,9 +80,16 @@ def read(reply: str, pairs: Sequence[Pair]) -> list[tuple[Finding, ...]] | None:
             return None  # the judge has lost its place
         finding = _finding(entry)
         grounded = holders and (finding.check in _OF_THE_SOURCE or quote in _fold(pairs[number][1]))
-        if grounded and (quote not in found[number] or finding.severity == "major"):
+        if not grounded or _is_parroted(entry, pairs[number][0].lower()):
+            continue
+        if quote not in found[number] or finding.severity == "major":
             found[number][quote] = finding
     return [tuple(findings.values()) for findings in found]
+
+
+def _is_parroted(entry: _Entry, source: str) -> bool:
+    """A small judge copies the example's finding onto any text that speaks of days."""
+    return entry.problem == _EXAMPLE_PROBLEM and "day" in source and "hour" not in source
 
 
 def _entries(reply: str) -> list[_Entry] | None:

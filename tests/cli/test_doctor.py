@@ -1,5 +1,7 @@
 import pytest
 
+from tests.fakes.openai_server import FakeOpenAI
+
 
 @pytest.fixture
 def site(docs):
@@ -42,3 +44,11 @@ def test_it_pulls_a_missing_model_when_told_to(site):
     site.model.library = ["wanted:1b"]
     site.configure(model={"name": "wanted:1b", "url": site.model.url})
     assert [site.run("doctor", *flags).code for flags in ((), ("--pull",), ())] == [3, 0, 0]
+
+
+def test_a_key_is_tried_although_the_list_of_models_is_public(site):
+    with FakeOpenAI() as server:
+        server.key, server.public = "secret", ("/v1/models",)
+        site.configure(model={"name": server.model, "api": "openai", "url": server.url})
+        run = site.run("doctor")
+    assert (run.code, "PARA_API_KEY" in run.out) == (3, True)

@@ -43,6 +43,7 @@ class LoopbackServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.key = ""  # the bearer key that it demands, if any
+        self.public: tuple[str, ...] = ()  # paths that need none
         self.faults: list[Fault | None] = []  # one per chat request, in order; None is a normal reply
         self.chats: list[dict[str, Any]] = []
         self.paths: list[str] = []
@@ -145,7 +146,7 @@ class _Handler(BaseHTTPRequestHandler):
         raw = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.server.paths.append(self.path)
         sent = self.headers.get("Authorization", "")
-        if self.server.key and sent != f"Bearer {self.server.key}":
+        if self.server.key and self.path not in self.server.public and sent != f"Bearer {self.server.key}":
             raise Refused(401, f"Incorrect API key provided: {sent.removeprefix('Bearer ')}")
         if raw and self.headers.get_content_type() != "application/json":
             raise Refused(415, "the body must be JSON")

@@ -72,3 +72,13 @@ def test_a_long_unit_is_steered_part_by_part(server):
 def test_a_model_without_tools_gets_a_clear_error(server):
     with pytest.raises(UsageError, match="needs a model that can call tools, and fake:latest cannot"):
         translator(configure(server, mode="agent")).prepare(100)
+
+
+def test_a_model_that_never_calls_a_tool_stops_the_run(docs):
+    docs.configure(mode="agent")
+    docs.write("docs/en/page.md", "".join(f"This is step {n} of the guide.\n\n" for n in range(10)))
+    docs.model.capabilities = ["completion", "tools"]
+    docs.model.agent = lambda body: "I would rather talk."
+    run = docs.run("translate")
+    assert (run.code, len(docs.model.chats)) == (3, 6)
+    assert "called no tool" in run.err

@@ -107,3 +107,9 @@ def test_empty_brackets_are_a_clean_verdict_only_where_the_findings_belong():
     assert read("Serious error: the source says that items[] must stay.") is None
     for reply in ("[]", "```json\n[ ]\n```", "Here it is: {'findings': []}"):
         assert read(reply) == [[], []]
+
+
+@pytest.mark.parametrize(("source", "kept"), [("Wait two days.", 0), ("Wait two hours.", 1)])
+def test_the_examples_finding_counts_only_where_it_is_true(source, kept):
+    reply = verdicts.EXAMPLE[1].replace("Tage", "jours")
+    assert len(verdicts.read(reply, [(source, "Attendez deux jours.")])[0]) == kept
