@@ -58,14 +58,19 @@ def assemble(plan: Plan, answers: Answers) -> tuple[str, list[Piece]]:
         if not [index for index in broken if _repair(plan, shown, index, answers)]:
             if any(not shown[index].is_kept or not shown[index].blocks for index in broken):
                 break
-            if (torn := unclosed(blocks)) and torn - unclosed(plan.source.blocks) - unclosed(
-                plan.target.blocks
-            ):
+            if _tears_a_box(plan, blocks):
                 break
             return text, list(pieces.values())
     raise PageError(
         "its changes cannot be placed without breaking the translation's structure. Edit it by hand"
     )
+
+
+def _tears_a_box(plan: Plan, blocks: tuple[Block, ...]) -> bool:
+    """Only a person's edits can make the boxes differ from the source's."""
+    if not any(draft.item.person for draft in plan.drafts) or not (torn := unclosed(blocks)):
+        return False
+    return bool(torn - unclosed(plan.source.blocks) - unclosed(plan.target.blocks))
 
 
 def _contents_entry(link: Draft, entry: Entry, heading: Settled) -> Settled:

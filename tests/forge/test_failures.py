@@ -87,7 +87,7 @@ def test_work_outlasts_an_expired_token(project, github, tmp_path):
     assert (again.asked, again.outputs["unpublished"]) == ([], "")
     assert pseudo(NEW) in project.read(GUIDE)
     assert MINE in project.reviews()[1]
-    assert list((tmp_path / "cache").glob("*/*")) == []
+    assert [path.name for path in (tmp_path / "cache").glob("*/*")] == ["logs"]
 
 
 def test_damaged_saved_work_is_dropped(project, github, tmp_path):
