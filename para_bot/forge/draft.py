@@ -173,7 +173,9 @@ class Draft:
         state = self._states[page]
         renames = self._clone.renames(self._parting.fork, self._parting.tip or "")
         new = renames.get(page, "")
-        if new and (new := new if new in self.pages else self._home(page, self._base)):
+        if new and new not in self.pages:  # the base has renamed its source again
+            new = self._home(page, self._base)
+        if new:
             self.rivals[new] = self._rival(page, self._base, fork)
         else:  # the engine deletes it again if its source is gone, and quotes what a person wrote
             merged |= {path: self._base.get(path) for path in (page, state)}
@@ -204,7 +206,7 @@ class Draft:
         if not candidates:
             return {}
         by_people = self._parting.by_people
-        renames = self._clone.renames(self._parting.fork, self._parting.tip or "") if by_people else {}
+        renames = self._clone.renames(self._parting.fork, self._parting.tip or "") if self.has_people else {}
         dropped: Changes = {}
         for page in forecast(self.session.survey(self._lang, Options(tuple(candidates)))).pages:
             if page.action != "none" or page.totals.todo or page.totals.pending:

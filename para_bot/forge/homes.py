@@ -12,7 +12,7 @@ from para_bot.workspace.site import PageRef, Site
 def home_of(site: Site, state: bytes | None, own: PageRef | None, fresh: Iterable[PageRef]) -> str:
     """The page of `fresh` whose source the state describes, if `own` is gone or is now other text."""
     recorded = read_state(state, "The branch's state")
-    text = "".join(entry.source for entry in recorded.entries) if recorded else ""
+    text = recorded.source if recorded else ""
     if not text or (own and overlap(text, source_text(site, own)) >= ALIKE):
         return ""
     share, target = max(((overlap(text, source_text(site, x)), x.target) for x in fresh), default=(0, ""))

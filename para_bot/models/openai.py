@@ -12,7 +12,7 @@ from para_bot.config.schema import ModelConfig
 from para_bot.models.api import Answer, tool_list
 from para_bot.models.connection import Connection
 from para_bot.models.failures import GarbledError, RejectedError, WrongAddressError, wrong_address
-from para_bot.translate.model import Message, ModelInfo, Request, ToolCall
+from para_bot.translate.model import SMALLEST_REQUEST, Message, ModelInfo, Request, ToolCall
 
 # Each server has its own switch for thinking. Most ignore a field that they do not know, and
 # one that refuses gets the request again with less. The likeliest to be refused come first.
@@ -91,7 +91,7 @@ class OpenAI:
         if entry is None:
             # llama-server takes any name, and gateways have aliases: only a request can tell.
             try:
-                self.chat(connection, Request((Message("user", "Hello"),), max_tokens=1, context=0))
+                self.chat(connection, SMALLEST_REQUEST)
             except GarbledError:
                 raise wrong_address(self._config, connection.url) from None
             entry = listed[0] if len(listed) == 1 else _Listed(self._config.name)

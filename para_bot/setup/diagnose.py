@@ -11,7 +11,7 @@ from para_bot.languages import language_name
 from para_bot.models import MissingModelError, connect
 from para_bot.report.layout import count
 from para_bot.session import Session
-from para_bot.translate.model import Message, Request
+from para_bot.translate.model import SMALLEST_REQUEST
 from para_bot.workspace.options import Options
 from para_bot.workspace.survey import Survey
 
@@ -109,7 +109,7 @@ def _model(
             raise
         info = connect(config, session.env).info()
     if config.api == "openai":  # llama-server lists its models to anyone, so only a request tries the key
-        connect(config, session.env).chat(Request((Message("user", "Hello"),), max_tokens=1, context=0))
+        connect(config, session.env).chat(SMALLEST_REQUEST)
     limit = info.context_limit
     size = f"a context of up to {limit:,} tokens" if limit else "a context size that the server does not tell"
     yield Check(

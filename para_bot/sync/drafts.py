@@ -30,9 +30,11 @@ class Draft:
 
 def draft(item: Item, policy: Policy) -> list[Draft]:
     drafts = _draft(item, policy)
+    if not (item.edited and item.source):
+        return drafts
     waited = {record.key for record in item.records if record.base and record.status == "pending"}
     waited -= {task.record.key for task in drafts[0].tasks if task.record.status == "pending"}
-    if item.edited and item.source and waited:
+    if waited:
         message = "A change of the source was pending here. A person has edited it, so it counts as done."
         drafts[0].notes.append(Note("kept", message, 0, item.text, item.source.body))
     return drafts

@@ -22,7 +22,7 @@ def is_foreign(state: State, source: Page, target: Page) -> bool:
     """Whether both pages have been replaced by others."""
     if sum(bool(entry.units) for entry in state.entries) < _TELLING or knows(state, target):
         return False
-    return likeness("".join(entry.source for entry in state.entries), source.text) < _FEW
+    return likeness(state.source, source.text) < _FEW
 
 
 def without_leftovers(state: State, source: Page, target: Page) -> State:

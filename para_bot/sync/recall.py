@@ -15,7 +15,7 @@ _SURELY = 0.6
 def recall(state: State, target: Page, syntax: Syntax, ratio: float) -> tuple[Page, list[Item]]:
     """The old source, and the items in the translation's order."""
     sources = [entry.source for entry in state.entries if entry.source]
-    old = parse("".join(sources), syntax)
+    old = parse(state.source, syntax)
     if [block.gap + block.body for block in old.blocks] != sources:
         return old, _readopt(state, old, target, ratio)
     blocks = iter(old.blocks)

@@ -98,7 +98,7 @@ def _with_code(current: Phrase, old: Phrase, new: Phrase) -> Phrase:
 def _as_renumbered(was: str, now: str, translated: str) -> str:
     """`was` with the new numbers, if only those changed and a person has already written them."""
     old, new, theirs = (_NUMBER.findall(text) for text in (was, now, translated))
-    if old == new or sorted(new) != sorted(theirs) or sorted(old) == sorted(new) or len(old) != len(new):
+    if sorted(new) != sorted(theirs) or sorted(old) == sorted(new) or len(old) != len(new):
         return was
     numbers = iter(new)
     renumbered = _NUMBER.sub(lambda _: next(numbers), was)

@@ -47,6 +47,11 @@ class State(Struct, frozen=True):
     entries: tuple[Entry, ...]
     merged: bool = False  # git joined two versions, so an entry may be a leftover
 
+    @property
+    def source(self) -> str:
+        """The source page as it was last translated."""
+        return "".join(entry.source for entry in self.entries)
+
 
 _ENTRIES = msgspec.json.Decoder(Entry)
 

@@ -70,3 +70,7 @@ class Model(Protocol):
 
     def abort(self) -> None:
         """Make calls under way, and later ones, raise `ServiceError` at once."""
+
+
+# What it takes to learn whether a server accepts a model's name and a key.
+SMALLEST_REQUEST = Request((Message("user", "Hello"),), max_tokens=1, context=0)

@@ -121,7 +121,7 @@ def _candidates(
     sizes: dict[PageRef, int] = {}
     for old in gone.keys() - known:
         state = read_state(site.tree.read(old.state), old.state)
-        runs = _runs("".join(entry.source for entry in state.entries) if state else "")
+        runs = _runs(state.source if state else "")
         sizes[old] = len(runs)
         for run in runs:
             holders.setdefault(run, []).append(old)
