@@ -70,7 +70,7 @@ class Usage(Struct, frozen=True):
 
 
 class Totals(Struct, frozen=True):
-    """The standing of units. `units` is the sum of `machine`, `human`, `pending` and `todo`."""
+    """The standing of units. `units` is the sum of `machine`, `human`, `pending`, `todo` and `unsure`."""
 
     units: int = 0
     machine: int = 0
@@ -83,6 +83,8 @@ class Totals(Struct, frozen=True):
     points: int = 0  # the sum of score times source words
     # Units in doubt that `below_threshold` leaves out: they pass a low threshold, or are a person's.
     other_doubts: int = 0
+    stale: int = 0  # a person's units that do not say what their source says now, and wait for a person
+    unsure: int = 0  # units that were not inserted, since a person's text nearby may translate them
 
     @property
     def score(self) -> float | None:
@@ -91,7 +93,7 @@ class Totals(Struct, frozen=True):
 
     @property
     def clean(self) -> bool:
-        return not (self.pending or self.todo or self.below_threshold)
+        return not (self.pending or self.todo or self.below_threshold or self.stale or self.unsure)
 
     def __add__(self, other: "Totals") -> "Totals":
         return Totals(*(getattr(self, name) + getattr(other, name) for name in self.__struct_fields__))
@@ -142,6 +144,19 @@ class Note(Struct, frozen=True):
     source: str = ""
 
 
+class Change(Struct, frozen=True, omit_defaults=True):
+    """What became of a unit whose source changed, on a page that was translated before. All is Markdown."""
+
+    line: int  # in the translated page; for a removed unit, 0
+    before: str  # the old source; empty for a new unit
+    after: str  # the new source; empty for a removed unit
+    target: str  # the translation as it stands now
+    stale: bool = False  # `target` is a person's, and was left although it translates `before`
+    proposal: str = ""  # for a stale unit, the model's revision of `target`
+    suggestion: str = ""  # the page's lines from `line` to `last_line`, with `proposal` in place
+    last_line: int = 0
+
+
 class Tried(Struct, frozen=True, array_like=True):
     """A unit that a run wrote or tried to write. The key lets two runs that both tried it count it once."""
 
@@ -161,6 +176,7 @@ class PageResult(Struct, frozen=True):
     flagged: tuple[Flagged, ...] = ()
     notes: tuple[Note, ...] = ()
     tried: tuple[Tried, ...] = ()  # the JSON output has `update_totals` in its place
+    changes: tuple[Change, ...] = ()
 
     @property
     def update_totals(self) -> Totals:

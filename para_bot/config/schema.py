@@ -9,6 +9,7 @@ DialectName = Literal[
     "mintlify", "nextra", "fumadocs", "gitbook", "docsify", "quarto",
 ]  # fmt: skip
 Tone = Literal["formal", "informal", "neutral"]
+HandEdits = Literal["revise", "suggest"]
 Text = Annotated[str, Meta(min_length=1)]
 
 RULE_IDS = (
@@ -21,6 +22,7 @@ FRONT_MATTER_KEYS = (
     "hero.tagline", "features.title", "hero.title", "sidebarTitle", "sidebar.label", "sidebar.badge.text",
     "banner.content", "prev.label", "next.label", "abstract",
 )  # fmt: skip
+COMMIT_KEYS = ("default_lang_commit", "source_commit", "sourceCommit", "l10n.sourceCommit")
 
 
 def _doc(description: str, **limits: Any) -> Meta:
@@ -72,6 +74,8 @@ class Language(_Keys, frozen=True):
     model: ModelConfig | None = None
     toc: Annotated[bool, _doc("Keep in-page tables of contents; false leaves them out.")] = True
     reviewers: Annotated[tuple[Text, ...], _doc("Who reviews this language: `user` or `org/team`.")] = ()
+    hand_edits: Annotated[HandEdits | None, _doc("Replaces the common `hand_edits`.")] = None
+    pages: Annotated[Literal["all", "existing"], _doc("`existing` adds no page to the language.")] = "all"
 
 
 class Files(_Keys, frozen=True):
@@ -84,6 +88,8 @@ class Files(_Keys, frozen=True):
     notebooks: Annotated[bool, _doc("Translate the folder's Jupyter notebooks too.")] = False
     keys: Annotated[tuple[Text, ...], _doc("The keys to translate in a file of strings; all if absent.")] = ()
     overlay: Annotated[bool, _doc("The build puts translations in their sources' place: keep paths.")] = False
+    repository: Annotated[str, _doc("Another repository that holds the source.")] = ""
+    ref: Annotated[str, _doc("Its branch, tag or commit; its default branch if absent.")] = ""
 
 
 class AlsoTranslate(_Keys, frozen=True):
@@ -118,6 +124,9 @@ class PullRequest(_Keys, frozen=True):
     reviewers: Annotated[tuple[Text, ...], _doc("Who reviews every language.")] = ()
     draft: Annotated[bool, _doc("Open pull requests as drafts.")] = False
     publish_every: Annotated[float, _doc("Minutes between updates during a long run.", gt=0)] = 20
+    max_pages: Annotated[int, _doc("Pages in one pull request, at most; 0 is no limit.", ge=0)] = 100
+    auto_merge: Annotated[bool, _doc("Merge a pull request in which nothing needs a reader.")] = False
+    sign: Annotated[bool, _doc("Make commits that GitHub shows as verified.")] = False
 
 
 class Config(_Keys, frozen=True):
@@ -140,6 +149,10 @@ class Config(_Keys, frozen=True):
     also_translate: AlsoTranslate = AlsoTranslate()
     protect: Annotated[tuple[Text, ...], _doc("Regular expressions for text that must stay as it is.")] = ()
     prompts: Annotated[str, _doc("A folder of prompts that replace the built-in ones.")] = ""
+    hand_edits: Annotated[HandEdits, _doc("`suggest` never changes a person's text.")] = "revise"
+    commit_keys: Annotated[
+        tuple[Text, ...], _doc("Front-matter keys in which a translation names its source's commit.")
+    ] = COMMIT_KEYS
     limits: Limits = Limits()
     pull_request: PullRequest = PullRequest()
 
@@ -154,6 +167,9 @@ class Config(_Keys, frozen=True):
 
     def corrector(self, lang: str) -> ModelConfig:
         return self.validator.corrector or self.translator(lang)
+
+    def only_suggests(self, lang: str) -> bool:
+        return (self.languages[lang].hand_edits or self.hand_edits) == "suggest"
 
     def style_for(self, lang: str) -> Style:
         """The common style, with the language's own on top."""

@@ -7,7 +7,7 @@ from msgspec import Struct
 from para_bot.document.phrase import Phrase
 from para_bot.results import Totals
 
-Status = Literal["done", "pending", "todo"]
+Status = Literal["done", "pending", "todo", "stale"]
 # How a source block stands to the translation, other than one to one: a person deleted it or joined
 # it to the one before; the pairing is a guess; or there was no safe place to put it.
 Pairing = Literal["", "deleted", "joined", "unsure", "missing"]
@@ -26,6 +26,7 @@ class UnitRecord(Struct, frozen=True):
     missed: tuple[str, ...] = ()  # those of `terms` that cost it points
     in_doubt: bool = False
     awaits_judge: bool = False  # a run ended before its judge read the text
+    corrected: str = ""  # what the model wrote for this source, before a person made `text` of it
 
 
 class BlockRecord(Struct, frozen=True):

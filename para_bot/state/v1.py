@@ -37,7 +37,7 @@ class StoredPhrase(Struct, omit_defaults=True):
 class StoredUnit(Struct, omit_defaults=True):
     key: str
     text: str = ""
-    status: Literal["done", "pending", "todo"] = "done"
+    status: Literal["done", "pending", "todo", "stale"] = "done"
     score: int = 100
     # The key `judged` in old files is from a judge that was never calibrated, so it does not count.
     judged: bool = field(default=False, name="screened")
@@ -48,6 +48,7 @@ class StoredUnit(Struct, omit_defaults=True):
     missed: tuple[str, ...] = ()
     in_doubt: bool = False
     awaits_judge: bool = False
+    corrected: str = ""
 
 
 class StoredBlock(Struct, omit_defaults=True):
@@ -71,6 +72,8 @@ class StoredTotals(Struct):
     words: int = 0
     points: int = 0
     other_doubts: int = 0
+    stale: int = 0
+    unsure: int = 0
 
 
 class StoredCheckpoint(Struct, omit_defaults=True):
