@@ -71,12 +71,17 @@ def _checkpoint(scan: Scan, planned: PlannedPage, updated: PageUpdate, content: 
 
 def _with_file_lines(result: PageResult, page: PageRef, content: bytes) -> PageResult:
     """Return the result with lines that count in the saved file, which for a notebook is not its text."""
-    if not (result.flagged or result.notes):
+    if not (result.flagged or result.notes or result.changes):
         return result
     in_file = page.decode_target(content)[1].line_in_file
     flagged = tuple(structs.replace(unit, line=in_file(unit.line)) for unit in result.flagged)
     notes = tuple(structs.replace(note, line=in_file(note.line)) for note in result.notes)
-    return structs.replace(result, flagged=flagged, notes=notes)
+    changes = []
+    for change in result.changes:
+        if (line := in_file(change.line)) != change.line:  # a suggestion has the text's lines, not the file's
+            change = structs.replace(change, line=line, suggestion="", last_line=0)
+        changes.append(change)
+    return structs.replace(result, flagged=flagged, notes=notes, changes=tuple(changes))
 
 
 def _result(planned: PlannedPage, updated: PageUpdate, *, same: bool) -> PageResult:
@@ -97,4 +102,6 @@ def _result(planned: PlannedPage, updated: PageUpdate, *, same: bool) -> PageRes
         flagged=updated.flagged,
         notes=notes,
         tried=updated.tried,
+        # A link also changes when the page that it leads to gets its translation.
+        changes=tuple(each for each in updated.changes if planned.work.source_changed or each.stale),
     )

@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 
+from msgspec import structs
+
 from para_bot.document.digest import digest
 from para_bot.document.phrase import Phrase, has_prose, match_tags, numbered, tag_names
 from para_bot.sentences import split_sentences
@@ -26,6 +28,13 @@ def record_of(source: Phrase, translation: Phrase | None) -> UnitRecord:
     renamed = translation and in_source_tags(translation, source)
     reusable = renamed.plain if renamed and renamed.tags.keys() == source.tags.keys() else ""
     return UnitRecord(digest(source.plain), reusable)
+
+
+def as_correction(edited: UnitRecord, recorded: UnitRecord) -> UnitRecord:
+    """Return the record of a unit that a person `edited`, with the first text that it takes the place of."""
+    first = recorded.corrected or recorded.text
+    is_correction = edited.text and edited.key == recorded.key and edited.text != first
+    return structs.replace(edited, corrected=first) if is_correction else edited
 
 
 def paired_sentences(

@@ -9,7 +9,7 @@ from para_bot.sync.align.model import Added, Joined, Matched, OldRow, Omitted, U
 from para_bot.sync.align.reread import reread, settle
 from para_bot.sync.align.search import Found, Recorded, find_records
 from para_bot.sync.align.state_checks import without_leftovers
-from para_bot.sync.phrases import record_of
+from para_bot.sync.phrases import as_correction, record_of
 
 
 def recall(state: PageState, source: Page, target: Page, fmt: Format, length_ratio: float) -> list[OldRow]:
@@ -29,7 +29,8 @@ def new_edits(rows: Sequence[OldRow]) -> Iterator[UnitRecord]:
         if isinstance(row, Matched) and row.edited and row.certain and len(row.target) == 1:
             source, translation = row.old.units, row.target[0].units
             if len(source) == len(translation) == 1 and source[0].plain != translation[0].plain:
-                yield record_of(source[0].phrase, translation[0].phrase)
+                record = record_of(source[0].phrase, translation[0].phrase)
+                yield as_correction(record, row.records[0]) if row.records else record
 
 
 def _rows(

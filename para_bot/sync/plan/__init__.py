@@ -27,7 +27,8 @@ def plan(alignment: Alignment, fmt: Format, policy: Policy, memory: Memory) -> P
     if not alignment.has_state:
         blocks = [block.with_notes(*adoption_notes(block.row)) for block in blocks]
     contents = _contents(blocks, alignment.source, fmt)
-    return PagePlan(alignment.source, alignment.target, fmt, policy, tuple(blocks), contents, alignment.notes)
+    pages = alignment.source, alignment.target
+    return PagePlan(*pages, fmt, policy, tuple(blocks), contents, alignment.notes, alignment.removed)
 
 
 def _fitted(blocks: Sequence[BlockPlan], layout: Layout) -> list[BlockPlan]:

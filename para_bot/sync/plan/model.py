@@ -92,6 +92,7 @@ class PagePlan:
     blocks: tuple[BlockPlan, ...]  # in the order of the new translation
     contents: Mapping[int, ContentsItem]  # the blocks that are copied from a heading, by index
     notes: tuple[Note, ...]
+    removed: tuple[Row, ...]  # translations that go, as their source has
 
     def units_to_translate(self, index: int) -> tuple[UnitPlan, ...]:
         """Return the units of a block, unless it is copied from a heading."""

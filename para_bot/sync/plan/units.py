@@ -14,7 +14,7 @@ from para_bot.quality.score import PENALTIES
 from para_bot.results import Finding
 from para_bot.state.model import UnitRecord
 from para_bot.sync.align.model import Matched, Row
-from para_bot.sync.phrases import in_source_tags, record_of
+from para_bot.sync.phrases import as_correction, in_source_tags, record_of
 from para_bot.sync.plan.memory import Memory, Remembered
 from para_bot.sync.plan.model import Policy, UnitPlan, Unjudged
 from para_bot.sync.plan.segments import Revision, afresh
@@ -52,7 +52,8 @@ class CurrentUnit:
         if still_waits:
             return recorded
         # A person's edit finishes whatever was pending.
-        return structs.replace(record_of(self.old, phrase), terms=recorded.terms, tries=recorded.tries)
+        edited = as_correction(record_of(self.old, phrase), recorded)
+        return structs.replace(edited, terms=recorded.terms, tries=recorded.tries)
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from para_bot.results import Flagged, Note, Totals, Tried
+from para_bot.results import Change, Flagged, Note, Totals, Tried
 from para_bot.state.model import BlockRecord
 from para_bot.sync.plan.model import PagePlan
+from para_bot.sync.render.changes import changes
 from para_bot.sync.render.page import assemble
 from para_bot.sync.render.record import block_records, unit_totals
 from para_bot.sync.render.remarks import remarks
@@ -21,6 +22,7 @@ class PageUpdate:
     flagged: tuple[Flagged, ...]
     notes: tuple[Note, ...]
     tried: tuple[Tried, ...]
+    changes: tuple[Change, ...]
 
 
 def check_can_render(plan: PagePlan) -> None:
@@ -51,4 +53,5 @@ def render(plan: PagePlan, answers: Answers) -> PageUpdate:
         flagged=flagged,
         notes=plan.notes + notes,
         tried=tried,
+        changes=changes(plan, blocks),
     )

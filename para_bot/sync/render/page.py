@@ -1,7 +1,7 @@
 """Splices the rendered units into the page, and proves that the page still has its structure."""
 
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from para_bot.document.format import Layout, Placement
@@ -40,6 +40,14 @@ class RenderedBlock:
     @property
     def placement(self) -> Placement:
         return self.plan.placement(self.frame, [unit.text for unit in self.units])
+
+    def units_with_lines(self) -> Iterator[tuple[int, RenderedUnit]]:
+        """Yield each unit of a block that is shown, after its line in the finished page."""
+        line = self.parsed[0].line
+        for before, unit in zip(self.frame, self.units, strict=False):
+            line += before.count("\n")
+            yield line, unit
+            line += unit.text.count("\n")
 
 
 def assemble(plan: PagePlan, answers: Answers) -> tuple[str, list[RenderedBlock]]:

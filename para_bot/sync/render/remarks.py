@@ -32,14 +32,12 @@ def _flagged(block: RenderedBlock, line: int) -> Iterator[Flagged]:
     if block.withheld and (source := block.plan.row.new):
         yield Flagged(line, source.body.strip(), "", 0, True, (_NO_PLACE,))
         return
-    for before, unit in zip(block.frame, block.units, strict=False):
-        line += before.count("\n")
+    for own_line, unit in block.units_with_lines() if block.is_shown else ():
         if unit.findings:
             text, score = (unit.candidate, 0) if unit.is_refused else (unit.text, unit.record.score)
             yield Flagged(
-                line, unit.plan.unit.raw, text, score, unit.record.status == "pending", unit.findings
+                own_line, unit.plan.unit.raw, text, score, unit.record.status == "pending", unit.findings
             )
-        line += unit.text.count("\n")
 
 
 def _notes(block: RenderedBlock) -> Iterator[Note]:

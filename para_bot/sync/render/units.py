@@ -122,6 +122,7 @@ def _new_record(
         missed=tuple(t.fingerprint for t in terms if t.source in faulted or t.fingerprint in still_missed),
         in_doubt=any(finding.is_doubt for finding in findings) or (keeps_old_text and old.in_doubt),
         awaits_judge=any(part.awaits_judge for part in parts),
+        corrected="" if answers else old.corrected,
     )
 
 
