@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from para_bot.document.encoding import Encoding
-from para_bot.document.page import Block, Frame, Page, Unit, splice
+from para_bot.document.page import Block, Frame, Kind, Page, Unit, splice
 from para_bot.document.phrase import Phrase
 from para_bot.results import Finding
 
@@ -48,8 +48,17 @@ class ContentsItem(NamedTuple):
 class Landmarks(NamedTuple):
     """The features of a block's markup that a translation keeps, and that help to align it."""
 
+    kind: Kind  # as a reader sees it, so that an HTML element may be a paragraph
     shape: str  # the same for blocks of the same build, such as headings of one level
     marks: frozenset[str]  # code, link targets and ids
+
+
+class MergedSample(NamedTuple):
+    """A code sample that both the source and the translation changed."""
+
+    text: str
+    lost: bool  # whether it lacks something that the translation's had
+    was_current: bool  # whether the translation's had the source's change already
 
 
 class Embedded(NamedTuple):
@@ -104,6 +113,12 @@ class Layout(Protocol):
     def landmarks(self, block: Block) -> Landmarks:
         """Return the evidence in a block's markup, for aligning it without state."""
 
+    def comment_text(self, block: Block) -> str:
+        """Return the text inside a block that is one comment; empty for any other block."""
+
+    def is_quotation(self, block: Block) -> bool:
+        """Return whether a block cites someone else's words, which may rightly stay in their language."""
+
     def frame_words(self, frame: Frame) -> list[str]:
         """Return the words of a frame, so that frames compare without their spacing and bullets."""
 
@@ -118,6 +133,12 @@ class Layout(Protocol):
 
         Such a unit is a person's, like a cell of a column that they added, and must not be translated.
         """
+
+    def has_same_places(self, source: Block, target: Block) -> bool:
+        """Return whether two blocks have their units in the same places, such as a table's columns."""
+
+    def merge_sample(self, old: Block, new: Block, target: Block) -> MergedSample:
+        """Return the source's new code sample, with what people translated in the old one."""
 
     def merge_frame(self, old: Block, new: Block, target: Block) -> tuple[Frame, bool]:
         """Return the frame of `target` with the source's change made in it, and whether words were lost."""

@@ -14,8 +14,8 @@ from para_bot.formats.markdown.dialects.base import Dialect
 from para_bot.formats.markdown.fingerprint import fingerprint
 from para_bot.formats.markdown.inline.embedded import embedded
 from para_bot.formats.markdown.inline.entities import prose_entities
-from para_bot.formats.markdown.layout import containers, frames, gaps, indents, tables
-from para_bot.formats.markdown.layout.landmarks import block_landmarks
+from para_bot.formats.markdown.layout import containers, frames, gaps, indents, samples, tables
+from para_bot.formats.markdown.layout.landmarks import block_landmarks, comment_text, is_quotation
 from para_bot.formats.markdown.localise import localise
 from para_bot.formats.markdown.toc import contents_items
 from para_bot.formats.markdown.write import misfit, place_unit, wrap_unit, write_unit
@@ -32,10 +32,14 @@ class MarkdownProse:
 
 class MarkdownLayout:
     landmarks = staticmethod(block_landmarks)
+    comment_text = staticmethod(comment_text)
+    is_quotation = staticmethod(is_quotation)
     frame_words = staticmethod(frames.frame_words)
     fits_between = staticmethod(containers.fits_between)
     misplaced = staticmethod(tables.rows_without_table)
     fold_own_units = staticmethod(tables.fold_own_cells)
+    has_same_places = staticmethod(tables.has_same_places)
+    merge_sample = staticmethod(samples.merge_sample)
     merge_frame = staticmethod(frames.merge_frame)
     reindent = staticmethod(indents.reindent)
     fit = staticmethod(indents.fit)

@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from para_bot.document.digest import digest
 from para_bot.document.encoding import Encoding
-from para_bot.document.format import ContentsItem, Embedded, Landmarks, Layout, Placement, Prose, Relink
+from para_bot.document.format import ContentsItem, Embedded, Landmarks, Layout, MergedSample, Placement, Prose, Relink
 from para_bot.document.page import Block, Frame, Page, Unit
 from para_bot.document.phrase import Phrase
 from para_bot.formats.strings.encoding import decode_strings, split_line
@@ -24,7 +24,13 @@ class StringsLayout:
     """The encoding puts each value in its place, so there is next to nothing to arrange."""
 
     def landmarks(self, block: Block) -> Landmarks:
-        return Landmarks(block.name, frozenset())
+        return Landmarks(block.kind, block.name, frozenset())
+
+    def comment_text(self, block: Block) -> str:
+        return ""
+
+    def is_quotation(self, block: Block) -> bool:
+        return False
 
     def frame_words(self, frame: Frame) -> list[str]:
         value = "".join(frame).partition("\t")[2].strip()
@@ -38,6 +44,12 @@ class StringsLayout:
 
     def fold_own_units(self, target: Block, old: Block) -> Block:
         return target
+
+    def has_same_places(self, source: Block, target: Block) -> bool:
+        return len(source.units) == len(target.units)
+
+    def merge_sample(self, old: Block, new: Block, target: Block) -> MergedSample:
+        return MergedSample(new.body, lost=target.body != old.body, was_current=target.body == new.body)
 
     def merge_frame(self, old: Block, new: Block, target: Block) -> tuple[Frame, bool]:
         if old.frame == new.frame:

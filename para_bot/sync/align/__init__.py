@@ -1,15 +1,33 @@
 """Finds out which block of a translation stands for which block of its source."""
 
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
 from para_bot.document.format import Format
 from para_bot.document.page import Page
 from para_bot.results import Note
 from para_bot.state.model import UnitRecord
-from para_bot.sync.align.from_scratch import adopt, without_copies
+from para_bot.sync.align.copies import without_copies
+from para_bot.sync.align.definitions import with_definitions_for_new_text
+from para_bot.sync.align.doubts import Doubts
+from para_bot.sync.align.from_scratch import adopt
 from para_bot.sync.align.from_state import new_edits, recall
-from para_bot.sync.align.model import Alignment, Arrangement, OtherBranch, Untranslated, Version
-from para_bot.sync.align.notes import label_clashes, possible_doubles, removals
+from para_bot.sync.align.model import (
+    Alignment,
+    Arrangement,
+    Matched,
+    OldRow,
+    OtherBranch,
+    Question,
+    Untranslated,
+    Version,
+)
+from para_bot.sync.align.notes import label_clashes, removals
 from para_bot.sync.align.to_new_source import advance
 from para_bot.sync.align.two_branches import merge_branches
+
+# Says of each text whether it means the same as the source block beside it, by the question's key.
+Judge = Callable[[Sequence[Question]], Mapping[tuple[str, str], bool]]
 
 
 def align(
@@ -20,47 +38,62 @@ def align(
     *,
     other: OtherBranch | None = None,
     keep_copies: bool = False,
+    keep_removed: bool = False,
+    judge: Judge | None = None,
 ) -> Alignment:
     """Return the rows that pair the blocks of `translation` with those of `source` as it is now.
 
     The translation is first aligned with the source that it was made from, by its state or else from
     scratch. Those rows are then carried to the new source, and merged with the `other` branch's.
 
-    `length_ratio` is how much longer than its source a translation usually is. A page without state that
-    is mostly a copy of its source counts as not translated yet, unless `keep_copies`.
+    `length_ratio` is how much longer than its source a translation usually is. Copies of the source count as
+    not translated yet, unless `keep_copies`. With `keep_removed`, a person's text outlives its source.
     """
-    arrangement, edits = _align_version(source, translation, fmt, length_ratio)
     notes: list[Note] = []
-    if not translation.state and not keep_copies:
-        arrangement, notes = without_copies(arrangement, fmt.layout)
+    edits: list[UnitRecord] = []
+
+    def arranged(version: Version) -> Arrangement:
+        if not version.page.blocks:
+            return Arrangement(tuple(map(Untranslated, source.blocks)))
+        old_rows = _old_rows(source, version, fmt, length_ratio)
+        edits.extend(new_edits(old_rows, source))
+        arrangement = advance(old_rows, source, fmt, length_ratio, keep_removed=keep_removed)
+        doubts = Doubts(fmt.layout, length_ratio, adopted=not version.state)
+        questions = list(doubts.questions(arrangement.rows)) if judge else []
+        rows = doubts.resolve(arrangement.rows, judge(questions) if judge and questions else {})
+        if not keep_copies:
+            rows, copy_notes = without_copies(rows, fmt.layout, has_state=bool(version.state))
+            notes.extend(copy_notes)
+        return replace(arrangement, rows=tuple(with_definitions_for_new_text(rows)))
+
+    arrangement = arranged(translation)
     if other:
-        other_arrangement, other_edits = _align_version(source, other.version, fmt, length_ratio)
-        arrangement, clashes = merge_branches(arrangement, other_arrangement, other.ancestor, fmt)
-        edits += other_edits
+        arrangement, clashes = merge_branches(arrangement, arranged(other.version), other.ancestor, fmt)
         notes += clashes
     notes += removals(arrangement.removed)
-    if translation.state:
-        notes += possible_doubles(arrangement.rows)
     notes += label_clashes(arrangement.rows)
     return Alignment(
         source,
         translation.page,
         arrangement.rows,
         arrangement.removed,
-        edits,
+        tuple(edits),
         tuple(notes),
         has_state=translation.state is not None,
     )
 
 
-def _align_version(
-    source: Page, version: Version, fmt: Format, length_ratio: float
-) -> tuple[Arrangement, tuple[UnitRecord, ...]]:
-    """Return one version's rows for `source`, and the units that people edited since its state."""
-    if not version.page.blocks:
-        return Arrangement(tuple(map(Untranslated, source.blocks))), ()
+def _old_rows(source: Page, version: Version, fmt: Format, length_ratio: float) -> list[OldRow]:
+    """Return a version's rows against the source that it was made from."""
     if version.state:
-        old_rows = recall(version.state, source, version.page, fmt, length_ratio)
-    else:
-        old_rows = adopt(version.base or source, version.page, fmt.layout, length_ratio)
-    return advance(old_rows, source, fmt.layout, length_ratio), tuple(new_edits(old_rows))
+        return recall(version.state, source, version.page, fmt, length_ratio)
+    rows = adopt(version.base or source, version.page, fmt, length_ratio)
+    if not version.at_base:
+        return rows
+    unedited = set(map(fmt.fingerprint, version.at_base.blocks))
+    return [
+        replace(row, edited=True)
+        if isinstance(row, Matched) and not unedited.issuperset(map(fmt.fingerprint, row.target))
+        else row
+        for row in rows
+    ]

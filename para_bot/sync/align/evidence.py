@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from para_bot.document.format import Layout
-from para_bot.document.page import Block
+from para_bot.document.page import Block, Kind
 from para_bot.similarity import likeness, stems
 
 SURE = 4.0  # a score that length and shape cannot reach without shared code, links, numbers or names
 _IMPOSSIBLE = -100.0
 # Log-odds for each clue of `Evidence.clues`, as `benchmarks/alignment.py --fit` gives them.
 WEIGHTS = (0.4, -0.8, -0.7, -1.0, -0.4, 2.1, -1.5, 1.8, -1.7, -0.1, -0.4, -0.4, 1.3)
-_PUNCTUATION = str.maketrans("。：？！…（«„“「", '.:?!.(""""')
+_PUNCTUATION = str.maketrans("。：？؟！…（«„“「", '.:??!.(""""', "\u200e\u200f\u202b\u202c")
 _SYMBOL = re.compile("[0-9]+|[\u2190-\u2bff\U0001f000-\U0001faff]")
 _SENTENCE_END = re.compile(r"[.?!](?![A-Za-z0-9.])")
 
@@ -24,6 +24,7 @@ class Traits:
     """What a block has that translating does not change much."""
 
     block: Block
+    kind: Kind  # as a reader sees it
     shape: str
     marks: frozenset[str]  # code, link targets, ids, numbers and emoji
     words: frozenset[str]  # see `stems`
@@ -34,14 +35,13 @@ class Traits:
     @classmethod
     def of(cls, block: Block, layout: Layout) -> "Traits":
         prose = block.wording
-        shape, marks = layout.landmarks(block)
+        kind, shape, marks = layout.landmarks(block)
         plain = prose.translate(_PUNCTUATION).rstrip()
         tags = sum(tag.kind != "char" for unit in block.units for tag in unit.phrase.tags.values())
         counts = len(_SENTENCE_END.findall(plain)), plain.count("(") + ('"' in plain), tags
         ending = plain[-1:] if plain[-1:] in ".:?!" else ""
-        return cls(
-            block, shape, marks.union(_SYMBOL.findall(prose)), stems(prose), len(prose), ending, counts
-        )
+        marks = marks.union(_SYMBOL.findall(prose))
+        return cls(block, kind, shape, marks, stems(prose), len(prose), ending, counts)
 
     def __add__(self, other: "Traits") -> "Traits":
         """Return the traits of two paragraphs read as one."""
@@ -75,9 +75,9 @@ class Evidence:
 
     def score(self, a: Traits, b: Traits) -> float:
         """Return the log-odds that `b` translates `a`."""
-        if a.block.kind != b.block.kind or a.block.name != b.block.name:
+        if a.kind != b.kind or a.block.name != b.block.name:
             return _IMPOSSIBLE
-        if a.block.is_keyed:
+        if a.block.is_keyed or (a.block.units and a.block.label and a.block.label == b.block.label):
             return SURE + 1
         if not a.block.units and not b.block.units:
             alike = 1.0 if a.block.key == b.block.key else likeness(a.block.body, b.block.body) * 0.9

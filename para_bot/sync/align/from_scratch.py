@@ -1,16 +1,18 @@
 """Aligns a translation that has no state with its source: by structure, code, links, numbers and length."""
 
+from bisect import bisect
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 
-from para_bot.document.format import Layout
-from para_bot.document.page import Page
-from para_bot.results import Note
-from para_bot.sequences import Pairs, contested, gaps, in_order
-from para_bot.similarity import adds_words
+from para_bot.document.format import Format, Layout
+from para_bot.document.page import Block, Page
+from para_bot.sequences import Pairs, Scorer, contested, gaps, in_order
 from para_bot.sync.align.containers import snap_container_edges
 from para_bot.sync.align.evidence import SURE, Evidence, Traits
-from para_bot.sync.align.model import Added, Arrangement, Joined, Matched, OldRow, Row, Untranslated
+from para_bot.sync.align.model import Added, Joined, Matched, OldRow, Omitted, Untranslated
+from para_bot.sync.align.quotes import Quotes, find_quotes
 
 # Log-odds, as `Evidence` gives them.
 _RUN_BONUS = 1.25  # for a pair that directly follows another
@@ -18,97 +20,112 @@ _BAR = 0.5  # what a pair needs, with what its neighbours lend it
 _DOUBT = 1.0  # a pair under this, beside a block that found no partner, is a guess
 _MARGIN = 2.0  # and so is one whose alignment leads the next best by less than this
 _JOIN_GAIN = 3.0  # how much better a pair must be with one more paragraph, to take it
-_BAR_IN_PLACE = -6  # what a pair needs where both sides have equally many blocks left
-_BAR_FOR_GUESS = -3  # and where they have not
+_BAR_IN_PLACE = -6  # what a pair needs to be certain where both sides have the same kinds of block left
+_BAR_FOR_GUESS = -3  # and to be a guess where they have not
+_QUOTED = 8.0  # for a block that stands with the comment which quotes its source, and against any other
 # Shares of a page.
-_IN_STEP = 0.9  # of blocks that are paired, above which a translation is taken to follow its source
+_IN_STEP = 0.75  # of blocks that are paired, above which a translation is taken to follow its source
 _ADDS_LITTLE = 0.95  # of its own blocks that have a place in the source, for the same
-_MOSTLY_COPIED = 0.6  # of its prose that is still the source's
 
-_WAS_COPY = "This was still in the source language."
+_OTHER_VERSION = "The comment beside this text quotes another version of the source."
 
 
-def adopt(source: Page, target: Page, layout: Layout, length_ratio: float) -> list[OldRow]:
+def adopt(source: Page, target: Page, fmt: Format, length_ratio: float) -> list[OldRow]:
     """Return the rows in the translation's order. All of its text counts as a person's."""
-    evidence = Evidence(source.blocks, target.blocks, layout, length_ratio)
-    body, guessed = _body_pairs(evidence)
-    pairs = dict(_key_pairs(source, target) + body)
-    joined, split, doubted = _read_gaps(evidence, body, pairs)
-    unpaired: dict[int, list[OldRow]] = {}  # source blocks, by the translated block that they follow
+    quotes = find_quotes(source.blocks, target.blocks, fmt)
+    asides = _asides(source.blocks, target.blocks, fmt.layout)
+    shown = [block for block in target.blocks if block.line not in asides]
+    evidence = Evidence(source.blocks, shown, fmt.layout, length_ratio)
+    body, guessed = _body_pairs(evidence, quotes)
+    pairs = dict(_key_pairs(source.blocks, shown) + body)
+    joined, split, doubted = _read_gaps(evidence, body, pairs, asides)
+    defined = {block.label for block in target.blocks if block.label}
+    has_front_matter = any(block.role == "opens keys" for block in source.blocks)
+    unpaired: dict[int, list[OldRow]] = {}  # source blocks, by the line of the block that they follow
     matched: dict[int, Matched] = {}
-    j = -1
+    line = 0
     for i, block in enumerate(source.blocks):
+        quote = quotes.get(block.line)
         if i in pairs:
             j = pairs[i]
-            blocks = target.blocks[j : j + 2 if j + 1 in split else j + 1]
-            certain = i not in guessed and i not in doubted
-            matched[j] = Matched(block, block, blocks, by_person=True, certain=certain)
+            blocks, line = tuple(shown[j : j + 2 if j + 1 in split else j + 1]), shown[j].line
+            certain = i not in guessed and (i not in doubted or bool(quote))
+            misfit = _OTHER_VERSION if quote and not quote.is_of(block) else ""
+            matched[line] = Matched(block, block, blocks, by_person=True, certain=certain, misfit=misfit)
+        elif i in joined:
+            unpaired.setdefault(line, []).append(Joined(block, block))
+        elif quote or block.label in defined or (block.is_keyed and has_front_matter):
+            unpaired.setdefault(line, []).append(Omitted(block, block, edited=bool(quote)))
         else:
-            unpaired.setdefault(j, []).append(Joined(block, block) if i in joined else Untranslated(block))
-    rows = unpaired.get(-1, [])
-    for j, block in enumerate(target.blocks):
-        if j not in split:
-            rows += [matched.get(j) or Added((block,), edited=True), *unpaired.get(j, [])]
+            unpaired.setdefault(line, []).append(Untranslated(block))
+    rows, split_off = unpaired.get(0, []), {shown[j].line for j in split}
+    for block in target.blocks:
+        if block.line not in split_off:
+            rows += [matched.get(block.line) or Added((block,), edited=True), *unpaired.get(block.line, [])]
     return rows
 
 
-def without_copies(arrangement: Arrangement, layout: Layout) -> tuple[Arrangement, list[Note]]:
-    """Return the rows with copies of the source handed to the bot, if the page is mostly such copies.
-
-    Some generators tell people to start a language by copying the source. A copy's row is given the copy
-    as its old source, so that it is planned like any text that the bot has not translated yet. In a file of
-    strings every copy is handed over, since tools fill new keys with the source.
-    """
-    prose = [row for row in arrangement.rows if isinstance(row, Matched) and _has_simple_prose(row)]
-    copies = [row for row in prose if row.old.wording == row.target[0].wording]
-    if _length(copies) <= _MOSTLY_COPIED * _length(prose):
-        copies = [row for row in copies if row.old.units[0].setting == "string"]
-    released: dict[Row, Row] = {}
-    notes = []
-    for row in copies:
-        old, copy = row.old, row.target[0]
-        if old.key != copy.key or adds_words(layout.frame_words(copy.frame), layout.frame_words(old.frame)):
-            notes.append(Note("replaced", _WAS_COPY, text=copy.body, source=old.body))
-        released[row] = replace(row, old=copy, by_person=False, certain=True)
-    return replace(arrangement, rows=tuple(released.get(row, row) for row in arrangement.rows)), notes
+def _asides(source: Sequence[Block], target: Sequence[Block], layout: Layout) -> set[int]:
+    """Return the lines of the translation's own comments, which translate nothing and part nothing."""
+    shared = {block.key for block in source}
+    return {block.line for block in target if block.key not in shared and layout.comment_text(block)}
 
 
-def _has_simple_prose(row: Matched) -> bool:
-    return bool(row.old.units) and len(row.target) == 1
-
-
-def _length(rows: list[Matched]) -> int:
-    return sum(len(row.old.wording) for row in rows)
-
-
-def _key_pairs(source: Page, target: Page) -> Pairs:
+def _key_pairs(source: Sequence[Block], target: Sequence[Block]) -> Pairs:
     """Return the pairs of front-matter keys, which go by name and in any order."""
-    places = {block.name: j for j, block in enumerate(target.blocks) if block.is_keyed}
+    places = {block.name: j for j, block in enumerate(target) if block.is_keyed}
     pairs = []
-    for i, block in enumerate(source.blocks):
+    for i, block in enumerate(source):
         if block.is_keyed and block.name in places:
             pairs.append((i, places.pop(block.name)))
     return pairs
 
 
-def _body_pairs(evidence: Evidence) -> tuple[Pairs, set[int]]:
+def _body_pairs(evidence: Evidence, quotes: Quotes) -> tuple[Pairs, set[int]]:
     """Return the pairs of all other blocks, and the source blocks whose partner could as well be another."""
     source, target = evidence.source, evidence.target
     left, right = _unkeyed(source, range(len(source))), _unkeyed(target, range(len(target)))
-    gain = cache(lambda i, j: evidence(i, j) - _BAR)
-    best = dict(in_order(left, right, gain, _RUN_BONUS))
+
+    def attempt(score: Scorer) -> tuple[float, Scorer, Scorer, Pairs]:
+        gain = cache(lambda i, j: score(i, j) - _BAR)
+        found = in_order(left, right, gain, _RUN_BONUS)
+        return sum(gain(i, j) for i, j in found), score, gain, found
+
+    _, score, gain, best = max(map(attempt, _scorers(evidence, quotes)), key=lambda each: each[0])
     shapes, blocks = [traits.shape for traits in target], [traits.block for traits in target]
-    pairs = sorted(snap_container_edges(best, shapes, blocks).items())
+    pairs = sorted(snap_container_edges(dict(best), shapes, blocks).items())
     same_shape = [source[i].shape for i in left] == [shapes[j] for j in right]
     ambiguous = set() if same_shape else contested(left, right, gain, _RUN_BONUS, _MARGIN)
-    guessed = {i for i, j in pairs if i in ambiguous and source[i].block.units and evidence(i, j) < SURE}
+    guessed = {i for i, j in pairs if i in ambiguous and source[i].block.units and score(i, j) < SURE}
     in_place, guesses = _pairs_by_place(evidence, pairs)
     # Where a translation adds next to nothing, a block of the right kind in the right place is a free
     # rendering, however much the source has grown since.
-    if len(pairs) + len(in_place) + len(guesses) >= _ADDS_LITTLE * len(right):
-        return sorted(pairs + in_place + guesses), guessed | {i for i, _ in guesses}
-    in_step = same_shape or len(pairs) >= _IN_STEP * max(len(left), len(right))
-    return sorted(pairs + in_place) if in_step else pairs, guessed
+    adds_little = len(pairs) + len(in_place) + len(guesses) >= _ADDS_LITTLE * len(right)
+    in_step = adds_little or same_shape or len(pairs) >= _IN_STEP * max(len(left), len(right))
+    guesses = guesses if adds_little else []
+    guessed.update(i for i, _ in guesses)
+    guessed.update(i for i, j in in_place if not (in_step and _fits_in_place(evidence, i, j)))
+    return sorted(pairs + in_place + guesses), guessed
+
+
+def _scorers(evidence: Evidence, quotes: Quotes) -> list[Scorer]:
+    """Return a scorer for each way to read the comments: as before their translations, or as after them."""
+    if not quotes:
+        return [evidence]
+    comments = sorted({quote.comment.line for quote in quotes.values()})
+    above = [bisect(comments, traits.block.line) for traits in evidence.target]  # how many comments
+    numbers = {line: n for n, line in enumerate(comments)}
+
+    def scorer(passed: int) -> Scorer:
+        def score(i: int, j: int) -> float:
+            if not (quote := quotes.get(evidence.source[i].block.line)):
+                return evidence(i, j)
+            is_beside = numbers[quote.comment.line] + passed == above[j]
+            return evidence(i, j) + (_QUOTED if is_beside else -_QUOTED)
+
+        return score
+
+    return [scorer(1), scorer(0)]
 
 
 def _unkeyed(side: list[Traits], indices: range) -> list[int]:
@@ -116,29 +133,41 @@ def _unkeyed(side: list[Traits], indices: range) -> list[int]:
     return [n for n in indices if not side[n].block.is_keyed]
 
 
-def _pairs_by_place(evidence: Evidence, pairs: Pairs) -> tuple[Pairs, Pairs]:
-    """Return more pairs from the gaps that are equally long on both sides, and guesses from the others."""
+def _fits_in_place(evidence: Evidence, i: int, j: int) -> bool:
+    a, b = evidence.source[i], evidence.target[j]
+    return (a.kind == "heading" and a.shape == b.shape) or evidence(i, j) > _BAR_IN_PLACE
 
-    def fits_in_place(i: int, j: int) -> bool:
-        a, b = evidence.source[i], evidence.target[j]
-        same_level = bool(a.block.heading and b.block.heading) and a.shape == b.shape
-        return same_level or evidence(i, j) > _BAR_IN_PLACE
+
+def _pairs_by_place(evidence: Evidence, pairs: Pairs) -> tuple[Pairs, Pairs]:
+    """Return more pairs from the gaps with the same kinds of block on both sides, and guesses from the others.
+
+    If that is so only for the prose, the rest is passed over: it may be a wrapper that sets the direction.
+    """
+    source, target = evidence.source, evidence.target
 
     def guess(i: int, j: int) -> float:
-        return -1 if evidence.source[i].block.is_container_edge else evidence(i, j) - _BAR_FOR_GUESS
+        return -1 if source[i].block.is_container_edge else evidence(i, j) - _BAR_FOR_GUESS
+
+    def are_alike(left: list[int], right: list[int]) -> bool:
+        return [source[i].kind for i in left] == [target[j].kind for j in right]
 
     in_place: Pairs = []
     guesses: Pairs = []
-    for these, those in gaps(pairs, len(evidence.source), len(evidence.target)):
-        left, right = _unkeyed(evidence.source, these), _unkeyed(evidence.target, those)
-        if len(left) == len(right):
-            in_place += [(i, j) for i, j in zip(left, right, strict=True) if fits_in_place(i, j)]
+    for these, those in gaps(pairs, len(source), len(target)):
+        left, right = _unkeyed(source, these), _unkeyed(target, those)
+        prose = [i for i in left if source[i].block.units], [j for j in right if target[j].block.units]
+        if are_alike(left, right):
+            in_place += zip(left, right, strict=True)
+        elif prose[0] and are_alike(*prose):
+            in_place += zip(*prose, strict=True)
         else:
             guesses += in_order(left, right, guess)
     return in_place, guesses
 
 
-def _read_gaps(evidence: Evidence, body: Pairs, pairs: dict[int, int]) -> tuple[set[int], set[int], set[int]]:
+def _read_gaps(
+    evidence: Evidence, body: Pairs, pairs: dict[int, int], asides: set[int]
+) -> tuple[set[int], set[int], set[int]]:
     """Return what the unpaired blocks say about the pairs beside them.
 
     That is the source paragraphs that were joined to the one before, the translated paragraphs that were
@@ -150,14 +179,17 @@ def _read_gaps(evidence: Evidence, body: Pairs, pairs: dict[int, int]) -> tuple[
     doubted: set[int] = set()
     for these, those in gaps(body, len(source), len(target)):
         before, after = (these.start - 1, those.start - 1), (these.stop, those.stop)
-        one_sided = bool(these) != bool(those)
-        if one_sided and before in pairs.items() and _runs_on(evidence, *before, in_source=bool(these)):
+        may_run_on = bool(these) != bool(those) and before in pairs.items()
+        if may_run_on and those:
+            lines = range(target[those.start - 1].block.line, target[those.start].block.line)
+            may_run_on = asides.isdisjoint(lines)
+        if may_run_on and _runs_on(evidence, *before, in_source=bool(these)):
             joined.update(these[:1])
             split.update(those[:1])
             continue
-        spare_kinds = {source[i].block.kind for i in these} | {target[j].block.kind for j in those}
+        spare_kinds = {source[i].kind for i in these} | {target[j].kind for j in those}
         for i, j in (before, after):
-            if pairs.get(i) == j and source[i].block.kind in spare_kinds and evidence(i, j) < _DOUBT:
+            if pairs.get(i) == j and source[i].kind in spare_kinds and evidence(i, j) < _DOUBT:
                 doubted.add(i)
     return joined, split, doubted
 

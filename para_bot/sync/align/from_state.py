@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from para_bot.document.format import Format
 from para_bot.document.page import Block, Page
+from para_bot.similarity import ALIKE, likeness
 from para_bot.state.model import BlockRecord, PageState, UnitRecord
 from para_bot.sync.align.model import Added, Joined, Matched, OldRow, Omitted, Untranslated
 from para_bot.sync.align.reread import reread, settle
@@ -20,13 +21,20 @@ def recall(state: PageState, source: Page, target: Page, fmt: Format, length_rat
     recorded = sorted(now.recorded, key=lambda each: each.record.place)
     fingerprints = [fmt.fingerprint(block) for block in now.target]
     rows = _rows(recorded, now.target, fingerprints, find_records(recorded, now.target, fingerprints))
-    return settle(rows, now.unsettled, fmt.layout, length_ratio) if now.unsettled else rows
+    return settle(rows, now.unsettled, fmt, length_ratio) if now.unsettled else rows
 
 
-def new_edits(rows: Sequence[OldRow]) -> Iterator[UnitRecord]:
-    """Yield a record for each block of one unit that a person rewrote since the state was written."""
+def new_edits(rows: Sequence[OldRow], source_now: Page) -> Iterator[UnitRecord]:
+    """Yield a record for each block of one unit that a person rewrote since the state was written.
+
+    A block that is only reworded in `source_now` has none, since the edit may translate the new words.
+    """
+    present = {block.key for block in source_now.blocks}
     for row in rows:
         if isinstance(row, Matched) and row.edited and row.certain and len(row.target) == 1:
+            others = () if row.old.key in present else source_now.blocks
+            if any(likeness(row.old.wording, block.wording) >= ALIKE for block in others):
+                continue
             source, translation = row.old.units, row.target[0].units
             if len(source) == len(translation) == 1 and source[0].plain != translation[0].plain:
                 record = record_of(source[0].phrase, translation[0].phrase)
@@ -46,7 +54,8 @@ def _rows(
     for n, (record, old) in enumerate(recorded):
         if span := spans.get(n):
             edited = tuple(fingerprints[span.start : span.stop]) != record.seen
-            certain = found.certain.get(n, record.link != "unsure")
+            is_answer = edited and any(unit.status == "stale" for unit in record.units)
+            certain = found.certain.get(n, record.link != "unsure" or is_answer)
             row = _row_with_blocks(
                 record, old, tuple(blocks[span.start : span.stop]), edited=edited, certain=certain
             )
@@ -79,7 +88,7 @@ def _row_with_blocks(
 ) -> Matched | Added:
     by_person = record.person or edited
     if not old:
-        return Added(target, by_person, edited)
+        return Added(target, by_person, edited, () if edited else record.units)
     return Matched(old, old, target, by_person, edited, certain, record.units, record.excerpt)
 
 
@@ -87,6 +96,8 @@ def _row_without_blocks(record: BlockRecord, old: Block, *, joined: bool) -> Joi
     """Return the row of a source block that has no block of its own in the translation."""
     if record.link == "missing":
         return Untranslated(old)
+    if record.link == "unsure" and not record.seen:
+        return Omitted(old, old, unsure=True)
     edited = bool(record.seen)  # it still had one when the state was written
     case = Joined if joined else Omitted
     return case(old, old, record.person or edited, edited, record.units)

@@ -4,8 +4,9 @@ Every row has the same attributes, which are constants where its case leaves no 
 source block that `target` translates, and `new` is that block as the source has it now.
 """
 
-from dataclasses import dataclass
-from typing import ClassVar
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar, NamedTuple
 
 from para_bot.document.page import Block, Page, text_of
 from para_bot.results import Note
@@ -36,6 +37,7 @@ class Matched:
     records: tuple[UnitRecord, ...] = ()
     excerpt: str = ""  # what the translation said when the state was written, if `records` lack some of it
     joined: tuple[Joined, ...] = ()  # further paragraphs that `target` translates
+    misfit: str = ""  # why the translation does not seem to say what `old` says, if that has just come out
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -52,13 +54,14 @@ class Untranslated:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Omitted:
-    """A source block whose translation a person deleted."""
+    """A source block whose translation a person deleted, or never made."""
 
     old: Block
     new: Block
     by_person: bool = True
     edited: bool = False
     records: tuple[UnitRecord, ...] = ()
+    unsure: bool = False  # the bot leaves it out, since a person's text in its place may translate it
     target: ClassVar[tuple[Block, ...]] = ()
 
 
@@ -69,9 +72,10 @@ class Added:
     target: tuple[Block, ...]
     by_person: bool = True
     edited: bool = False
+    records: tuple[UnitRecord, ...] = ()  # a stale one, while it waits for a person after losing its source
+    lost: Block | None = None  # that source, if it has just gone
     old: ClassVar[None] = None
     new: ClassVar[None] = None
-    records: ClassVar[tuple[UnitRecord, ...]] = ()
 
 
 Row = Matched | Untranslated | Omitted | Added
@@ -87,6 +91,18 @@ class Version:
     page: Page
     state: PageState | None = None
     base: Page | None = None
+    at_base: Page | None = None  # the translation as it was then, if people have edited it since
+
+
+class Question(NamedTuple):
+    """Whether a block of the translation means the same as one of the source."""
+
+    source: Block
+    text: Block
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.source.key, self.text.key
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,6 +148,33 @@ def sources_of(row: Row) -> list[Block]:
 def translation_of(row: Row) -> str:
     """Return a row's text in the translation as it was read."""
     return text_of(row.target)
+
+
+def with_joined(old_rows: Sequence[OldRow]) -> list[Row]:
+    """Return the rows with each joined paragraph inside the row that holds its text, or else omitted."""
+    rows: list[Row] = []
+    for row in old_rows:
+        previous = rows[-1] if rows else None
+        if not isinstance(row, Joined):
+            rows.append(row)
+        elif isinstance(previous, Matched) and previous.old.is_paragraph:
+            rows[-1] = replace(previous, joined=(*previous.joined, row))
+        else:
+            rows.append(Omitted(row.old, row.old, row.by_person, row.edited, row.records))
+    return rows
+
+
+def is_outdated(row: Row) -> bool:
+    """Return whether the source of a row's translation has changed."""
+    if not isinstance(row, Matched):
+        return False
+    versions = [(row.old, row.new), *((part.old, part.new) for part in row.joined)]
+    return any(not new or new.key != old.key for old, new in versions)
+
+
+def is_unsure(row: Row) -> bool:
+    """Return whether a source block is left out only because the page may have its translation already."""
+    return isinstance(row, Omitted) and row.unsure
 
 
 def is_guess(row: Row) -> bool:

@@ -3,25 +3,27 @@
 from collections.abc import Container, Sequence
 from itertools import pairwise
 
-from para_bot.document.format import Layout
+from para_bot.document.format import Format, Layout
 from para_bot.document.page import Page, Role
 from para_bot.sync.align.containers import first_unclosed
 from para_bot.sync.align.model import Added, Omitted, Row, Untranslated, joined_of, sources_of
+from para_bot.sync.align.quotes import find_quotes
 
 _Attached = dict[Row | None, list[Added]]  # additions by the row that they move with; None is the page's top
 
 
 def in_translation_order(
-    rows: Sequence[Row], unmoved: Container[int], source: Page, layout: Layout
+    rows: Sequence[Row], unmoved: Container[int], source: Page, fmt: Format
 ) -> list[Row]:
     """Return `rows` in order, with a new row for each block of `source` that they lack.
 
     A row keeps its place in the translation if `unmoved` has the line of its old source. What is new or
-    has moved follows its neighbour in the source. A person's addition goes with the block before it.
+    has moved follows its neighbour in the source. A person's addition goes with the block before it,
+    unless it is a comment that quotes the source of the next.
     """
     fixed = [row for row in rows if any(line in unmoved for line in _old_lines(row))]
     following = _following(rows, set(fixed), source)
-    before, after = _attach_additions(rows)
+    before, after = _attach_additions(rows, _leading_comments(rows, fmt))
     order = list(following.get(None, []))
     for row in fixed:
         run = [row, *following.get(row, [])]
@@ -29,7 +31,7 @@ def in_translation_order(
         for this, inserted in pairwise(run):
             # A note below a table or a list stays below it when that grows.
             additions = after.get(this, [])
-            inside = _count_between(this, inserted, additions, layout)
+            inside = _count_between(this, inserted, additions, fmt.layout)
             after[this], after[inserted] = additions[:inside], after.get(inserted, []) + additions[inside:]
     ordered: list[Row] = [*after.get(None, [])]
     for row in order:
@@ -84,8 +86,19 @@ def _following(rows: Sequence[Row], fixed: set[Row], source: Page) -> dict[Row |
     return following
 
 
-def _attach_additions(rows: Sequence[Row]) -> tuple[_Attached, _Attached]:
-    """Return the additions that go before a row, as they open a container around it, and those after one."""
+def _leading_comments(rows: Sequence[Row], fmt: Format) -> set[int]:
+    """Return the lines of the comments that quote the source of a translation below them."""
+    added = [row.target[0] for row in rows if isinstance(row, Added)]
+    quotes = find_quotes([row.old for row in rows if row.old], added, fmt)
+    places = ((quotes.get(row.old.line), row.target[0]) for row in rows if row.old and row.target)
+    return {quote.comment.line for quote, text in places if quote and quote.comment.line < text.line}
+
+
+def _attach_additions(rows: Sequence[Row], leading: Container[int]) -> tuple[_Attached, _Attached]:
+    """Return the additions that go before a row, and those after one.
+
+    The former open a container around it, or start with a comment whose line is in `leading`.
+    """
     before: _Attached = {}
     after: _Attached = {}
     previous: Row | None = None
@@ -95,9 +108,11 @@ def _attach_additions(rows: Sequence[Row]) -> tuple[_Attached, _Attached]:
             after.setdefault(previous, []).append(row)
             closers_to_come -= row.target[0].role == "closes"
         elif row.target:
-            if closers_to_come and (additions := after.get(previous)):
-                opener = first_unclosed([addition.target[0] for addition in additions])
-                after[previous], before[row] = additions[:opener], additions[opener:]
+            if additions := after.get(previous):
+                blocks = [addition.target[0] for addition in additions]
+                opener = first_unclosed(blocks) if closers_to_come else len(blocks)
+                cut = min([opener, *(n for n, block in enumerate(blocks) if block.line in leading)])
+                after[previous], before[row] = additions[:cut], additions[cut:]
             previous = row
     return before, after
 

@@ -11,7 +11,7 @@ from itertools import pairwise
 from msgspec import structs
 
 from para_bot.document.digest import digest
-from para_bot.document.format import Format, Layout
+from para_bot.document.format import Format
 from para_bot.document.page import Block, Page
 from para_bot.document.phrase import Phrase
 from para_bot.state.model import BlockRecord, PageState, UnitRecord
@@ -71,7 +71,7 @@ def reread(state: PageState, old: Page, target: Page, fmt: Format) -> Reread:
     return Reread([each for _, each in recorded], staying, unsettled)
 
 
-def settle(rows: Sequence[OldRow], unsettled: dict[int, bool], layout: Layout, ratio: float) -> list[OldRow]:
+def settle(rows: Sequence[OldRow], unsettled: dict[int, bool], fmt: Format, ratio: float) -> list[OldRow]:
     """Return the rows with each run of `Reread.unsettled` blocks aligned with the person's text after it."""
     result: list[OldRow] = []
     sources: list[Block] = []
@@ -84,7 +84,7 @@ def settle(rows: Sequence[OldRow], unsettled: dict[int, bool], layout: Layout, r
             own += row.target
             continue
         if own:
-            result += adopt(Page(tuple(sources)), Page(tuple(own)), layout, ratio)
+            result += adopt(Page(tuple(sources)), Page(tuple(own)), fmt, ratio)
         else:
             result += [
                 Omitted(each, each) if unsettled[each.line] else Untranslated(each) for each in sources

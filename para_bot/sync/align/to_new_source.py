@@ -1,13 +1,16 @@
 """Carries the rows from the source that was translated to the source as it is now."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from para_bot.document.format import Layout
+from para_bot.document.format import Format, Layout
 from para_bot.document.page import Block, Page
 from para_bot.sequences import longest_in_order, match
 from para_bot.similarity import ALIKE, RELATED, likeness
-from para_bot.sync.align.additions import with_needed_definitions, with_own_translations
+from para_bot.state.model import UnitRecord
+from para_bot.sync.align.definitions import with_needed_definitions
+from para_bot.sync.align.updates import with_peoples_updates
+from para_bot.tags import strip_tags
 from para_bot.sync.align.containers import snap_container_edges
 from para_bot.sync.align.model import (
     Added,
@@ -19,6 +22,7 @@ from para_bot.sync.align.model import (
     Row,
     Untranslated,
     sources_of,
+    with_joined,
 )
 from para_bot.sync.align.order import in_translation_order, keys_on_top
 
@@ -27,36 +31,68 @@ _SAME_PLACE_BONUS = 0.35  # more than `RELATED`, so that such blocks pair with n
 _MARKUP_PENALTY = 0.1  # markup is alike in many blocks, so it tells less than prose
 
 
-def advance(old_rows: Sequence[OldRow], source: Page, layout: Layout, length_ratio: float) -> Arrangement:
-    """Return a row for every block of `source` and for every addition, and the translations that go."""
+def advance(
+    old_rows: Sequence[OldRow], source: Page, fmt: Format, length_ratio: float, *, keep_removed: bool
+) -> Arrangement:
+    """Return a row for every block of `source` and for every addition, and the translations that go.
+
+    With `keep_removed`, a person's text whose source is gone stays, and waits for a person.
+    """
     placed = [row for row in old_rows if not isinstance(row, Untranslated)]  # those are as good as new
     old = sorted((row.old for row in placed if row.old), key=lambda block: block.line)
-    pairs = _pair_sources(old, source.blocks)
+    kept_in_place = {row.old.line for row in placed if keep_removed and row.old and row.by_person}
+    pairs = _pair_sources(old, source.blocks, kept_in_place)
     successors = {old[i].line: source.blocks[j] for i, j in pairs.items()}
     unmoved = {old[i].line for i, _ in longest_in_order(pairs)}
-    carried = with_needed_definitions(list(_carried(_with_joined(placed), successors)))
     rows: list[Row] = []
-    removed: list[Matched] = []
-    kept: dict[Matched, Added] = {}
-    for row in carried:
+    orphans: dict[Matched, Added | None] = {}  # each translation whose source is gone, and what stays of it
+    for row in with_needed_definitions(list(_carried(with_joined(placed), successors))):
         if not isinstance(row, Matched) or sources_of(row):
             rows.append(row)
-            continue
-        removed.append(row)
-        if not row.certain:  # perhaps it never was that block's translation
-            kept[row] = Added(row.target, row.by_person, row.edited)
-            rows.append(kept[row])
-    rows = with_own_translations(in_translation_order(rows, unmoved, source, layout), layout, length_ratio)
-    misplaced = _misplaced_additions(rows, layout)
-    gone: list[Matched | Added] = [*(row for row in removed if kept.get(row) not in misplaced), *misplaced]
-    return Arrangement(keys_on_top([row for row in rows if row not in misplaced], gone), tuple(gone))
+        elif addition := orphans.setdefault(row, _as_addition(row, keep_removed=keep_removed)):
+            rows.append(addition)
+    rows = with_peoples_updates(in_translation_order(rows, unmoved, source, fmt), fmt, length_ratio)
+    unwanted = [each for row, each in orphans.items() if each and not keep_removed and _was_only_corrected(row)]
+    dropped = {*unwanted, *_misplaced_additions([row for row in rows if row not in unwanted], fmt.layout)}
+    staying = [row for row in rows if row not in dropped]
+    lines = {block.line for row in staying for block in row.target}
+    gone: list[Matched | Added] = [
+        row for row, each in orphans.items() if not each or (not each.records and each in staying)
+    ]
+    origins = {each: row for row, each in orphans.items() if each}
+    for row in rows:
+        if isinstance(row, Added) and row.target[0].line not in lines:
+            gone.append(replace(origins[row], certain=True) if row in origins else row)
+    return Arrangement(keys_on_top(staying, gone), tuple(gone))
 
 
-def _pair_sources(old: Sequence[Block], new: Sequence[Block]) -> dict[int, int]:
-    """Return the index in `new` of each old block that is still there, however edited or moved."""
+def _as_addition(row: Matched, *, keep_removed: bool) -> Added | None:
+    """Return what stays of a translation whose source is gone: a person's text that may have another."""
+    if not row.certain:  # perhaps it never was that block's translation
+        return Added(row.target, row.by_person, row.edited)
+    has_own_words = row.target[0].wording != row.old.wording and not row.old.is_container_edge
+    is_text = bool(row.target[0].units) or row.old.kind == "code"
+    if not (has_own_words and is_text and (row.edited or (keep_removed and row.by_person))):
+        return None
+    return Added(row.target, edited=row.edited, records=(UnitRecord("", status="stale"),), lost=row.old)
+
+
+def _was_only_corrected(row: Matched) -> bool:
+    """Return whether an edited text is still the translation of its old source, and not a new text."""
+    recorded = row.excerpt or " ".join(strip_tags(record.text) for record in row.records) or row.old.wording
+    now = " ".join(block.wording for block in row.target)
+    return row.certain and (row.old.is_keyed or not row.records or likeness(recorded, now) >= ALIKE)
+
+
+def _pair_sources(old: Sequence[Block], new: Sequence[Block], by_place: Container[int]) -> dict[int, int]:
+    """Return the index in `new` of each old block that is still there, however edited or moved.
+
+    A paragraph whose line is in `by_place` is also continued by another in its place.
+    """
 
     def near(i: int, j: int) -> float:
-        return _likeness(old[i], new[j]) - RELATED + _SAME_PLACE_BONUS * _same_by_place(old[i], new[j])
+        is_same = _same_by_place(old[i], new[j]) or (old[i].line in by_place and old[i].kind == new[j].kind)
+        return _likeness(old[i], new[j]) - RELATED + _SAME_PLACE_BONUS * is_same
 
     def far(i: int, j: int) -> float:
         return _likeness(old[i], new[j]) - ALIKE
@@ -76,20 +112,6 @@ def _likeness(a: Block, b: Block) -> float:
     if a.kind != b.kind and not (a.kind in _PROSE and b.kind in _PROSE):
         return 0.0
     return max(likeness(a.wording, b.wording), likeness(a.body, b.body) - _MARKUP_PENALTY)
-
-
-def _with_joined(old_rows: Sequence[OldRow]) -> list[Row]:
-    """Return the rows with each joined paragraph inside the row that holds its text, or else omitted."""
-    rows: list[Row] = []
-    for row in old_rows:
-        previous = rows[-1] if rows else None
-        if not isinstance(row, Joined):
-            rows.append(row)
-        elif isinstance(previous, Matched) and previous.old.is_paragraph:
-            rows[-1] = replace(previous, joined=(*previous.joined, row))
-        else:
-            rows.append(Omitted(row.old, row.old, row.by_person, row.edited, row.records))
-    return rows
 
 
 def _carried(rows: Sequence[Row], successors: Mapping[int, Block]) -> Iterator[Row]:

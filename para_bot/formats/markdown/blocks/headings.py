@@ -13,10 +13,12 @@ _OPTION = r"\[(?:#[^\s\[\]]++|!?toc|step)\]|(?<=\s):id=\S++|\{docsify-[\w-]++\}"
 _START = re.compile(rf"(?:[ \t]*+{_ANCHOR})*+[ \t]*+")
 _END = re.compile(
     rf"(?<![ \t])(?:[ \t]++#++)?(?:[ \t]*+{_ANCHOR})?(?P<options>(?:[ \t]*+(?:{_OPTION})){{0,4}})"
+    r"(?:[ \t]*+\{/\*[^{}]*+\}(?=[ \t]*+\\?\{))?"  # a comment before the id
     r"(?:[ \t]*+(?P<attributes>\\?\{(?:/\*|:|-(?=[ }])|[ ]*+[#.][\w-]|[ ]*+[\w-]++=)[^{}]*+\}))?"
     r"(?:[ \t]++#++)?[ \t]*+$"
 )
 _ID = re.compile(r"""(?:(?<=[\s{:*\[])#|\bid=["']?)([^\s{}*\\"'\]]+)""")
+_COMMENT_ID = re.compile(r"\{/\*([\w.-]+)\*/\}")  # as React's sites write it
 _GITBOOK_ID = re.compile(r'<a href="#([^"]+)"')
 
 
@@ -36,6 +38,7 @@ def read_heading(body: str, first: int, context: Context) -> Heading:
     attributes = (closing and closing["attributes"]) or ""
     options, tail = (closing["options"], closing[0]) if closing else ("", "")
     explicit = _ID.search(attributes) or _ID.search(options) or _GITBOOK_ID.search(tail)
+    explicit = explicit or _COMMENT_ID.search(attributes)
     close = closing.end("attributes") - 1 if closing and attributes[-2:] not in ("", "/}") else -1
     return Heading(
         level, _shown(body[start:end], context), explicit[1] if explicit else "", start, end, close

@@ -36,9 +36,16 @@ def fold_own_cells(target: Block, old: Block) -> Block:
     return replace(target, frame=tuple(splice(target.frame, texts).split(_UNIT)), units=tuple(units))
 
 
+def has_same_places(source: Block, target: Block) -> bool:
+    """Return whether two blocks have equally many units, and if they are rows, in the same columns."""
+    if source.kind == target.kind == "row":
+        return _columns(source) == _columns(target)
+    return len(source.units) == len(target.units)
+
+
 def merge_divider(old: Block, new: Block, target: Block) -> Frame:
     """Return the translation's divider if the source's columns are the same, else the new one widened."""
-    if _alignments(old) == _alignments(new):
+    if _alignments(new) in (_alignments(old), _alignments(target)):
         return target.frame
     own_columns = _alignments(target)[len(_alignments(old)) :]
     if not own_columns:

@@ -1,0 +1,85 @@
+"""Source text that stands in a translation. It is work to do, and no person's wording."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from para_bot.document.format import Layout
+from para_bot.document.page import Block
+from para_bot.results import Note
+from para_bot.similarity import adds_words
+from para_bot.sync.align.model import Matched, Row
+from para_bot.tags import count_words
+
+_MOSTLY_COPIED = 0.6  # of a page's prose
+
+_WAS_COPY = "This was still in the source language."
+_PUT_BACK = "A person put the source text in place of this translation."
+
+
+def without_copies(rows: Sequence[Row], layout: Layout, *, has_state: bool) -> tuple[list[Row], list[Note]]:
+    """Return the rows with people's copies of the source handed to the bot.
+
+    A copy's row is given the copy as its old source, so that it is planned like any text that the bot has
+    not translated yet. One that took the place of a current translation may be meant to stay, and waits.
+    """
+    copies = _pasted(rows, layout) if has_state else _left_untranslated(rows, layout)
+    changed: dict[Row, Row] = {}
+    notes = []
+    for row in copies:
+        copy = row.target[0]
+        source = row.new if row.new and row.new.wording == copy.wording else row.old
+        if row.records and row.new and row.old.key == row.new.key:
+            changed[row] = replace(row, misfit=_PUT_BACK)
+            continue
+        own_words = adds_words(layout.frame_words(copy.frame), layout.frame_words(source.frame))
+        if source.key != copy.key or own_words:
+            notes.append(Note("replaced", _WAS_COPY, text=copy.body, source=source.body))
+        changed[row] = Matched(copy, row.new, row.target, by_person=False)
+    return [changed.get(row, row) for row in rows], notes
+
+
+def is_sentence(block: Block) -> bool:
+    """Return whether a block is more than a name or a label, which may rightly stay as it is."""
+    text = block.wording
+    return count_words(text) > (1 if text.endswith(tuple(".!?。！？")) else 5)
+
+
+def _left_untranslated(rows: Sequence[Row], layout: Layout) -> list[Matched]:
+    """Return the copies in a page that has no state.
+
+    Some generators tell people to start a language by copying the source, and tools fill the new keys of a
+    file of strings with it. Then labels and quotations count too.
+    """
+    prose = _prose(rows)
+    copies = [row for row in prose if _is_copy(row)]
+    if _length(copies) > _MOSTLY_COPIED * _length(prose):
+        return copies
+    return [row for row in copies if row.old.units[0].setting == "string" or _needs_words(row.old, layout)]
+
+
+def _pasted(rows: Sequence[Row], layout: Layout) -> list[Matched]:
+    """Return the copies that people made since the state was written, in place of a translation or of none."""
+    pasted = []
+    for row in _prose(rows):
+        was_translated = all(record.status == "done" and record.text for record in row.records)
+        differed = not row.records or was_translated and row.records[0].text != row.target[0].units[0].plain
+        if row.edited and differed and _is_copy(row) and (not row.records or _needs_words(row.old, layout)):
+            pasted.append(row)
+    return pasted
+
+
+def _prose(rows: Sequence[Row]) -> list[Matched]:
+    matched = (row for row in rows if isinstance(row, Matched) and not row.joined)
+    return [row for row in matched if row.old.units and len(row.target) == 1 and row.target[0].units]
+
+
+def _is_copy(row: Matched) -> bool:
+    return row.target[0].wording in (row.old.wording, row.new and row.new.wording)
+
+
+def _needs_words(block: Block, layout: Layout) -> bool:
+    return is_sentence(block) and not layout.is_quotation(block)
+
+
+def _length(rows: list[Matched]) -> int:
+    return sum(len(row.old.wording) for row in rows)
