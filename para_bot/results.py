@@ -219,6 +219,7 @@ class LanguageResult(Struct, frozen=True):
     error: str = ""  # the model server failed; what was finished is kept
     calibration: Calibration | None = None  # the counts behind `probe`, if they are known
     gaps: tuple[Gap, ...] = ()  # looked for only for a language's first review
+    waiting: int = 0  # pages that are left for a later instalment, and so are not among `pages`
 
     @property
     def totals(self) -> Totals:
@@ -231,4 +232,4 @@ class LanguageResult(Struct, frozen=True):
     @property
     def clean(self) -> bool:
         skipped = any(page.action == "skipped" for page in self.pages)
-        return self.totals.clean and not (skipped or self.stopped or self.error)
+        return self.totals.clean and not (skipped or self.stopped or self.error or self.waiting)

@@ -20,6 +20,7 @@ from para_bot.results import PageResult
 from para_bot.site.images import Images
 from para_bot.site.links import Links
 from para_bot.site.pages import PageRef
+from para_bot.site.tree import Tree
 from para_bot.state.codec import read_checkpoint
 from para_bot.sync.plan.memory import Memory
 from para_bot.sync.render import render
@@ -55,13 +56,19 @@ def mend_links(
     return mended
 
 
+def has_outdated_link(tree: Tree, links: Links, page: PageRef) -> bool:
+    """Return whether a link in the page's translation must now be written in another way."""
+    checkpoint = read_checkpoint(tree.read(page.state))
+    recorded = checkpoint.links if checkpoint else {}
+    return any(links.resolve(page, key).written != was for key, was in recorded.items())
+
+
 def _work_on_links(scan: Scan, page: PageRef) -> Work | None:
     """Return the page as work if a link of it must change, and its source is the one last translated."""
     tree = scan.site.tree
+    if not has_outdated_link(tree, scan.links, page):
+        return None
     checkpoint = read_checkpoint(tree.read(page.state))
-    if not checkpoint:
-        return None
-    if all(scan.links.resolve(page, key).written == was for key, was in checkpoint.links.items()):
-        return None
+    assert checkpoint
     current = checkpoint.source == file_digest(page.read_source() or b"") and tree.is_file(page.target)
     return Work(page, page, checkpoint.totals, source_changed=False, size=0) if current else None

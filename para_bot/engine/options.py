@@ -1,6 +1,6 @@
 """What a caller may ask of a run."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from msgspec import Struct
 
@@ -33,6 +33,14 @@ class OtherVersion(Struct, frozen=True):
 Rival = OtherVersion  # its former name
 
 
+class Instalment(Struct, frozen=True):
+    """Do only as much as one pull request has room for. The working tree holds that pull request's files."""
+
+    max_pages: int  # 0 is no limit of any kind
+    changed: Collection[str]  # the paths that it changes already
+    on_base: Callable[[str], bytes | None]  # reads a file as the base has it
+
+
 class Options(Struct, frozen=True):
     """Which pages a run looks at, and what it does beyond bringing them up to date."""
 
@@ -41,6 +49,7 @@ class Options(Struct, frozen=True):
     resync: bool = False  # try pending units again
     redo: Redo | None = None
     other_versions: Mapping[str, OtherVersion] = {}  # by translated page
+    instalment: Instalment | None = None
 
 
 class Progress(Struct, frozen=True):

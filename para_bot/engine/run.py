@@ -128,6 +128,7 @@ class Engine:
             terms=self._terms.uses,
             seconds=round(time.monotonic() - self._started, 2),
             stopped=stopped,
+            waiting=len(self._scan.waiting),
         )
         if not (translator := self._translator):
             return result

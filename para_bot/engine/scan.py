@@ -1,8 +1,9 @@
 """A first, cheap look at one language: which pages need work. It writes nothing."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Container, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 from para_bot.config.validation import notation_of
 from para_bot.document.digest import file_digest
@@ -51,6 +52,7 @@ class Scan:
     deleted: list[PageRef]  # their source is gone
     wanted_images: set[tuple[str, str]]  # those that unchanged pages show: the original, and the copy
     interrupted: bool  # an earlier run was killed while writing
+    waiting: Sequence[PageRef] = ()  # left for a later instalment, each at the place where it is now
 
     @property
     def is_idle(self) -> bool:
@@ -61,19 +63,35 @@ class Scan:
         return not (images.due(self.wanted_images) or self.stray_images(images))
 
     def stray_images(self, images: Images) -> list[str]:
-        """Return the copies of images to delete. A run on only some pages deletes none."""
-        return [] if self.options.paths or self.options.since else images.orphans()
+        """Return the copies of images to delete. A run that leaves a translation out deletes none."""
+        is_partial = self.options.paths or self.options.since
+        if is_partial or any(self.site.tree.exists(page.target) for page in self.waiting):
+            return []
+        return images.orphans()
 
 
 def scan_language(site: Site, lang: str, options: Options, conditions: Conditions) -> Scan:
     """Return which of the chosen pages need work, going by their checkpoints."""
+    scan_with = partial(_scan, site, lang, options, conditions)
+    scan = scan_with(None)
+    if options.instalment and options.instalment.max_pages and (scan.work or scan.deleted):
+        from para_bot.engine.instalment import cut_to_instalment
+
+        return cut_to_instalment(scan_with, options.instalment, scan)
+    return scan
+
+
+def _scan(
+    site: Site, lang: str, options: Options, conditions: Conditions, due: Container[str] | None
+) -> Scan:
+    """Return the scan in which links count on the translations of `due`, or else of all chosen pages."""
     tree, pages = site.tree, site.pages(lang)
     image_copies = decode_images(tree.read(paths.images_path(lang)))
     files = set(tree.walk(paths.language_folder(lang), hidden=True))
     states = paths.states_among(files)
     origins, turns, deleted = _renames(site, lang, pages, set(states))
     chosen = _chosen(site, pages + deleted, options)
-    links = Links(site, lang, pages, due=chosen)
+    links = Links(site, lang, pages, due=chosen if due is None else due)
     reason = "there is no page there. Check `source` and `exclude` in .para.yml"
     settled = [skipped(section.files.source, section.files.target, reason) for section in site.empty_sections]
     queue: list[Work] = []

@@ -1,0 +1,267 @@
+"""Chooses the part of a language's work that goes into one pull request, and leaves the rest waiting.
+
+The choice follows from the files, and a page weighs no less once it is translated. So a second run adds
+nothing, and the first run after a merge starts the next instalment.
+"""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, cached_property
+from typing import Literal
+from urllib.parse import unquote
+
+from para_bot.engine.dangling import has_outdated_link
+from para_bot.engine.diff_size import Diff, DiffSizer
+from para_bot.engine.load import Loader
+from para_bot.engine.options import Instalment
+from para_bot.engine.plan import plan_page
+from para_bot.engine.scan import Scan, Work
+from para_bot.errors import PageError, only_this_page
+from para_bot.results import PageResult
+from para_bot.site.links import Links
+from para_bot.site.pages import PageRef
+from para_bot.state.codec import read_checkpoint
+from para_bot.state.paths import is_housekeeping, is_para_file
+from para_bot.sync.plan.memory import Memory
+from para_bot.sync.render import render
+
+# GitHub shows 300 files, 1 MB and 20,000 lines. The rest is for errors of the estimate, and for reviewers.
+MAX_FILES, MAX_BYTES, MAX_LINES = 290, 900_000, 18_000
+_ADDRESS = re.compile(r'"(/[^"]*)"')
+
+# What a page needs: the model or a first state; only new links; only a newer state; to be reported.
+_Need = Literal["text", "links", "state", "skip"]
+
+
+def cut_to_instalment(
+    scan_with: Callable[[Container[str]], Scan], instalment: Instalment, whole: Scan
+) -> Scan:
+    """Return a scan with only the work that the pull request has room for.
+
+    `whole` is the scan with no limit. `scan_with` scans again, given the sources that will be translated.
+    """
+    earlier = _pages_changed(whole, instalment)
+    if not whole.deleted and earlier.issuperset(work.page for work in whole.work):
+        return whole
+    choice = _Choice(whole, scan_with(()), instalment, earlier)
+    choice.make()
+    scan = scan_with({page.source for page in choice.taken} & whole.chosen)
+    choice.fill(scan)
+    left = [work for work in scan.work if work.page not in choice.taken]
+    quiet = [work for work in left if choice.need(work) == "state"]
+    waiting = [work.origin for work in left if choice.need(work) != "state"]
+    waiting += [page for page in scan.deleted if page not in choice.taken]
+    return replace(
+        scan,
+        chosen=scan.chosen - {work.page.source for work in left},
+        settled=[*scan.settled, *(PageResult(*work.page[:2], "unchanged", work.totals) for work in quiet)],
+        work=[work for work in scan.work if work.page in choice.taken],
+        deleted=[page for page in scan.deleted if page in choice.taken],
+        waiting=waiting,
+    )
+
+
+def _pages_changed(scan: Scan, instalment: Instalment) -> set[PageRef]:
+    """Return the pages that are in the pull request already, at their new place or their old one."""
+    changed = {*instalment.changed, *scan.options.other_versions}
+    places = [(page, page) for page in (*scan.pages, *scan.deleted)]
+    places += [(work.page, work.origin) for work in scan.work]
+    return {page for page, place in places if place.target in changed or place.state in changed}
+
+
+class _Choice:
+    """The pages that are taken into the pull request, starting with the `earlier` ones that it has.
+
+    In the scan `whole`, links lead where they will in the end. In `now`, they count on no missing page.
+    """
+
+    def __init__(self, whole: Scan, now: Scan, instalment: Instalment, earlier: set[PageRef]) -> None:
+        self._scan, self._tree, self._max_pages = now, now.site.tree, instalment.max_pages
+        self._loader, self._sizer = Loader(now), DiffSizer(Loader(whole), instalment.on_base)
+        self._work, self._deleted = {work.page: work for work in now.work}, set(now.deleted)
+        self._catalogs = {page.state for page in now.pages if page.section.is_gathered}
+        self._needs: dict[PageRef, _Need] = {}
+        self._mends = 0
+        self._diff_of = cache(self._measure)
+        self._diff: Diff = {path: self._sizer.of_file(path) for path in instalment.changed}
+        self.taken: set[PageRef] = set()
+        for page in earlier:
+            self._take(self._with_dependents(page), anyway=True)
+
+    @property
+    def _is_empty(self) -> bool:
+        return not self._count(self._diff)
+
+    def make(self) -> None:
+        """Take as much work as fits: what moves or goes, then links that are overdue, then the top pages."""
+        rest = [work for work in self._scan.work if work.page not in self.taken]
+        moves = [work.page for work in rest if work.origin != work.page] + self._scan.deleted
+        for page in moves:
+            if self._count(self._diff) < self._max_pages:
+                self._take(self._with_dependents(page, most=self._max_pages))
+        rest = [work for work in rest if work.origin == work.page]
+        self._mend(work.page for work in rest if self.need(work) == "links")
+        for page in self._top_first([work.page for work in rest if self.need(work) == "text"]):
+            if not self._take(self._with_dependents(page), anyway=self._is_empty):
+                break
+            self._mend(self._awaiting(page))
+        if moves and self._is_empty:  # a site that builds matters more than a diff that shows
+            self._take(self._with_dependents(moves[0]), anyway=True)
+
+    def fill(self, scan: Scan) -> None:
+        """Take pages that need no reader into the room that is left. `scan` counts on those taken."""
+        self._loader = Loader(scan)
+        self._needs = {page: need for page, need in self._needs.items() if need == "text"}
+        rest = [work for work in scan.work if work.page not in self.taken]
+        self.taken.update(work.page for work in rest if self.need(work) == "skip")
+        for need, share in (("links", 1.0), ("state", 0.5)):
+            for work in rest:
+                if self.need(work) == need and self._count(self._diff) < share * self._max_pages:
+                    self._take([work.page], anyway=self._is_empty, share=share)
+
+    def need(self, work: Work) -> _Need:
+        """Return what a page needs.
+
+        A newer state alone is never published, so such a page must not keep another from its turn.
+        """
+        if work.page not in self._needs:
+            self._needs[work.page] = self._find_need(work)
+        return self._needs[work.page]
+
+    def _find_need(self, work: Work) -> _Need:
+        if work.turn or work.origin != work.page or not self._tree.exists(work.page.state):
+            return "text"
+        try:
+            with only_this_page():
+                planned = plan_page(self._loader, Memory(), work)
+                if planned.plan.segments or planned.plan.unjudged or planned.adopted:
+                    return "text"
+                update = render(planned.plan, {})
+        except PageError:
+            return "skip"
+        if update.text == planned.plan.target.text:
+            return "text" if update.notes or update.flagged else "state"
+        return "text" if work.source_changed else "links"
+
+    def _origin(self, page: PageRef) -> PageRef:
+        return self._work[page].origin if page in self._work else page
+
+    def _measure(self, page: PageRef) -> Diff:
+        """Return a page's part of the diff; nothing if it will be skipped."""
+        if page in self._deleted:
+            return {path: self._sizer.of_file(path) for path in (page.target, page.state)}
+        with suppress(PageError), only_this_page():
+            self._tree.check_writable(page.target)
+            return self._sizer.of_page(page, self._origin(page))
+        return {}
+
+    def _count(self, diff: Iterable[str]) -> int:
+        """Return the number of pages in a diff. Menus count only as files."""
+        return sum(is_para_file(x) and not is_housekeeping(x) and x not in self._catalogs for x in diff)
+
+    def _take(self, pages: Sequence[PageRef], *, anyway: bool = False, share: float = 1.0) -> bool:
+        """Take all of the pages if the pull request stays within `share` of each limit, or else none."""
+        if len(pages) > self._max_pages and not anyway:
+            return False
+        added = {path: size for page in pages for path, size in self._diff_of(page).items()}
+        diff = self._diff | added
+        fits = (
+            self._count(diff) <= share * self._max_pages
+            and len(diff) <= share * MAX_FILES
+            and sum(size.bytes for size in diff.values()) <= share * MAX_BYTES
+            and sum(size.lines for size in diff.values()) <= share * MAX_LINES
+        )
+        if not (fits or anyway or diff == self._diff):
+            return False
+        self._diff = diff
+        self.taken.update(pages)
+        return True
+
+    def _mend(self, pages: Iterable[PageRef]) -> None:
+        """Take pages that only need new links. They leave half of the places to pages with new text."""
+        for page in pages:
+            if self._mends < self._max_pages // 2 and page not in self.taken:
+                self._mends += self._take([page])
+
+    def _top_first(self, pages: list[PageRef]) -> list[PageRef]:
+        """Return the pages by their depth in the site. A menu follows the pages whose addresses it holds."""
+        menus = [page for page in pages if page.section.is_gathered]
+        named: set[str] = set()
+        for menu in menus:
+            with suppress(PageError):
+                named.update(
+                    map(_name, _ADDRESS.findall((menu.read_source() or b"").decode(errors="replace")))
+                )
+
+        def rank(page: PageRef) -> tuple[int, bool, str]:
+            depth = posixpath.relpath(page.source, page.section.folder).count("/")
+            return depth, not _is_index(page.source), page.source
+
+        pages = sorted(set(pages) - set(menus), key=rank)
+        first = [page for page in pages if _name(page.source) in named]
+        homes = [page for page in pages if first and rank(page)[:2] == (0, False)]
+        return list(dict.fromkeys((*homes, *first, *menus, *pages)))
+
+    @cached_property
+    def _linking(self) -> dict[str, list[PageRef]]:
+        """The translations that may link to a page, by the page's `_name`."""
+        linking = defaultdict(list)
+        for page in (*self._scan.pages, *self._scan.deleted):
+            with suppress(PageError):
+                checkpoint = read_checkpoint(self._tree.read(self._origin(page).state))
+                for name in {_name(key) for key in checkpoint.links} if checkpoint else ():
+                    linking[name].append(page)
+        return linking
+
+    def _awaiting(self, page: PageRef) -> list[PageRef]:
+        """Return the finished pages whose links change when this one is translated."""
+        scan = self._scan
+        linking = [each for each in self._linking_to(page.source) if each not in self._work]
+        if not linking or self._tree.exists(page.target):
+            return []
+        links = Links(scan.site, scan.lang, scan.pages, due={page.source})
+        return [
+            each
+            for each in linking
+            if each not in self._deleted and has_outdated_link(self._tree, links, each)
+        ]
+
+    def _linking_to(self, source: str) -> list[PageRef]:
+        names = {_name(source), _name(posixpath.basename(source))}
+        return [page for name in sorted(names) for page in self._linking.get(name, ())]
+
+    def _with_dependents(self, page: PageRef, most: int | None = None) -> list[PageRef]:
+        """Return a page with those that must change along with it, or just more than `most` of them.
+
+        Those are the unfinished pages that link to a place that it leaves, and a page that must make way.
+        """
+        group, seen = [page], {page}
+        for each in group:
+            work, others = self._work.get(each), []
+            if each in self._deleted or self._origin(each) != each:
+                others += self._linking_to(self._origin(each).source)
+            if work and work.turn:
+                others += [other.page for other in self._work.values() if other.origin == each]
+            for other in others:
+                is_unfinished = other in self._work or other in self._deleted
+                if is_unfinished and other not in seen and other not in self.taken:
+                    seen.add(other)
+                    group.append(other)
+            if most is not None and len(group) > most:
+                break
+        return group
+
+
+def _is_index(path: str) -> bool:
+    return posixpath.basename(path).partition(".")[0].lower() in ("index", "_index", "readme")
+
+
+def _name(path: str) -> str:
+    """Return the last word of a page's path, which every kind of link to it has. Pages may share one."""
+    path = unquote(path).rstrip("/")
+    name = posixpath.basename(posixpath.dirname(path) if _is_index(path) else path)
+    return name.lstrip("!^=&").partition(".")[0].lower()
