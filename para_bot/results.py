@@ -220,6 +220,7 @@ class LanguageResult(Struct, frozen=True):
     calibration: Calibration | None = None  # the counts behind `probe`, if they are known
     gaps: tuple[Gap, ...] = ()  # looked for only for a language's first review
     waiting: int = 0  # pages that are left for a later instalment, and so are not among `pages`
+    only_adopts: bool = False  # its pull request adds the state of existing translations, and changes none
 
     @property
     def totals(self) -> Totals:

@@ -38,15 +38,16 @@ class ReportSection:
     share: float = 1.0  # of the room that is left when its turn comes
     head: str = ""
     lead: str = ""
+    footnote: str = ""  # shown even if there is no item
 
     def render(self, room: int, rest: str) -> str:
         """The section as Markdown within its share of `room` bytes.
 
         `rest` says where to find what does not fit.
         """
-        if not self.items:
+        if not (self.items or self.footnote):
             return ""
-        room = int(room * self.share) - size(self.title + 2 * self.head + self.lead) - _FRAME
+        room = int(room * self.share) - size(self.title + 2 * self.head + self.lead + self.footnote) - _FRAME
         shown = []
         for item in self.items:
             if size(item) + 2 <= room:
@@ -57,7 +58,7 @@ class ReportSection:
             parts += [f"<details><summary>{len(folded):,} more</summary>", self._join(folded), "</details>"]
         if missing := len(self.items) - len(shown):
             parts.append(f"*{missing:,} more did not fit. {rest}*")
-        return join(*parts)
+        return join(*parts, self.footnote)
 
     def _join(self, items: Sequence[str]) -> str:
         return "\n".join([self.head, *items]) if self.head and items else join(*items)

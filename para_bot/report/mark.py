@@ -54,5 +54,5 @@ class ScoreMark:
 
     @property
     def earns_tick(self) -> bool:
-        """Whether the units have a score, and none is pending, to do, under the threshold or in doubt."""
+        """Whether the units have a score, and none falls short in any way or is in doubt."""
         return self.score is not None and self.totals.clean and not self.totals.other_doubts

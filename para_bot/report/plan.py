@@ -6,6 +6,7 @@ from typing import Any
 from para_bot.report.layout import count
 from para_bot.report.outlook import DEFAULT_SPEED, Experience, LanguageOutlook, PageOutlook
 from para_bot.report.terminal import one_line
+from para_bot.report.verdict import left_to_people
 
 
 def plan_lines(outlook: LanguageOutlook, speed: float | None) -> Iterator[str]:
@@ -14,8 +15,12 @@ def plan_lines(outlook: LanguageOutlook, speed: float | None) -> Iterator[str]:
         size = f": {count(todo, 'unit')}, {count(page.words, 'word')}" if todo else ""
         yield one_line(f"{page.action} {page.source if page.reason else page.target}{size} {page.reason}")
     yield from (one_line(f"image {path}") for path in outlook.images)
+    for page in outlook.pages:
+        if left := left_to_people(page.totals):
+            units = ", ".join(f"{count(number, 'unit')} {word}" for word, number in left.items())
+            yield one_line(f"needs a person {page.target}: {units}")
     if not outlook.work and not outlook.images:
-        yield f"{outlook.language}: nothing to do."
+        yield f"{outlook.language}: nothing {'for Para bot ' if left_to_people(outlook.totals) else ''}to do."
         return
     seconds, words = outlook.seconds(speed), sum(page.words for page in outlook.pages)
     time = _duration(seconds)
@@ -44,7 +49,8 @@ def _basis(experience: Experience, speed: float | None) -> str:
 def plan_json(outlooks: Sequence[LanguageOutlook], speed: float | None) -> dict[str, Any]:
     def page_json(page: PageOutlook) -> dict[str, Any]:
         names = ("source", "target", "action", "words", "reason")
-        return {name: getattr(page, name) for name in names} | {"units": page.totals.todo}
+        counts = {"units": page.totals.todo, "stale": page.totals.stale, "unsure": page.totals.unsure}
+        return {name: getattr(page, name) for name in names} | counts
 
     languages = [
         {
@@ -52,6 +58,8 @@ def plan_json(outlooks: Sequence[LanguageOutlook], speed: float | None) -> dict[
             "pages": list(map(page_json, outlook.work)),
             "images": outlook.images,
             "units": outlook.totals.todo,
+            "stale": outlook.totals.stale,
+            "unsure": outlook.totals.unsure,
             "words": sum(page.words for page in outlook.pages),
             "requests": outlook.estimate.requests,
             "tokens": outlook.estimate.tokens,

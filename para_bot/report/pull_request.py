@@ -4,13 +4,11 @@ from msgspec.structs import replace
 
 from para_bot.languages import language_name
 from para_bot.report.layout import count, join
-from para_bot.report.mark import ScoreMark
-from para_bot.report.tables import pages_table, totals_table
-from para_bot.report.text import code_span
-from para_bot.report.verdict import status_line, whole_verdict
-from para_bot.results import LanguageResult
+from para_bot.report.text import clip, code_span
+from para_bot.report.verdict import scope, status_line, unit_shortfalls
+from para_bot.results import LanguageResult, PageResult
 
-BODY_BYTES = 40_000  # the rest of the forge's limit is for what people add
+_MOST_NAMES = 20
 HOW_TO = (
     "To correct a translation, edit it on this branch: later updates keep your words. To have the model "
     "try again, comment `/retranslate`, with a page, `--failed` or an instruction if you like."
@@ -22,19 +20,29 @@ def render_title(language: str) -> str:
 
 
 def render_body(result: LanguageResult, base: str) -> str:
-    """The body, which says how the whole pull request stands.
+    """The body: what the pull request is, and how it stands as a whole. The details are the reviews'.
 
     It holds nothing that differs between two idle runs.
     """
     pages = [page for page in result.pages if page.action != "deleted"]
-    table = pages_table(result, pages, None, update=False)
+    about = f"Para bot keeps this pull request in step with {code_span(base)}, and reviews each update below."
     return join(
-        f"## {language_name(result.language)} translation: {ScoreMark(result.totals, result.probe).title}",
-        whole_verdict(result),
-        totals_table(result, result.totals, len(result.pages)),
-        table.render(BODY_BYTES, "`para-bot status` lists them all."),
-        f"Para bot keeps this pull request in step with {code_span(base)}, and reviews each update. {HOW_TO}",
+        scope(result),
+        f"{about} {HOW_TO}",
+        f"**As a whole** ({count(len(pages), 'page')}): {status_line(result)}.",
+        _needing_attention(result, pages),
     )
+
+
+def _needing_attention(result: LanguageResult, pages: list[PageResult]) -> str:
+    """The names of the pages that fall short, which later reviews do not give again."""
+    names = sorted(
+        code_span(clip(page.target, 300))
+        for page in pages
+        if page.action == "skipped" or unit_shortfalls(replace(page.totals, todo=0), result.threshold)
+    )
+    more = f" and {len(names) - _MOST_NAMES:,} more" if names[_MOST_NAMES:] else ""
+    return f"⚠️ **Needs attention:** {', '.join(names[:_MOST_NAMES])}{more}." if names else ""
 
 
 def render_commit(update: LanguageResult) -> str:

@@ -1,17 +1,20 @@
 """A run's result as a review. It claims nothing that was not checked."""
 
-import re
 from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from para_bot.languages import language_name
+from para_bot.report.changes import SOURCE_COLUMNS, changes_section, stale_section
 from para_bot.report.gaps import gap_markdown
 from para_bot.report.groups import GROUPS, OTHER, Group, flagged_units, group_of
 from para_bot.report.judge import judge_in_review
 from para_bot.report.layout import ReportSection, count, fit, join, row, size, table_head
 from para_bot.report.mark import ScoreMark
 from para_bot.report.tables import LineUrl, pages_table, place, totals_table
-from para_bot.report.text import code_block, code_span, in_words, prose
-from para_bot.report.verdict import update_verdict
+from para_bot.report.text import clip, code_block, code_span, in_words, passage, prose
+from para_bot.report.verdict import is_in_update, update_totals, update_verdict
+from para_bot.report.word_diff import marked
 from para_bot.results import Finding, Flagged, LanguageResult, Note, Severity
 
 REVIEW_BYTES = 58_000  # a forge takes 65,536 characters, and the hidden marker needs some
@@ -20,11 +23,19 @@ PULL_REQUEST = "The whole pull request"
 _SEVERITIES: tuple[Severity, ...] = ("critical", "major", "minor")
 
 
+class SourceCommit(NamedTuple):
+    """A commit whose source pages an update follows."""
+
+    id: str
+    url: str
+
+
 def render_review(
     result: LanguageResult,
     *,
     limit: int = REVIEW_BYTES,
     link: LineUrl | None = None,
+    sources: Sequence[SourceCommit] = (),
     rest: str = IN_SUMMARY,
     whole: str = PULL_REQUEST,
 ) -> str:
@@ -33,30 +44,40 @@ def render_review(
     It counts the units that the run wrote or tried. One line, led by `whole`, is about all of the pages.
     People's replaced text is the last thing to be cut, and `rest` says where to find what was.
     """
-    totals = result.update_totals
+    totals = update_totals(result)
     mark = ScoreMark(totals, result.probe)
-    changed = [page for page in result.pages if page.action != "unchanged" or page.tried]
+    changed = [page for page in result.pages if is_in_update(page)]
+    title = "existing pages adopted" if result.only_adopts else mark.title
+    commits = ", ".join(f"[{code_span(commit.id[:7])}]({commit.url})" for commit in sources)
     top = join(
-        f"## {language_name(result.language)} translation, this update: {mark.title}",
+        f"## {language_name(result.language)} translation, this update: {title}",
         update_verdict(result, whole),
+        f"It follows the source at {commits}." if commits else "",
         totals_table(result, totals, len(changed)) if len(changed) > 1 else "",
     )
-    bottom = _checked(result, mark)
+    bottom = "" if result.only_adopts and not result.usage.requests else _checked(result, mark)
     notes = [(page.target, note) for page in result.pages for note in page.notes]
     lost_texts = [_note(path, note, link) for path, note in notes if holds_lost_text(note)]
     remarks = [_note(path, note, link) for path, note in notes if not holds_lost_text(note)]
+    stale, changes = stale_section(result, link), changes_section(result, link)
+    groups = [group_of(unit) for _, unit in flagged_units(result)]
+    # A group of findings leaves room for the sections after it, if there are any.
+    shares = [1.0 if groups[-1:] == [x] and not (stale.items or changes.items) else 0.7 for x in GROUPS]
     sections = [
         ReportSection("People's text that changed", lost_texts, 0.8),
-        pages_table(result, changed, link, update=True),
+        pages_table(result, changed, link),
         _kinds(result),
         _terms(result),
         ReportSection("Notes", remarks, 0.25),
         ReportSection("What readers will still see untranslated", list(map(gap_markdown, result.gaps)), 0.15),
-        *(_findings(result, group, link) for group in GROUPS),
+        *(_findings(result, group, link, share) for group, share in zip(GROUPS, shares, strict=True)),
+        stale,
+        changes,
     ]
     texts = fit(sections, limit - size(top + bottom) - 8, rest)
-    people, pages, kinds, terms, other_notes, gaps, doubted, pending, other = texts
-    return join(top, doubted, pending, people, other, other_notes, gaps, pages, kinds, terms, bottom) + "\n"
+    people, pages, kinds, terms, other_notes, gaps, doubted, pending, other, proposals, table = texts
+    to_read = doubted, pending, proposals, people, other, table
+    return join(top, *to_read, other_notes, gaps, pages, kinds, terms, bottom) + "\n"
 
 
 def holds_lost_text(note: Note) -> bool:
@@ -73,26 +94,14 @@ def render_inline(unit: Flagged) -> str:
     elif unit.refused:
         lead = "**Unchanged:** no new attempt could be used."
     label, text = ("Rejected attempt", unit.target) if unit.refused else ("Source", unit.source)
-    return join(lead, _bullets(unit), f"**{label}:** {_passage(text)}" if text else "")
-
-
-def _clip(text: str, length: int = 1200) -> str:
-    return text if len(text) <= length else f"{text[:length]} […]"
-
-
-def _passage(text: str, *, cell: bool = False) -> str:
-    """A unit's text, safe to show.
-
-    Long link targets are shortened, as they would push a table off the screen.
-    """
-    return prose(_clip(re.sub(r"(\]\([^\s)]{16})[^\s)]{8,}", r"\1…", text)), cell=cell) or "*none*"
+    return join(lead, _bullets(unit), f"**{label}:** {passage(text)}" if text else "")
 
 
 def _bullets(unit: Flagged) -> str:
     def bullet(finding: Finding) -> str:
         said = finding.quote and f'"{finding.quote}"' in finding.message
-        quote = f" → {code_span(_clip(finding.quote, 200))}" if finding.quote and not said else ""
-        message = prose(_clip(in_words(finding.message), 400))
+        quote = f" → {code_span(clip(finding.quote, 200))}" if finding.quote and not said else ""
+        message = prose(clip(in_words(finding.message), 400))
         return f"- **{finding.severity.title()}** ({code_span(finding.check)}): {message}{quote}"
 
     findings = sorted(unit.findings, key=lambda finding: _SEVERITIES.index(finding.severity))
@@ -100,25 +109,28 @@ def _bullets(unit: Flagged) -> str:
     return "\n".join([*map(bullet, findings[:8]), *more])
 
 
-def _findings(result: LanguageResult, group: Group, link: LineUrl | None) -> ReportSection:
+def _findings(result: LanguageResult, group: Group, link: LineUrl | None, share: float) -> ReportSection:
+    earlier = {(page.target, x.after): x.before for page in result.pages for x in page.changes}
+
     def block(path: str, unit: Flagged) -> str:
-        head = table_head("Source", "Rejected attempt" if unit.refused else "Translation", text_columns=2)
-        texts = row(_passage(unit.source, cell=True), _passage(unit.target, cell=True))
+        cells = {"Source": passage(unit.source, cell=True)}
+        if before := earlier.get((path, unit.source)):
+            cells = dict(zip(SOURCE_COLUMNS, marked(before, unit.source), strict=True))
+        cells["Rejected attempt" if unit.refused else "Translation"] = passage(unit.target, cell=True)
+        head, texts = table_head(*cells, text_columns=len(cells)), row(*cells.values())
         label = unit.label(result.threshold) if group == OTHER else ""
         title = " · ".join(filter(None, (place(path, unit.line, link), label)))
         return join(f"#### {title}", _bullets(unit), f"{head}\n{texts}")
 
-    units = flagged_units(result)
-    blocks = [block(path, unit) for path, unit in units if group_of(unit) == group]
-    is_last = not units or group_of(units[-1][1]) == group  # else it leaves room for the later groups
+    blocks = [block(path, unit) for path, unit in flagged_units(result) if group_of(unit) == group]
     title = f"{group.title}: {count(len(blocks), 'unit')}"
-    return ReportSection(title, blocks, 1.0 if is_last else 0.7, lead=group.meaning)
+    return ReportSection(title, blocks, share, lead=group.meaning)
 
 
 def _note(path: str, note: Note, link: LineUrl | None) -> str:
-    lead = f"{place(path, note.line, link if note.line else None)}: {prose(_clip(note.message))}"
-    source = f"**Source:** {_passage(note.source)}" if note.source else ""
-    text = note.text if holds_lost_text(note) else _clip(note.text)
+    lead = f"{place(path, note.line, link if note.line else None)}: {prose(clip(note.message))}"
+    source = f"**Source:** {passage(note.source)}" if note.source else ""
+    text = note.text if holds_lost_text(note) else clip(note.text)
     # A span wraps and a block does not, but only a block keeps the lines as they were.
     quoted = code_block(text) if "\n" in text.strip() else f"> {code_span(text)}"
     return join(lead, quoted if text else "", source)

@@ -1,11 +1,11 @@
-"""The tables of a body or a review: the totals, and the pages."""
+"""The tables of a review: the totals, and the pages."""
 
 from collections.abc import Callable, Sequence
 
 from para_bot.report.layout import ReportSection, row, table_head
 from para_bot.report.mark import ScoreMark
 from para_bot.report.text import code_span
-from para_bot.report.verdict import unit_shortfalls
+from para_bot.report.verdict import for_update, unit_shortfalls
 from para_bot.results import LanguageResult, PageResult, Totals
 
 LineUrl = Callable[[str, int], str]  # the address of a page's line; 0 is the page
@@ -20,6 +20,8 @@ def totals_table(result: LanguageResult, totals: Totals, pages: int) -> str:
         "By people": totals.human,
         "Pending": totals.pending,
         **({"To do": totals.todo} if totals.todo else {}),
+        **({"Stale": totals.stale} if totals.stale else {}),
+        **({"Unsure": totals.unsure} if totals.unsure else {}),
         f"Under {result.threshold}": totals.below_threshold,
         "Not judged": ScoreMark(totals, result.probe).not_judged,
     }
@@ -32,28 +34,22 @@ def place(path: str, line: int, link: LineUrl | None, *, cell: bool = False) -> 
     return f"[{name}]({link(path, line)})" if link else name
 
 
-def pages_table(
-    result: LanguageResult, pages: Sequence[PageResult], link: LineUrl | None, *, update: bool
-) -> ReportSection:
-    """The table of pages, worst first.
-
-    With `update`, it says what the run did to each page, and counts only those units.
-    """
+def pages_table(result: LanguageResult, pages: Sequence[PageResult], link: LineUrl | None) -> ReportSection:
+    """The table of what the run did to each page, worst first. It counts only the update's units."""
 
     def line(page: PageResult, totals: Totals) -> str:
         name = place(page.target, 0, None if page.action in ("deleted", "skipped") else link, cell=True)
-        units = unit_shortfalls(totals, result.threshold, page.flagged if update else ())
+        units = unit_shortfalls(totals, result.threshold, page.flagged)
         shortfalls = ", ".join(f"{number:,} {words}" for words, number in units.items())
         problems = "skipped" if page.action == "skipped" else shortfalls
-        change = [page.action] if update else []
-        return row(name, *change, problems, totals.units, ScoreMark(totals, result.probe).cell)
+        return row(name, page.action, problems, totals.units, ScoreMark(totals, result.probe).cell)
 
     def rank(page: PageResult, totals: Totals) -> tuple[bool, int, float, str]:
         score = 101 if totals.score is None else totals.score
         return page.action != "skipped", -totals.pending, score, page.target
 
-    counted = [(page, page.update_totals if update else page.totals) for page in pages]
+    counted = [(page, for_update(page)) for page in pages]
     rows = [line(*pair) for pair in sorted(counted, key=lambda pair: rank(*pair))]
-    names = ("Page", "Change", "Needs attention") if update else ("Page", "Needs attention")
+    names = "Page", "Change", "Needs attention"
     head = table_head(*names, "Units", "Score", text_columns=len(names))
-    return ReportSection("Pages in this update" if update else "Pages", rows, 0.3, head)
+    return ReportSection("Pages in this update", rows, 0.3, head)

@@ -6,11 +6,13 @@ from typing import Any
 
 from msgspec import structs
 
+from para_bot.report.changes import STALE, stale_units
 from para_bot.report.groups import Placed, flagged_units, group_of
 from para_bot.report.judge import judge_in_terminal
 from para_bot.report.layout import count
 from para_bot.report.mark import ScoreMark
 from para_bot.report.text import in_words, log_safe
+from para_bot.report.verdict import left_to_people
 from para_bot.results import Flagged, LanguageResult, PageResult, Totals
 
 _MAX_FLAGGED = 30
@@ -23,7 +25,7 @@ def one_line(text: str) -> str:
 
 def page_line(page: PageResult) -> str:
     """What the run did to a page, as one line; empty if there is nothing to say."""
-    if page.action == "unchanged" and not page.totals.todo:
+    if page.action == "unchanged" and not (page.totals.todo or left_to_people(page.totals)):
         return ""
     totals = page.totals
     counts = (
@@ -31,6 +33,8 @@ def page_line(page: PageResult) -> str:
         (page.reused, "reused"),
         (totals.pending, "pending"),
         (totals.todo, "to do"),
+        (totals.stale, "stale"),
+        (totals.unsure, "unsure"),
     )
     details = ", ".join(f"{number:,} {what}" for number, what in counts if number)
     name = page.source if page.action == "skipped" else page.target
@@ -43,6 +47,7 @@ def standing(mark: ScoreMark, flagged: Sequence[Placed]) -> str:
     doubted = max(sum(unit.in_doubt for _, unit in flagged), totals.other_doubts)
     shortfalls = [f"{doubted:,} in doubt"] if doubted else []
     shortfalls += [f"{totals.below_threshold:,} under the threshold", f"{totals.pending:,} pending"]
+    shortfalls += [f"{number:,} {word}" for word, number in left_to_people(totals).items()]
     if totals.todo:
         shortfalls.append(f"{totals.todo:,} still to do")
     units = f"{count(totals.units, 'unit')} ({totals.human:,} by people)"
@@ -74,6 +79,7 @@ def summary(result: LanguageResult) -> Iterator[str]:
     yield from under_headings(flagged[:_MAX_FLAGGED], lines_of)
     if flagged[_MAX_FLAGGED:]:
         yield f"{len(flagged) - _MAX_FLAGGED:,} more units have findings; --json and --review list them all."
+    yield from _proposals(result)
     for page in result.pages:
         for note in page.notes:
             name = page.source if page.action == "skipped" else page.target
@@ -93,6 +99,19 @@ def summary(result: LanguageResult) -> Iterator[str]:
         yield one_line(f"{result.language}: {judge}")
     if result.stopped:
         yield one_line(f"{result.language}: stopped early: {result.stopped}. The next run goes on from here.")
+
+
+def _proposals(result: LanguageResult) -> Iterator[str]:
+    """The stale units. A proposal is there to be copied, so it is never cut."""
+    if stale := stale_units(result):
+        yield f"Stale. {STALE}"
+    for path, change in stale:
+        yield one_line(f"{path}:{change.line}: stale")
+        yield f"  source was:  {one_line(change.before)}"
+        yield f"  source:      {one_line(change.after)}"
+        yield f"  translation: {one_line(change.target)}"
+        if change.proposal:
+            yield f"  proposal:    {one_line(change.proposal)}"
 
 
 def totals_json(totals: Totals) -> dict[str, Any]:

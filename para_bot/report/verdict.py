@@ -1,16 +1,22 @@
-"""What to do about a result: as a commit status, and as the first lines of a body or a review."""
+"""What to do about a result: as a commit status, and as the first lines of a review."""
 
 from collections.abc import Sequence
 from typing import Literal
+
+from msgspec.structs import replace
 
 from para_bot.report.groups import flagged_units
 from para_bot.report.layout import count, join
 from para_bot.report.mark import ScoreMark
 from para_bot.report.text import prose
-from para_bot.results import Flagged, LanguageResult, Totals
+from para_bot.results import Flagged, LanguageResult, PageResult, Totals
 
 CommitState = Literal["success", "pending", "failure", "error"]
 _TO_DO = "still to do"
+_ONLY_ADOPTS = (
+    "**This pull request only adopts existing translations.** It changes no page, and adds Para bot's "
+    "record of them under `.para/`, so that later updates keep people's words."
+)
 
 
 def commit_state(result: LanguageResult) -> CommitState:
@@ -18,9 +24,32 @@ def commit_state(result: LanguageResult) -> CommitState:
     totals = result.totals
     if result.error:
         return "error"
-    if totals.pending or totals.below_threshold or _skipped(result):
+    if _needs_a_person(totals) or _skipped(result):
         return "failure"
     return "pending" if totals.todo or result.stopped else "success"
+
+
+def _needs_a_person(totals: Totals) -> bool:
+    return bool(totals.pending or totals.below_threshold or totals.stale or totals.unsure)
+
+
+def is_in_update(page: PageResult) -> bool:
+    return page.action != "unchanged" or bool(page.tried or page.changes)
+
+
+def for_update(page: PageResult) -> Totals:
+    """The totals of the units that the run tried, with those that it had to leave to a person."""
+    left = page.totals if is_in_update(page) else Totals()
+    return replace(page.update_totals, stale=left.stale, unsure=left.unsure)
+
+
+def update_totals(result: LanguageResult) -> Totals:
+    return sum(map(for_update, result.pages), Totals())
+
+
+def left_to_people(totals: Totals) -> dict[str, int]:
+    """How many units no run will put right, by the word for why."""
+    return {word: number for word, number in (("stale", totals.stale), ("unsure", totals.unsure)) if number}
 
 
 def unit_shortfalls(totals: Totals, threshold: int, flagged: Sequence[Flagged] = ()) -> dict[str, int]:
@@ -31,6 +60,7 @@ def unit_shortfalls(totals: Totals, threshold: int, flagged: Sequence[Flagged] =
         "pending": totals.pending,
         f"under {threshold}": totals.below_threshold - (doubted - totals.other_doubts),
         "left unchanged": sum(unit.refused and not unit.pending for unit in flagged),
+        **left_to_people(totals),
         _TO_DO: totals.todo,
     }
     return {words: number for words, number in counts.items() if number > 0}
@@ -44,23 +74,29 @@ def status_line(result: LanguageResult) -> str:
         parts = ["unfinished" if result.stopped else "none pending or under the threshold"]
     failure = "The model server failed. " if result.error else ""
     reason = " (the judge failed its test)" if result.probe == "failed" and mark.not_judged else ""
-    return f"{failure}{mark.words.capitalize()}{reason}; {', '.join(parts)}"[:140]
+    rest = f"; {_waiting(result)}" if result.waiting else ""
+    return f"{failure}{mark.words.capitalize()}{reason}; {', '.join(parts)}"[: 140 - len(rest)] + rest
 
 
-def whole_verdict(result: LanguageResult) -> str:
-    """The verdict on all the pages.
+def _waiting(result: LanguageResult) -> str:
+    return f"{count(result.waiting, 'more page')} {'waits' if result.waiting == 1 else 'wait'}"
 
-    It rests on their totals alone, so that an idle run gives the same words.
-    """
-    return _verdict(result, result.totals, ())
+
+def scope(result: LanguageResult) -> str:
+    """What a reader could not guess of the pull request: that it only adopts, or that more will follow."""
+    instalment = f"**This is one instalment:** {_waiting(result)}. Merging it starts the next."
+    return join(_ONLY_ADOPTS if result.only_adopts else "", instalment if result.waiting else "")
 
 
 def update_verdict(result: LanguageResult, whole: str) -> str:
     """The verdict on the units that the run wrote or tried, then a line on all pages, led by `whole`."""
     flagged = [unit for _, unit in flagged_units(result)]
-    update = result.update_totals
+    update = update_totals(result)
     return join(
-        _verdict(result, update, flagged), _whole_line(result, whole) if update != result.totals else ""
+        "It changes no page: Para bot only recorded people's translations." if result.only_adopts else "",
+        _verdict(result, update, flagged),
+        _whole_line(result, whole) if update != result.totals and not result.only_adopts else "",
+        f"After this instalment, {_waiting(result)}." if result.waiting else "",
     )
 
 
@@ -88,8 +124,8 @@ def _all_clear(result: LanguageResult, mark: ScoreMark) -> str:
         return "People's text is not scored." if mark.totals.human else "No unit was translated."
     if mark.earns_tick and ScoreMark(result.totals, result.probe).earns_tick:
         return f"✅ **No unit is in doubt, pending or under {threshold}.**"
-    scope = "" if mark.totals == result.totals else " of this update"
-    return f"No unit{scope} is pending or under {threshold}."
+    part = "" if mark.totals == result.totals else " of this update"
+    return f"No unit{part} is pending or under {threshold}."
 
 
 def _why_no_score(mark: ScoreMark) -> str:
@@ -107,7 +143,7 @@ def _whole_line(result: LanguageResult, whole: str) -> str:
     mark = ScoreMark(totals, result.probe)
     shortfalls = ", ".join(_in_words(unit_shortfalls(totals, result.threshold)))
     sign = ""
-    if totals.pending or totals.below_threshold or totals.other_doubts:
+    if _needs_a_person(totals) or totals.other_doubts:
         sign = "⚠️ "
     elif totals.todo:
         sign = "⏳ "

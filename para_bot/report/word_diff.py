@@ -1,0 +1,89 @@
+"""Two versions of a text, each with the words marked that the other lacks."""
+
+import re
+from itertools import accumulate
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from para_bot.report.text import passage
+from para_bot.tags import DENSE
+
+# Chinese, Japanese, Thai, Lao, Tibetan, Burmese and Khmer put no space between words.
+_UNSPACED = f"{DENSE.pattern[1:-1]}\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\U00020000-\U0003ffff"
+# Their vowels and tones that are written on a letter, and must stay with it.
+_ON_A_LETTER = (
+    "\u3099\u309a\u0e31\u0e33-\u0e3a\u0e47-\u0e4e\u0eb1\u0eb3-\u0ebc\u0ec8-\u0ecd\u0f71-\u0fbc\u102b-\u103e"
+    "\u17b4-\u17d3"
+)
+_STOPS = ".,;:?!"
+_TOKEN = re.compile(
+    rf"(?:`[^`]+`|[{_UNSPACED}](?:[{_ON_A_LETTER}]|(?<=[\u1039\u17d2]).)*"
+    rf"|[^\s`{_UNSPACED}]*[^\s`{_UNSPACED}{_STOPS}]|\S)\s*"
+)
+_CONTEXT = 150  # the characters that are shown on each side of a change, in a long text
+_LONGEST = 1200
+
+
+class _Run(NamedTuple):
+    """Words that two versions share, or that each has in the other's place."""
+
+    is_same: bool
+    old: list[str]
+    new: list[str]
+
+
+def marked(before: str, after: str) -> tuple[str, str]:
+    """Both texts as harmless Markdown for table cells. If one is empty, the other is not marked."""
+    if not (before.strip() and after.strip()):
+        return passage(before, cell=True), passage(after, cell=True)
+    runs = _runs(_TOKEN.findall(before), _TOKEN.findall(after))
+    return (
+        _cell([(run.is_same, run.old) for run in runs], "<del>{}</del>"),
+        _cell([(run.is_same, run.new) for run in runs], "<ins><b>{}</b></ins>"),
+    )
+
+
+def _runs(old: list[str], new: list[str]) -> list[_Run]:
+    """The texts as runs. A short word between two changes is shared by chance, and counts as changed."""
+    runs: list[_Run] = []
+    steps = list(Indel.opcodes(list(map(str.rstrip, old)), list(map(str.rstrip, new))))
+    for number, step in enumerate(steps):
+        gone, come = old[step.src_start : step.src_end], new[step.dest_start : step.dest_end]
+        by_chance = 0 < number < len(steps) - 1 and len(gone) == 1 and len(gone[0].strip()) < 4
+        is_same = step.tag == "equal" and not by_chance
+        if runs and not (is_same or runs[-1].is_same):
+            runs[-1].old.extend(gone)
+            runs[-1].new.extend(come)
+        else:
+            runs.append(_Run(is_same, gone, come))
+    return runs
+
+
+def _cell(runs: list[tuple[bool, list[str]]], mark: str) -> str:
+    pieces, length = [], 0
+    is_long = sum(len(word) for _, words in runs for word in words) > 4 * _CONTEXT
+    for number, (is_same, words) in enumerate(runs):
+        if length > _LONGEST:
+            pieces.append(" …")
+            break
+        if is_same and is_long:
+            words = _shortened(words, keep_start=number > 0, keep_end=number < len(runs) - 1)
+        if text := "".join(words):
+            shown = passage(text, cell=True)
+            pieces += [shown if is_same else mark.format(shown), " " * text[-1].isspace()]
+            length += len(text)
+        elif pieces and not pieces[-1]:  # else two pieces could join into a name that neither is alone
+            pieces.append(mark.format(""))
+    return "".join(pieces).strip()
+
+
+def _shortened(words: list[str], *, keep_start: bool, keep_end: bool) -> list[str]:
+    """Unchanged words, without those that are far from a change."""
+
+    def within_context(words: list[str]) -> int:
+        return sum(end <= _CONTEXT for end in accumulate(map(len, words)))
+
+    start = within_context(words) if keep_start or not keep_end else 0
+    end = len(words) - (within_context(words[::-1]) if keep_end else 0)
+    return [*words[:start], " … ", *words[end:]] if end - start > 3 else words
