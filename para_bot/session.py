@@ -10,6 +10,7 @@ from msgspec import structs
 from para_bot.config import CONFIG_NAME, Config, ModelConfig
 from para_bot.config.validation import nearest
 from para_bot.document.digest import file_digest
+from para_bot.engine.cache import cache_folder
 from para_bot.engine.calibrations import CalibrationFile
 from para_bot.engine.conditions import Conditions, settings_digest
 from para_bot.engine.logs import append_record
@@ -19,6 +20,8 @@ from para_bot.errors import UsageError
 from para_bot.languages import normal_code
 from para_bot.results import Gap, LanguageResult
 from para_bot.site.pages import Site
+from para_bot.site.tree import Tree
+from para_bot.site.upstreams import Upstreams
 from para_bot.state.paths import TRACE, language_folder
 from para_bot.state.side_files import JudgeRecord
 from para_bot.translate.budget import Budget
@@ -34,7 +37,8 @@ if TYPE_CHECKING:
 class Session:
     """Runs on one working tree with one config.
 
-    With `PARA_DEBUG` set in `env`, every prompt and reply is recorded.
+    With `PARA_DEBUG` set in `env`, every prompt and reply is recorded. Sessions that share `upstreams` read
+    another repository at the same commit.
     """
 
     def __init__(
@@ -45,11 +49,14 @@ class Session:
         *,
         budget: Budget | None = None,
         on_progress: Callable[[Progress], None] = lambda _: None,
+        tree: Tree | None = None,
+        upstreams: Upstreams | None = None,
     ) -> None:
         self.root, self.config, self.env = root, config, env
         self.budget = budget or Budget(config.limits.minutes, config.limits.tokens)
         self.on_progress = on_progress
-        self.site = Site(root, config)
+        self.upstreams = upstreams or Upstreams(root, env, partial(cache_folder, env))
+        self.site = Site(root, config, tree, self.upstreams)
         self._models: dict[str, Model] = {}
         self._largest_page = 0
 

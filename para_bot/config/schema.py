@@ -88,7 +88,7 @@ class Files(_Keys, frozen=True):
     notebooks: Annotated[bool, _doc("Translate the folder's Jupyter notebooks too.")] = False
     keys: Annotated[tuple[Text, ...], _doc("The keys to translate in a file of strings; all if absent.")] = ()
     overlay: Annotated[bool, _doc("The build puts translations in their sources' place: keep paths.")] = False
-    repository: Annotated[str, _doc("Another repository that holds the source.")] = ""
+    repository: Annotated[str, _doc("The repository of the source, if another: `owner/name` or a URL.")] = ""
     ref: Annotated[str, _doc("Its branch, tag or commit; its default branch if absent.")] = ""
 
 

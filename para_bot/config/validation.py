@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from msgspec import structs
 
+from para_bot.config.repository import check_repository
 from para_bot.config.schema import Config, Files, ModelConfig
 from para_bot.errors import UsageError
 
@@ -56,7 +57,7 @@ def validate(config: Config) -> Config:
         _check_pattern(pattern, f"protect[{n}]")
     return structs.replace(
         config,
-        files=tuple(_check_files(files, f"files[{n}]") for n, files in enumerate(config.files)),
+        files=tuple(_check_files(files, f"files[{n}]", config) for n, files in enumerate(config.files)),
         navigation=tuple(dict.fromkeys(_inside(folder, "navigation") for folder in config.navigation)),
         glossary=config.glossary and _inside(config.glossary, "glossary"),
         prompts=config.prompts and _inside(config.prompts, "prompts"),
@@ -97,7 +98,8 @@ def _inside(path: str, key: str) -> str:
     return clean
 
 
-def _check_files(files: Files, key: str) -> Files:
+def _check_files(files: Files, key: str, config: Config) -> Files:
+    check_repository(files.repository, files.ref, key)
     source, target = _inside(files.source, f"{key}.source"), _inside(files.target, f"{key}.target")
     if "*" in source:
         raise UsageError(f"`{key}.source` is a folder or one file, not a pattern. Narrow it with `exclude`.")
@@ -107,8 +109,9 @@ def _check_files(files: Files, key: str) -> Files:
             raise UsageError(f"`{key}.target` cannot hold `{{{field}}}`. {nearest(field.lower(), _FIELDS)}")
     if target.count("{") + target.count("}") != 2 * len(used):
         raise UsageError(f"`{key}.target` has a brace without its partner.")
-    if "lang" not in used:
-        raise UsageError(f"`{key}.target` needs `{{lang}}`, as in docs/{{lang}}/{{path}}.")
+    if "lang" not in used and not (files.repository and len(config.languages) == 1):
+        why = ", since there are several languages" if files.repository else ""
+        raise UsageError(f"`{key}.target` needs `{{lang}}`, as in docs/{{lang}}/{{path}}{why}.")
     if notation_of(source):
         if "ext" not in used and "path" not in used and notation_of(target) != notation_of(source):
             raise UsageError(f"`{key}.target` must end like its source, in {posixpath.splitext(source)[1]}.")

@@ -6,7 +6,6 @@ from contextlib import suppress
 
 from para_bot.errors import PageError
 from para_bot.site.section import Section
-from para_bot.site.tree import Tree
 
 # An entry of `compilerOptions.paths`. These files have comments, so they are not read as JSON.
 _ENTRY = re.compile(r'"([@~][^"*]*)\*"\s*:\s*\[\s*"([^"*]*)\*"')
@@ -14,9 +13,9 @@ _BASE = re.compile(r'"baseUrl"\s*:\s*"([^"]*)"')
 _MAX_CONFIG = 100_000
 
 
-def aliases_of(tree: Tree, section: Section) -> list[tuple[str, str]]:
+def aliases_of(section: Section) -> list[tuple[str, str]]:
     """Return each alias with its folder from the repository's top: the site's own, then the generator's."""
-    top = section.generator.folder or "."
+    tree, top = section.source_tree, section.generator.folder or "."
     found: list[tuple[str, str]] = []
     for name in ("tsconfig.json", "jsconfig.json"):
         with suppress(PageError):

@@ -31,7 +31,8 @@ _MOST_BYTES = 200_000  # of a page, in which includes are looked for
 
 def site_gaps(site: Site, lang: str) -> Iterator[Gap]:
     """Yield the gaps of each generator's site in one language."""
-    sections = {section.generator: section for section in reversed(site.sections) if section.generator.path}
+    here = [section for section in site.sections if section.generator.path and not section.upstream]
+    sections = {section.generator: section for section in reversed(here)}
     for generator, section in reversed(sections.items()):
         yield from _around_the_pages(site, section, lang)
         with suppress(PageError), only_this_page():  # a config that cannot be read is reported as skipped
@@ -94,11 +95,11 @@ def _untitled(site: Site) -> Iterator[Gap]:
         if section.syntax.dialect != "hugo" or not section.generator.path:
             continue
         with suppress(PageError):
-            if not _TITLE.search(site.tree.read(source, _HEAD_BYTES) or b""):
+            if not _TITLE.search(section.read(source, _HEAD_BYTES) or b""):
                 untitled.add(source)
         top, *below = source.removeprefix(f"{section.folder}/").split("/")
         indexes = (f"{section.folder}/{top}/{name}.md" for name in ("_index", "index"))
-        if below and not any(map(site.tree.is_file, indexes)):
+        if below and not any(map(section.source_tree.is_file, indexes)):
             untitled.add(f"{section.folder}/{top}")
     if untitled:
         remedy = "Give each a `title` in its front matter, or in an `_index.md`."
@@ -110,7 +111,7 @@ def _unread(site: Site) -> Iterator[Gap]:
         path: section
         for section in site.sections
         if section.is_folder
-        for path in site.tree.walk(section.folder)
+        for path in section.source_tree.walk(section.folder)
         if path.lower().endswith((*_TEXT_FORMATS, NOTEBOOK)) and not section.is_excluded(path)
     }
     if others := tuple(path for path in files if not path.lower().endswith(NOTEBOOK)):
@@ -129,8 +130,8 @@ def _brought_in(site: Site) -> Iterator[Gap]:
     generating = []
     for source, section in site.sources.items():
         with suppress(PageError):
-            text = (site.tree.read(source, _MOST_BYTES) or b"").decode(errors="replace")
-            included.update(_included(site, source, section, text))
+            text = (section.read(source, _MOST_BYTES) or b"").decode(errors="replace")
+            included.update(_included(source, section, text))
             generating += [source] if _GENERATED.search(text) else []
     if untranslated := tuple(sorted(included - site.sources.keys())):
         remedy = f"Add each to `files` in {CONFIG_NAME}."
@@ -140,11 +141,11 @@ def _brought_in(site: Site) -> Iterator[Gap]:
         yield Gap("Text that the build takes from code or data", remedy, tuple(generating))
 
 
-def _included(site: Site, source: str, section: Section, text: str) -> Iterator[str]:
+def _included(source: str, section: Section, text: str) -> Iterator[str]:
     """Yield the Markdown files that a page includes."""
     top, roots = section.generator.folder or ".", (*section.syntax.spec.include_roots, "_includes")
     folders = (posixpath.dirname(source) or ".", *(f"{top}/{root}" for root in roots), section.folder)
     for found in _INCLUDE.finditer(text):
         name = re.sub(r"^(?:@site|[@~])?/", "", found["path"])
         paths = (posixpath.normpath(f"{folder}/{name}") for folder in folders)
-        yield from [path for path in paths if not path.startswith("..") and site.tree.is_file(path)][:1]
+        yield from [x for x in paths if not x.startswith("..") and section.source_tree.is_file(x)][:1]

@@ -6,7 +6,7 @@ import re
 from para_bot.config.validation import notation_of
 from para_bot.errors import PageError
 from para_bot.site.pages import PageRef
-from para_bot.site.tree import Tree
+from para_bot.site.tree import SourceTree, Tree
 
 _NOT_UTF8 = re.compile("[\ud800-\udfff]")  # how Python spells such bytes of a file's name
 
@@ -21,8 +21,8 @@ def check_is_eligible(tree: Tree, page: PageRef, source_language: str) -> None:
         raise PageError(
             f"its top key, `{source_language}`, names the language, and cannot be renamed. Remove its entry"
         )
-    if "[" in page.source and _loader(tree, page.source) and not _loader(tree, page.target):
-        loader = posixpath.basename(_loader(tree, page.source))
+    loader = posixpath.basename(_loader(page.section.source_tree, page.source)) if "[" in page.source else ""
+    if loader and not _loader(tree, page.target):
         raise PageError(
             f"it is a dynamic route. Put a {loader} for this language beside {page.target},"
             " or exclude the page"
@@ -34,7 +34,7 @@ def _starts_with_key(page: PageRef, key: str) -> bool:
     return bool(re.match(rf"""(?:\s|#.*|---)*+["']?{re.escape(key)}["']?:[ \t]*(?:#.*)?\r?\n""", text))
 
 
-def _loader(tree: Tree, path: str) -> str:
+def _loader(tree: SourceTree, path: str) -> str:
     """Return the script that gives VitePress the parameters of a page; empty if there is none."""
     scripts = (f"{posixpath.splitext(path)[0]}.paths.{ext}" for ext in ("js", "ts", "mjs", "mts"))
     return next(filter(tree.is_file, scripts), "")

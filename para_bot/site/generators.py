@@ -8,7 +8,7 @@ from typing import NamedTuple
 from para_bot.config.validation import PAGE_SUFFIXES
 from para_bot.formats.markdown.dialects import DIALECTS
 from para_bot.formats.markdown.dialects.base import Dialect
-from para_bot.site.tree import Tree, within
+from para_bot.site.tree import SourceTree, within
 
 _MAX_CONFIG = 500_000
 _MAX_DEPTH = 4  # of a site's folder in a repository
@@ -24,7 +24,7 @@ class Generator(NamedTuple):
     path: str = ""  # of that file
 
 
-def generator_in(tree: Tree, folder: str, dialects: list[Dialect]) -> Generator | None:
+def generator_in(tree: SourceTree, folder: str, dialects: list[Dialect]) -> Generator | None:
     """Return the first of `dialects` that has its config file in `folder`."""
     for dialect in dialects:
         for name in dialect.configs:
@@ -38,14 +38,14 @@ def generator_in(tree: Tree, folder: str, dialects: list[Dialect]) -> Generator 
     return None
 
 
-def manifest_of(tree: Tree, generator: Generator) -> str:
+def manifest_of(tree: SourceTree, generator: Generator) -> str:
     """Return the text of the file that gives the generator's version, if its dialect depends on that."""
     path = f"{generator.folder}/{DIALECTS[generator.dialect].manifest}"
     has_one = generator.path and tree.is_file(path)
     return (tree.read(path, _MAX_CONFIG) or b"").decode(errors="replace") if has_one else ""
 
 
-def generator_of(tree: Tree, source: str, dialect: str | None) -> Generator:
+def generator_of(tree: SourceTree, source: str, dialect: str | None) -> Generator:
     """Return the site that builds `source`: the nearest at or above it, or else one elsewhere that claims it.
 
     A given dialect is taken on trust.
@@ -74,7 +74,7 @@ def generator_of(tree: Tree, source: str, dialect: str | None) -> Generator:
     return Generator(dialect or "github", "")
 
 
-def generators_in(tree: Tree, dialects: list[Dialect]) -> Iterator[Generator]:
+def generators_in(tree: SourceTree, dialects: list[Dialect]) -> Iterator[Generator]:
     """Yield the sites of a repository, the topmost first. Samples and test data do not count."""
     hints = {name.partition("/")[0] for dialect in dialects for name in dialect.configs}
     folders = ["."]

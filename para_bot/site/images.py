@@ -1,15 +1,24 @@
 """Copies of the images that translated pages need beside them."""
 
-import hashlib
 import logging
+import posixpath
+import re
 from collections.abc import Iterable
+from contextlib import suppress
+from urllib.parse import unquote
 
 from para_bot.errors import PageError
-from para_bot.site.pages import Site
+from para_bot.site.lfs import is_pointer, track_if_pointer
+from para_bot.site.pages import PageRef, Site
+from para_bot.site.section import Section
+from para_bot.site.tree import SourceTree
 from para_bot.state.paths import images_path
 from para_bot.state.side_files import ImageCopies, encode_images
 
 MAX_IMAGE_BYTES = 50_000_000
+IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif")
+DOWNLOADS = (".pdf", ".zip", ".gz", ".csv", ".mp3", ".mp4", ".webm", ".ipynb", ".pptx", ".xlsx", ".docx")
+_WORD = re.compile(r"[\w%@+.~-]+")
 _log = logging.getLogger(__name__)
 
 
@@ -21,15 +30,55 @@ class Images:
         self._copies = dict(copies)
         self.changed: list[str] = []
 
-    def _digest(self, path: str) -> str:
-        data = self._tree.read(path) if self._tree.is_file(path) else None
-        return "" if data is None else hashlib.sha256(data).hexdigest()[:20]
+    def _home(self, original: str, copy: str) -> SourceTree:
+        """Return the tree that has the original, or had it."""
+        folder, sections = self._site.config.folder(self._lang), self._site.sections
+        homes = [section.source_tree for section in sections if section.mirror(original, folder) == copy]
+        # Only a file of another repository can be copied to its own path.
+        homes += [section.source_tree for section in sections if section.upstream and original == copy]
+        return next((home for home in homes if home.is_file(original)), homes[0] if homes else self._tree)
+
+    def _needs_no_look(self, original: str, copy: str) -> bool:
+        """Return whether a copy of this repository's file is known not to be due, with neither one read."""
+        if self._tree.same_content(original, copy) is (copy in self._copies):
+            return True  # it is the bot's and up to date, or a person's
+        return self._tree.is_file(original) and self._tree.size(original) > MAX_IMAGE_BYTES
+
+    def _fetch(self, images: list[tuple[str, str]]) -> None:
+        """Download the originals that differ from their copies, in one request to each repository."""
+        wanted: dict[SourceTree, list[str]] = {}
+        for original, copy in images:
+            home = self._home(original, copy)
+            if home is not self._tree and home.digest(original) != home.digest_in(self._tree, copy):
+                wanted.setdefault(home, []).append(original)
+        for home, originals in wanted.items():
+            home.fetch(originals)
+
+    def fetch_for(self, pages: Iterable[PageRef]) -> None:
+        """Download what these pages seem to show, so that no request is left for each page's turn."""
+        folder = self._site.config.folder(self._lang)
+        names: dict[Section, set[str]] = {}
+        for page in pages:
+            with suppress(PageError):
+                if page.section.upstream and not page.section.files.overlay:
+                    words = _WORD.findall((page.read_source() or b"").decode(errors="replace"))
+                    names.setdefault(page.section, set()).update(map(unquote, set(words)))
+        named = [
+            (path, section.mirror(path, folder) or path)
+            for section, words in names.items()
+            for path in section.source_tree.walk(".")
+            if posixpath.basename(path) in words and path.lower().endswith(IMAGES + DOWNLOADS)
+        ]
+        self._fetch(self.due(named))
 
     def due(self, images: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
         """Return the pairs of original and copy whose copy is missing, or is the bot's and out of date."""
         found = []
         for original, copy in sorted(set(images)):
-            now, wanted = self._digest(copy), self._digest(original)
+            home = self._home(original, copy)
+            if home is self._tree and self._needs_no_look(original, copy):
+                continue
+            now, wanted = home.digest_in(self._tree, copy), home.digest(original)
             recorded = self._copies.get(copy, ("", ""))[1]
             if not now or (now in (wanted, recorded) and wanted != recorded):
                 found.append((original, copy))
@@ -42,17 +91,21 @@ class Images:
         found = []
         for copy, (original, _) in self._copies.items():
             belongs = any(section.mirror(original, folder) == copy for section in sections)
-            if belongs and not self._tree.exists(original):
+            if belongs and not self._home(original, copy).exists(original):
                 found.append(copy)
         return found
 
     def copy(self, images: Iterable[tuple[str, str]]) -> None:
         """Make and record the copies that are due."""
-        for original, copy in (due := self.due(images)):
-            digest = self._digest(original)
+        self._fetch(due := self.due(images))
+        for original, copy in due:
+            home = self._home(original, copy)
+            digest = home.digest(original)
             try:
-                if digest != self._digest(copy):
-                    self._tree.write(copy, self._tree.read(original) or b"")
+                if digest != home.digest_in(self._tree, copy):
+                    content = self._content(original, home)
+                    track_if_pointer(self._tree, copy, content)
+                    self._tree.write(copy, content)
                     self.changed.append(copy)
             except PageError as error:
                 _log.warning("%s.", error)
@@ -61,10 +114,19 @@ class Images:
         if due:
             self._save()
 
+    def _content(self, original: str, home: SourceTree) -> bytes:
+        content = home.read(original)
+        if content is None:
+            raise PageError(f"{original} is a symbolic link to nothing")
+        if home is not self._tree and is_pointer(content):
+            raise PageError(f"{original} is in the source's Git LFS, which is not read. Copy it yourself")
+        return content
+
     def remove(self, copies: list[str]) -> None:
         """Forget these copies, and delete those that no person has replaced."""
         for copy in copies:
-            if self._digest(copy) == self._copies.pop(copy)[1]:
+            original, digest = self._copies.pop(copy)
+            if self._home(original, copy).digest_in(self._tree, copy) == digest:
                 self._tree.remove(copy)
                 self.changed.append(copy)
         if copies:

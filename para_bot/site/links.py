@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Container, Iterable
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
@@ -13,17 +13,19 @@ from para_bot.document.page import BY_TITLE, FROM_SITE, OWN_ADDRESS, TO_SOURCE
 from para_bot.errors import PageError
 from para_bot.formats import max_bytes
 from para_bot.site.aliases import aliases_of
-from para_bot.site.images import MAX_IMAGE_BYTES
+from para_bot.site.images import DOWNLOADS, IMAGES, MAX_IMAGE_BYTES
 from para_bot.site.pages import PageRef, Site
 from para_bot.site.section import Section
+from para_bot.site.tree import SourceTree
 
 if TYPE_CHECKING:
     from para_bot.site.titles import Titles
+    from para_bot.site.upstream import Upstream
 
 _NOT_A_FILE = re.compile(r"=?(?:[A-Za-z][\w+.-]*:|//)|.*[{}<>]")
 _ESCAPE = re.compile(r"\\(?=[()_ ])")
-_IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif")
-_DOWNLOADS = (".pdf", ".zip", ".gz", ".csv", ".mp3", ".mp4", ".webm", ".ipynb", ".pptx", ".xlsx", ".docx")
+_MEDIA = IMAGES + DOWNLOADS
+_SERVED_FROM_TOP = ("public", "static", ".vuepress/public")  # folders of a site
 _PAGE_TAILS = (*PAGE_SUFFIXES, "/index.md", "/index.mdx", "/index.qmd", "/README.md", "/_index.md")
 _SCRIPT_TAILS = (".js", ".jsx", ".ts", ".tsx", ".json", ".mjs", ".vue")
 
@@ -31,6 +33,14 @@ _SCRIPT_TAILS = (".js", ".jsx", ".ts", ".tsx", ".json", ".mjs", ".vue")
 class Link(NamedTuple):
     written: str
     image: tuple[str, str] | None = None  # a file to copy: from, to
+
+
+class _Goal(NamedTuple):
+    """Where a link must lead. With neither a path nor a URL, it is left alone."""
+
+    path: str = ""  # in this repository
+    image: tuple[str, str] | None = None
+    url: str = ""
 
 
 def link_key(path: str, embedded: bool) -> str:
@@ -47,7 +57,7 @@ def _copied(page: PageRef) -> tuple[str, ...]:
     generator = page.section.generator
     outside = generator.folder not in ("", ".") and not page.target.startswith(f"{generator.folder}/")
     separate = generator.dialect == "mdbook" or (generator.dialect == "mkdocs" and outside)
-    return _IMAGES + _DOWNLOADS if separate else _IMAGES
+    return _MEDIA if separate else IMAGES
 
 
 def _root(section: Section) -> str:
@@ -73,12 +83,12 @@ class Links:
     def __init__(self, site: Site, lang: str, pages: list[PageRef], *, due: Container[str]) -> None:
         self._tree, self._folder = site.tree, site.config.folder(lang)
         self._pages = pages
-        self._targets = {page.source: page.target for page in pages}
-        self._known: dict[tuple[str, str, str, str], Link] = {}
+        self._by_source = {(page.section.source_tree, page.source): page for page in pages}
+        self._known: dict[tuple[Section, str, str, str], Link] = {}
         self._due = due
         self._source_language = site.config.source_language
         self._hugo_content = cache(self._plain_content_folder)
-        self._aliases = cache(partial(aliases_of, site.tree))
+        self._aliases = cache(aliases_of)
 
     @cached_property
     def _titles(self) -> "Titles":
@@ -86,16 +96,19 @@ class Links:
 
         return Titles(self._tree, self._pages)
 
-    def _translation(self, source: str) -> str:
-        """Return the translation of a page if there is or will be one, else the page itself."""
-        target = self._targets.get(source, source)
-        if self._tree.exists(target):
-            return target
+    def _translation(self, tree: SourceTree, source: str) -> str:
+        """Return the translation of a page in `tree` if there is or will be one, else ""."""
+        if not (page := self._by_source.get((tree, source))):
+            return ""
+        if self._tree.exists(page.target):
+            return page.target
+        if source not in self._due:
+            return ""
         try:
-            decode(self._tree.read(source, max_bytes(source) + 1) or b"", max_bytes(source))
+            decode(page.read_source() or b"", max_bytes(source))
         except PageError:
-            return source
-        return target if source in self._due else source
+            return ""
+        return page.target
 
     def resolve(self, page: PageRef, key: str) -> Link:
         """Return how the translation of `page` must write the link with this `link_key`."""
@@ -108,7 +121,7 @@ class Links:
         if key.startswith(TO_SOURCE):
             return Link(TO_SOURCE + self._to_source(page, key.removeprefix(TO_SOURCE)))
         where = page.source.rpartition("/")[0], page.target.rpartition("/")[0], key
-        known = page.section.files.source, *where
+        known = page.section, *where
         if known not in self._known:
             self._known[known] = self._resolve(page, *where)
         return self._known[known]
@@ -116,18 +129,25 @@ class Links:
     def _resolve(self, page: PageRef, here: str, there: str, key: str) -> Link:
         written = key.removeprefix("!")
         if written.startswith(FROM_SITE):
-            return Link(self._from_site(page.section, written))
+            return self._from_site(page.section, written)
         if written.startswith(("@", "~")):
-            return Link(self._redirected(written, self._aliases(page.section)))
+            return self._redirected(page.section, written, self._aliases(page.section))
         path, absolute = unquote(_ESCAPE.sub("", written)), written.startswith("/")
         if absolute or (page.section.syntax.spec.links_from_site and key == written):
             here = there = _root(page.section)
+            if served := absolute and self._served_file(page.section, path):
+                return Link(written, served)
             if not here:
                 return Link(self._address(page.section, written))
         start = posixpath.normpath(f"{here or '.'}/{path}")
         if f"{start}/".startswith("../") or "\0" in start or ".git" in start.split("/"):
             return Link(written)
-        goal, image = self._goal(page, start, embedded=key != written, absolute=absolute)
+        if upstream := page.section.upstream:
+            goal, image, url = self._goal_upstream(page.section, upstream, start, embedded=key != written)
+        else:
+            goal, image, url = self._goal(page, start, embedded=key != written, absolute=absolute)
+        if url:
+            return Link(url)
         if not goal or posixpath.normpath(f"{there or '.'}/{path}") == goal:
             return Link(written, image)
         new = posixpath.relpath(f"/{goal}", f"/{there}") + "/" * path.endswith("/")
@@ -137,7 +157,8 @@ class Links:
     def _own_address(self, section: Section, address: str) -> str:
         """Return the address that a translation gives itself, so that it does not take its source's."""
         slash = "/" * address.startswith("/")
-        if section.syntax.dialect == "hugo" and not slash:  # Hugo adds the language to such an address
+        is_localised = section.syntax.dialect == "hugo" and not slash  # Hugo adds the language to it
+        if is_localised or section.is_whole_site:
             return address
         return f"{slash}{self._folder}/{address.lstrip('/').removeprefix(f'{self._source_language}/')}"
 
@@ -149,7 +170,7 @@ class Links:
 
         content = self._hugo_content(section)
         source = content and page_at(self._tree, content, unquote(written))
-        return f"/{self._folder}{written}" if source and self._translation(source) != source else written
+        return f"/{self._folder}{written}" if source and self._translation(self._tree, source) else written
 
     def _plain_content_folder(self, section: Section) -> str:
         from para_bot.site.navigation.hugo import plain_content_folder
@@ -171,6 +192,10 @@ class Links:
     def _to_source(self, page: PageRef, written: str) -> str:
         """Return a path that leads from the translation to the same file; with none given, to its source."""
         here, there = (posixpath.dirname(f"/{path}") for path in (page.source, page.target))
+        if upstream := page.section.upstream:
+            path = posixpath.join(here, unquote(written)) if written else page.source
+            path = posixpath.normpath(path).lstrip("/")
+            return (upstream.tree.exists(path) and upstream.file_url(path)) or written
         if written.startswith("/") or (
             written and (here == there or page.section.syntax.spec.links_from_site)
         ):
@@ -178,54 +203,119 @@ class Links:
         goal = posixpath.join(here, unquote(written)) if written else f"/{page.source}"
         return _quoted(posixpath.relpath(goal, there), written) + "/" * written.endswith("/")
 
-    def _from_site(self, section: Section, written: str) -> str:
+    def _from_site(self, section: Section, written: str) -> Link:
         top = section.generator.folder or "."
         roots = [
             (FROM_SITE, posixpath.normpath(f"{top}/{root}")) for root in section.syntax.spec.include_roots
         ]
-        return self._redirected(written, roots)
+        return self._redirected(section, written, roots)
 
-    def _redirected(self, written: str, roots: list[tuple[str, str]]) -> str:
+    def _redirected(self, section: Section, written: str, roots: list[tuple[str, str]]) -> Link:
         """Return the path to a page's translation. Each root is a path's start, with its folder."""
+        tree = section.source_tree
         for start, folder in roots:
+            if not written.startswith(start):
+                continue
             source = posixpath.normpath(f"{folder}/{written.removeprefix(start)}")
-            if written.startswith(start) and source in self._targets:
-                return start + posixpath.relpath(f"/{self._translation(source)}", f"/{folder}")
-        return written
+            if section.upstream and tree.is_file(source):
+                goal = self._goal_upstream(section, section.upstream, source, embedded=True)
+            elif (tree, source) in self._by_source:
+                goal = _Goal(self._translation(tree, source) or source)
+            else:
+                continue
+            return Link(start + posixpath.relpath(f"/{goal.path or source}", f"/{folder}"), goal.image)
+        return Link(written)
 
-    def _copy(self, original: str, copy: str) -> tuple[str, tuple[str, str] | None]:
+    def _served_file(self, section: Section, address: str) -> tuple[str, str] | None:
+        """Return the copy to make of another repository's file that its site serves at this address."""
+        if not section.upstream or not address.lower().endswith(_MEDIA):
+            return None
+        tops = (section.generator.folder or ".", section.folder)
+        paths = (posixpath.normpath(f"{top}/{name}{address}") for top in tops for name in _SERVED_FROM_TOP)
+        found = next(filter(section.source_tree.is_file, paths), "")
+        return self._copy_from_upstream(section, found).image if found else None
+
+    def _copy(self, original: str, copy: str) -> _Goal:
         """Return the path to link to and the copy to make. What cannot be copied is linked where it is."""
-        if self._tree.is_link(copy) or self._tree.size(original) > MAX_IMAGE_BYTES:
-            return copy if self._tree.is_file(copy) else original, None
-        return copy, (original, copy)
+        has_copy = self._tree.is_file(copy)
+        if self._tree.is_link(copy) or (not has_copy and self._tree.size(original) > MAX_IMAGE_BYTES):
+            return _Goal(copy if has_copy else original)
+        return _Goal(copy, (original, copy))
 
-    def _folder_goal(self, page: PageRef, folder: str) -> str:
-        """Return the folder that holds the translations of a folder's pages, if there is one."""
-        inside = (each.section for each in self._pages if each.source.startswith(f"{folder}/"))
-        section = page.section if folder == "." else next(inside, None)
-        return (section and section.mirror(folder, self._folder)) or folder
+    def _copy_from_upstream(self, section: Section, original: str) -> _Goal:
+        """Return the place here of a file that a page needs, and the copy to make.
 
-    def _goal(
-        self, page: PageRef, start: str, *, embedded: bool, absolute: bool
-    ) -> tuple[str, tuple[str, str] | None]:
-        """Return the path that the link must name, or "" to leave it alone, and any file to copy."""
-        if start in self._targets:
-            return self._translation(start), None
+        Strangers may write that page, so it cannot bring in a workflow, a config or a script of the build:
+        only media are copied from outside the source's folder, or to a hidden place.
+        """
+        mirror = section.mirror(original, self._folder)
+        copy = mirror or original
+        is_safe = original.lower().endswith(_MEDIA) or (mirror and "/." not in f"/{copy}")
+        return _Goal(copy, (original, copy) if is_safe and not self._tree.is_link(copy) else None)
+
+    def _translated_folder(self, section: Section, folder: str) -> str:
+        """Return the folder that holds the translations of a folder's pages; empty if there is none."""
+        tree = section.source_tree
+        if folder == ".":
+            return section.mirror(folder, self._folder) or ""
+        inside = (page for page in self._pages if page.source.startswith(f"{folder}/"))
+        first = next((page for page in inside if self._translation(tree, page.source)), None)
+        return (first and first.section.mirror(folder, self._folder)) or ""
+
+    def _goal(self, page: PageRef, start: str, *, embedded: bool, absolute: bool) -> _Goal:
+        """Return where a link to the path `start` of this repository must lead."""
+        tree = self._tree
+        if (tree, start) in self._by_source:
+            return _Goal(self._translation(tree, start) or start)
         mirror = page.section.mirror(start, self._folder)
-        if self._tree.is_file(start):
+        if tree.is_file(start):
             if mirror and not absolute and (embedded or start.lower().endswith(_copied(page))):
                 return self._copy(start, mirror)
-            return start, None
-        stem = start.removesuffix(".html")
-        for tail in _PAGE_TAILS:
-            if self._tree.is_file(stem + tail):
-                # Where such a link is a URL, the site itself takes it to the reader's language.
-                if page.section.syntax.spec.absolute_links == "url" and start == stem:
-                    return "", None
-                target = self._translation(stem + tail)
-                return (
-                    target.removesuffix(tail) + start[len(stem) :] if target.endswith(tail) else target
-                ), None
-        if self._tree.is_dir(start):
-            return self._folder_goal(page, start), None
-        return (start if any(self._tree.is_file(start + tail) for tail in _SCRIPT_TAILS) else ""), None
+            return _Goal(start)
+        if source := _page_meant(tree, start):
+            if _is_left_to_site(page.section, start):
+                return _Goal()
+            return _Goal(_spelt_like(start, source, self._translation(tree, source) or source))
+        if tree.is_dir(start):
+            return _Goal(self._translated_folder(page.section, start) or start)
+        return _Goal(start if any(tree.is_file(start + tail) for tail in _SCRIPT_TAILS) else "")
+
+    def _goal_upstream(self, section: Section, upstream: "Upstream", start: str, *, embedded: bool) -> _Goal:
+        """Return where a link to the path `start` of another repository must lead.
+
+        That is a translation, a copy, or the file's counterpart here. Failing those, it is the file there.
+        """
+        tree = upstream.tree
+        source = start if tree.is_file(start) else _page_meant(tree, start)
+        if target := self._translation(tree, source):
+            is_address = source != start and _is_left_to_site(section, start)
+            return _Goal("" if is_address else _spelt_like(start, source, target))
+        is_page = (tree, source) in self._by_source
+        if source == start and (embedded or (start.lower().endswith(_MEDIA) and not is_page)):
+            return self._copy_from_upstream(section, start)
+        if not source and not tree.is_dir(start):
+            return _Goal()
+        if not source and (folder := self._translated_folder(section, start)):
+            return _Goal(folder)
+        source = source or start
+        here = section.mirror(source, self._folder) or source
+        if embedded or (not is_page and self._tree.exists(here)):
+            return _Goal(_spelt_like(start, source, here))
+        return _Goal(url=upstream.file_url(source))
+
+
+def _page_meant(tree: SourceTree, start: str) -> str:
+    """Return the page that a path without its suffix, or with `.html`, stands for; empty if none."""
+    return next(filter(tree.is_file, (start.removesuffix(".html") + tail for tail in _PAGE_TAILS)), "")
+
+
+def _is_left_to_site(section: Section, start: str) -> bool:
+    """Return whether a link to a page is a URL, which the site itself takes to the reader's language."""
+    return section.syntax.spec.absolute_links == "url" and not start.endswith(".html")
+
+
+def _spelt_like(start: str, source: str, target: str) -> str:
+    """Return `target` with the ending that the path `start` has in place of that of its page, `source`."""
+    stem = start.removesuffix(".html")
+    tail = source.removeprefix(stem)
+    return target.removesuffix(tail) + start[len(stem) :] if target.endswith(tail) else target

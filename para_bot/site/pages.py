@@ -12,10 +12,11 @@ from para_bot.document.encoding import TRANSLATION_GROWTH, Encoding
 from para_bot.errors import UsageError
 from para_bot.formats import format_for, max_bytes, syntax_for
 from para_bot.formats.markdown.dialects import Syntax
-from para_bot.site.generators import Generator, generator_of
+from para_bot.site.generators import generator_of
 from para_bot.site.labels import LabelSection
 from para_bot.site.section import Section
 from para_bot.site.tree import Tree, within
+from para_bot.site.upstreams import Upstreams
 from para_bot.state.paths import state_path
 
 if TYPE_CHECKING:
@@ -61,16 +62,24 @@ class PageRef(NamedTuple):
 class Site:
     """A repository's source pages. They are listed once, when first asked for."""
 
-    def __init__(self, root: Path, config: Config) -> None:
-        self.tree, self.config = Tree(root), config
+    def __init__(
+        self, root: Path, config: Config, tree: Tree | None = None, upstreams: Upstreams | None = None
+    ) -> None:
+        self.tree, self.config, self._upstreams = tree or Tree(root), config, upstreams
         self._label_sections: dict[str, list[LabelSection]] = {}
 
     @cached_property
     def sections(self) -> list[Section]:
-        return [Section(self.tree, self.config, files, self._generator(files)) for files in self.config.files]
+        return list(map(self._section, self.config.files))
 
-    def _generator(self, files: Files) -> Generator:
-        return generator_of(self.tree, files.source, "github" if notation_of(files.source) else files.dialect)
+    def _section(self, files: Files) -> Section:
+        upstream = None
+        if files.repository:
+            assert self._upstreams, "only a session's site can read another repository"
+            upstream = self._upstreams.of(files, self.config)
+        dialect = "github" if notation_of(files.source) else files.dialect
+        generator = generator_of(upstream.tree if upstream else self.tree, files.source, dialect)
+        return Section(self.tree, self.config, files, generator, upstream)
 
     def label_sections(self, lang: str) -> list[LabelSection]:
         """Return a section for the labels of each site that `navigation` names."""
@@ -86,8 +95,12 @@ class Site:
         """Each source page with its section, which is the first one where several cover it."""
         found: dict[str, Section] = {}
         for section in self.sections:
-            for page in section.candidates:
-                found.setdefault(page, section)
+            for page in self._without_translations(section):
+                if found.setdefault(page, section).upstream is not section.upstream:
+                    raise UsageError(
+                        f"{CONFIG_NAME}: two entries of `files` have a source named {page}, in different"
+                        " repositories or refs, and they would share one state. `exclude` it in one."
+                    )
         listed = {self.config.folder(lang) for lang in self.config.languages}
         for section in self.sections:
             languages = listed | section.other_languages(list(found), section.candidates)
@@ -95,6 +108,34 @@ class Site:
                 page: owner for page, owner in found.items() if section.language_of(page) not in languages
             }
         return found
+
+    def _without_translations(self, section: Section) -> list[str]:
+        """Return a section's candidates, less what is translated into its folder from another repository."""
+        if section.upstream or not section.is_folder:
+            return section.candidates
+        others = [each for each in self.sections if each.is_whole_site]
+        return [page for page in section.candidates if not any(each.may_be_target(page) for each in others)]
+
+    def is_source(self, path: str) -> bool:
+        """Return whether a file of this repository is a source page."""
+        return path in self.sources and not self.sources[path].upstream
+
+    def has_source_file(self, source: str) -> bool:
+        """Return whether a source is still there, although the config may now leave it out."""
+        near = [section for section in self.sections if within(source, section.files.source)]
+        return any(section.source_tree.exists(source) for section in near or self.sections)
+
+    def changed_since(self, since: str) -> set[str]:
+        """Return the source pages that changed since a revision or a date, each in its own repository."""
+        from para_bot.site.history import changed_since
+
+        root = self.tree.with_history()
+        changed = {
+            upstream: upstream.changed_since(since, root) if upstream else changed_since(root, since)
+            for upstream in dict.fromkeys(section.upstream for section in self.sections)
+        }
+        gone = {path for paths in changed.values() for path in paths if path not in self.sources}
+        return gone | {page for page, section in self.sources.items() if page in changed[section.upstream]}
 
     @property
     def empty_sections(self) -> list[Section]:
@@ -117,6 +158,11 @@ class Site:
         ]
         owners: dict[str, str] = {}
         for page in pages:
+            if page.section.upstream and self.is_source(page.target):
+                raise UsageError(
+                    f"{CONFIG_NAME}: {page.target} is a source, and the translation of {page.source} in"
+                    f" {page.section.upstream.name} would replace it. Change `target`, or `exclude` one."
+                )
             if owners.setdefault(page.target, page.source) != page.source:
                 raise UsageError(
                     f"{CONFIG_NAME}: {owners[page.target]} and {page.source} would both be translated to"

@@ -29,9 +29,9 @@ def follow(
     for path in orphans:
         source = source_of_state(lang, path) or ""
         # A page that still exists was only excluded.
-        data = None if tree.exists(source) or tree.is_link(path) else tree.read(path)
+        data = None if site.has_source_file(source) or tree.is_link(path) else tree.read(path)
         state, checkpoint = read_state(data, path), read_checkpoint(data)
-        if not state or state.target in site.sources:
+        if not state or site.is_source(state.target):
             continue
         section = next((s for s in site.sections if s.covers(source) and s not in empty), None)
         old = PageRef(source, state.target, path, section or site.sections[0])

@@ -12,11 +12,13 @@ from para_bot.config import Config, Files
 from para_bot.config.validation import NOTEBOOK, PAGE_SUFFIXES, STRINGS_SUFFIXES
 from para_bot.formats.markdown.dialects import Syntax
 from para_bot.site.generators import Generator, manifest_of
-from para_bot.site.tree import Tree
+from para_bot.site.tree import SourceTree, Tree
 from para_bot.state.paths import language_folder
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
+
+    from para_bot.site.upstream import Upstream
 
 # Folder names and suffixes that are taken for a language, where pages with the source's names are in them.
 # A list, as ISO 639 would also take `io`, `os` and `ts`.
@@ -35,19 +37,30 @@ _FIELDS = {"{lang}": r"(?P<lang>[\w-]+)", "{path}": r"(?P<path>.+)", "{dir}/": r
 
 
 class Section:
+    """A source's path counts in `source_tree`. With an `upstream`, it says nothing of this repository."""
+
     is_gathered = False  # whether its sources are put together from a site's config, and so are no files
 
-    def __init__(self, tree: Tree, config: Config, files: Files, generator: Generator) -> None:
-        self._tree, self._config, self.files = tree, config, files
+    def __init__(
+        self,
+        tree: Tree,
+        config: Config,
+        files: Files,
+        generator: Generator,
+        upstream: "Upstream | None" = None,
+    ) -> None:
+        self._tree, self._config, self.files, self.upstream = tree, config, files, upstream
+        self.source_tree: SourceTree = upstream.tree if upstream else tree
+        self._is_loaded = False
         self.is_folder = not files.source.lower().endswith(PAGE_SUFFIXES + STRINGS_SUFFIXES)
         self.folder = files.source if self.is_folder else posixpath.dirname(files.source) or "."
         self._prefix = "" if self.folder == "." else f"{self.folder}/"
         self._pattern = files.target.replace(".{ext}", "{ext}")
         self.generator = generator
         self.syntax = structs.replace(
-            Syntax.of(config, generator.dialect, generator.config + manifest_of(tree, generator)),
+            Syntax.of(config, generator.dialect, generator.config + manifest_of(self.source_tree, generator)),
             keys=files.keys,
-            with_navigation=generator.folder in config.navigation,
+            with_navigation=generator.folder in config.navigation and not upstream,
         )
         self._suffixes = tuple(each for each in PAGE_SUFFIXES if each != NOTEBOOK or files.notebooks)
         folders = (
@@ -58,7 +71,15 @@ class Section:
 
     def read(self, source: str, limit: int) -> bytes | None:
         """Return at most `limit` bytes of a source, or None if there is no such file."""
-        return self._tree.read(source, limit)
+        if self.upstream and not self._is_loaded:
+            self.upstream.tree.load(self.candidates)
+            self._is_loaded = True
+        return self.source_tree.read(source, limit)
+
+    @property
+    def is_whole_site(self) -> bool:
+        """Whether the translations are this repository's own pages, and not one language among others."""
+        return "{lang}" not in self._pattern
 
     def covers(self, source: str) -> bool:
         """Return whether a page, present or not, belongs here."""
@@ -83,13 +104,13 @@ class Section:
     def candidates(self) -> list[str]:
         """The pages here. Some may turn out to be translations."""
         if not self.is_folder:
-            return [self.files.source] if self._tree.exists(self.files.source) else []
-        return [path for path in self._tree.walk(self.folder) if self.covers(path)]
+            return [self.files.source] if self.source_tree.exists(self.files.source) else []
+        return [path for path in self.source_tree.walk(self.folder) if self.covers(path)]
 
     def target(self, source: str, folder: str) -> str:
         """Return the path of a page's translation, with `folder` for `{lang}`."""
         path = source.removeprefix(self._prefix)
-        if self._pattern.endswith("/{path}") and self._pattern.count("{") == 2:
+        if self._pattern.endswith("/{path}") and self._pattern.replace("{lang}", "").count("{") == 1:
             return self._pattern[:-6].replace("{lang}", folder) + path
         directory, _, name = path.rpartition("/")
         stem, ext = posixpath.splitext(name)
@@ -101,7 +122,7 @@ class Section:
 
     def mirror(self, path: str, folder: str) -> str | None:
         """Return a source file's place among the translations, if their folder has the same shape."""
-        top = re.sub(r"/(?:\{path\}|\{dir\}/\{stem\}\{ext\})$", "", self._pattern)
+        top = re.sub(r"(?:^|/)(?:\{path\}|\{dir\}/\{stem\}\{ext\})$", "", self._pattern) or "."
         if top == self._pattern or not self.is_folder or not f"{path}/".startswith(self._prefix):
             return None
         return posixpath.normpath(f"{top.replace('{lang}', folder)}/{f'{path}/'.removeprefix(self._prefix)}")
@@ -118,7 +139,11 @@ class Section:
     def language_of(self, path: str) -> str:
         """Return what stands for `{lang}`, if `path` has the shape of a translation."""
         found = self._target_pattern.fullmatch(path)
-        return found["lang"] if found else ""
+        return found.groupdict().get("lang", "") if found else ""
+
+    def may_be_target(self, path: str) -> bool:
+        """Return whether `path` has the shape of a translation."""
+        return bool(self._target_pattern.fullmatch(path))
 
     def other_languages(self, pages: list[str], sources: list[str]) -> set[str]:
         """Return the languages, configured or not, most of whose `pages` translate one of `sources`."""

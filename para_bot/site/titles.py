@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 
@@ -31,7 +32,7 @@ class Titles:
         if not named:
             return title
         nearest = max(named, key=lambda page: len(posixpath.commonpath([page.source, asking.source])))
-        if not (translated := self._title(nearest.target)):
+        if not (translated := _title(self._tree.read, nearest.target)):
             return title
         is_plain = _value(translated) == translated and "," not in translated
         return translated if is_plain else "'" + translated.replace("'", "''") + "'"
@@ -40,16 +41,17 @@ class Titles:
     def _by_title(self) -> dict[str, list[PageRef]]:
         pages = defaultdict(list)
         for page in self._pages:
-            if title := self._title(page.source):
+            if title := _title(page.section.read, page.source):
                 pages[title].append(page)
         return pages
 
-    def _title(self, path: str) -> str:
-        with suppress(PageError):
-            head = (self._tree.read(path, _HEAD_BYTES) or b"").decode("utf-8-sig", "replace")
-            if found := _TITLE.match(head.replace("\r\n", "\n")):
-                return _value(found[1])
-        return ""
+
+def _title(read: Callable[[str, int], bytes | None], path: str) -> str:
+    with suppress(PageError):
+        head = (read(path, _HEAD_BYTES) or b"").decode("utf-8-sig", "replace")
+        if found := _TITLE.match(head.replace("\r\n", "\n")):
+            return _value(found[1])
+    return ""
 
 
 def _value(spelt: str) -> str:

@@ -1,11 +1,13 @@
 """Reads and writes inside one repository, and nowhere else. Paths are from its top, with slashes."""
 
+import hashlib
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
+from typing import Protocol
 
 from para_bot.errors import PageError, UsageError
 from para_bot.state.paths import GIT_SETTINGS, LOCK, SCRATCH, STATE_DIR, staged_states, staging_paths
@@ -16,6 +18,31 @@ _log = logging.getLogger(__name__)
 def within(path: str, top: str) -> bool:
     """Return whether `path` is `top` or lies below it."""
     return top in (".", path) or path.startswith(f"{top}/")
+
+
+def is_passed_over(folder_name: str) -> bool:
+    """Return whether a folder is one in which no page is looked for."""
+    return folder_name[0] == "." or folder_name in ("node_modules", "site-packages")
+
+
+class SourceTree(Protocol):
+    """The files that sources are read from: the working tree, or a commit of another repository."""
+
+    def is_file(self, path: str) -> bool: ...
+    def is_dir(self, path: str) -> bool: ...
+    def exists(self, path: str) -> bool: ...
+    def read(self, path: str, limit: int = -1) -> bytes | None: ...
+    def walk(self, folder: str) -> Iterator[str]: ...
+    def listing(self, folder: str) -> tuple[list[str], list[str]]: ...
+
+    def digest(self, path: str) -> str:
+        """Return a digest of a file; empty if there is none."""
+
+    def digest_in(self, tree: "Tree", path: str) -> str:
+        """Return the same kind of digest for a file of the working tree."""
+
+    def fetch(self, paths: Iterable[str]) -> None:
+        """Get ready to read these files."""
 
 
 class Tree:
@@ -72,6 +99,28 @@ class Tree:
         except OSError as error:
             raise PageError(f"{path} cannot be read: {error.strerror}") from None
 
+    def digest(self, path: str) -> str:
+        return hashlib.sha256(self.read(path) or b"").hexdigest()[:20] if self.is_file(path) else ""
+
+    def digest_in(self, tree: "Tree", path: str) -> str:
+        return tree.digest(path)
+
+    def blob_id(self, path: str) -> str:
+        """Return the id that git gives a file's content."""
+        content = self.read(path) or b""
+        return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
+
+    def same_content(self, one: str, other: str) -> bool | None:
+        """Return whether two files are the same, if that is known without reading them."""
+        return None
+
+    def with_history(self) -> Path:
+        """Return the root, for a git command that reads history. A clone that has none yet fetches it."""
+        return self.root
+
+    def fetch(self, paths: Iterable[str]) -> None:
+        """Do nothing, as the files are here."""
+
     def walk(self, folder: str, *, hidden: bool = False) -> Iterator[str]:
         """Yield the files below a folder. Links to folders are not followed."""
         if not self.is_dir(folder):
@@ -82,7 +131,7 @@ class Tree:
             path = entry.name if folder == "." else f"{folder}/{entry.name}"
             if not entry.is_dir(follow_symlinks=False):
                 yield path
-            elif hidden or not (entry.name[0] == "." or entry.name in ("node_modules", "site-packages")):
+            elif hidden or not is_passed_over(entry.name):
                 yield from self.walk(path, hidden=hidden)
 
     def listing(self, folder: str) -> tuple[list[str], list[str]]:

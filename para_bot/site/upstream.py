@@ -1,0 +1,172 @@
+"""A source in another repository: its files at one commit, and its history."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import cache, cached_property
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
+
+from git import Git
+
+from para_bot.config.repository import is_ref
+from para_bot.config.validation import PAGE_SUFFIXES
+from para_bot.errors import UsageError
+from para_bot.similarity import RENAMED, overlap
+from para_bot.site.address import web_url
+from para_bot.site.dates import moment_of
+from para_bot.site.partial_clone import PartialClone
+from para_bot.site.snapshot import Snapshot
+from para_bot.site.tree import within
+
+_REVISION = re.compile(r"(?P<name>[^~^]+)(?P<steps>(?:[~^]\d{0,6})*)")
+_RAW = ("-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--no-commit-id")
+_RAW_CHANGE = re.compile(r":\d+ \d+ (\w+) (\w+) (\w)\0([^\0]*)\0")
+
+
+class _Change(NamedTuple):
+    old: str  # the blob
+    new: str
+    status: str  # A, D, M or T
+    path: str
+
+
+class Upstream:
+    """`ref` is resolved once, here. History is fetched only when a question needs it.
+
+    `folders` are the sources that the config names in it. Whatever cannot be fetched raises `ServiceError`.
+    """
+
+    def __init__(self, clone: PartialClone, name: str, ref: str, folders: list[str]) -> None:
+        self._clone, self.name, self.ref, self._folders = clone, name, ref or "HEAD", folders
+        self.commit = clone.fetch_ref(self.ref)
+        if not self.commit:
+            lacked = f"no branch, tag or commit `{ref}`" if ref else "no default branch"
+            raise UsageError(f"{name} has {lacked}. Check `ref`; a commit needs all 40 digits there.")
+        self.tree = Snapshot(clone, self.commit)
+        self._has_history = self._has_fetched_version = False
+        self._resolved = cache(self._resolve)
+        self._in_step = cache(self._find_in_step)
+
+    @cached_property
+    def web_url(self) -> str:
+        """The repository's page on its forge; empty if it has none."""
+        return web_url(self._clone.url)
+
+    @property
+    def commit_url(self) -> str:
+        return self.web_url and f"{self.web_url}/commit/{self.commit}"
+
+    def file_url(self, path: str) -> str:
+        """Return the address at which a reader sees a file or a folder; empty if there is none."""
+        ref = re.sub(r"^refs/(?:heads|tags)/", "", self.ref)
+        below = "" if path == "." else f"/blob/{ref}/{path}"
+        return self.web_url and self.web_url + quote(below, errors="replace")
+
+    def resolve(self, revision: str) -> str:
+        """Return the commit that a revision names, or "" if none. `HEAD` stands for `commit`."""
+        return self._resolved(revision)
+
+    def last_commit(self, path: str) -> str:
+        """Return the newest commit that changed a file."""
+        return self._history("rev-list", "-1", self.commit, "--", path)
+
+    def source_at(self, revision: str, path: str) -> bytes | None:
+        """Return a page as it was at a revision, under whatever name; None if either was not there."""
+        then = self.resolve(revision)
+        if not then or not (blob := self._blob_then(then, path)):
+            return None
+        if self._clone.missing([blob]):
+            # A run that needs a second old version is adopting, and will need those of most pages.
+            self._clone.fetch_blobs(
+                [blob, *(self._versions_since(then) if self._has_fetched_version else ())]
+            )
+            self._has_fetched_version = True
+        return self._clone.blobs([blob])[blob]
+
+    def revision_for(self, root: Path, local_commit: str) -> str:
+        """Return the commit that one of the repository at `root` was in step with, or "" if none.
+
+        That is their merge base, or without a shared history the last commit before its date.
+        """
+        return self._in_step(root, local_commit)
+
+    def changed_since(self, since: str, root: Path | None = None) -> set[str]:
+        """Return the paths that changed since a date, a revision, or a revision of the clone at `root`."""
+        then = self.resolve(since) or (self.revision_for(root, since) if root else "")
+        then = then or self._last_before(moment_of(Git(self._clone.path), since))
+        return {change.path for change in self._changes(then, self.commit)} if then else set(self.tree.paths)
+
+    def _history(self, *args: str) -> str:
+        self._fetch_history()
+        return self._clone.text(*args)
+
+    def _fetch_history(self) -> None:
+        if not self._has_history:
+            self._clone.fetch_history(self.commit)
+            self._has_history = True
+
+    def _resolve(self, revision: str) -> str:
+        parts = _REVISION.fullmatch(revision)
+        if not parts or not is_ref(name := parts["name"]):
+            return ""
+        self._fetch_history()
+        start = self.commit if name in ("HEAD", self.ref) else ""
+        if not start and re.fullmatch(r"[0-9a-fA-F]{7,40}", name):
+            start = self._clone.commit_of(name)
+        start = start or self._clone.fetch_ref(name)
+        return start and self._clone.commit_of(start + parts["steps"])
+
+    @cached_property
+    def _commits(self) -> list[str]:
+        """The history, with no commit after its parent."""
+        return self._history("rev-list", "--date-order", self.commit).split()
+
+    def _find_in_step(self, root: Path, local_commit: str) -> str:
+        listed = Git(root).rev_list(
+            "--timestamp", "--end-of-options", local_commit, "--", with_exceptions=False
+        )
+        if not (words := listed.split()):
+            return ""
+        ours = set(words[1::2])
+        return next((commit for commit in self._commits if commit in ours), "") or self._last_before(words[0])
+
+    def _last_before(self, moment: int | str) -> str:
+        return self._history("rev-list", "-1", "--first-parent", f"--min-age={moment}", self.commit)
+
+    def _changes(self, old: str, new: str) -> list[_Change]:
+        return list(map(_Change._make, _RAW_CHANGE.findall(self._history("diff-tree", *_RAW, old, new))))
+
+    def _versions_since(self, then: str) -> Iterator[str]:
+        """Yield the blobs that the source's pages have had since a commit."""
+        commits = self._history("rev-list", f"{then}..{self.commit}").split()
+        between = _RAW_CHANGE.findall(self._clone.text("diff-tree", *_RAW, "--stdin", lines=commits))
+        for change in (*self._changes(then, self.commit), *map(_Change._make, between)):
+            is_page = change.path.lower().endswith(PAGE_SUFFIXES) and change.status != "A"
+            if is_page and any(within(change.path, folder) for folder in self._folders):
+                yield change.old
+
+    def _blob_then(self, then: str, path: str) -> str:
+        """Return the blob that the present file at `path` had in a commit; empty if it is newer."""
+        later = self.commit
+        while not (entry := self._history("ls-tree", then, "--", path)):
+            touching = self._history("rev-list", "--topo-order", f"{then}..{later}", "--", path).split()
+            later = self._clone.commit_of(f"{touching[-1]}^") if touching else ""
+            if not later or not (path := self._former_name(self._changes(later, touching[-1]), path)):
+                return ""
+        mode, _, blob, *_ = entry.split()
+        return blob if mode.startswith("100") else ""
+
+    def _former_name(self, changes: list[_Change], path: str) -> str:
+        """Return the deleted file that `path` took over from. Git's own search would fetch every file."""
+        new = next((change.new for change in changes if change.path == path), "")
+        kinds = (*PAGE_SUFFIXES, posixpath.splitext(path)[1].lower())
+        gone = {x.old: x.path for x in changes if x.status == "D" and x.path.lower().endswith(kinds)}
+        if new in gone or not (new and gone):
+            return gone.get(new, "")
+        texts = {
+            blob: data.decode(errors="replace") for blob, data in self._clone.blobs([new, *gone]).items()
+        }
+        share, name = max((overlap(texts[new], texts[blob]), name) for blob, name in gone.items())
+        return name if share >= RENAMED else ""
