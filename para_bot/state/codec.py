@@ -4,19 +4,30 @@ A state that cannot be read counts as missing, and its translation is then adopt
 an error calls the state.
 """
 
+import zlib
+from codecs import BOM_UTF8
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import reduce
+from itertools import islice
 
 from msgspec import DecodeError, Struct, json
 
 from para_bot.config.validation import PAGE_SUFFIXES, STRINGS_SUFFIXES
 from para_bot.errors import UsageError
-from para_bot.state import v1
-from para_bot.state.model import Checkpoint, PageState
+from para_bot.sequences import equal_runs
+from para_bot.state import v1, v2
+from para_bot.state.limits import check_size
+from para_bot.state.model import BlockRecord, Checkpoint, PageState
 
-FORMAT = 1
-HEADER_PATTERN = '^{"format"'  # makes `git grep` find the first line of each page's state
+FORMAT = 2
+_HEADER_START, _CHECKPOINT_START = b'{"format"', b'{"seal"'
+_HEADERS = (_HEADER_START, BOM_UTF8 + _HEADER_START)
+HEADER_PATTERN = '{"format":[0-9]'  # makes `git grep` find the header of each page's state
 _SETTINGS = (".para", ".git", ".forgejo")  # how the paths of the bot's and the forge's own files start
-encode_state = v1.encode_state
+_DAMAGE = (DecodeError, UnicodeDecodeError, RecursionError, zlib.error)
+_MOST_VERSIONS = 16  # that git merged into one file with no run between
+encode_state = v2.encode_state
 
 
 class _AnyHeader(Struct):
@@ -26,17 +37,17 @@ class _AnyHeader(Struct):
 def read_target(data: bytes | None, name: str) -> str | None:
     """Return the translated page that a state names in its first line, if that is a safe path to a page.
 
-    Raises `UsageError` if a later release wrote the state.
+    Raises `UsageError` if a later release wrote the state, or a version that git merged into it.
     """
     data = data or b""
-    first_line = data[: data.find(b"\n")].removeprefix(b"\xef\xbb\xbf")
     try:
-        if (version := json.decode(first_line, type=_AnyHeader).format) > FORMAT:
+        headers = [_first_line(data), *islice(_later_headers(data), _MOST_VERSIONS)]
+        if (version := max(map(_format_of, headers))) > FORMAT:
             raise UsageError(
                 f"{name} has format {version}, and this Para bot reads up to {FORMAT}. Upgrade Para bot."
             )
-        target = v1.decode_target(first_line)
-    except (DecodeError, UnicodeDecodeError):
+        target = json.decode(headers[0], type=v1.StoredHeader).target
+    except _DAMAGE:
         return None
     is_unsafe = {"", ".", "..", ".git"} & set(target.split("/")) or "\\" in target or "\0" in target
     is_strings = target.lower().endswith(STRINGS_SUFFIXES) and not target.startswith(_SETTINGS)
@@ -44,16 +55,21 @@ def read_target(data: bytes | None, name: str) -> str | None:
 
 
 def read_checkpoint(data: bytes | None) -> Checkpoint | None:
-    """Return a state's checkpoint, without the cost of reading its records."""
-    with suppress(DecodeError, UnicodeDecodeError):
-        return v1.decode_checkpoint(data or b"")
+    """Return a state's checkpoint, without the cost of reading its records; None if git merged two."""
+    data = data or b""
+    last_line = data.find(b"\n" + _CHECKPOINT_START) + 1
+    with suppress(*_DAMAGE):  # also raised if more lines follow
+        check_size(data)
+        stored = v1 if _format_of(_first_line(data)) < 2 else v2
+        return stored.decode_checkpoint(data[last_line:])
     return None
 
 
 def read_state(data: bytes | None, name: str) -> PageState | None:
     if data and (target := read_target(data, name)):
-        with suppress(DecodeError, UnicodeDecodeError):
-            return v1.decode_state(data, target)
+        with suppress(*_DAMAGE):
+            check_size(data)
+            return _decode_state(data, target)
     return None
 
 
@@ -66,3 +82,50 @@ def recorded_source(data: bytes | None, name: str) -> str:
     """Return the source text that a state was written for, or "" if there is no valid state."""
     state = read_state(data, name)
     return state.source if state else ""
+
+
+def _first_line(data: bytes) -> bytes:
+    return data[: data.find(b"\n")].removeprefix(BOM_UTF8)
+
+
+def _later_headers(data: bytes) -> Iterator[bytes]:
+    """Yield the headers that a merge left below the first line."""
+    end = data.find(b"\n")
+    while end >= 0 and (start := data.find(_HEADER_START + b":", end)) >= 0:
+        end = data.find(b"\n", start)
+        if data.endswith((b"\n", BOM_UTF8), 0, start):
+            yield data[start:end]
+
+
+def _format_of(header: bytes) -> int:
+    return json.decode(header, type=_AnyHeader).format
+
+
+def _decode_state(data: bytes, target: str) -> PageState:
+    versions: list[tuple[int, list[bytes]]] = []  # the format of each, and the lines of its records
+    checkpoints = 0
+    for line in filter(None, map(bytes.strip, data.splitlines())):
+        if not versions or line.startswith(_HEADERS):
+            versions.append((_format_of(line.removeprefix(BOM_UTF8)), []))
+        elif line.startswith(_CHECKPOINT_START):
+            checkpoints += 1
+        else:
+            versions[-1][1].append(line)
+    if not checkpoints or len(versions) > _MOST_VERSIONS:
+        raise DecodeError("the state was cut short, or is no state")
+    if checkpoints == len(versions) == 1:
+        [(version, lines)] = versions
+        return PageState(target, tuple((v1 if version < 2 else v2).decode_records(lines)))
+    decoded = v2.decode_merged([lines for version, lines in versions if version == 2])
+    decoded += [v1.decode_records(lines) for version, lines in versions if version < 2]
+    return PageState(target, tuple(reduce(_interleaved, decoded)), merged=True)
+
+
+def _interleaved(one: Sequence[BlockRecord], other: Sequence[BlockRecord]) -> list[BlockRecord]:
+    """Return the records of two versions that git kept whole, in order, with those that they share once."""
+    records: list[BlockRecord] = []
+    after_i = after_j = 0
+    for i, j in equal_runs(list(map(repr, one)), list(map(repr, other))):
+        records += (*one[after_i:i], *other[after_j : j + 1])
+        after_i, after_j = i + 1, j + 1
+    return [*records, *one[after_i:], *other[after_j:]]

@@ -1,4 +1,8 @@
-"""What is recorded about one page in one language. `v1.py` decides how it is stored."""
+"""What is recorded about one page in one language.
+
+Format 2 stores these fields by name, and leaves out those that have their default. So a new field needs
+only a default, and no name or default may change.
+"""
 
 from typing import Literal
 
@@ -13,7 +17,7 @@ Status = Literal["done", "pending", "todo", "stale"]
 Pairing = Literal["", "deleted", "joined", "unsure", "missing"]
 
 
-class UnitRecord(Struct, frozen=True):
+class UnitRecord(Struct, frozen=True, omit_defaults=True):
     key: str  # digest of the source's tagged text
     text: str = ""  # its translation with the same tags, where there is one to reuse
     status: Status = "done"
@@ -29,7 +33,7 @@ class UnitRecord(Struct, frozen=True):
     corrected: str = ""  # what the model wrote for this source, before a person made `text` of it
 
 
-class BlockRecord(Struct, frozen=True):
+class BlockRecord(Struct, frozen=True, omit_defaults=True):
     source: str = ""  # empty for a block that a person added
     seen: tuple[str, ...] = ()  # fingerprints of its blocks in the translation
     person: bool = False
@@ -51,7 +55,7 @@ class PageState(Struct, frozen=True):
         return "".join(record.source for record in self.records)
 
 
-class Checkpoint(Struct, frozen=True):
+class Checkpoint(Struct, frozen=True, omit_defaults=True):
     """Digests of what a page was last brought up to date with. While they match, the page is not parsed."""
 
     source: str
