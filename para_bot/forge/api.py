@@ -25,6 +25,9 @@ ALLOW_PULL_REQUESTS = (
     'Under Settings > Actions > General > Workflow permissions, turn on "Allow GitHub Actions to create '
     "and approve pull requests\". If it is greyed out, turn it on in the organization's settings first."
 )
+_CANNOT_SEE_TEAMS = (
+    "A workflow's own token cannot see teams. Name users, or pass a token that can read the team."
+)
 
 
 class ForgeApi:
@@ -47,8 +50,8 @@ class ForgeApi:
     def get(self, path: str, kind: type[T]) -> T:
         return self.parse(_retrying()(self._request, "GET", path)[1], kind)
 
-    def pages(self, path: str, kind: type[T], **query: str) -> Iterator[T]:
-        """Yield every item of a listing.
+    def pages(self, path: str, kind: type[T], within: str = "", **query: str) -> Iterator[T]:
+        """Yield every item of a listing. If its pages are objects, `within` is the key of their items.
 
         Pages are asked for by number, because Gitea's links name its public address, which a runner
         may not reach.
@@ -57,6 +60,7 @@ class ForgeApi:
         seen = 0
         for page in itertools.count(1):
             headers, data = _retrying()(self._request, "GET", path, query={**query, **size, "page": page})
+            data = self.parse(data, dict[str, Any]).get(within) if within else data
             items = self.parse(data or [], list[Any])
             for item in items:
                 if item:  # Forgejo lists a broken one as null
@@ -102,7 +106,7 @@ class ForgeApi:
         try:
             return self._requester.requestJsonAndCheck(verb, url, query, input=body)
         except GithubException as error:
-            raise self._refusal(error, verb, path) from None
+            raise self._refusal(error, verb, path, body or {}) from None
         except (OSError, ValueError) as error:  # no answer, or half of one
             raise ForgeError(
                 f"No answer from {self._settings.api_url} to {verb} {url} ({type(error).__name__}). "
@@ -116,11 +120,16 @@ class ForgeApi:
             f"{self._settings.api_url} does not answer as a forge's API does ({error}). Check GITHUB_API_URL."
         )
 
-    def _refusal(self, error: GithubException, verb: str, path: str) -> ForgeError:
+    def _refusal(self, error: GithubException, verb: str, path: str, body: Mapping[str, Any]) -> ForgeError:
         said = _explanation(error)
         wait = _rate_limit(error.status, error.headers or {}, said)
         if wait is not None:
             remedy = f"This is a rate limit. Run again in {wait / 60 + 1:.0f} minutes."
+        elif "Could not resolve to a node" in said:
+            if "team_reviewers" in body and "'PR_" not in said:
+                remedy = _CANNOT_SEE_TEAMS
+            else:  # GitHub says so of a pull request for a moment after it opens
+                wait, remedy = 2.0, "Run again."
         else:
             remedy = self._remedy(error.status, said, path)
         request = f"{verb} /repos/{self._settings.repository}{path}"
@@ -132,10 +141,6 @@ class ForgeApi:
             return NEW_TOKEN
         if "not permitted to create" in said:
             return ALLOW_PULL_REQUESTS
-        if path.endswith("/requested_reviewers") and "Could not resolve" in said:
-            return (
-                "A workflow's own token cannot see teams. Name users, or pass a token that can read the team."
-            )
         if status == 403 and self._settings.is_gitea:
             return (
                 "The token needs the scopes `write:repository` and `write:issue`, and its user write access."
@@ -161,6 +166,12 @@ def _permission(path: str, said: str) -> str:
     """Return the workflow permission that a refused request needed."""
     if "/statuses" in path:
         return "statuses: write"
+    if path.endswith("/check-runs"):
+        return "checks: read"
+    if path.startswith("/actions/"):
+        return "actions: read"
+    if path.startswith("/git/") or path.endswith("/merge"):
+        return "contents: write"
     if path == "/labels" or "create labels" in said:
         return "issues: write"
     return "pull-requests: write" if path else "contents: write"

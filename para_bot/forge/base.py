@@ -10,6 +10,7 @@ from para_bot.errors import ServiceError
 from para_bot.results import LanguageResult
 
 INLINE_MARK = "<!-- para-bot finding -->"  # starts each of Para bot's inline comments
+STATUS_PREFIX = "para-bot/"  # starts the name of each of Para bot's commit statuses
 NEW_TOKEN = (
     "The token is wrong or has expired. Give Para bot a new one. A GitHub App's token lasts one hour, "
     "so with one, set `limits.minutes` in .para.yml to 50."
@@ -37,6 +38,10 @@ class NoDraftsError(ForgeError):
 
 class InlineRefusedError(ForgeError):
     """A review with inline comments was refused, and may be accepted without them."""
+
+
+class MergeRefusedError(ForgeError):
+    """The forge would not merge a pull request, as when a branch's protection forbids it."""
 
 
 class User(Struct, frozen=True):
@@ -114,6 +119,14 @@ class InlineComment:
     body: str
 
 
+@dataclass(frozen=True)
+class Obstacle:
+    """Something on the forge that stands in the way of a merge."""
+
+    reason: str  # a clause, which may hold a name that someone else chose
+    may_pass: bool = False  # without anyone's help, as a running check does
+
+
 @dataclass(frozen=True, kw_only=True)
 class GitAccess:
     """How git reaches the repository, and under what name it commits."""
@@ -182,6 +195,21 @@ class Forge(Protocol):
 
     def set_status(self, commit: str, context: str, state: str, description: str) -> None:
         """Set a commit's status, unless it says that already."""
+
+    def merge_obstacles(self, number: int, head: str) -> list[Obstacle]:
+        """Return what the repository's checks, reviews and rules have against merging the commit `head`.
+
+        Para bot's own statuses and its own workflow are not among them.
+        """
+
+    def merge(self, number: int, head: str) -> None:
+        """Merge now, if the pull request is still at `head`. May raise `MergeRefusedError`."""
+
+    def check_can_sign(self) -> None:
+        """Raise if `signed_commit` is known to fail with this forge or token. It makes no request."""
+
+    def signed_commit(self, tree: str, parents: Sequence[str], message: str) -> str:
+        """Have the forge make and sign a commit of objects that it has, and return its id. No ref moves."""
 
     def can_write(self, user: User) -> bool | None:
         """Whether the user may write to the repository; None if the token may not ask."""

@@ -6,8 +6,15 @@ from urllib.parse import quote
 
 from msgspec import Struct
 
+from para_bot.errors import UsageError
 from para_bot.forge.base import INLINE_MARK, Comment, ForgeError, InlineComment, Place, Pull
 from para_bot.forge.github_like import GitHubLike
+from para_bot.forge.obstacles import Check
+
+_CANNOT_SIGN = (
+    "`pull_request.sign` works only on GitHub: Gitea and Forgejo have no route that signs a given commit. "
+    "Remove it from .para.yml. The server can sign the merge instead, with its `repository.signing` settings."
+)
 
 
 class _Review(Struct, frozen=True):
@@ -104,3 +111,17 @@ class Gitea(GitHubLike):
 
     def _reactions_path(self, comment: Comment) -> str:
         return f"/issues/comments/{comment.id}/reactions"
+
+    def _checks(self, commit: str) -> Iterator[Check]:
+        """Yield the statuses. A job of Actions is one too, named `workflow / job (event)`."""
+        own = f"{self.settings.workflow} / "
+        return (check for check in self._status_checks(commit) if not check.name.startswith(own))
+
+    def _merge_request(self, method: str, head: str) -> tuple[str, dict[str, Any]]:
+        return "POST", {"Do": method, "head_commit_id": head}
+
+    def check_can_sign(self) -> None:
+        raise UsageError(_CANNOT_SIGN)
+
+    def signed_commit(self, tree: str, parents: Sequence[str], message: str) -> str:
+        raise UsageError(_CANNOT_SIGN)

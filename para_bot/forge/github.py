@@ -1,11 +1,21 @@
 """The client for GitHub and GitHub Enterprise Server."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
+from msgspec import Struct
+
+from para_bot.errors import UsageError
 from para_bot.forge.base import Comment, ForgeError, InlineComment, Place, Pull
 from para_bot.forge.github_like import GitHubLike
+from para_bot.forge.obstacles import Check
+
+_PERSONAL_TOKENS = ("ghp_", "github_pat_", "gho_", "ghu_")  # how those that act for a person begin
+_SIGNS_FOR_APPS = (
+    "GitHub signs commits only for the workflow's own token or an App's, not for a personal one. "
+    "Pass one of those, or remove `pull_request.sign` from .para.yml."
+)
 
 
 class _GitHubComment(Comment, frozen=True):
@@ -19,6 +29,35 @@ class _GitHubComment(Comment, frozen=True):
     start_side: str | None = None
     subject_type: str | None = None
     in_reply_to_id: int | None = None
+
+
+class _WorkflowRun(Struct, frozen=True):
+    id: int
+    path: str
+    check_suite_id: int = 0
+    name: str | None = None
+    event: str = ""
+    conclusion: str | None = None
+
+
+class _Suite(Struct, frozen=True):
+    id: int = 0
+
+
+class _CheckRun(Struct, frozen=True):
+    name: str
+    conclusion: str | None = None
+    check_suite: _Suite | None = None
+
+
+class _Verification(Struct, frozen=True):
+    verified: bool = False
+    reason: str = "unsigned"
+
+
+class _Commit(Struct, frozen=True):
+    sha: str
+    verification: _Verification = _Verification()
 
 
 class GitHub(GitHubLike):
@@ -52,6 +91,43 @@ class GitHub(GitHubLike):
 
     def _reactions_path(self, comment: Comment) -> str:
         return f"/{'pulls' if comment.place else 'issues'}/comments/{comment.id}/reactions"
+
+    def _checks(self, commit: str) -> Iterator[Check]:
+        """Yield the statuses, the workflows' latest runs, and other apps' check runs.
+
+        A workflow counts as a whole, since one that waits for its turn or an approval has no check run yet.
+        """
+        yield from self._status_checks(commit)
+        # Check runs are read first, so that each one's workflow is in the later list.
+        check_runs = list(self._api.pages(f"/commits/{commit}/check-runs", _CheckRun, "check_runs"))
+        runs = list(self._api.pages("/actions/runs", _WorkflowRun, "workflow_runs", head_sha=commit))
+        for run in {(x.path, x.event): x for x in sorted(runs, key=lambda x: x.id)}.values():
+            if run.path.partition("@")[0] != self.settings.workflow_file:
+                yield Check(run.name or run.path, run.conclusion or "pending")
+        of_workflows = {_Suite(run.check_suite_id) for run in runs}
+        for check in check_runs:
+            if check.check_suite not in of_workflows:
+                yield Check(check.name, check.conclusion or "pending")
+
+    def _merge_request(self, method: str, head: str) -> tuple[str, dict[str, Any]]:
+        return "PUT", {"merge_method": method, "sha": head}
+
+    def check_can_sign(self) -> None:
+        if self.settings.token.startswith(_PERSONAL_TOKENS):
+            raise UsageError(_SIGNS_FOR_APPS)
+
+    def signed_commit(self, tree: str, parents: Sequence[str], message: str) -> str:
+        """GitHub signs an app's commit if the request names no author and no committer."""
+        answer = self._api.write(
+            "POST", "/git/commits", {"tree": tree, "parents": parents, "message": message}
+        )
+        commit = self._api.parse(answer, _Commit)
+        if not commit.verification.verified:
+            raise UsageError(
+                f"GitHub did not verify the commit ({commit.verification.reason}), so it is not pushed. "
+                f"{_SIGNS_FOR_APPS} On Enterprise Server, web commit signing must be on too."
+            )
+        return commit.sha
 
     def reply(self, number: int, comment: Comment, body: str) -> None:
         """Reply in the comment's thread if it has one that can still be answered, or else plainly."""

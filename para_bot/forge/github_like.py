@@ -11,17 +11,23 @@ from msgspec import Struct
 from para_bot.errors import ServiceError
 from para_bot.forge.api import ForgeApi
 from para_bot.forge.base import (
+    STATUS_PREFIX,
     Comment,
     ForgeError,
     GitAccess,
     InlineComment,
     InlineRefusedError,
+    MergeRefusedError,
     NoDraftsError,
+    Obstacle,
     Pull,
     Repository,
     User,
 )
+from para_bot.forge.obstacles import Check, MergeState, Verdict, check_obstacles, review_obstacles
 from para_bot.forge.settings import ForgeSettings
+
+_MERGE_METHODS = ("squash", "merge", "rebase")  # the first that the repository allows is used
 
 
 class _Status(Struct, frozen=True):
@@ -77,7 +83,21 @@ class GitHubLike(ABC):
     def _reactions_path(self, comment: Comment) -> str: ...
 
     @abstractmethod
+    def _checks(self, commit: str) -> Iterator[Check]:
+        """Yield the commit's checks, other than those of Para bot and its workflow."""
+
+    @abstractmethod
+    def _merge_request(self, method: str, head: str) -> tuple[str, dict[str, Any]]:
+        """Return the verb and the fields of a request to merge."""
+
+    @abstractmethod
     def file_url(self, commit: str, path: str, line: int) -> str: ...
+
+    @abstractmethod
+    def check_can_sign(self) -> None: ...
+
+    @abstractmethod
+    def signed_commit(self, tree: str, parents: Sequence[str], message: str) -> str: ...
 
     @property
     def git_access(self) -> GitAccess:
@@ -197,14 +217,54 @@ class GitHubLike(ABC):
 
     def set_status(self, commit: str, context: str, state: str, description: str) -> None:
         def is_set() -> bool:
-            statuses = self._api.pages(f"/commits/{commit}/statuses", _Status)
-            last = max((x for x in statuses if x.context == context), key=lambda x: x.id, default=None)
+            last = self._statuses(commit).get(context)
             return bool(last and (last.state or last.status, last.description) == (state, description))
 
         fields = {"state": state, "context": context, "description": description}
         fields |= {"target_url": self.settings.run_url} if self.settings.run_url else {}
         if not is_set():
             self._api.write("POST", f"/statuses/{commit}", fields, is_set)
+
+    def _statuses(self, commit: str) -> dict[str, _Status]:
+        """Return the commit's latest status of each name."""
+        statuses = self._api.pages(f"/commits/{commit}/statuses", _Status)
+        return {x.context: x for x in sorted(statuses, key=lambda x: x.id)}
+
+    def _status_checks(self, commit: str) -> Iterator[Check]:
+        """Yield the commit's statuses that are not Para bot's."""
+        for name, status in self._statuses(commit).items():
+            if not name.startswith(STATUS_PREFIX):
+                yield Check(name, status.state or status.status)
+
+    def merge_obstacles(self, number: int, head: str) -> list[Obstacle]:
+        return [
+            *review_obstacles(self._api.pages(f"/pulls/{number}/reviews", Verdict)),
+            *check_obstacles(self._checks(head)),
+            *self._api.get(f"/pulls/{number}", MergeState).obstacles(),
+        ]
+
+    def merge(self, number: int, head: str) -> None:
+        """Try each method in turn, since a token is not always told which ones the rules allow.
+
+        The forge's own auto-merge is never armed: it ignores Para bot's verdict, and outlasts a new push.
+        """
+
+        def is_merged() -> bool:
+            pull = self.pull(number)
+            return bool(pull and pull.merged_at)
+
+        refusals = []
+        for method in _MERGE_METHODS:
+            verb, fields = self._merge_request(method, head)
+            try:
+                self._api.write(verb, f"/pulls/{number}/merge", fields, is_merged)
+                return
+            except ForgeError as error:
+                if error.transient or error.status not in (405, 409, 422):
+                    raise
+                refusals.append(error.said)
+        if not is_merged():
+            raise MergeRefusedError("; ".join(dict.fromkeys(refusals)))
 
     def can_write(self, user: User) -> bool | None:
         if user.login not in self._writers:

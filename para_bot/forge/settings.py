@@ -38,6 +38,8 @@ class ForgeSettings:
     pushed: str = ""  # the branch of a push event
     commented: int = 0  # the pull request or issue of a comment event
     run_url: str = ""
+    workflow: str = ""  # the name of the workflow that Para bot runs in
+    workflow_file: str = ""  # and its path
     cache: Path  # this repository's folder for unpublished work and logs
 
     @property
@@ -77,6 +79,8 @@ def read_settings(env: Mapping[str, str]) -> ForgeSettings:
         pushed=get("GITHUB_REF").partition("refs/heads/")[2] if event == "push" else "",
         commented=_commented(get("GITHUB_EVENT_PATH")) if event.endswith("_comment") else 0,
         run_url=f"{server_url}/{repository}/{page}" if run else "",
+        workflow=get("GITHUB_WORKFLOW"),
+        workflow_file=get("GITHUB_WORKFLOW_REF").partition("@")[0].split("/", 2)[-1],
         cache=(cache_folder(env) / digest).absolute(),
     )
 

@@ -7,7 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from para_bot.config import Config
-from para_bot.forge.base import CiJob, Comment, Forge, ForgeError, NoDraftsError, Pull
+from para_bot.forge.base import STATUS_PREFIX, CiJob, Comment, Forge, ForgeError, NoDraftsError, Pull
 from para_bot.pulls import markers
 from para_bot.pulls.remote import branch_name
 from para_bot.report.pull_request import render_body, render_title
@@ -69,7 +69,7 @@ class Publisher:
             self._try_to_add(self.forge.request_reviewer, pull, name)
 
     def set_status(self, head: str, whole: LanguageResult) -> None:
-        self.forge.set_status(head, f"para-bot/{self.lang}", commit_state(whole), status_line(whole))
+        self.forge.set_status(head, STATUS_PREFIX + self.lang, commit_state(whole), status_line(whole))
 
     def acknowledge(self, command: Comment) -> None:
         """React to a command, to show that work on it has begun."""

@@ -31,12 +31,12 @@ done
 """
 
 
-def git(folder: Path, *args: str, who: str = "ana") -> str:
+def git(folder: Path, *args: str, who: str = "ana", **variables: str) -> str:
     """Git as a person, whatever this machine's config says."""
     env = {"PATH": os.environ["PATH"], "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
     for role in ("AUTHOR", "COMMITTER"):
         env |= {f"GIT_{role}_NAME": who, f"GIT_{role}_EMAIL": f"{who}@example.com"}
-    done = subprocess.run(["git", *args], cwd=folder, env=env, capture_output=True, check=False)
+    done = subprocess.run(["git", *args], cwd=folder, env=env | variables, capture_output=True, check=False)
     assert done.returncode == 0, f"git {args}: {done.stdout.decode()}{done.stderr.decode()}"
     return done.stdout.decode().removesuffix("\n")
 
@@ -62,6 +62,12 @@ class FakeGitHub(Wire):
         self.access = {"ana": "write", "eve": "read"}
         self.actions_may_open_pulls = True
         self.has_drafts = True
+        self.merge_methods = {"merge", "squash", "rebase"}
+        self.required_statuses: set[str] = set()  # the base's protection, which `admins` may bypass
+        self.admins: set[str] = set()
+        self.check_runs: dict[str, list[Json]] = defaultdict(list)  # by commit
+        self.workflow_runs: dict[str, list[Json]] = defaultdict(list)
+        self.verified: set[str] = set()  # the commits that GitHub signed
         self.pulls: list[Json] = []
         self.labels: set[str] = set()
         self.reactions: set[tuple[int, str]] = set()
@@ -129,11 +135,21 @@ class FakeGitHub(Wire):
             and call.query.get("base") in (None, pull["base"]["ref"])
         ]
 
-    @route("GET", "/pulls/{pull_number}")
     def get_pull(self, call: Call | None, number: str) -> Json:
         if not 0 < int(number) <= len(self.pulls):
             raise Refusal(404, "Not Found")
         return self.pulls[int(number) - 1]
+
+    @route("GET", "/pulls/{pull_number}")
+    def show_pull(self, call: Call, number: str) -> Json:
+        """Only this route tells whether it can be merged."""
+        pull = self.get_pull(call, number)
+        state = "draft" if pull["draft"] else "blocked" if self._is_blocked(pull) else "clean"
+        return {"mergeable": True, "mergeable_state": state} | pull
+
+    def _is_blocked(self, pull: Json) -> bool:
+        latest = {x["context"]: x["state"] for x in self.statuses[pull["head"].get("sha", "")]}
+        return any(latest.get(name) != "success" for name in self.required_statuses)
 
     @route("POST", "/pulls", 201, "pull-requests")
     def create_pull(self, call: Call) -> Json:
@@ -181,6 +197,16 @@ class FakeGitHub(Wire):
     def merge_pull(self, call: Call, number: str) -> Json:
         pull = self.get_pull(call, number)
         head, base = pull["head"]["sha"], pull["base"]["ref"]
+        if pull["state"] != "open" or pull["draft"]:
+            raise Refusal(405, "Pull Request is not mergeable")
+        if call.body.get("sha", head) != head:
+            raise Refusal(409, "Head branch was modified. Review and try the merge again.")
+        if call.body["merge_method"] not in self.merge_methods:
+            raise Refusal(
+                405, f"{call.body['merge_method'].title()} merges are not allowed on this repository."
+            )
+        if self._is_blocked(pull) and call.login not in self.admins:
+            raise Refusal(405, "Required status checks are expected.")
         steps = {
             "merge": [("merge", "--no-ff", head)],
             "squash": [("merge", "--squash", head), ("commit", "-m", pull["title"])],
@@ -247,6 +273,9 @@ class FakeGitHub(Wire):
         if commit not in git(self.bare, "rev-list", f"{pull['base']['ref']}..{pull['head']['sha']}"):
             raise Refusal(422, "Unprocessable Entity", "The commitOID is not part of the pull request")
         review = self._written(call, call.body.get("body", "")) | {"commit_id": commit}
+        review["state"] = {"APPROVE": "APPROVED", "REQUEST_CHANGES": "CHANGES_REQUESTED"}.get(
+            call.body["event"], "COMMENTED"
+        )
         review["submitted_at"] = review.pop("created_at")
         self._inline[int(number)] += [
             self._anchored(call, pull, commit, x) for x in call.body.get("comments", ())
@@ -307,3 +336,43 @@ class FakeGitHub(Wire):
             raise Refusal(422, f"No commit found for SHA: {commit}")
         self.statuses[commit].append({"id": next(self._ids), **call.body})
         return self.statuses[commit][-1]
+
+    @route("GET", "/commits/{ref}/check-runs", 200, "checks", within="check_runs")
+    def list_check_runs(self, call: Call, commit: str) -> list[Json]:
+        return self.check_runs[commit]
+
+    @route("GET", "/actions/runs", 200, "actions", within="workflow_runs")
+    def list_workflow_runs(self, call: Call) -> list[Json]:
+        return self.workflow_runs[call.query["head_sha"]][::-1]
+
+    @route("POST", "/git/commits", 201, "contents")
+    def create_commit(self, call: Call) -> Json:
+        """Signed only for an app that names nobody. GitHub is then the committer, and trims the message."""
+        is_signed = call.login.endswith("[bot]") and not call.body.keys() & {
+            "author",
+            "committer",
+            "signature",
+        }
+        author = (call.login, f"1+{call.login}@users.noreply.github.com")
+        people = {"AUTHOR": author, "COMMITTER": ("GitHub", "noreply@github.com") if is_signed else author}
+        env = {}
+        for role, (name, email) in people.items():
+            env |= {f"GIT_{role}_NAME": name, f"GIT_{role}_EMAIL": email}
+        parents = [word for parent in call.body.get("parents", ()) for word in ("-p", parent)]
+        try:
+            sha = git(
+                self.bare,
+                "commit-tree",
+                call.body["tree"],
+                *parents,
+                "-m",
+                call.body["message"].strip(),
+                **env,
+            )
+        except AssertionError:
+            raise Refusal(422, "Tree or parent SHA does not exist") from None
+        self.verified |= {sha} if is_signed else set()
+        return {
+            "sha": sha,
+            "verification": {"verified": is_signed, "reason": "valid" if is_signed else "unsigned"},
+        }

@@ -16,7 +16,7 @@ from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 from tests.fakes.github_spec import Operation
 
 BOT = "github-actions[bot]"
-PERMISSIONS = frozenset({"contents", "pull-requests", "statuses", "issues"})
+PERMISSIONS = frozenset({"contents", "pull-requests", "statuses", "issues", "checks", "actions"})
 
 
 class Refusal(Exception):
@@ -30,7 +30,7 @@ class Refusal(Exception):
 @dataclass
 class Token:
     login: str
-    writes: frozenset[str] = PERMISSIONS
+    writes: frozenset[str] = PERMISSIONS  # for `checks` and `actions`, it may read
 
 
 @dataclass
@@ -50,9 +50,11 @@ class Hook:
     times: int = 1
 
 
-def route(verb: str, template: str, status: int = 200, needs: str = "") -> Callable:
+def route(verb: str, template: str, status: int = 200, needs: str = "", within: str = "") -> Callable:
+    """`within` is the key under which a listing's pages hold their items."""
+
     def mark(handler: Callable) -> Callable:
-        handler.route = (verb, template, status, needs)
+        handler.route = (verb, template, status, needs, within)
         return handler
 
     return mark
@@ -159,7 +161,7 @@ class Wire:
         self, verb: str, path: str, query: dict, content: bytes, token: Token
     ) -> tuple[int, dict, bytes]:
         for handler in self._routes:
-            method, template, status, needs = handler.route
+            method, template, status, needs, within = handler.route
             if method == verb and (match := re.fullmatch(re.sub(r"\{\w+\}", "([^/]+)", template), path)):
                 break
         else:
@@ -174,10 +176,12 @@ class Wire:
         answer, headers = handler(Call(token.login, query, body), *match.groups()), {}
         if verb == "GET" and isinstance(answer, list):
             size, page = min(int(query.get("per_page", 30)), self.page_size), int(query.get("page", 1))
-            if len(answer) > size * page:
+            total = len(answer)
+            if total > size * page:
                 link = f"{self.api_url}/repos/{self.repository}{path}?{urlencode(query | {'page': page + 1})}"
                 headers["Link"] = f'<{link}>; rel="next"'
             answer = answer[size * (page - 1) : size * page]
+            answer = {"total_count": total, within: answer} if within else answer
         self.violations += [f"{verb} {path}: {x}" for x in operation.response_problems(status, answer)]
         return status, headers, json.dumps(answer).encode()
 
