@@ -11,6 +11,9 @@ inputs:
   token:
     description: Pushes the branches and writes the pull requests.
     default: ${{ github.token }}
+  source-token:
+    description: Reads a private repository that `files` names as its source.
+    default: ""
   languages:
     description: Only these languages, separated by commas or spaces.
     default: ""
@@ -34,6 +37,9 @@ outputs:
   pull_requests:
     description: A JSON map from language to its open pull request's `number`, `url`, `score` and `verdict`.
     value: ${{ steps.para.outputs.pull_requests }}
+  merged:
+    description: A JSON list of the pull requests that `auto_merge` merged in this run, by number.
+    value: ${{ steps.para.outputs.merged }}
   unpublished:
     description: The folder that holds finished work, if publishing it failed.
     value: ${{ steps.para.outputs.unpublished }}
@@ -55,6 +61,7 @@ runs:
       env:
         PARA_INPUT_COMMAND: ${{ inputs.command }}
         PARA_INPUT_TOKEN: ${{ inputs.token }}
+        PARA_INPUT_SOURCE_TOKEN: ${{ inputs.source-token }}
         PARA_INPUT_LANGUAGES: ${{ inputs.languages }}
         PARA_INPUT_PATHS: ${{ inputs.paths }}
         PARA_INPUT_MODEL: ${{ inputs.model }}

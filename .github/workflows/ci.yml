@@ -21,8 +21,12 @@ jobs:
       - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:
           persist-credentials: false
+      - name: Install micromamba, which scripts/tool needs
+        uses: mamba-org/setup-micromamba@f457c30a868e4760d3a6fcea5f25dc655b8edf39 # v3
+        with:
+          init-shell: none
       - name: Run every check
-        run: PATH="$PATH:$CONDA/condabin" .ci/run
+        run: .ci/run
 
   image:
     name: Image

@@ -15,6 +15,7 @@ from para_bot.report.gaps import gap_line
 from para_bot.report.layout import count
 from para_bot.results import Gap
 from para_bot.session import Session
+from para_bot.setup.workflow import workflow_warnings
 from para_bot.translate.model import SMALLEST_REQUEST
 
 _SMALL_CONTEXT = 2048
@@ -35,6 +36,7 @@ def diagnose(session: Session, pull: Callable[[ModelConfig], bool]) -> Iterator[
         ("glossary", _glossary(session)),
         ("pages", _pages(session)),
         ("site", _site(session)),
+        ("workflow", _workflow(session)),
         *(("model", _model(session, config, roles, pull)) for config, roles in _models(session)),
         ("token", _token(session)),
     ):
@@ -97,6 +99,11 @@ def _site(session: Session) -> Iterator[Diagnosis]:
             languages.setdefault(gap, []).append(lang)
     for gap, codes in languages.items():
         yield Diagnosis("site", "warning", f"{', '.join(codes)}: {gap_line(gap)}")
+
+
+def _workflow(session: Session) -> Iterator[Diagnosis]:
+    for warning in workflow_warnings(session.site.tree, session.config):
+        yield Diagnosis("workflow", "warning", warning)
 
 
 def _models(session: Session) -> list[tuple[ModelConfig, set[str]]]:

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from para_bot.config import CONFIG_NAME, Config, ModelConfig, parse_config, parse_yaml
+from para_bot.config import CONFIG_NAME, Config, ModelConfig, load_config, parse_config, parse_yaml
 from para_bot.formats.markdown.dialects import DIALECTS
 from para_bot.setup import starter
-from para_bot.setup.changes import Change, apply, new_file
+from para_bot.setup.changes import Change, apply
 from para_bot.setup.extend import missing_from
+from para_bot.setup.origin import UnknownOriginError, home_of, installed_origin
 from para_bot.setup.recognise import Recognised
 from para_bot.setup.site_plan import all_files, can_set_up, site_changes
+from para_bot.setup.workflow import SET_USES, WORKFLOW, workflow_text, workflow_warnings
 from para_bot.site.history import current_branch
 from para_bot.site.tree import Tree
 
@@ -36,7 +38,7 @@ class Initialiser:
         else:
             text = starter.config_text(site.language, folders, files, navigation, model)
             self._write_config([lambda _: text])
-        self._make(new_file(tree, starter.WORKFLOW, starter.workflow_text(current_branch(tree.root))))
+        self._write_workflow(config or load_config(tree.root, {}))
         for code, folder in folders.items():
             if is_known:
                 self._make(site_changes(tree, site, pages, code, folder))
@@ -55,6 +57,27 @@ class Initialiser:
             return text
 
         self._make([Change(CONFIG_NAME, "", edit_all)] if edits else [])
+
+    def _write_workflow(self, config: Config) -> None:
+        """Write the workflow. One that exists is only checked."""
+        root = self._tree.root
+        if self._tree.exists(WORKFLOW):
+            self.by_hand += workflow_warnings(self._tree, config)
+            return
+        try:
+            origin = installed_origin()
+        except UnknownOriginError as reason:
+            origin = None
+            self.by_hand.append(
+                f"The workflow fails until it knows where Para bot is: {reason}. In {WORKFLOW}, {SET_USES}."
+            )
+        text = workflow_text(config, config.pull_request.base or current_branch(root), origin, home_of(root))
+        self._make([Change(WORKFLOW, "", lambda _: text)])
+        if origin:
+            address = f"{origin.address.server}/{origin.address.repository}"
+            self._say(
+                f"It runs commit {origin.commit[:12]} of {address}, which the runner must be able to read."
+            )
 
     def _make(self, changes: Iterable[Change]) -> None:
         for change in changes:

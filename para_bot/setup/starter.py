@@ -6,10 +6,9 @@ from collections.abc import Iterator, Mapping
 
 from para_bot.config import Files, ModelConfig
 from para_bot.languages import meant_code, normal_code
-from para_bot.setup.changes import template
 from para_bot.setup.recognise import Recognised
+from para_bot.setup.workflow import WORKFLOW
 
-WORKFLOW = ".github/workflows/translate.yml"
 _LOWER_CASE_FOLDERS = ("starlight", "hugo")
 
 
@@ -70,18 +69,11 @@ model:
 """
 
 
-def workflow_text(branch: str) -> str:
-    text = template("workflow.yml")
-    if branch in ("", "main", "master"):
-        return text
-    return text.replace("[main, master,", f"[{json.dumps(branch)},", 1)
-
-
 def next_steps(by_hand: list[str], model: ModelConfig) -> Iterator[str]:
     yield from by_hand
     yield f"Run `para-bot doctor`. It checks the model server, and offers to pull {model.name}."
     yield "Run `para-bot plan` to see the cost, and `para-bot translate --file PAGE` to try one page."
-    yield f"In {WORKFLOW}, set `uses` to your copy of Para bot and `runs-on` to a runner with the model."
+    yield f"Add a self-hosted runner that reaches the model, or change `runs-on` in {WORKFLOW}."
     yield (
         "On GitHub, open Settings > Actions > General > Workflow permissions, and tick"
         ' "Allow GitHub Actions to create and approve pull requests".'

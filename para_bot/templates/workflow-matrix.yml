@@ -34,11 +34,15 @@ jobs:
         with:
           ref: refs/heads/${{ github.event.repository.default_branch || github.ref_name }} # the source branch
           persist-credentials: false
-      # Point both uses at your fork or copy of Para bot, pinned to a commit.
-      - id: plan
-        uses: para-bot/para-bot@v1 # zizmor: ignore[unpinned-uses]
+      - name: Say that Para bot is not set
+        run: |
+          echo "::error::This workflow does not say where Para bot is. Set both uses of ./para-bot-is-not-set to your copy of Para bot, as <owner>/<repository>@<commit>, and delete this step."
+          exit 1
+      - uses: ./para-bot-is-not-set
+        id: plan
         with:
           command: plan
+          source-token: ${{ secrets.PARA_SOURCE_TOKEN }} # optional: reads a private source repository
 
   translate:
     name: Translate ${{ matrix.lang }}
@@ -48,13 +52,19 @@ jobs:
       fail-fast: false
       matrix: ${{ fromJSON(needs.plan.outputs.matrix) }}
     runs-on: self-hosted # runners that each reach an Ollama
+    # A newer run replaces a waiting one of its group, so only runs that do the same work share one.
     concurrency:
-      group: para-bot-${{ matrix.lang }}
+      group: >-
+        para-bot-${{ matrix.lang }}-${{ github.event_name == 'workflow_dispatch' && github.run_id
+        || github.event_name == 'schedule' && 'resync' || 'changes' }}
     permissions:
       contents: write # the para/<lang> branches
       pull-requests: write # pull requests, reviews and replies
       statuses: write # the verdict
+      # checks: read # for auto_merge
+      # actions: read # for auto_merge
     steps:
-      - uses: para-bot/para-bot@v1 # zizmor: ignore[unpinned-uses]
+      - uses: ./para-bot-is-not-set
         with:
           languages: ${{ matrix.lang }}
+          source-token: ${{ secrets.PARA_SOURCE_TOKEN }} # optional: reads a private source repository

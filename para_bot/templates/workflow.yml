@@ -29,15 +29,24 @@ jobs:
       )
     runs-on: self-hosted # a runner that reaches your Ollama
     # On the job, so that a skipped comment cannot displace a waiting run.
+    # A newer run replaces a waiting one of its group, so only runs that do the same work share one.
     concurrency:
-      group: para-bot
+      group: >-
+        para-bot-${{ github.event_name == 'workflow_dispatch' && github.run_id
+        || github.event_name == 'schedule' && 'resync' || 'changes' }}
     permissions:
       contents: write # the para/<lang> branches
       pull-requests: write # pull requests, reviews and replies
       statuses: write # the verdict
+      # checks: read # for auto_merge
+      # actions: read # for auto_merge
     steps:
-      # Point this at your fork or copy of Para bot, pinned to a commit. No checkout is needed.
-      - uses: para-bot/para-bot@v1 # zizmor: ignore[unpinned-uses]
+      - name: Say that Para bot is not set
+        run: |
+          echo "::error::This workflow does not say where Para bot is. Set the next step's uses to your copy of Para bot, as <owner>/<repository>@<commit>, and delete this step."
+          exit 1
+      - uses: ./para-bot-is-not-set
         with:
           languages: ${{ inputs.languages }}
           paths: ${{ inputs.paths }}
+          source-token: ${{ secrets.PARA_SOURCE_TOKEN }} # optional: reads a private source repository
