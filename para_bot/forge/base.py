@@ -162,6 +162,9 @@ class Forge(Protocol):
     def latest_pull(self, branch: str, base: str) -> Pull | None:
         """Return the branch's open pull request, or else the one that was closed last."""
 
+    def open_pulls(self) -> list[tuple[str, Pull]]:
+        """Return each open pull request from one of this repository's own branches, with that branch."""
+
     def is_between(self, pull: Pull, branch: str, base: str) -> bool:
         """Whether `pull` goes from this repository's `branch` to `base`. A fork's branch does not count."""
 

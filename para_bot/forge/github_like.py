@@ -118,6 +118,10 @@ class GitHubLike(ABC):
             return False
         return self._branch_of(pull) == branch and pull.base.ref == base
 
+    def open_pulls(self) -> list[tuple[str, Pull]]:
+        pulls = [(self._branch_of(pull), pull) for pull in self._api.pages("/pulls", Pull, state="open")]
+        return [(branch, pull) for branch, pull in pulls if self.is_between(pull, branch, pull.base.ref)]
+
     def latest_pull(self, branch: str, base: str) -> Pull | None:
         pulls = self._pulls_between(branch, base)
         newest = next(pulls, None)

@@ -6,7 +6,7 @@ import re
 import subprocess
 import tempfile
 from collections import defaultdict
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -81,7 +81,8 @@ class FakeGitHub(Wire):
         git(self.bare, "init", "-q", "--bare", "--template=", "-b", "main")
         with (self.bare / "config").open("a") as config:
             config.write(
-                "[uploadpack]\nallowAnySHA1InWant = true\n[receive]\nhideRefs = refs/pull\nautogc = false\n"
+                "[uploadpack]\nallowAnySHA1InWant = true\nallowFilter = true\n"
+                "[receive]\nhideRefs = refs/pull\nautogc = false\n"
             )
         (self.bare / "hooks/pre-receive").write_text(_PRE_RECEIVE)
         (self.bare / "hooks/pre-receive").chmod(0o755)
@@ -104,7 +105,7 @@ class FakeGitHub(Wire):
     def _written(self, call: Call, body: str) -> Json:
         _check_size(body)
         number = next(self._ids)
-        stamp = f"2026-01-01T{number // 3600:02}:{number // 60 % 60:02}:{number % 60:02}Z"
+        stamp = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
         address = f"{self.url}/comment/{number}"
         return {
             "id": number,
