@@ -8,7 +8,7 @@ from para_bot.forge.gitea import Gitea
 from para_bot.forge.settings import read_settings
 
 
-def check_access(env: Mapping[str, str]) -> list[tuple[bool, str]]:
+def check_access(env: Mapping[str, str], *, signs: bool = False) -> list[tuple[bool, str]]:
     """Return whether each check passed, and its message or remedy. Checking stops at the first failure."""
     checks: list[tuple[bool, str]] = []
     try:
@@ -22,6 +22,8 @@ def check_access(env: Mapping[str, str]) -> list[tuple[bool, str]]:
         with temporary_clone(forge.git_access) as clone:
             clone.check_push_access()
         checks.append((True, "The token can push. Only a run shows whether it may open pull requests."))
+        if signs:
+            forge.check_can_sign()
         if isinstance(forge, Gitea):
             checks.append(
                 (True, "The token can look up who may use /retranslate.")

@@ -163,6 +163,5 @@ def _token(session: Session) -> Iterator[Diagnosis]:
         return
     from para_bot.setup.access import check_access
 
-    yield from (
-        Diagnosis("token", "ok" if ok else "failed", message) for ok, message in check_access(session.env)
-    )
+    for ok, message in check_access(session.env, signs=session.config.pull_request.sign):
+        yield Diagnosis("token", "ok" if ok else "failed", message)

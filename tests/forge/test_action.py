@@ -15,6 +15,9 @@ import yaml
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from para_bot.config import load_config
+from para_bot.setup.origin import Address, Origin
+from para_bot.setup.workflow import workflow_text
 from tests.fakes.github import git
 from tests.fakes.model_server import pseudo
 from tests.forge.project import FIRST, GUIDE, INDEX, WELCOME
@@ -23,6 +26,7 @@ from tests.real.gitea import ROOT, tool
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 TEMPLATES = ROOT / "para_bot/templates"
 WORKFLOWS = [TEMPLATES / "workflow.yml", TEMPLATES / "workflow-matrix.yml", ROOT / ".github/workflows/ci.yml"]
+COPY = Origin(Address("https://github.com", "acme/bot"), "a" * 40)
 # act cannot download actions here, so this one stands in for actions/checkout.
 CHECKOUT = """\
 inputs: {ref: {}, persist-credentials: {}}
@@ -57,26 +61,52 @@ def test_the_docs_describe_the_action(kind):
         assert [row[1].strip("`") for row in rows] == [x["default"] or "none" for x in ACTION[kind].values()]
 
 
+def variable(name):
+    return f"PARA_INPUT_{name.upper().replace('-', '_')}"
+
+
+def refusal(**env):
+    """What the Action's step says as it fails with 2."""
+    inputs = {variable(key): x["default"] for key, x in ACTION["inputs"].items()}
+    env = inputs | {"PATH": os.environ["PATH"]} | env
+    done = subprocess.run([ROOT / "scripts/action"], env=env, capture_output=True, text=True, check=False)
+    assert done.returncode == 2
+    return done.stdout
+
+
 def test_every_input_reaches_the_script_through_the_environment():
     [step] = ACTION["runs"]["steps"]
-    assert step["env"] == {f"PARA_INPUT_{x.upper()}": f"${{{{ inputs.{x} }}}}" for x in ACTION["inputs"]}
+    assert step["env"] == {variable(x): f"${{{{ inputs.{x} }}}}" for x in ACTION["inputs"]}
     assert set(re.findall(r"PARA_INPUT_\w+", (ROOT / "scripts/action").read_text())) == set(step["env"])
 
 
 @pytest.mark.parametrize(("name", "value"), [("COMMAND", "serve"), ("DRY_RUN", "yse")])
 def test_a_bad_input_is_named(name, value):
-    env = {f"PARA_INPUT_{key.upper()}": x["default"] for key, x in ACTION["inputs"].items()}
-    env |= {"PATH": os.environ["PATH"], f"PARA_INPUT_{name}": value}
-    done = subprocess.run([ROOT / "scripts/action"], env=env, capture_output=True, text=True, check=False)
-    assert (done.returncode, done.stdout.split()[:3]) == (2, ["::error::The", "input", name.lower()])
+    assert refusal(**{variable(name): value}).startswith(f"::error::The input {name.lower()} ")
+
+
+def test_ubuntu_2204_is_told_which_python_to_install(tmp_path):
+    for name in ("bash", "dirname", "tr"):
+        (tmp_path / name).symlink_to(shutil.which(name))
+    (tmp_path / "python3").write_text('#!/bin/sh\n[ "$1" = --version ] && echo Python 3.10.12\n')
+    (tmp_path / "python3").chmod(0o755)
+    assert re.search(r"has Python 3\.10\.12.*setup-python.*python3\.11-venv", refusal(PATH=str(tmp_path)))
+
+
+def test_ci_installs_the_conda_that_its_image_lacks():
+    *setup, checks = yaml.safe_load(WORKFLOWS[2].read_text())["jobs"]["test"]["steps"]
+    assert checks["run"] == ".ci/run"
+    assert any("/setup-micromamba@" in step["uses"] for step in setup)
 
 
 @pytest.mark.real
-def test_the_linters_find_nothing():
-    subprocess.run([tool("actionlint"), *WORKFLOWS], check=True)
+def test_the_linters_find_nothing(project):
+    elsewhere = Origin(Address("https://git.example.com", "acme/bot"), COPY.commit)
+    workflows = [*WORKFLOWS, written(project, COPY), written(project, elsewhere, "fetching.yml")]
+    subprocess.run([tool("actionlint"), *workflows], check=True)
     zizmor = Path(sys.executable).with_name("zizmor")
     subprocess.run(
-        [zizmor, "--offline", "--quiet", "--strict-collection", ROOT / "action.yml", *WORKFLOWS], check=True
+        [zizmor, "--offline", "--quiet", "--strict-collection", ROOT / "action.yml", *workflows], check=True
     )
 
 
@@ -117,7 +147,13 @@ def runner(tmp_path_factory):
     return folder
 
 
-def act(project, runner, workflow, event, **payload):
+def written(project, origin, name="workflow.yml"):
+    """The path of the workflow that `init` writes for a copy from `origin`."""
+    (project.folder / name).write_text(workflow_text(load_config(project.clone, {}), "main", origin, None))
+    return project.folder / name
+
+
+def act(project, runner, workflow, event, code=0, **payload):
     """The log of running the workflow on this machine, with no Docker."""
     (project.folder / "event.json").write_text(
         json.dumps(payload | {"repository": {"default_branch": "main"}})
@@ -126,11 +162,11 @@ def act(project, runner, workflow, event, **payload):
     checkout = re.search(r"actions/checkout@\w+", WORKFLOWS[1].read_text())[0]
     env = {name: value for name, value in project.env.items() if name != "GITHUB_TOKEN"}
     command = [
-        tool("act"), event, "-W", TEMPLATES / workflow, "-e", project.folder / "event.json",
+        tool("act"), event, "-W", workflow, "-e", project.folder / "event.json",
         "-P", "self-hosted=-self-hosted", "-P", "ubuntu-latest=-self-hosted",
         "--container-daemon-socket", "-", "--no-cache-server", "--action-offline-mode",
         "--action-cache-path", runner / "act", "-s", f"GITHUB_TOKEN={project.env['GITHUB_TOKEN']}",
-        "--local-repository", f"para-bot/para-bot@v1={runner / 'action'}",
+        "--local-repository", f"acme/bot@{COPY.commit}={runner / 'action'}",
         "--local-repository", f"{checkout}={runner / 'checkout'}",
         *(f"--env={name}={value}" for name, value in (env | {"TEST_REMOTE": project.remote}).items()),
     ]  # fmt: skip
@@ -143,18 +179,20 @@ def act(project, runner, workflow, event, **payload):
         text=True,
         check=False,
     )
-    assert done.returncode == 0, done.stdout
+    assert done.returncode == code, done.stdout
     return done.stdout
 
 
 @pytest.mark.real
 def test_the_users_workflow_on_each_event(project, runner):
+    workflow = written(project, COPY)
+
     def comment(text, kind="User"):
         issue = {"number": 1, "pull_request": {"url": "x"}}
         said = {"body": text, "user": {"type": kind}}
-        return act(project, runner, "workflow.yml", "issue_comment", issue=issue, comment=said)
+        return act(project, runner, workflow, "issue_comment", issue=issue, comment=said)
 
-    assert "verdict=success" in act(project, runner, "workflow.yml", "push", ref="refs/heads/main")
+    assert "verdict=success" in act(project, runner, workflow, "push", ref="refs/heads/main")
     assert (project.diff(), len(project.reviews())) == ([GUIDE, INDEX], 1)
 
     project.comment("/retranslate index.md")
@@ -166,24 +204,58 @@ def test_the_users_workflow_on_each_event(project, runner):
 
     project.merge()
     project.push({GUIDE: None})
-    act(project, runner, "workflow.yml", "schedule")
+    act(project, runner, workflow, "schedule")
     assert project.diff() == [GUIDE]
 
     project.push(
         {".para.yml": project.config(languages=["fr", "de", "es"]), "docs/en/a page.md": "Hello there.\n"}
     )
     inputs = {"languages": "de, es", "paths": "docs/en/a page.md, docs/en/index.md"}
-    act(project, runner, "workflow.yml", "workflow_dispatch", inputs=inputs)
+    act(project, runner, workflow, "workflow_dispatch", inputs=inputs)
     assert project.diff("para/es") == ["docs/es/a page.md", "docs/es/index.md"]
     assert (len(project.pulls()), project.diff()) == (3, [GUIDE])
 
 
 @pytest.mark.real
 def test_the_matrix_workflow_gives_each_language_with_work_a_job(project, runner):
+    text = re.sub(r"(?s)      - name: Say that.*?exit 1\n", "", WORKFLOWS[1].read_text())
+    workflow = project.folder / "matrix.yml"
+    workflow.write_text(text.replace("./para-bot-is-not-set", f"acme/bot@{COPY.commit}"))
     project.run()
     project.merge()
-    assert "Translate fr" not in act(project, runner, "workflow-matrix.yml", "schedule")
+    assert "Translate fr" not in act(project, runner, workflow, "schedule")
     project.configure(languages=["fr", "de", "es"])
-    log = act(project, runner, "workflow-matrix.yml", "push", ref="refs/heads/main")
+    log = act(project, runner, workflow, "push", ref="refs/heads/main")
     assert set(re.findall(r"Translate (\w\w)\b.*Job succeeded", log)) == {"de", "es"}
     assert {pull["head"]["ref"] for pull in project.pulls()} == {"para/de", "para/es"}
+
+
+@pytest.mark.real
+def test_a_workflow_with_no_origin_fails_and_says_why(project, runner):
+    log = act(project, runner, written(project, None), "schedule", code=1)
+    assert "::error::This workflow does not say where Para bot is" in log
+
+
+@pytest.mark.real
+def test_a_copy_on_another_server_is_fetched_at_its_commit(project, runner, gitea, tmp_path):
+    copy, repository = shutil.copytree(runner / "action", tmp_path / "copy"), gitea.create_repository("bot")
+    for step in ("init -q", "add .", "commit -qm Pinned", "rm -q action.yml", "commit -qm Later"):
+        git(copy, *step.split())
+    url = f"{gitea.url}/{repository}.git".replace("://", f"://ana:{gitea.tokens['ana']}@")
+    git(copy, "push", "-q", url, "HEAD:refs/heads/main")
+    origin = Origin(Address(gitea.url, repository), git(copy, "rev-parse", "HEAD^"))
+    assert "verdict=success" in act(project, runner, written(project, origin), "schedule")
+
+
+@pytest.mark.real
+def test_only_runs_that_do_the_same_work_share_a_concurrency_group(project, runner):
+    """act has no queue, but it works out the group's name as a runner does."""
+    workflow = yaml.safe_load(WORKFLOWS[0].read_text())
+    group = workflow["jobs"]["translate"]["concurrency"]["group"]
+    job = {"runs-on": "self-hosted", "steps": [{"run": f"echo '[[{group}]]'"}]}
+    (project.folder / "group.yml").write_text(yaml.safe_dump({"on": workflow[True], "jobs": {"group": job}}))
+    names = [
+        re.search(r"\| \[\[(.*)]]", act(project, runner, project.folder / "group.yml", event))[1]
+        for event in ("push", "issue_comment", "schedule", "workflow_dispatch")
+    ]
+    assert names == ["para-bot-changes", "para-bot-changes", "para-bot-resync", "para-bot-1"]  # the run's id

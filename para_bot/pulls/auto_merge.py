@@ -1,0 +1,106 @@
+"""Merges a pull request in which nothing needs a reader, for `pull_request.auto_merge`."""
+
+from collections.abc import Callable, Iterator
+from time import sleep
+
+from para_bot.forge.base import MergeRefusedError, Pull
+from para_bot.pulls.lost_text import lost_text
+from para_bot.pulls.update import LanguageUpdate
+from para_bot.report.layout import count
+from para_bot.report.mark import ScoreMark
+from para_bot.report.verdict import unit_shortfalls
+from para_bot.results import LanguageResult
+
+PAUSE = 20  # seconds between two looks at the checks
+LOOKS = 30  # at one pull request, so a run waits ten minutes for its checks
+_MOVES = 3  # how often a branch may move under one pull request before it is left to the next run
+_MOVED = "the source branch or the pull request keeps changing"
+
+
+def merge_instalments(update: LanguageUpdate, update_again: Callable[[], LanguageUpdate]) -> Iterator[Pull]:
+    """Merge the pull request of a finished update and those that follow it, and yield each.
+
+    A merge by the workflow's own token starts no run, so `update_again` is called for the next instalment.
+    It is also called if a branch has moved: only what was worked out from the present base is merged.
+    """
+    merged_pages = set()
+    moves = 0
+    while (pull := update.pull) and update.work.checkout.session.config.pull_request.auto_merge:
+        pages = frozenset(page.target for page in update.whole.pages)
+        reasons = list(_needs_a_reader(update, pull))
+        if pages in merged_pages:
+            reasons.append("this run has merged the same pages once already")
+        reasons = reasons or _merge(update, pull)
+        if not reasons:
+            update.publisher.job.note(f"{update.work.lang}: merged #{pull.number}.", pull.html_url)
+            yield pull
+            merged_pages.add(pages)
+            moves = 0
+        elif reasons == [_MOVED] and moves < _MOVES:
+            moves += 1
+        else:
+            update.publisher.job.note(
+                f"{update.work.lang}: #{pull.number} is not merged: {'; '.join(reasons)}."
+            )
+            return
+        update = update_again()
+
+
+def shortfalls(whole: LanguageResult) -> Iterator[str]:
+    """Yield each way in which a pull request's pages fall short of being merged unread."""
+    totals = whole.totals
+    if whole.error or whole.stopped:
+        yield "the run did not finish"
+    if not whole.judge:
+        yield "the judge is off"
+    elif whole.probe == "failed":
+        yield "the judge failed its test"
+    elif unread := ScoreMark(totals, whole.probe).not_judged:
+        yield f"{count(unread, 'unit')} not judged"
+    units = unit_shortfalls(totals, whole.threshold) | {"stale": totals.stale, "unsure": totals.unsure}
+    yield from (f"{count(number, 'unit')} {words}" for words, number in units.items() if number)
+    if skipped := sum(page.action == "skipped" for page in whole.pages):
+        yield f"{count(skipped, 'page')} skipped"
+
+
+def _needs_a_reader(update: LanguageUpdate, pull: Pull) -> Iterator[str]:
+    """Yield Para bot's own reasons not to merge."""
+    yield from shortfalls(update.whole)
+    build = update.work.checkout.build
+    lost = lost_text(build.clone, update.remote.tip) if update.remote.tip else "unknown"
+    if lost == "some":
+        yield "one of its updates replaced or removed a person's text"
+    elif build.has_people:
+        yield "a person has committed to it, and no judge read that"
+    elif lost != "none":
+        yield "its commits do not show that people's text was kept"
+    if not update.publisher.opened_by_bot(pull):
+        yield "a person opened it"
+
+
+def _merge(update: LanguageUpdate, pull: Pull) -> list[str]:
+    """Wait for the repository's checks and merge. Return the reasons if that was not done.
+
+    A check takes a moment to appear after a push or after another check, so two looks in a row must be clear.
+    """
+    forge, budget = update.publisher.forge, update.work.checkout.session.budget
+    head, was_clear = update.remote.tip, False
+    assert head
+    for look in range(LOOKS + 1):
+        if look:
+            sleep(PAUSE)
+        if budget.interrupted:
+            return [budget.interrupted]
+        obstacles = forge.merge_obstacles(pull.number, head)
+        if update.has_moved():
+            return [_MOVED]
+        if was_clear and not obstacles:
+            try:
+                forge.merge(pull.number, head)
+            except MergeRefusedError as refusal:
+                return [_MOVED if update.has_moved() else f"the forge refused ({refusal})"]
+            return []
+        if not all(obstacle.may_pass for obstacle in obstacles):
+            break
+        was_clear = not obstacles
+    return [obstacle.reason for obstacle in obstacles] or ["its checks have only just finished"]
