@@ -3,14 +3,16 @@
 The figure rests on the source and the base alone, so it is the same before and after the page is translated.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from para_bot.document.page import Block
 from para_bot.engine.load import Loader
+from para_bot.engine.options import Instalment
 from para_bot.languages import length_ratio, profile
+from para_bot.site.images import DOWNLOADS, IMAGES
 from para_bot.site.pages import PageRef
-from para_bot.state.codec import read_state
+from para_bot.state.codec import encode_state, read_checkpoint, read_state
+from para_bot.state.model import BlockRecord
 
 _STATE_GROWTH = 1.6  # a state's bytes for each of its source's, at most
 _CONTEXT = 3  # the lines that a diff shows on each side of a change
@@ -34,36 +36,53 @@ def _size(texts: Iterable[bytes]) -> Size:
 
 
 class DiffSizer:
-    """Sizes the changes to one language's files. `on_base` reads a file as the base has it."""
+    """Sizes the changes to one language's files."""
 
-    def __init__(self, loader: Loader, on_base: Callable[[str], bytes | None]) -> None:
-        self._loader, self._tree, self._on_base = loader, loader.scan.site.tree, on_base
+    def __init__(self, loader: Loader, instalment: Instalment) -> None:
+        self._loader, self._tree, self._instalment = loader, loader.scan.site.tree, instalment
         languages = loader.scan.site.config.source_language, loader.scan.lang
         source, target = (_BYTES_PER_LETTER.get(profile(each).script, 3) for each in languages)
         self._growth = max(1.2, length_ratio(*languages) * target / source)  # code does not shrink
 
-    def of_file(self, path: str, original: str = "") -> Size:
-        """Return the size of a file that is added or deleted whole, or is copied from `original`."""
-        data = self._tree.read(original) if original else self._on_base(path)
-        return _HEADER if not data or b"\0" in data[:8000] else _size([data])  # as git tells a binary
+    def _on_base(self, path: str) -> bytes | None:
+        return self._instalment.on_base(path) if path in self._instalment.changed else self._tree.read(path)
+
+    def of_file(self, path: str) -> Size:
+        """Return the size of a file that is deleted, or whose change is not known."""
+        return _size([self._on_base(path) or b""]) if _is_text(path) else _HEADER
 
     def of_page(self, page: PageRef, origin: PageRef) -> Diff:
         """Return the files that bringing a page up to date changes. Raises `PageError`."""
         source, links = self._loader.source(page, page.decode_source(page.read_source())[0])
-        state = read_state(self._on_base(origin.state), origin.state)
-        records = state.records if state else ()
-        done = {record.source for record in records if all(unit.status == "done" for unit in record.units)}
+        saved = self._on_base(origin.state) or b""
+        state, checkpoint = read_state(saved, origin.state), read_checkpoint(saved)
         texts = [block.gap + block.body for block in source.blocks]
-        changed = [number for number, text in enumerate(texts) if text not in done]
-        near = {number + step for number in changed for step in range(-_CONTEXT, _CONTEXT + 1)}
-        shown: list[Block] = [block for number, block in enumerate(source.blocks) if number in near]
-        removed = {record.source for record in records} - set(texts)
-        size = _size(text.encode() for text in (*(block.gap + block.body for block in shown), *removed))
-        diff = {
-            page.target: Size(round(size.bytes * self._growth), size.lines),
-            page.state: Size(round(size.bytes * _STATE_GROWTH), _HEADER.lines + len(shown) + len(removed)),
-        }
+        shown = _shown(texts, state.records if state else ())
+        size = _size(map(str.encode, shown))
+        state_size = Size(round(size.bytes * _STATE_GROWTH), _HEADER.lines + len(shown))
+        if (
+            state
+            and checkpoint
+            and encode_state(origin.source, state.target, state.records, checkpoint) != saved
+        ):
+            state_size = _size([saved, saved])  # it is written anew, in the present format
+        diff = {page.target: Size(round(size.bytes * self._growth), size.lines), page.state: state_size}
         for original, copy in (link.image for link in links.values() if link.image):
-            if self._on_base(copy) is None:
-                diff[copy] = self.of_file(copy, original)
+            if copy in self._instalment.changed or not self._tree.exists(copy):
+                content = page.section.source_tree.read(original) if _is_text(copy) else None
+                diff[copy] = _size([content or b""])
         return diff
+
+
+def _is_text(path: str) -> bool:
+    """Return whether a diff shows the file's content. It goes by name, as reading may mean a download."""
+    return path.lower().endswith((".svg", ".csv", ".ipynb")) or not path.lower().endswith(IMAGES + DOWNLOADS)
+
+
+def _shown(blocks: list[str], records: Sequence[BlockRecord]) -> list[str]:
+    """Return the source of the blocks that a diff shows: the changed ones, those around them, and the old."""
+    done = {record.source for record in records if all(unit.status == "done" for unit in record.units)}
+    changed = (number for number, block in enumerate(blocks) if block not in done)
+    near = {number + step for number in changed for step in range(-_CONTEXT, _CONTEXT + 1)}
+    removed = {record.source for record in records} - set(blocks)
+    return [*(block for number, block in enumerate(blocks) if number in near), *removed]

@@ -81,7 +81,7 @@ class _Choice:
 
     def __init__(self, whole: Scan, now: Scan, instalment: Instalment, earlier: set[PageRef]) -> None:
         self._scan, self._tree, self._max_pages = now, now.site.tree, instalment.max_pages
-        self._loader, self._sizer = Loader(now), DiffSizer(Loader(whole), instalment.on_base)
+        self._loader, self._sizer = Loader(now), DiffSizer(Loader(whole), instalment)
         self._work, self._deleted = {work.page: work for work in now.work}, set(now.deleted)
         self._catalogs = {page.state for page in now.pages if page.section.is_gathered}
         self._needs: dict[PageRef, _Need] = {}

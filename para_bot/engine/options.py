@@ -38,7 +38,7 @@ class Instalment(Struct, frozen=True):
 
     max_pages: int  # 0 is no limit of any kind
     changed: Collection[str]  # the paths that it changes already
-    on_base: Callable[[str], bytes | None]  # reads a file as the base has it
+    on_base: Callable[[str], bytes | None]  # reads one of those as the base has it
 
 
 class Options(Struct, frozen=True):

@@ -79,6 +79,9 @@ class Engine:
     def run(self, on_saved: Callable[[LanguageResult], None] | None) -> LanguageResult:
         """Do the work and return its result. `on_saved` gets the result so far between two waves."""
         scan = self._scan
+        for state in scan.stray_states:
+            self._tree.remove(state)
+        self._images.fetch_for(work.page for work in scan.work)
         self._images.copy(scan.wanted_images)
         while self._queue and not self._halted:
             self._translate_and_save(self._take_wave())

@@ -1,5 +1,6 @@
 """A first, cheap look at one language: which pages need work. It writes nothing."""
 
+import logging
 from collections.abc import Collection, Container, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -12,6 +13,7 @@ from para_bot.engine.options import Options
 from para_bot.errors import PageError, only_this_page
 from para_bot.results import Note, PageResult, Totals
 from para_bot.site.eligible import check_is_eligible
+from para_bot.site.existing import left_out
 from para_bot.site.images import Images
 from para_bot.site.links import Link, Links
 from para_bot.site.pages import PageRef, Site, select
@@ -19,6 +21,8 @@ from para_bot.state import paths
 from para_bot.state.codec import read_checkpoint, read_target
 from para_bot.state.model import Checkpoint
 from para_bot.state.side_files import ImageCopies, decode_images
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,12 +56,13 @@ class Scan:
     deleted: list[PageRef]  # their source is gone
     wanted_images: set[tuple[str, str]]  # those that unchanged pages show: the original, and the copy
     interrupted: bool  # an earlier run was killed while writing
+    stray_states: tuple[str, ...] = ()  # of translations that people deleted, with `pages: existing`
     waiting: Sequence[PageRef] = ()  # left for a later instalment, each at the place where it is now
 
     @property
     def is_idle(self) -> bool:
         """Whether a run would have nothing to write."""
-        if self.work or self.deleted or self.interrupted:
+        if self.work or self.deleted or self.interrupted or self.stray_states:
             return False
         images = Images(self.site, self.lang, self.image_copies)
         return not (images.due(self.wanted_images) or self.stray_images(images))
@@ -91,13 +96,19 @@ def _scan(
     states = paths.states_among(files)
     origins, turns, deleted = _renames(site, lang, pages, set(states))
     chosen = _chosen(site, pages + deleted, options)
+    lacked = {page.source: page.state for page in left_out(site, lang, pages, origins)}
+    unused = files - {origin.state for origin in origins.values()}
+    stray_states = tuple(state for source, state in lacked.items() if source in chosen and state in unused)
+    if options.paths and chosen and chosen <= lacked.keys():
+        _log.warning("%s has none of these pages, and `pages: existing` adds none.", lang)
+    chosen -= lacked.keys()
     links = Links(site, lang, pages, due=chosen if due is None else due)
     reason = "there is no page there. Check `source` and `exclude` in .para.yml"
     settled = [skipped(section.files.source, section.files.target, reason) for section in site.empty_sections]
     queue: list[Work] = []
     wanted_images: set[tuple[str, str]] = set()
     for page in pages:
-        if page.source not in chosen and page.target not in options.other_versions:
+        if page.source in lacked or (page.source not in chosen and page.target not in options.other_versions):
             continue
         try:
             with only_this_page():
@@ -119,7 +130,7 @@ def _scan(
     interrupted = tree.exists(paths.quotes_path(lang)) or bool(paths.staged_states(files))
     return Scan(
         site, lang, options, conditions, pages, chosen, states, links, image_copies,
-        settled, queue, deleted, wanted_images, interrupted,
+        settled, queue, deleted, wanted_images, interrupted, stray_states,
     )  # fmt: skip
 
 
@@ -159,10 +170,8 @@ def _renames(
 def _chosen(site: Site, pages: list[PageRef], options: Options) -> set[str]:
     chosen = {page.source for page in select(pages, options.paths)}
     if options.since:
-        from para_bot.site.history import changed_since
-
         gathered = {page.source for page in pages if page.section.is_gathered}  # git cannot tell
-        chosen &= changed_since(site.tree.root, options.since) | gathered
+        chosen &= site.changed_since(options.since) | gathered
     return chosen
 
 
@@ -177,7 +186,7 @@ def _read(site: Site, page: PageRef, origin: PageRef) -> tuple[Work, bytes, Chec
     target = read_target(state, origin.state)
     checkpoint = read_checkpoint(state) if target else None
     # The config may have given the translation a new place, while it is still at the old one.
-    was_elsewhere = origin is page and target != page.target and target not in site.sources
+    was_elsewhere = origin is page and target != page.target and not site.is_source(target or "")
     is_same_kind = notation_of(target or "") == notation_of(page.target)
     if target and was_elsewhere and is_same_kind and tree.is_file(target) and not tree.exists(page.target):
         origin = page._replace(target=target)

@@ -17,7 +17,7 @@ class HugoPages:
     """One section's source pages, by the names that Hugo knows them by."""
 
     def __init__(self, site: Site, section: Section, pages: list[PageRef], folder: str) -> None:
-        settings, code = hugo_settings(site.tree, section.generator), site.config.source_language
+        settings, code = hugo_settings(section.source_tree, section.generator), site.config.source_language
         self.language = normal_code(code) if language_settings(settings, code) else default_language(settings)
         self._content = f"{section.generator.folder}/{content_folder(settings, self.language) or 'content'}"
         self._tail = re.compile(rf"(?i)(?:/_?index)?(?:\.{re.escape(self.language)})?(?:\.md|\.markdown)?$")

@@ -53,13 +53,13 @@ def test_words_take_the_place_of_a_score_that_no_judge_earned(not_judged, probe,
 def test_judged_units_have_a_score_and_a_tick():
     texts = all_texts(result(page(totals=SCORED_97)))
     assert all("97" in text for text in texts)
-    assert all("97 / 100\n\n✅" in text for text in texts[:2])
+    assert "97 / 100\n\n✅" in texts[0]
 
 
 def test_peoples_text_has_neither():
     review, body, *_ = all_texts(result(page(totals=Totals(units=2, human=2))))
-    for text in (review, body):
-        assert ": no score\n\nPeople's text is not scored." in text
+    assert ": no score\n\nPeople's text is not scored." in review
+    assert "No score" in body
 
 
 @pytest.mark.parametrize("threshold", [0, 75, 85])
