@@ -1,29 +1,83 @@
-"""A language's existing translations, as precedents for the terms of new ones."""
+"""Gathers a language's translations, with what people corrected in them, as precedents for new ones."""
 
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from posixpath import commonpath
 
-from para_bot.engine.scan import Scan
-from para_bot.errors import PageError
+from para_bot.document.digest import digest, file_digest
+from para_bot.document.phrase import has_prose
+from para_bot.engine.load import Loader
+from para_bot.errors import PageError, only_this_page
 from para_bot.formats.markdown.rough import rough_prose
 from para_bot.site.pages import PageRef
-from para_bot.state.codec import read_state
-from para_bot.state.model import BlockRecord
+from para_bot.state.codec import read_checkpoint, read_state
+from para_bot.state.model import BlockRecord, UnitRecord
+from para_bot.sync.align.model import Matched, Row
+from para_bot.translate.loop import Translator
+from para_bot.translate.precedents import Precedent
 
-_MOST_PAGES = 100  # so that one edit costs no more on a large site
+_MOST_ALIGNED = 200  # pages of each kind that are aligned ahead of their turn, which takes far longer
+_CELL_END = re.compile(r"(?<!\\)\|")
 
 
-def translations_near(scan: Scan, page: PageRef) -> list[tuple[str, str]]:
-    """Return faultless translations with their sources from the pages nearest to `page`, people's first."""
-    nearest = sorted(scan.states, key=lambda path: -len(commonpath([path, page.state])))
-    records: list[BlockRecord] = []
-    for path in nearest[:_MOST_PAGES]:
+def teach(translator: Translator, loader: Loader) -> None:
+    """Give the translator all of the language's sound translations, the newest edits first."""
+    edited, stateless = _unrecorded(loader)
+    fresh: list[Precedent] = []
+    for page in (*edited[:_MOST_ALIGNED], *stateless[:_MOST_ALIGNED]):
+        with suppress(PageError), only_this_page():
+            fresh += _of_rows(loader.rows(page))
+    replaced = {each.corrected for each in fresh}
+    recorded = (each for each in _recorded(loader) if each.text not in replaced)
+    translator.learn([*fresh, *recorded], rough_prose)
+
+
+def _unrecorded(loader: Loader) -> tuple[list[PageRef], list[PageRef]]:
+    """Return the pages whose translation was edited since its state was written, and those with no state."""
+    tree = loader.scan.site.tree
+    edited, stateless = [], []
+    for work in loader.scan.work:
+        page = work.origin._replace(source=work.page.source)
+        with suppress(PageError):
+            if target := tree.read(page.target, page.target_limit):
+                if not (checkpoint := read_checkpoint(tree.read(page.state))):
+                    stateless.append(page)
+                elif checkpoint.target != file_digest(target):
+                    edited.append(page)
+    return edited, stateless
+
+
+def _of_rows(rows: Iterable[Row]) -> Iterator[Precedent]:
+    """Yield what people wrote and no state has yet, where it surely translates the source as it is."""
+    for row in rows:
+        if not (isinstance(row, Matched) and row.by_person and row.certain) or row.joined:
+            continue
+        translated = [unit for block in row.target for unit in block.units]
+        is_current = row.new and row.new.key == row.old.key
+        if not is_current or len(translated) != len(row.old.units) or (row.records and not row.edited):
+            continue
+        records = {record.key: record for record in row.records}
+        for source, unit in zip(row.old.units, translated, strict=True):
+            record = records.get(digest(source.plain), UnitRecord(""))
+            if unit.plain != source.plain and not record.base:
+                yield Precedent(source.raw, unit.plain, True, record.corrected or record.text)
+
+
+def _recorded(loader: Loader) -> Iterator[Precedent]:
+    scan = loader.scan
+    for path in dict.fromkeys([*scan.states, *(work.page.state for work in scan.work)]):
         with suppress(PageError):
             if (state := read_state(scan.site.tree.read(path), path)) and not state.merged:
-                records += [record for record in state.records if _is_precedent(record)]
-    records.sort(key=lambda record: not record.person)
-    return [(rough_prose(record.source), " ".join(record.units[0].text.split())) for record in records]
+                for record in state.records:
+                    yield from _of_record(record)
 
 
-def _is_precedent(record: BlockRecord) -> bool:
-    return len(record.units) == 1 and bool(record.units[0].text) and record.units[0].score == 100
+def _of_record(record: BlockRecord) -> Iterator[Precedent]:
+    """Yield a block's translations that are up to date and have no known fault."""
+    sources = [record.source]
+    if len(record.units) > 1:
+        sources = [cell for cell in _CELL_END.split(record.source) if has_prose(rough_prose(cell))]
+    if len(sources) == len(record.units):
+        for source, unit in zip(sources, record.units, strict=True):
+            if unit.text and unit.status == "done" and unit.score == 100 and not (unit.base or unit.in_doubt):
+                yield Precedent(source, unit.text, record.person, unit.corrected)

@@ -14,8 +14,10 @@ _LOOKS_LIKE_FORMAT = re.compile(r"^\d+ ?[.)．、。](?!\d)|[\n\r]")
 
 def pack(texts: Sequence[str]) -> str:
     """The texts as numbered lines. A single text gets no number."""
-    if len(texts) == 1:
-        return texts[0]
+    return texts[0] if len(texts) == 1 else numbered(texts)
+
+
+def numbered(texts: Sequence[str]) -> str:
     return "\n".join(f"{number}. {text}" for number, text in enumerate(texts, 1))
 
 

@@ -52,6 +52,11 @@ class Candidate:
         return score(self.findings)
 
     @property
+    def rule_score(self) -> int:
+        """The score without the judge's findings."""
+        return score([finding for finding in self.faults if not finding.by_judge])
+
+    @property
     def ships(self) -> bool:
         """Whether it may be written to the page, which only a critical fault prevents."""
         return all(finding.severity != "critical" for finding in self.faults)

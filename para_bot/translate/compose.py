@@ -2,24 +2,25 @@
 
 What is the same for a whole language comes first, so that the server's prefix cache holds it: the
 role's prompt and the style. The notes for this text follow in the same message, then one short
-example, and last the text alone. Notes are no turn of their own, because a small model then answers
-the text as it answered the notes; and many chat templates allow only one system message.
+example, then the site's own, and last the text alone. Notes are no turn of their own, because a small
+model then answers the text as it answered the notes; and many chat templates allow only one system message.
 """
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from para_bot.config.schema import Config, Style
 from para_bot.languages import language_name
 from para_bot.quality.glossary import Term
 from para_bot.results import Finding
-from para_bot.tags import strip_tags
+from para_bot.tags import PAIR_TAG, strip_tags
 from para_bot.translate import batches, verdict, wire
 from para_bot.translate.candidates import Candidate
 from para_bot.translate.known_pairs import TextPair
 from para_bot.translate.model import Message
+from para_bot.translate.precedents import Correction, Guidance, Precedent
 from para_bot.translate.prompts import Prompts
 from para_bot.translate.query_state import QueryState
 from para_bot.translate.samples import ExampleSentences, example_sentences
@@ -40,7 +41,7 @@ _SURROUNDED = {
 }
 _PLACE_CHARS = 160
 _ECHO = re.compile(
-    r"\n\s*(?:Section|Translated so far|Translated elsewhere as|Use these terms"
+    r"\n\s*(?:Section|Translated so far|Translated elsewhere as|Use these terms|Reviewers corrected.*"
     r"|Table header|The reviewer asks|Faults|Avoid the faults.*):"
 )
 
@@ -53,7 +54,8 @@ class Extras:
     earlier: bool = True  # the old source and its translation, if the query has them
     advice: str = ""  # what to do differently from the last try
     planted: tuple[Term, ...] = ()  # shown in the text itself, already translated
-    precedents: tuple[tuple[str, str], ...] = ()  # words of the text, as the site has translated them so far
+    examples: bool = True  # the site's own translations, which a failing model may have copied
+    guidance: Guidance = field(default_factory=Guidance)
 
 
 class Composer:
@@ -110,19 +112,24 @@ class Composer:
         """The messages that ask a chat model to translate a batch, or to translate or revise one query."""
         notes, earlier = self._notes(states, extras), states[0].query.earlier
         text = Message("user", batches.pack([_shown(state, extras) for state in states]))
+        # The most telling example goes last, next to the text.
+        pairs = [_without_markup(example) for example in reversed(extras.guidance.examples)]
         if len(states) > 1:
-            return (self.system("translator", batches.INSTRUCTION, *notes), *self._batch_example, text)
+            own = _turn(*map(batches.numbered, zip(*pairs, strict=True))) if pairs else ()
+            return (self.system("translator", batches.INSTRUCTION, *notes), *self._batch_example, *own, text)
+        own = tuple(message for pair in pairs for message in _turn(*pair))
         if earlier and extras.earlier:
-            return (self.system("translator", *notes, _REVISE), *_turn(*earlier), text)
+            return (self.system("translator", *notes, _REVISE), *own, *_turn(*earlier), text)
         example = self._examples.get("<i" in states[0].query.text, ())
-        return (self.system("translator", *notes), *example, text)
+        return (self.system("translator", *notes), *example, *own, text)
 
     def single(self, state: QueryState, extras: Extras, model: str) -> Messages:
         """The one message for a model that can only translate.
 
         Such a model would translate any context too, so it gets only the terms and a reviewer's instruction.
         """
-        notes = "\n".join(filter(None, [*term_lines(state.terms), _line(state.query.instruction)]))
+        terms = [*term_lines(state.terms), *_correction_lines([state])]
+        notes = "\n".join(filter(None, [*terms, _line(state.query.instruction)]))
         text = self._prompts.fill("single", **self._values, notes=notes, text=_shown(state, extras))
         return (Message("user", with_closing_tag(text, model, self._lang)),)
 
@@ -139,7 +146,7 @@ class Composer:
 
     def judgement(self, state: QueryState, pair: TextPair) -> Messages:
         """The messages that ask the judge what is wrong with `pair`."""
-        text = "\n".join([*term_lines(state.terms), verdict.show(pair)])
+        text = "\n".join([*term_lines(state.terms), *_correction_lines([state]), verdict.show(pair)])
         return (self.system("judge"), *_turn(*verdict.EXAMPLE), Message("user", text))
 
     def _notes(self, states: Sequence[QueryState], extras: Extras) -> list[str]:
@@ -149,8 +156,9 @@ class Composer:
         if extras.context and (preceding := states[0].preceding(self._lang)):
             notes.append(f"Translated so far: {preceding}")
         notes += term_lines(term for state in states for term in state.terms)
-        if extras.precedents:
-            notes.append(_line(f"Translated elsewhere as: {'; '.join(map(' = '.join, extras.precedents))}"))
+        if terms := extras.guidance.terms:
+            notes.append(_line(f"Translated elsewhere as: {'; '.join(map(' = '.join, terms))}"))
+        notes += _correction_lines(states)
         if states[0].query.instruction:
             notes.append(f"The reviewer asks: {_line(states[0].query.instruction)}")
         return [*notes, extras.advice]
@@ -188,6 +196,38 @@ def fault_lines(findings: Iterable[Finding], source: str) -> str:
             quote = f' ("{strip_tags(finding.quote)}")' if finding.quote else ""
             lines.append(_line(f"- {finding.message}{quote}"))
     return "\n".join(dict.fromkeys(lines))
+
+
+def _correction_lines(states: Sequence[QueryState]) -> list[str]:
+    """The lines that tell a model what reviewers corrected.
+
+    Where the term is unknown, only its example is shown, until a candidate has had either wording.
+    """
+    lines = dict.fromkeys(
+        _correction(each)
+        for state in states
+        for each in state.corrections
+        if each.term
+        or any(each.is_undone_by(c.text) or each.is_followed_by(c.text) for c in state.candidates)
+    )
+    return ["Reviewers corrected these words, so use theirs:", *lines] if lines else []
+
+
+def _correction(correction: Correction) -> str:
+    if correction.term:
+        return _line(f"{correction.term} = {correction.new}")
+    return _line(f'"{correction.new}", not "{correction.old}"')
+
+
+def _without_markup(example: Precedent) -> tuple[str, str]:
+    """An example's two texts with no tags but those of hidden text, and those only if both have as many."""
+    texts = [re.split(r"<x\d+/>", PAIR_TAG.sub("", text)) for text in (example.source, example.text)]
+    tags = [f"<x{n}/>" if len(texts[0]) == len(texts[1]) else "" for n in range(1, max(map(len, texts)))]
+    source, translation = (
+        _line(first + "".join(tag + piece for tag, piece in zip(tags, rest, strict=False)))
+        for first, *rest in texts
+    )
+    return source, translation
 
 
 def _shown(state: QueryState, extras: Extras) -> str:

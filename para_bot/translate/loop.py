@@ -26,6 +26,7 @@ from para_bot.translate.candidates import Candidate
 from para_bot.translate.compose import Composer
 from para_bot.translate.judge import Judge
 from para_bot.translate.model import Model
+from para_bot.translate.precedents import Precedent, Precedents
 from para_bot.translate.prompts import Prompts
 from para_bot.translate.queries import Answer, Query
 from para_bot.translate.query_state import QueryState, to_answer
@@ -58,7 +59,9 @@ class Translator:
         self._config, self._lang, self._prompts = config, lang, prompts
         self._calibrations = calibrations
         self._scheduler = Scheduler(budget, trace)
-        self._steps = Steps(self._scheduler, Composer(config, lang, prompts), checker, config.source_language)
+        self._steps = Steps(
+            self._scheduler, Composer(config, lang, prompts), checker, (config.source_language, lang)
+        )
         self._translator = ModelRole("translator", translator, config.translator(lang))
         self._corrector = ModelRole("corrector", corrector, config.corrector(lang))
         self._roles = [self._translator, self._corrector]
@@ -136,10 +139,10 @@ class Translator:
             role.digest = info.digest
         self._prepared = True
 
-    def learn(self, pairs: Iterable[tuple[str, str]]) -> None:
-        """Take in the site's translations, the most trusted first, so that new ones use the same terms."""
-        for source, translation in pairs:
-            self._steps.concordance.learn(source, translation)
+    def learn(self, precedents: Iterable[Precedent], prose: Callable[[str], str] = str) -> None:
+        """Take in the site's translations, so that new ones follow them. See `Precedents`."""
+        languages = self._config.source_language, self._lang
+        self._steps.precedents = Precedents(languages, self._steps.checker.terms, precedents, prose)
 
     def translate(
         self, queries: Sequence[Query], progress: Callable[[int], None] | None = None
@@ -195,7 +198,7 @@ class Translator:
         states: list[QueryState] = []
         for query in queries:
             previous = states[-1] if states and states[-1].query.page == query.page else None
-            states.append(QueryState(query, self._steps.checker.terms.find(query.text), previous))
+            states.append(self._steps.new_state(query, previous))
         return states
 
     def _translate_first(
@@ -226,21 +229,28 @@ class Translator:
                 if not (weak := self._weak(states)):
                     break
             self._explain_doubts([state for state in weak if state.second_looks])
-            tasks = (self._steps.improve(self._corrector, state) for state in weak)
-            self._scheduler.run(tasks, self._corrector.model.slots)
+            self._scheduler.run(map(self._next_round, weak), self._corrector.model.slots)
         self._explain_doubts(states)
+
+    def _next_round(self, state: QueryState) -> Task[None]:
+        is_good = state.is_good(self._config.validator.threshold)
+        return (self._steps.remind if is_good else self._steps.improve)(self._corrector, state)
 
     def _relearn(self, states: list[QueryState], firsts: list[Candidate | None]) -> None:
         """Forget first candidates that were doubted or replaced, and learn what replaced them."""
         for state, first in zip(states, firsts, strict=True):
             best = state.best
             if first and (first.findings or first is not best):
-                self._steps.concordance.forget(state.query.text, first.text)
+                self._steps.precedents.concordance.forget(state.query.text, first.text)
             if best and not best.findings and first is not best:
-                self._steps.concordance.learn(state.query.text, best.text)
+                self._steps.precedents.concordance.learn(state.query.text, best.text)
 
     def _needs_work(self, state: QueryState) -> bool:
-        return not (state.finished or state.is_good(self._config.validator.threshold) or self.halted)
+        if state.finished or self.halted:
+            return False
+        return not state.is_good(self._config.validator.threshold) or bool(
+            state.relapses and not state.reminded
+        )
 
     def _finish_those_out_of_rounds(self, states: list[QueryState]) -> None:
         for state in states:
@@ -299,7 +309,9 @@ class Translator:
         """First translations of English sentences, to test the judge on; empty where one breaks a rule."""
         config = structs.replace(self._config, source_language="en")
         checker = Checker("en", self._lang, config.checks, Terms())
-        steps = Steps(self._scheduler, Composer(config, self._lang, self._prompts), checker, "en")
+        steps = Steps(
+            self._scheduler, Composer(config, self._lang, self._prompts), checker, ("en", self._lang)
+        )
         states = [QueryState(Query(sentence), ()) for sentence in sentences]
         self._scheduler.run([steps.translate_page(self._translator, deque(states), lambda _: None)], 1)
         return [state.shipped() for state in states]

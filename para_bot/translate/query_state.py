@@ -10,6 +10,7 @@ from para_bot.quality.score import score
 from para_bot.sentences import split_sentences
 from para_bot.tags import strip_tags
 from para_bot.translate.candidates import Candidate, examine, is_copy
+from para_bot.translate.precedents import Correction
 from para_bot.translate.queries import Answer, CandidateRecord, Query
 
 _CONTEXT_CHARS = 240
@@ -24,17 +25,25 @@ class QueryState:
     query: Query
     terms: tuple[Term, ...]
     previous: "QueryState | None" = None  # the query before it on the same page
+    corrections: tuple[Correction, ...] = ()  # those of reviewers that concern it
     candidates: list[Candidate] = field(default_factory=list)
     parts: list["QueryState"] = field(default_factory=list)  # if it is too long, these stand in for it
     last_part_of: "QueryState | None" = None  # the whole query, if this is its last part
     rounds: int = 0  # of correction, so far
     second_looks: int = 0  # the rounds that only the judge's doubt called for
     edited: Candidate | None = None  # what the corrector last tried to edit
+    reminded: bool = False  # it has had its one round for `relapses`
     finished: bool = False  # no more attempts: they repeat themselves, or are used up
 
     @property
     def best(self) -> Candidate | None:
         return self._best_of(self.candidates)
+
+    @property
+    def relapses(self) -> tuple[Correction, ...]:
+        """The corrections whose old wording the best candidate has."""
+        best = self.best if self.corrections else None
+        return tuple(each for each in self.corrections if best and each.is_undone_by(best.text))
 
     def _best_of(self, candidates: Iterable[Candidate]) -> Candidate | None:
         best = None
@@ -51,11 +60,17 @@ class QueryState:
         """
         if self._rank(challenger) != self._rank(best_so_far):
             return self._rank(challenger) > self._rank(best_so_far)
+        gain = self._followed(challenger) - self._followed(best_so_far)
+        if gain and challenger.rule_score == best_so_far.rule_score:
+            return gain > 0  # a reviewer outranks the judge
         if best_so_far.judged > challenger.judged or best_so_far.is_surer_than(challenger):
             return False
         if score(challenger.faults) != score(best_so_far.faults):
             return score(challenger.faults) > score(best_so_far.faults)
         return challenger.is_surer_than(best_so_far) and not self._dodges_doubt(challenger, best_so_far)
+
+    def _followed(self, candidate: Candidate) -> int:
+        return sum(each.is_followed_by(candidate.text) for each in self.corrections)
 
     def _dodges_doubt(self, challenger: Candidate, best_so_far: Candidate) -> bool:
         """Whether the challenger only copies the source, drops a sentence, or spoils one that was right."""

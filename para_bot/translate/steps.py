@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from para_bot.config.schema import ModelConfig
+from para_bot.quality.glossary import Term
 from para_bot.quality.rules import Checker
 from para_bot.results import Finding
 from para_bot.sentences import split_sentences
@@ -13,15 +14,17 @@ from para_bot.translate import batches, wire
 from para_bot.translate.batch_check import misplaced
 from para_bot.translate.candidates import Candidate, examine, words
 from para_bot.translate.compose import Composer, Extras, Messages, echoes, fault_lines, without_echo
-from para_bot.translate.concordance import Concordance
 from para_bot.translate.model import Model, Reply, Request
+from para_bot.translate.precedents import Guidance, Precedents
+from para_bot.translate.queries import Query
 from para_bot.translate.query_state import QueryState
 from para_bot.translate.scheduler import Call, Scheduler, Task
 from para_bot.translate.sizing import TRANSLATOR_BATCH, is_single, output_room, size_of
 
 _FUTILE_EDITS = 3  # a corrector that returns this many faulty candidates in a row, unchanged, cannot edit
 _SECOND_LOOKS = 2  # with more, a wrong translation would pass the judge by luck
-_MOST_PRECEDENTS = 10
+_EXAMPLE_BYTES = 1200  # in one request
+_LEAST_LEAK = 20  # bytes; a shorter example is a term, which a translation may well hold
 _ECHO = Finding("structure", "critical", "The reply repeats the instructions.")
 _TOO_LONG = Finding(
     "structure", "critical", "A sentence is too long for the model. Shorten it, or raise `model.context`."
@@ -47,12 +50,19 @@ class ModelRole:
 class Steps:
     """Gets candidates from a model and adds them to the queries' states."""
 
-    def __init__(self, scheduler: Scheduler, composer: Composer, checker: Checker, source_lang: str) -> None:
+    def __init__(
+        self, scheduler: Scheduler, composer: Composer, checker: Checker, languages: tuple[str, str]
+    ) -> None:
         self.scheduler, self.composer, self.checker = scheduler, composer, checker
-        self._source_lang = source_lang
+        self._source_lang = languages[0]
         self._size = batches.BatchSize(*TRANSLATOR_BATCH)
         self._futile_edits = 0
-        self.concordance = Concordance(source_lang)
+        self.precedents = Precedents(languages, checker.terms)
+
+    def new_state(self, query: Query, previous: QueryState | None) -> QueryState:
+        """A query with the glossary's terms and the reviewers' corrections that concern it."""
+        terms = self.checker.terms.find(query.text)
+        return QueryState(query, terms, previous, self.precedents.corrections(query))
 
     def translate_page(
         self, role: ModelRole, queue: deque[QueryState], on_done: Callable[[Sequence[QueryState]], None]
@@ -75,7 +85,7 @@ class Steps:
                 self._size.kept(1)
             for state in batch:
                 if state.best and not state.best.faults:
-                    self.concordance.learn(state.query.text, state.best.text)
+                    self.precedents.concordance.learn(state.query.text, state.best.text)
             on_done(batch)
 
     def _translate_batch(self, role: ModelRole, batch: list[QueryState]) -> Task[list[QueryState] | None]:
@@ -83,7 +93,8 @@ class Steps:
 
         It returns None if nothing in the reply can be trusted.
         """
-        messages = self.composer.translation(batch, Extras(precedents=self._precedents(batch)))
+        guidance = self._guidance(role, batch)
+        messages = self.composer.translation(batch, Extras(guidance=guidance))
         reply = yield from self._ask(role, batch, messages)
         lines = batches.unpack(reply.text, len(batch)) if reply and reply.complete else None
         sources = [state.query.text for state in batch]
@@ -93,7 +104,10 @@ class Steps:
             self._size.lost(len(batch))
             return None
         for number, (state, translation) in enumerate(zip(batch, translations, strict=True)):
-            if number not in doubts and not echoes(messages, translation, state.query.text):
+            is_copied = echoes(messages, translation, state.query.text) or _leaks(
+                guidance, state, translation
+            )
+            if number not in doubts and not is_copied:
                 state.add(examine(self.checker, state.query, translation))
         redo = [state for state in batch if not state.shipped()]
         if len(redo) * 2 > len(batch):
@@ -110,7 +124,7 @@ class Steps:
             state.parts = parts
             for part in state.parts:
                 yield from self.translate_alone(role, part, extras)
-        elif not (yield from self.attempt(role, state, Extras(context=False, earlier=False))):
+        elif not (yield from self.attempt(role, state, Extras(context=False, earlier=False, examples=False))):
             state.add(Candidate("", (_TOO_LONG,)))
             state.finished = True
 
@@ -118,8 +132,8 @@ class Steps:
         """Add one fresh translation to the candidates and return it; None if it does not fit the context."""
         if role.single:
             extras = replace(extras, earlier=False)
-        elif not state.second_looks:  # else a wrong precedent may be what the judge doubts
-            extras = replace(extras, precedents=self._precedents([state]))
+        guidance = self._guidance(role, [state])
+        extras = replace(extras, guidance=guidance if extras.examples else replace(guidance, examples=()))
         messages = (
             self.composer.single(state, extras, role.model.name)
             if role.single
@@ -131,8 +145,17 @@ class Steps:
         candidate = self._candidate(state, messages, reply)
         if extras.earlier and _ignores_edit(state, candidate):
             return (yield from self.attempt(role, state, replace(extras, earlier=False)))
+        if _leaks(extras.guidance, state, candidate.text):
+            return (yield from self.attempt(role, state, replace(extras, examples=False)))
         state.add(candidate)
         return candidate
+
+    def remind(self, role: ModelRole, state: QueryState) -> Task[None]:
+        """Run one round for a sound translation that has a wording which a reviewer corrected elsewhere."""
+        state.rounds += 1
+        state.reminded = True
+        planted = tuple(Term(each.term, each.new) for each in state.relapses if each.term)
+        yield from self.attempt(role, state, Extras(context=False, planted=planted))
 
     def improve(self, role: ModelRole, state: QueryState) -> Task[None]:
         """Run one round of correction.
@@ -182,13 +205,13 @@ class Steps:
             if _breaks_rule(faulty):  # a judge's finding may be wrong, and then no change is right
                 self._futile_edits = self._futile_edits + 1 if candidate.text == faulty.text else 0
 
-    def _precedents(self, states: Sequence[QueryState]) -> tuple[tuple[str, str], ...]:
-        """How the queries' words were translated before, unless the glossary or a reviewer has a say."""
-        texts = [
-            state.query.text for state in states if not (state.query.rejected or state.query.instruction)
-        ]
-        found = self.concordance.terms_in(texts).items()
-        return tuple(pair for pair in found if not self.checker.terms.find(pair[0]))[:_MOST_PRECEDENTS]
+    def _guidance(self, role: ModelRole, states: Sequence[QueryState]) -> Guidance:
+        """What the site's translations teach about the queries, with the examples that there is room for."""
+        spare = 2 * (role.room - sum(size_of(state.query.text) for state in states))
+        queries = [(state.query, state.corrections) for state in states]
+        guidance = self.precedents.guidance(queries, 0 if role.single else min(spare, _EXAMPLE_BYTES))
+        # A wrong term may be what the judge doubts.
+        return replace(guidance, terms=()) if states[0].second_looks else guidance
 
     def parts_of(self, state: QueryState, room: int) -> list[QueryState]:
         """The query cut at sentences into parts of about `room` bytes; empty if it cannot be cut."""
@@ -203,7 +226,7 @@ class Steps:
         before, previous = state.query.before, state.previous
         for text in map(str.strip, texts):
             query = replace(state.query, text=text, before=before, earlier=None, misfit=None)
-            parts.append(QueryState(query, self.checker.terms.find(text), previous))
+            parts.append(self.new_state(query, previous))
             before, previous = "", parts[-1]
         parts[-1].last_part_of = state.last_part_of or state
         return parts
@@ -247,6 +270,18 @@ class Steps:
 
 def _breaks_rule(candidate: Candidate) -> bool:
     return any(not finding.by_judge for finding in candidate.faults)
+
+
+def _leaks(guidance: Guidance, state: QueryState, translation: str) -> bool:
+    """Whether the translation holds a whole example's, although its source lacks words of that example's."""
+    written, asked = "".join(words(translation)), set(words(state.query.text))
+    for example in guidance.examples:
+        shown = "".join(words(example.text))
+        is_copy = shown == written or (size_of(shown) > _LEAST_LEAK and shown in written)
+        source = set(words(example.source))
+        if is_copy and (source != asked if shown == written else not source <= asked):
+            return True
+    return False
 
 
 def _ignores_edit(state: QueryState, candidate: Candidate) -> bool:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from para_bot.translate.concordance import Concordance
+from para_bot.translate.precedents.concordance import Concordance
 from tests.fakes.loop import prompt
 
 PAIRS = [

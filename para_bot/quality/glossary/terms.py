@@ -27,7 +27,7 @@ def _spelling(text: str) -> str:
     return unicodedata.normalize("NFC", text).replace("’", "'")
 
 
-def _fold(text: str) -> str:
+def fold(text: str) -> str:
     """The text without letter case and accents, which inflection changes: Knopf, Knöpfe."""
     bare = re.sub(_ACCENTS, "", unicodedata.normalize("NFKD", text.casefold()))
     return _spelling(bare).replace("ı", "i")
@@ -35,7 +35,7 @@ def _fold(text: str) -> str:
 
 def _has_inflected(wanted: str, folded: str) -> bool:
     """Whether each word of `wanted` is there, with any ending, alone or in a compound."""
-    for word in _fold(wanted).replace("-", " ").split():
+    for word in fold(wanted).replace("-", " ").split():
         if re.search(f"[{_UNSPACED}]", word):
             found = word in folded.replace(" ", "")
         elif len(word) < 4:  # too short to be told from the middle of another word
@@ -54,7 +54,7 @@ def _close_forms(phrase: str) -> str:
     It is stricter than `_has_inflected`, because a match here counts against a translation.
     """
     words = []
-    for word in _fold(phrase).replace("-", " ").split():
+    for word in fold(phrase).replace("-", " ").split():
         if re.search(f"[{_UNSPACED}]", word):
             words.append(re.escape(word))
         else:
@@ -93,14 +93,14 @@ class Term:
         own = rf"(?<!{_LETTER}){re.escape(_spelling(self.source).casefold())}s?(?!{_LETTER})"
         if not re.search(own, _spelling(" ".join(accepted)).casefold()):
             prose = re.sub(own, " ", prose)
-        folded = _fold(prose)
+        folded = fold(prose)
         return any(_has_inflected(wanted, folded) for wanted in accepted)
 
     def forbidden_in(self, translation: str) -> str:
         """The first forbidden translation that is used, other than inside the right one; or ""."""
         if not self.forbidden:
             return ""
-        folded = _fold(strip_tags(translation))
+        folded = fold(strip_tags(translation))
         for phrase in self.forbidden:
             rest = folded
             for right in (self.target, *self.variants):

@@ -4,30 +4,19 @@ A source word's translation is the target word that occurs in the same texts, an
 that is translated in two ways, as a noun and a verb may be, has no such partner and is left free.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import NamedTuple
 
 from para_bot.languages import common_words, profile
+from para_bot.quality.glossary.words import RUN, WORD, singular, source_stems, target_words
 from para_bot.tags import strip_tags
 
-_HAN, _KATAKANA, _HIRAGANA = "\u3400-\u9fff", "\u30a1-\u30fa\u30fc", "\u3040-\u309f"
-_LETTER = rf"[^\W\d_{_HAN}{_KATAKANA}{_HIRAGANA}]"
-_WORD = re.compile(rf"[{_HAN}]+|[{_KATAKANA}]+|{_LETTER}+(?:-{_LETTER}+)*")
-_STEM_LETTERS = 6
 _LABEL_WORDS = 4  # a text of up to this many words is a term as a whole
-_SAMPLES = 12  # texts kept for each word, which bounds the memory and the time
+SAMPLES = 12  # texts kept for each word, which bounds the memory and the time
 _LEAST_SHARE = 0.7  # of a word's texts that must have its partner
 _LEAST_DICE = 0.75
 _LEAST_TEXTS = 3  # two texts share words by chance
-
-
-class _Word(NamedTuple):
-    stem: str
-    start: int
-    end: int
 
 
 class Concordance:
@@ -52,14 +41,14 @@ class Concordance:
             return
         if whole and " " in source and _is_label(source):
             self._labels.setdefault(source.lower(), translation)
-        stems = _source_stems(source)
-        if all(len(self._by_source[stem]) >= _SAMPLES for stem in stems):
+        stems = source_stems(source)
+        if all(len(self._by_source[stem]) >= SAMPLES for stem in stems):
             return
         place = len(self._pairs)
         self._pairs.append((source, translation))
         for stem in stems:
             self._by_source[stem].add(place)
-        for word in _words(translation):
+        for word in target_words(translation):
             self._by_target[word.stem].add(place)
 
     def forget(self, source: str, translation: str) -> None:
@@ -67,9 +56,9 @@ class Concordance:
         pair = strip_tags(source), strip_tags(translation)
         if self._labels.get(pair[0].lower()) == pair[1]:
             del self._labels[pair[0].lower()]
-        by_stem = [self._by_source[stem] for stem in _source_stems(pair[0])]
+        by_stem = [self._by_source[stem] for stem in source_stems(pair[0])]
         places = {place for held in by_stem for place in held if self._pairs[place] == pair}
-        for held in (*by_stem, *(self._by_target[word.stem] for word in _words(pair[1]))):
+        for held in (*by_stem, *(self._by_target[word.stem] for word in target_words(pair[1]))):
             held -= places
 
     def terms_in(self, texts: Iterable[str]) -> dict[str, str]:
@@ -77,9 +66,9 @@ class Concordance:
         labels: dict[str, str] = {}
         words: dict[str, str] = {}
         for text in map(strip_tags, texts):
-            labels |= self._labels_in(text)
+            labels |= {phrase: self._labels[phrase] for phrase in phrases_in(text) if phrase in self._labels}
             words |= {
-                _singular(noun): noun for noun in self._nouns(text) if self._by_source.get(_singular(noun))
+                singular(noun): noun for noun in self._nouns(text) if self._by_source.get(singular(noun))
             }
         terms = dict(labels)
         for stem in sorted(words, key=lambda stem: len(self._by_source[stem])):
@@ -87,9 +76,13 @@ class Concordance:
                 terms[words[stem]] = partner
         return {term: partner for term, partner in terms.items() if not _is_obvious(term, partner)}
 
+    def stems_in(self, text: str) -> set[str]:
+        """The stems whose translations `terms_in` would look for."""
+        return set(map(singular, self._nouns(strip_tags(text))))
+
     def _nouns(self, text: str) -> list[str]:
         """The words that may be terms: those of a label, and those just after an article."""
-        words = _WORD.findall(text.lower())
+        words = WORD.findall(text.lower())
         needs_article = self._articles and not _is_label(text)
         nouns = []
         for n, word in enumerate(words):
@@ -100,21 +93,12 @@ class Concordance:
                 nouns.append(word)
         return nouns
 
-    def _labels_in(self, text: str) -> dict[str, str]:
-        """The known labels that occur in `text`, each with its translation."""
-        words = [word.strip(".,:;!?()\"'") for word in text.lower().split()]
-        found = {}
-        for start in range(len(words)):
-            for size in range(2, _LABEL_WORDS + 1):
-                phrase = " ".join(words[start : start + size])
-                if phrase in self._labels:
-                    found[phrase] = self._labels[phrase]
-        return found
-
     def _partner(self, stem: str) -> str:
         """The translation of a source word; empty unless the evidence leaves just one."""
-        places = set(sorted(self._by_source[stem])[:_SAMPLES])
-        counts = Counter(each for n in places for each in {word.stem for word in _words(self._pairs[n][1])})
+        places = set(sorted(self._by_source[stem])[:SAMPLES])
+        counts = Counter(
+            each for n in places for each in {word.stem for word in target_words(self._pairs[n][1])}
+        )
         needed = max(_LEAST_TEXTS, _LEAST_SHARE * len(places))
         scores = {
             each: _dice(self._by_source[stem], self._by_target[each])
@@ -136,7 +120,7 @@ class Concordance:
 
     def _fits_another_word(self, stem: str, partner: str, shared: list[int], score: float) -> bool:
         """Whether another source word of the same texts explains the partner as well."""
-        counts = Counter(each for n in shared for each in _source_stems(self._pairs[n][0]))
+        counts = Counter(each for n in shared for each in source_stems(self._pairs[n][0]))
         return any(
             other != stem
             and count > len(shared) / 2
@@ -148,31 +132,18 @@ class Concordance:
         """Whether the word has mostly one neighbour, as in "command line", and so no partner of its own."""
         neighbours: Counter[str] = Counter()
         for n in shared:
-            words = _WORD.findall(self._pairs[n][0].lower())
-            beside = {right for left, right in pairwise(words) if _singular(left) == stem}
-            beside |= {left for left, right in pairwise(words) if _singular(right) == stem}
-            neighbours.update({_singular(word) for word in beside - self._common if len(word) > 3})
+            words = WORD.findall(self._pairs[n][0].lower())
+            beside = {right for left, right in pairwise(words) if singular(left) == stem}
+            beside |= {left for left, right in pairwise(words) if singular(right) == stem}
+            neighbours.update({singular(word) for word in beside - self._common if len(word) > 3})
         return max(neighbours.values(), default=0) >= _LEAST_SHARE * len(shared)
 
 
-def _words(text: str) -> list[_Word]:
-    """The words of a text. Han has no spaces, so each two characters in a row count as one."""
-    words = []
-    for found in _WORD.finditer(text):
-        word, (start, end) = found[0].lower(), found.span()
-        if "\u3400" <= word[0] <= "\u9fff":
-            words += [_Word(text[at : at + 2], at, at + 2) for at in range(start, end - 1)]
-        elif len(word) > 2:
-            words.append(_Word(word.removesuffix("s")[:_STEM_LETTERS], start, end))
-    return words
-
-
-def _source_stems(text: str) -> set[str]:
-    return set(map(_singular, _WORD.findall(text.lower())))
-
-
-def _singular(word: str) -> str:
-    return word.removesuffix("s")
+def phrases_in(text: str) -> list[str]:
+    """Each run of words in `text` that could be a label, in lower case."""
+    words = [word.strip(".,:;!?()\"'") for word in strip_tags(text).lower().split()]
+    sizes = range(2, _LABEL_WORDS + 1)
+    return [" ".join(words[start : start + size]) for start in range(len(words)) for size in sizes]
 
 
 def _is_label(text: str) -> bool:
@@ -181,7 +152,7 @@ def _is_label(text: str) -> bool:
 
 def _is_obvious(term: str, partner: str) -> bool:
     """Whether the partner is a name or a cognate, which a model finds unaided. A loan word is not."""
-    loan_word = _singular(term) == _singular(partner)
+    loan_word = singular(term) == singular(partner)
     return " " not in term and not loan_word and term[:4] == partner[:4].lower()
 
 
@@ -192,7 +163,7 @@ def _dice(some: set[int], others: set[int]) -> float:
 
 def _span(text: str, stems: list[str]) -> str:
     """The piece of `text` that holds the stems side by side; empty if they are missing or far apart."""
-    words = _words(text)
+    words = target_words(text)
     firsts = [next((n for n, word in enumerate(words) if word.stem == stem), None) for stem in stems]
     places = [n for n in firsts if n is not None]
     if len(places) < len(stems) or max(places) - min(places) >= len(stems):
@@ -202,9 +173,9 @@ def _span(text: str, stems: list[str]) -> str:
 
 def _whole_word(piece: str, texts: list[str]) -> str:
     """A piece of Han with the characters that stand beside it in every text. Other words stay."""
-    if not re.fullmatch(f"[{_HAN}]+", piece):
+    if not RUN.fullmatch(piece):
         return piece
-    run: str = next(run for text in texts for run in _WORD.findall(text) if piece in run)
+    run: str = next(run for text in texts for run in WORD.findall(text) if piece in run)
     start = run.index(piece)
     end = start + len(piece)
     while start and all(run[start - 1 : end] in text for text in texts):

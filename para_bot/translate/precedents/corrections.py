@@ -1,0 +1,178 @@
+"""What a reviewer's edit says about terms: which wording replaced which, and for which word of the source."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from para_bot.languages import common_words, profile
+from para_bot.quality.glossary import Term
+from para_bot.quality.glossary.terms import fold
+from para_bot.quality.glossary.words import RUN, Word, pieces, singular, source_words
+from para_bot.similarity import letter_likeness
+from para_bot.tags import strip_tags
+from para_bot.translate.precedents.index import Precedent
+from para_bot.translate.screen import sentence_pairs
+
+_LONGEST = 4  # words; a longer change is a rewording, and no term
+_LEAST_KEPT = 0.4  # of a longer text's words, or it was rewritten rather than corrected
+_SUSPECTS = 4
+_COGNATE = 0.74  # likeness by letters: "compiler" and "compilateur"
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    """One wording that a reviewer replaced with another."""
+
+    old: str
+    new: str
+    term: str  # the source's words that they translate; empty if the evidence does not tell
+    suspects: frozenset[str]  # the stems of `term`, or else of the words that it may be
+    example: Precedent  # the sentence, as the reviewer left it
+
+    def concerns(self, stems: set[str]) -> bool:
+        """Whether a source with these stems has the term, or may have it."""
+        return self.suspects <= stems if self.term else not self.suspects.isdisjoint(stems)
+
+    def is_followed_by(self, translation: str) -> bool:
+        return self._as_term.obeyed_by(translation)
+
+    def is_undone_by(self, translation: str) -> bool:
+        """Whether the translation has the wording that the reviewer replaced."""
+        return bool(self._as_term.forbidden_in(translation))
+
+    @property
+    def _as_term(self) -> Term:
+        return Term(self.term or "\0", self.new, forbidden=(self.old,), variants=(self.new,))
+
+
+class CorrectionReader:
+    """Reads edits. `having` gives some of the site's translations whose source has a stem."""
+
+    def __init__(self, languages: tuple[str, str], having: Callable[[str], Sequence[Precedent]]) -> None:
+        self._languages, self._having = languages, having
+        source, target = languages
+        plain = common_words(source) | {*profile(source).articles.split(), *profile(source).particles.split()}
+        self._plain_stems = frozenset(map(singular, plain))
+        self._plain_target = common_words(target)
+
+    def read(self, edit: Precedent) -> list[Correction]:
+        """The corrections in an edit. One that only changes grammar, or rewrites the text, has none."""
+        sentences = sentence_pairs((edit.source, edit.text), self._languages)
+        before = sentence_pairs((edit.source, edit.corrected), self._languages)
+        if len(sentences) != len(before):
+            sentences, before = [(edit.source, edit.text)], [(edit.source, edit.corrected)]
+        corrections: dict[tuple[str, str], Correction] = {}
+        for (source, text), (_, corrected) in zip(sentences, before, strict=True):
+            example = Precedent(source.strip(), text.strip(), True, corrected.strip())
+            for old, new, place in self._changes(strip_tags(corrected), strip_tags(text)):
+                term, suspects = self._term(example, old, new, place)
+                if suspects:
+                    corrections.setdefault((old, new), Correction(old, new, term, suspects, example))
+        return list(corrections.values())
+
+    def _changes(self, before: str, after: str) -> Iterator[tuple[str, str, float]]:
+        """Yield each replaced wording, its replacement, and its place in the text from 0 to 1."""
+        olds, news = (
+            [word for word in pieces(text) if self._has_meaning(word.stem)] for text in (before, after)
+        )
+        matcher = SequenceMatcher(
+            None, *([_bare(word.stem) for word in side] for side in (olds, news)), False
+        )
+        if matcher.ratio() < _LEAST_KEPT and _size(olds) > _LONGEST:
+            return
+        for kind, a, b, c, d in matcher.get_opcodes():
+            if kind != "replace":
+                continue
+            old, new = olds[a:b], news[c:d]
+            while old and new and _is_inflection(old[0].stem, new[0].stem):
+                del old[0], new[0]
+            while old and new and _is_inflection(old[-1].stem, new[-1].stem):
+                del old[-1], new[-1]
+            if old and new and max(_size(old), _size(new)) <= _LONGEST:
+                wordings = _wordings(before, old, after, new)
+                if not re.search(r"[,.;:!?()，。、；：（）]", "".join(wordings)):
+                    yield *wordings, (old[0].start + old[-1].end) / 2 / len(before)
+
+    def _has_meaning(self, word: str) -> bool:
+        """Whether a word of a translation is more than an article or such, which changes with its noun."""
+        return word not in self._plain_target and (len(word) > 2 or word[0] > "\u0dff")
+
+    def _term(self, example: Precedent, old: str, new: str, place: float) -> tuple[str, frozenset[str]]:
+        """The source's words that `old` translated, and their stems; or no words, and the suspects."""
+        source = strip_tags(example.source)
+        words = [word for word in source_words(source) if self.may_be_term(word.stem)]
+        changed = [word.stem for word in pieces(f"{old} {new}")]
+        kept = [word.stem for word in pieces(strip_tags(example.text)) if word.stem not in changed]
+        free = [word for word in words if not _has_cognate(word.stem, kept)] or words
+        found = [word for word in words if _has_cognate(word.stem, changed)]
+        if not found and len({word.stem for word in free}) > 1:
+            free, found = self._by_other_texts(free, example, Term("\0", new, forbidden=(old,)))
+        found = found or (free if len({word.stem for word in free}) == 1 else [])
+        if term := _phrase(source, found, place):
+            return term, frozenset(word.stem for word in source_words(term))
+        free.sort(key=lambda word: _distance(source, word, place))
+        return "", frozenset(word.stem for word in free[:_SUSPECTS])
+
+    def may_be_term(self, stem: str) -> bool:
+        return stem not in self._plain_stems and (len(stem) > 2 or not stem.isascii())
+
+    def _by_other_texts(
+        self, words: list[Word], example: Precedent, wordings: Term
+    ) -> tuple[list[Word], list[Word]]:
+        """The words that the site's other texts do not rule out, and those that they clearly point to."""
+        shares: dict[Word, float] = {}
+        left = []
+        for word in words:
+            others = [each.text for each in self._having(word.stem) if example.source not in each.source]
+            hits = sum(bool(wordings.forbidden_in(text)) or wordings.used_in(text) for text in others)
+            if hits or len(others) < 3:
+                left.append(word)
+            if hits >= 2:
+                shares[word] = hits / len(others)
+        best = max(shares.values(), default=0)
+        return left, [word for word, share in shares.items() if share == best >= 0.5]
+
+
+def _phrase(source: str, words: list[Word], place: float) -> str:
+    """The word that is nearest to `place`, with those of the others that stand beside it."""
+    if not words:
+        return ""
+    _, start, end = min(words, key=lambda word: _distance(source, word, place))
+    for word in (*words, *reversed(words)):
+        if word.start <= end + 1 and word.end >= start - 1:
+            start, end = min(start, word.start), max(end, word.end)
+    return source[start:end]
+
+
+def _distance(source: str, word: Word, place: float) -> float:
+    return abs((word.start + word.end) / 2 / len(source) - place)
+
+
+def _wordings(before: str, old: list[Word], after: str, new: list[Word]) -> tuple[str, str]:
+    """The two texts' changed parts. A single Han character gets the one beside it that both texts have."""
+    (a, b), (c, d) = (old[0].start, old[-1].end), (new[0].start, new[-1].end)
+    if min(b - a, d - c) == 1:
+        if RUN.match(before[b : b + 1]) and before[b] == after[d : d + 1]:
+            b, d = b + 1, d + 1
+        elif a and c and RUN.match(before[a - 1]) and before[a - 1] == after[c - 1]:
+            a, c = a - 1, c - 1
+    return before[a:b], after[c:d]
+
+
+def _size(words: list[Word]) -> float:
+    return sum(0.5 if RUN.match(word.stem) else 1 for word in words)
+
+
+def _bare(word: str) -> str:
+    return word.removesuffix("s")
+
+
+def _is_inflection(old: str, new: str) -> bool:
+    """Whether two words differ only in a short ending, as an adjective does when its noun is replaced."""
+    stem = max(3, min(len(old), len(new)) - 2, max(len(old), len(new)) - 3)
+    return old[:stem] == new[:stem] and old[0] < "\u0e00"
+
+
+def _has_cognate(stem: str, words: list[str]) -> bool:
+    return any(letter_likeness(stem, singular(fold(word))) >= _COGNATE for word in words)
