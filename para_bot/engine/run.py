@@ -15,7 +15,7 @@ from para_bot.engine.load import Loader
 from para_bot.engine.logs import log_failures
 from para_bot.engine.options import Progress
 from para_bot.engine.plan import PlannedPage, plan_page
-from para_bot.engine.precedents import translations_near
+from para_bot.engine.precedents import teach
 from para_bot.engine.queries import QuerySet
 from para_bot.engine.quotes import drop_kept_quotes, with_kept_quotes
 from para_bot.engine.scan import Scan, Work, skipped
@@ -178,7 +178,7 @@ class Engine:
                 continue
             if not self._translator:
                 self._translator = self._make_translator()
-                self._translator.learn(translations_near(self._scan, planned.work.page))
+                teach(self._translator, self._loader)
             wave.append(planned)
             words += asked
             if words >= self._translator.wave_words:
