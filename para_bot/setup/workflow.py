@@ -18,7 +18,7 @@ SET_USES = (
 )
 _FOLDERS = (".github/workflows", ".gitea/workflows", ".forgejo/workflows")
 _UNSET = "uses: ./para-bot-is-not-set"
-_UNSET_STEPS = re.compile(rf"(?ms)^      - name: Say that Para bot is not set$.*?{_UNSET}$")
+_UNSET_STEPS = re.compile(rf"(?ms)^      - name: Say that Para bot is not set$.*?{_UNSET}.*?$")
 # The accounts that earlier templates and docs named. Neither is this project's.
 _PLACEHOLDER = re.compile(r"""(?im)^[^#\n]*\buses: *["']?((?:para-bot|your-org)/para-bot)@""")
 _FETCH = """\
@@ -27,7 +27,7 @@ _FETCH = """\
     rm -rf .para-bot && git init --quiet .para-bot && cd .para-bot
     git fetch --quiet --depth=1 {url} {commit}
     git checkout --quiet FETCH_HEAD
-- uses: ./{folder}"""
+- uses: ./{folder} # zizmor: ignore[self-repository]"""
 
 
 def workflow_text(config: Config, branch: str, origin: Origin | None, home: Address | None) -> str:

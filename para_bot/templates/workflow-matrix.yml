@@ -38,7 +38,7 @@ jobs:
         run: |
           echo "::error::This workflow does not say where Para bot is. Set both uses of ./para-bot-is-not-set to your copy of Para bot, as <owner>/<repository>@<commit>, and delete this step."
           exit 1
-      - uses: ./para-bot-is-not-set
+      - uses: ./para-bot-is-not-set # zizmor: ignore[self-repository]
         id: plan
         with:
           command: plan
@@ -64,7 +64,7 @@ jobs:
       # checks: read # for auto_merge
       # actions: read # for auto_merge
     steps:
-      - uses: ./para-bot-is-not-set
+      - uses: ./para-bot-is-not-set # zizmor: ignore[self-repository]
         with:
           languages: ${{ matrix.lang }}
           source-token: ${{ secrets.PARA_SOURCE_TOKEN }} # optional: reads a private source repository

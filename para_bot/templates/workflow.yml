@@ -45,7 +45,7 @@ jobs:
         run: |
           echo "::error::This workflow does not say where Para bot is. Set the next step's uses to your copy of Para bot, as <owner>/<repository>@<commit>, and delete this step."
           exit 1
-      - uses: ./para-bot-is-not-set
+      - uses: ./para-bot-is-not-set # zizmor: ignore[self-repository]
         with:
           languages: ${{ inputs.languages }}
           paths: ${{ inputs.paths }}
