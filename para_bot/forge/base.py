@@ -117,6 +117,7 @@ class InlineComment:
     path: str
     line: int
     body: str
+    first_line: int = 0  # if it covers several lines; they must lie in one hunk of the diff
 
 
 @dataclass(frozen=True)
@@ -152,6 +153,9 @@ class Forge(Protocol):
 
     def file_url(self, commit: str, path: str, line: int) -> str:
         """Return the address of a line of a file, or of the rendered page if `line` is 0."""
+
+    def commit_url(self, commit: str) -> str:
+        """Return the address of the page that shows a commit."""
 
     def pull_ref(self, number: int) -> str:
         """Return the git ref that holds a pull request's head, also after it is merged."""

@@ -78,7 +78,9 @@ class GitHub(GitHubLike):
         return {"draft": True}
 
     def _inline(self, comment: InlineComment) -> dict[str, Any]:
-        return {"path": comment.path, "line": comment.line, "side": "RIGHT", "body": comment.body}
+        fields = {"path": comment.path, "line": comment.line, "side": "RIGHT", "body": comment.body}
+        is_range = 0 < comment.first_line < comment.line
+        return fields | {"start_line": comment.first_line, "start_side": "RIGHT"} if is_range else fields
 
     def _inline_comments(self, number: int) -> Iterator[Comment]:
         for x in self._api.pages(f"/pulls/{number}/comments", _GitHubComment):

@@ -106,6 +106,9 @@ class GitHubLike(ABC):
             url=settings.git_url, server_url=settings.server_url, token=settings.token, name=name, email=email
         )
 
+    def commit_url(self, commit: str) -> str:
+        return f"{self.settings.server_url}/{self.settings.repository}/commit/{commit}"
+
     def pull_ref(self, number: int) -> str:
         return f"refs/pull/{number}/head"
 
