@@ -1,3 +1,5 @@
+import json
+
 import jsonschema
 import pytest
 
@@ -17,6 +19,52 @@ def load(tmp_path):
         return load_config(tmp_path, env)
 
     return load
+
+
+def elsewhere(repository, ref="", languages="[fr]"):
+    entry = {"source": "docs", "target": "docs/{path}", "repository": repository, "ref": ref}
+    return f"languages: {languages}\nfiles: [{json.dumps(entry)}]"
+
+
+@pytest.mark.parametrize(
+    "repository",
+    [
+        "reactjs/react.dev",
+        "https://forge.example:8443/group/acme/docs.git",
+        "ssh://git@forge.example:2222/acme/docs.git",
+        "git@forge.example:acme/docs.git",
+        "file:///srv/docs",
+        "../my docs",
+    ],
+)
+def test_a_source_elsewhere_needs_no_lang_in_its_target(load, repository):
+    assert load(elsewhere(repository, "release/1.0")).files[0].repository == repository
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (elsewhere("acme/docs", languages="[fr, de]"), "since there are several languages"),
+        (elsewhere("acme/docs", languages="[en]"), "already stands for the source language"),
+        (elsewhere("", "main"), "Name that as `repository`"),
+        (elsewhere("https://ana:secret@forge.example/a/b"), "holds a login"),
+        (elsewhere("https://secret@forge.example/a/b"), "holds a login"),
+        (elsewhere("ssh://ana:secret@forge.example/a/b"), "holds a login"),
+        (elsewhere("https://forge.example/a/b?token=secret"), "must be `owner/name`"),
+        *(
+            (elsewhere(name), "must be `owner/name`")
+            for name in ("docs", "a/..", "--depth=1", "-a/b", "ext::true", "s3://a/b", "ssh://-v/a", "a/b\nc")
+        ),
+        *(
+            (elsewhere("acme/docs", ref), "Name a branch, a tag or a commit")
+            for ref in ("--all", "+main", "a:b", "v*", "a..b", "main~1", "a\nb", "main@{1}", "a/")
+        ),
+    ],
+)
+def test_a_repository_and_a_ref_can_be_nothing_else(load, text, message):
+    with pytest.raises(UsageError, match=message) as error:
+        load(text)
+    assert "secret" not in str(error.value)
 
 
 def test_no_is_norwegian(load):

@@ -61,7 +61,7 @@ class Upstream:
     def file_url(self, path: str) -> str:
         """Return the address at which a reader sees a file or a folder; empty if there is none."""
         ref = re.sub(r"^refs/(?:heads|tags)/", "", self.ref)
-        below = "" if path == "." else f"/blob/{ref}/{path}"
+        below = "" if path == "." else f"/tree/{ref}/{path}"  # after `blob`, Gitea takes no branch
         return self.web_url and self.web_url + quote(below, errors="replace")
 
     def resolve(self, revision: str) -> str:

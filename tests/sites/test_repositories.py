@@ -14,7 +14,7 @@ from tests.fakes.model_server import pseudo
 FIRST, SECOND, NEW = "Install the program first.", "Then open a new window.", "Press the green button."
 GUIDE = f"# The guide\n\n{FIRST}\n\n{SECOND}\n"
 FRENCH = "# Le guide\n\nInstallez d’abord le programme.\n\nOuvrez ensuite une fenêtre.\n"
-THERE = "https://forge.example/acme/manual/blob/HEAD"
+THERE = "https://forge.example/acme/manual/tree/HEAD"
 
 
 def commit(repository, files=(), day=""):
