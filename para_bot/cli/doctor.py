@@ -15,7 +15,7 @@ from para_bot.report.terminal import one_line
 @click.option("--pull", "always_pull", is_flag=True, help="Pull missing models without asking.")
 @json_option
 def command(always_pull: bool, as_json: bool) -> int:
-    """Check the config, the glossary, each model and the token, with a remedy for each failure."""
+    """Check the config, the glossary, the source, each model and the token, with a remedy for a failure."""
     from para_bot.setup.diagnose import Diagnosis, diagnose
 
     def pull(config: ModelConfig) -> bool:
@@ -39,7 +39,7 @@ def command(always_pull: bool, as_json: bool) -> int:
     if as_json:
         print_json({"checks": [check._asdict() for check in checks]})
     failed = {check.subject for check in checks if check.outcome == "failed"}
-    if failed - {"model", "token"}:
+    if failed - {"model", "token", "source"}:
         return UsageError.exit_code
     return ServiceError.exit_code if failed else 0
 

@@ -1,25 +1,33 @@
 """`para-bot init`."""
 
+import os
 import posixpath
 import sys
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import click
+from msgspec import structs
 
 from para_bot.cli.wiring import find_root
-from para_bot.config import CONFIG_NAME, Config, ModelConfig, load_config
-from para_bot.config.validation import check_language, notation_of
+from para_bot.config import CONFIG_NAME, Config, Files, Language, ModelConfig, load_config
+from para_bot.config.validation import PAGE_SUFFIXES, check_language, notation_of, validate
 from para_bot.errors import UsageError
 from para_bot.languages import check_known, meant_code, normal_code
 from para_bot.report.layout import count
 from para_bot.report.text import log_safe
+from para_bot.session import Session
 from para_bot.site.tree import Tree
+
+if TYPE_CHECKING:
+    from para_bot.setup.recognise import Recognised
 
 _DEFAULT = ModelConfig()
 _EXAMPLES = """\b
 Examples:
   para-bot init --lang fr
   para-bot init --lang de,ja --source handbook --model gemma4:26b
+  para-bot init --lang fr --repository reactjs/react.dev --source src/content
 """
 
 
@@ -33,11 +41,20 @@ Examples:
     help="The pages' language.  [default: a Hugo site's own, else en]",
 )
 @click.option("--source", type=click.Path(), default="", help="The pages' folder, if it is not found.")
+@click.option("--repository", default="", metavar="NAME", help="Another repository that holds the pages.")
+@click.option("--ref", default="", metavar="NAME", help="Its branch, tag or commit.")
 @click.option("--model", default=_DEFAULT.name, help="The model.")
 @click.option("--url", default=_DEFAULT.url[0], help="The Ollama server.")
 @click.option("--no-site", is_flag=True, help="Leave the site's config alone, and print the edits to make.")
 def command(
-    langs: tuple[str, ...], source_language: str, source: str, model: str, url: str, no_site: bool
+    langs: tuple[str, ...],
+    source_language: str,
+    source: str,
+    repository: str,
+    ref: str,
+    model: str,
+    url: str,
+    no_site: bool,
 ) -> int:
     """Recognise the site, set it up for each language, and write .para.yml and the workflow.
 
@@ -45,7 +62,7 @@ def command(
     """
     from para_bot.setup import starter
     from para_bot.setup.initialise import Initialiser
-    from para_bot.setup.recognise import recognise
+    from para_bot.setup.recognise import recognise, recognise_upstream
 
     if source_language:
         check_language(source_language, "--from")
@@ -53,20 +70,23 @@ def command(
     tree, chosen = Tree(find_root()), ModelConfig(model, (url,))
     config = load_config(tree.root, {}) if tree.exists(CONFIG_NAME) else None
     source = source and posixpath.normpath(source.replace("\\", "/"))
-    site = recognise(
-        tree, config.source_language if config else source_language, source or _known(tree, config)
-    )
-    _say(f"Found {count(site.pages, 'page')} in {site.files.source} ({site.dialect} dialect).")
-    if site.translations:
-        found = ", ".join(f"{name} ({count(pages, 'page')})" for name, pages in site.translations.items())
-        _say(f"Found translations: {found}. Those of the languages that you list are adopted as they are.")
-    folders = {code: config.folder(code) for code in config.languages} if config else {}
-    known = set(map(normal_code, folders))
-    for code in _languages(langs, site.translations) if langs or not config else ():
-        if normal_code(code) not in known:
-            folders[code] = starter.folder_for(code, site)
-    initialiser = Initialiser(tree, site, _say, edits_site=not no_site)
-    initialiser.run(config, folders, chosen, only_named=bool(source))
+    if repository or ref or (config and config.files[-1].repository):
+        present = config or Config({}, (), source_language or "en")
+        wanted = _with_upstream(present, langs, Files(source or "docs", "", repository=repository, ref=ref))
+        site = _tell(recognise_upstream(Session(tree.root, wanted, os.environ)))
+        initialiser = Initialiser(tree, site, _say, edits_site=False)
+        folders = {code: wanted.folder(code) for code in wanted.languages}
+        initialiser.write_own_files(config, folders, [site.files], "", chosen)
+    else:
+        language = config.source_language if config else source_language
+        site = _tell(recognise(tree, language, source or _known(tree, config)))
+        folders = {code: config.folder(code) for code in config.languages} if config else {}
+        known = set(map(normal_code, folders))
+        for code in _languages(langs, site.translations) if langs or not config else ():
+            if normal_code(code) not in known:
+                folders[code] = starter.folder_for(code, site)
+        initialiser = Initialiser(tree, site, _say, edits_site=not no_site)
+        initialiser.run(config, folders, chosen, only_named=bool(source))
     click.echo("\nNext:")
     for number, step in enumerate(
         starter.next_steps(initialiser.by_hand, config.model if config else chosen), 1
@@ -79,9 +99,31 @@ def _say(line: str) -> None:
     click.echo(log_safe(line))
 
 
+def _tell(site: "Recognised") -> "Recognised":
+    _say(f"Found {count(site.pages, 'page')} in {site.files.source} ({site.dialect} dialect).")
+    if site.translations:
+        found = ", ".join(f"{name} ({count(pages, 'page')})" for name, pages in site.translations.items())
+        _say(f"Found translations: {found}. Those of the languages that you list are adopted as they are.")
+    return site
+
+
+def _with_upstream(config: Config, langs: tuple[str, ...], entry: Files) -> Config:
+    """Return the config with the languages, and with `entry` if that names a repository or a ref.
+
+    One language takes its source's paths, and each of several takes a folder.
+    """
+    known = set(map(normal_code, config.languages))
+    named = _languages(langs, ()) if langs or not known else ()
+    languages = config.languages | {code: Language() for code in named if normal_code(code) not in known}
+    is_file = notation_of(entry.source) or entry.source.lower().endswith(PAGE_SUFFIXES)
+    target = "{lang}/" * (len(languages) > 1) + entry.source + "/{path}" * (not is_file)
+    added = [structs.replace(entry, target=target)] if entry.repository or entry.ref else []
+    return validate(structs.replace(config, languages=languages, files=(*config.files, *added)))
+
+
 def _known(tree: Tree, config: Config | None) -> str:
     """Return the first source of pages that an existing config names."""
-    sources = (files.source for files in config.files) if config else ()
+    sources = (files.source for files in config.files if not files.repository) if config else ()
     return next((source for source in sources if tree.exists(source) and not notation_of(source)), "")
 
 

@@ -31,9 +31,11 @@ class Diagnosis(NamedTuple):
 
 def diagnose(session: Session, pull: Callable[[ModelConfig], bool]) -> Iterator[Diagnosis]:
     """The result of each check, as it is made. `pull` may fetch a missing model, and says whether it did."""
+    last_error = None
     for subject, checks in (
         ("config", _config(session)),
         ("glossary", _glossary(session)),
+        ("source", _sources(session)),
         ("pages", _pages(session)),
         ("site", _site(session)),
         ("workflow", _workflow(session)),
@@ -43,7 +45,9 @@ def diagnose(session: Session, pull: Callable[[ModelConfig], bool]) -> Iterator[
         try:
             yield from checks
         except ParaError as error:
-            yield Diagnosis(subject, "failed", str(error))
+            if error is not last_error:  # a source that cannot be read stops three checks
+                yield Diagnosis(subject, "failed", str(error))
+            last_error = error
 
 
 def _config(session: Session) -> Iterator[Diagnosis]:
@@ -70,6 +74,12 @@ def _glossary(session: Session) -> Iterator[Diagnosis]:
             yield Diagnosis("glossary", "ok", f"{name} has {count(terms, 'term')} for {lang}.")
         else:
             yield Diagnosis("glossary", "warning", f"{name} has no term for {lang}. Add some under `{lang}`.")
+
+
+def _sources(session: Session) -> Iterator[Diagnosis]:
+    for upstream in filter(None, dict.fromkeys(section.upstream for section in session.site.sections)):
+        message = f"{upstream.name} can be read, and its {upstream.ref} is commit {upstream.commit[:12]}."
+        yield Diagnosis("source", "ok", message)
 
 
 def _pages(session: Session) -> Iterator[Diagnosis]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from para_bot.config import CONFIG_NAME, Config, ModelConfig, load_config, parse_config, parse_yaml
+from para_bot.config import CONFIG_NAME, Config, Files, ModelConfig, load_config, parse_config, parse_yaml
 from para_bot.formats.markdown.dialects import DIALECTS
 from para_bot.setup import starter
 from para_bot.setup.changes import Change, apply
@@ -33,12 +33,7 @@ class Initialiser:
         is_known = can_set_up(tree, site, pages)
         may_write_labels = self._edits_site or site.dialect != "hugo"  # Hugo's are a file of its config
         navigation = site.generator.folder if is_known and may_write_labels else ""
-        if config:
-            self._write_config(list(missing_from(config, folders, files, navigation)))
-        else:
-            text = starter.config_text(site.language, folders, files, navigation, model)
-            self._write_config([lambda _: text])
-        self._write_workflow(config or load_config(tree.root, {}))
+        self.write_own_files(config, folders, files, navigation, model)
         for code, folder in folders.items():
             if is_known:
                 self._make(site_changes(tree, site, pages, code, folder))
@@ -46,6 +41,22 @@ class Initialiser:
                 self.by_hand.append(DIALECTS[site.dialect].advice.format(lang=folder))
         for entry in [pages] if config else files:
             self._say(f"Translations of {entry.source} go to {entry.target}.")
+
+    def write_own_files(
+        self,
+        config: Config | None,
+        folders: Mapping[str, str],
+        files: list[Files],
+        navigation: str,
+        model: ModelConfig,
+    ) -> None:
+        """Write or extend the config, and write the workflow."""
+        if config:
+            self._write_config(list(missing_from(config, folders, files, navigation)))
+        else:
+            text = starter.config_text(self._site.language, folders, files, navigation, model)
+            self._write_config([lambda _: text])
+        self._write_workflow(load_config(self._tree.root, {}))
 
     def _write_config(self, edits: list[Callable[[str], str]]) -> None:
         """Make the edits to `.para.yml` as one. Raises `UsageError` first if no command could load it."""

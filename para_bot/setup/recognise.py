@@ -15,6 +15,7 @@ from para_bot.config.validation import NOTEBOOK, PAGE_SUFFIXES
 from para_bot.errors import PageError, UsageError
 from para_bot.formats.markdown.dialects import DIALECTS
 from para_bot.languages import meant_code
+from para_bot.session import Session
 from para_bot.setup.layouts import overlay_target, usual_targets
 from para_bot.site.generators import Generator, folders_outside, generator_of, generators_in
 from para_bot.site.navigation import hugo, reader_for
@@ -76,6 +77,25 @@ def recognise(tree: Tree, source_language: str, source: str) -> Recognised:
         files = Files(source, posixpath.normpath(target), dialect, exclude, overlay=target == overlay)
         options.append(_with_layout(tree, files, generator, everything, language))
     return max(options, key=lambda option: sum(option.translations.values()))
+
+
+def recognise_upstream(session: Session) -> Recognised:
+    """The pages that the config's last entry of `files` names in another repository."""
+    site, config = session.site, session.config
+    section, pages = site.sections[-1], site.sections[-1].candidates
+    if not pages:
+        likely = _likely_folders(list(filter(_is_page, section.source_tree.walk("."))))
+        hint = f" Likely folders: {', '.join(name for name, _ in likely)}." * bool(likely)
+        raise UsageError(
+            f"{section.files.repository} has no Markdown page in {section.files.source}."
+            f" Name the folder of its pages with --source.{hint}"
+        )
+    counts = {
+        name: sum(site.tree.exists(section.target(page, name)) for page in pages)
+        for name in map(config.folder, config.languages)
+    }
+    translations = {name: number for name, number in counts.items() if number}
+    return Recognised(section.generator, config.source_language, section.files, len(pages), translations)
 
 
 def _holds(source: str, pages: list[str]) -> bool:

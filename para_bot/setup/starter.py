@@ -31,6 +31,8 @@ def files_lines(files: Files) -> list[str]:
     """Return the keys of an entry of `files`, one to a line."""
     lists = {"exclude": files.exclude, "keys": files.keys}
     return [
+        *[f"repository: {scalar(files.repository)}"] * bool(files.repository),
+        *[f"ref: {json.dumps(files.ref, ensure_ascii=False)}"] * bool(files.ref),
         f"source: {scalar(files.source)}",
         f"target: {scalar(files.target)}",
         *[f"dialect: {files.dialect}"] * bool(files.dialect),
