@@ -46,6 +46,7 @@ def test_a_source_elsewhere_needs_no_lang_in_its_target(load, repository):
     [
         (elsewhere("acme/docs", languages="[fr, de]"), "since there are several languages"),
         (elsewhere("acme/docs", languages="[en]"), "already stands for the source language"),
+        (elsewhere("acme/docs", 1.5), "Put quotes around it"),
         (elsewhere("", "main"), "Name that as `repository`"),
         (elsewhere("https://ana:secret@forge.example/a/b"), "holds a login"),
         (elsewhere("https://secret@forge.example/a/b"), "holds a login"),

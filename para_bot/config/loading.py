@@ -47,6 +47,9 @@ def parse_config(raw: Any, env: Mapping[str, str]) -> Config:
         problem, _, where = str(error).partition(" - at `$.")
         where = f"`{where}: " if where else ""
         problem = problem.replace("Object missing required field", "missing the key")
+        problem += ". Put quotes around it" * bool(
+            re.match(r"Expected `str`, got `(int|float|date)`", problem)
+        )
         raise UsageError(f"{CONFIG_NAME}: {where}{problem[0].lower()}{problem[1:]}.") from None
     except UsageError as error:
         raise UsageError(f"{CONFIG_NAME}: {error}") from None

@@ -20,7 +20,7 @@ def url_of(repository: str, root: Path, env: Mapping[str, str]) -> str:
         is_url = repository.startswith("file://")
         return os.path.abspath(root / (unquote(repository.removeprefix("file://")) if is_url else repository))
     if not ON_FORGE.fullmatch(repository):
-        return repository.rstrip("/")
+        return re.sub(r"^\w+://", lambda scheme: scheme[0].lower(), repository).rstrip("/")
     name = repository.removesuffix(".git")
     if server := _job_server(env):
         return f"{server}/{name}.git"

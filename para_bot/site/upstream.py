@@ -95,8 +95,13 @@ class Upstream:
     def changed_since(self, since: str, root: Path | None = None) -> set[str]:
         """Return the paths that changed since a date, a revision, or a revision of the clone at `root`."""
         then = self.resolve(since) or (self.revision_for(root, since) if root else "")
-        then = then or self._last_before(moment_of(Git(self._clone.path), since))
+        then = then or self._last_before(self._moment(since))
         return {change.path for change in self._changes(then, self.commit)} if then else set(self.tree.paths)
+
+    def _moment(self, date: str) -> int:
+        git = Git()
+        git.update_environment(GIT_DIR=str(self._clone.path))
+        return moment_of(git, date)
 
     def _history(self, *args: str) -> str:
         self._fetch_history()
