@@ -45,6 +45,14 @@ def manifest_of(tree: SourceTree, generator: Generator) -> str:
     return (tree.read(path, _MAX_CONFIG) or b"").decode(errors="replace") if has_one else ""
 
 
+def config_paths(source: str) -> Iterator[str]:
+    """Yield the paths at and above `source` where a site's config may be."""
+    names = {name for dialect in DIALECTS.values() for name in (*dialect.configs, dialect.manifest) if name}
+    parts = source.split("/")
+    for depth in range(len(parts) + 1):
+        yield from (posixpath.normpath("/".join((*parts[:depth], name))) for name in names)
+
+
 def generator_of(tree: SourceTree, source: str, dialect: str | None) -> Generator:
     """Return the site that builds `source`: the nearest at or above it, or else one elsewhere that claims it.
 

@@ -18,7 +18,11 @@ from para_bot.state.side_files import ImageCopies, encode_images
 MAX_IMAGE_BYTES = 50_000_000
 IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif")
 DOWNLOADS = (".pdf", ".zip", ".gz", ".csv", ".mp3", ".mp4", ".webm", ".ipynb", ".pptx", ".xlsx", ".docx")
-_WORD = re.compile(r"[\w%@+.~-]+")
+# The last part of a path in a link, a definition, a tag or an import. One that this misses is fetched later.
+_LINKED_NAME = re.compile(
+    r"""(?:\]\(<?|\]: *|\b(?:src|href)=["']|\bfrom ["']|\{(?:image|figure)\} )"""
+    r"(?:[\w%@+.~/-]*/)?([\w%@+.~-]++)(?!:)"
+)
 _log = logging.getLogger(__name__)
 
 
@@ -61,13 +65,13 @@ class Images:
         for page in pages:
             with suppress(PageError):
                 if page.section.upstream and not page.section.files.overlay:
-                    words = _WORD.findall((page.read_source() or b"").decode(errors="replace"))
-                    names.setdefault(page.section, set()).update(map(unquote, set(words)))
+                    linked = _LINKED_NAME.findall((page.read_source() or b"").decode(errors="replace"))
+                    names.setdefault(page.section, set()).update(map(unquote, linked))
         named = [
             (path, section.mirror(path, folder) or path)
-            for section, words in names.items()
+            for section, shown in names.items()
             for path in section.source_tree.walk(".")
-            if posixpath.basename(path) in words and path.lower().endswith(IMAGES + DOWNLOADS)
+            if posixpath.basename(path) in shown and path.lower().endswith(IMAGES + DOWNLOADS)
         ]
         self._fetch(self.due(named))
 

@@ -12,7 +12,7 @@ from para_bot.document.encoding import TRANSLATION_GROWTH, Encoding
 from para_bot.errors import UsageError
 from para_bot.formats import format_for, max_bytes, syntax_for
 from para_bot.formats.markdown.dialects import Syntax
-from para_bot.site.generators import generator_of
+from para_bot.site.generators import config_paths, generator_of
 from para_bot.site.labels import LabelSection
 from para_bot.site.section import Section
 from para_bot.site.tree import Tree, within
@@ -77,6 +77,7 @@ class Site:
         if files.repository:
             assert self._upstreams, "only a session's site can read another repository"
             upstream = self._upstreams.of(files, self.config)
+            upstream.tree.load(config_paths(files.source))
         dialect = "github" if notation_of(files.source) else files.dialect
         generator = generator_of(upstream.tree if upstream else self.tree, files.source, dialect)
         return Section(self.tree, self.config, files, generator, upstream)

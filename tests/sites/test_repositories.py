@@ -153,11 +153,14 @@ def test_the_ways_to_name_a_source(docs, source, kind):
 
 def test_only_what_is_needed_is_fetched_and_in_batches(docs, source, fetches):
     first = commit(source, {"docs/0.md": "An old text.\n"})
-    files = {f"docs/{n}.md": f"Page {n}.\n\n![]({n}.png)\n" for n in range(8)}
+    files = {f"docs/{n}.md": f"Not `unused.png`.\n\n![]({n}.png)\n" for n in range(8)}
     files |= {f"docs/{n}.png": f"image {n}" for n in range(8)}
-    commit(source, files | {"docs/unused.png": "unused", "video.mp4": "big"})
+    commit(
+        source,
+        files | {"docs/unused.png": "unused", "video.mp4": "big", "next.config.js": "a", "docs.json": "{}"},
+    )
     docs.translate()
-    assert list(map(len, fetches)) == [1, 8, 8]  # the ref, the pages, the images
+    assert list(map(len, fetches)) == [1, 2, 8, 8]  # the ref, the configs, the pages, the images
     assert not any(
         is_cached(docs, source, name) for name in (first, "HEAD:docs/unused.png", "HEAD:video.mp4")
     )
