@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from para_bot.engine.options import OtherVersion
 from para_bot.pulls.clone import Changes, Listing, TreeEntry
 from para_bot.pulls.compare import BranchComparison, Overlay, same_files, taken_from
+from para_bot.pulls.rewrite import added_lines
 from para_bot.results import Note, PageResult
 from para_bot.similarity import RENAMED, overlap
 from para_bot.site.renames import source_text
@@ -114,6 +115,10 @@ def _merge_file(
 ) -> tuple[TreeEntry | None, Note | None]:
     """Return the file merged by line, and a note for the review if the two sides conflicted."""
     ours, theirs = branches.ours[path], branches.theirs[path]
+    fork = branches.fork
+    if fork.is_purged and fork.tip and not theirs:
+        added = b"\n".join(added_lines(branches.clone, fork.commit, fork.tip, path)).decode(errors="replace")
+        return None, Note("removed", "The source branch dropped this file, so it went here too.", text=added)
     if not (ours and theirs):
         return ours or theirs, Note("page", "One branch deleted it and the other changed it, so it stays.")
     merged = branches.clone.merge_lines(ours, ancestor, theirs)

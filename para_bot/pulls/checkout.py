@@ -14,14 +14,17 @@ from para_bot.config import CONFIG_NAME
 from para_bot.engine.forecast import forecast
 from para_bot.engine.options import Options, OtherVersion
 from para_bot.forge.base import Forge
+from para_bot.pulls import trailers
 from para_bot.pulls.branch import BranchBuild
 from para_bot.pulls.branch_merge import merge_with_base, reverted_pages
 from para_bot.pulls.clone import Listing, TreeEntry
 from para_bot.pulls.compare import BranchComparison, Overlay, compare_with_base
-from para_bot.pulls.fork_point import find_fork_point
+from para_bot.pulls.fork_point import ForkPoint, find_fork_point
 from para_bot.pulls.remote import Remote, branch_name
-from para_bot.pulls.saved_work import restore_work
+from para_bot.pulls.revival import revived_pages
+from para_bot.pulls.saved_work import base_of, restore_work
 from para_bot.pulls.source import SourceBranch
+from para_bot.pulls.unpublished import Unpublished
 from para_bot.results import PageResult
 from para_bot.session import Session
 from para_bot.site.pages import PageRef
@@ -38,8 +41,11 @@ class Checkout:
     pages: Mapping[str, PageRef]  # by translated page
     base_files: Listing
     other_versions: Mapping[str, OtherVersion]  # the engine must merge these before anything is committed
-    conflicts: tuple[PageResult, ...]  # for the review
+    notes: tuple[PageResult, ...]  # for the review
+    fork: ForkPoint
+    changed_by_people: frozenset[str]  # as in `ForkPoint`, and the new paths of those that were moved since
     has_saved_work: bool
+    after_purge: bool  # the branch or the saved work was made from commits that the base has dropped
 
     @property
     def is_translated_on_base(self) -> bool:
@@ -57,44 +63,60 @@ class Checkout:
         return hashlib.sha256(repr(sorted(listing)).encode()).hexdigest()[:16]
 
 
-def check_out_language(source: SourceBranch, forge: Forge, lang: str, remote: Remote, saved: str) -> Checkout:
+def check_out_language(
+    source: SourceBranch, forge: Forge, lang: str, remote: Remote, unpublished: Unpublished
+) -> Checkout:
     """Replace the working tree with the base plus the language's files, and return how to go on from it.
 
-    The files come from the branch, merged with the base, and from `saved`, a commit of unpublished
-    work or "".
+    The files come from the branch, merged with the base, and from `unpublished`, which forgets the work
+    that another run has pushed meanwhile.
     """
     clone = source.clone
     session = source.check_out(remote.base)
     _check_still_configured(session, lang)
-    fork = find_fork_point(clone, remote, branch_name(lang), forge.pull_ref)
+    fork = find_fork_point(clone, remote, branch_name(lang), source.name, forge.pull_ref)
     branches = compare_with_base(clone, session.site, lang, remote.base, fork)
     merge = merge_with_base(branches)
     visible = {path: entry for path, entry in merge.changes.items() if _is_visible(branches, path, entry)}
     start_tree = clone.tree(remote.base, visible)
+    superseded = unpublished.drop_superseded(clone, fork)
     restored = Overlay({}, merge.other_versions)
-    if saved:
-        restored = restore_work(branches, saved, start_tree, merge.other_versions)
+    if saved := unpublished.commit:
+        restored = restore_work(branches, saved, start_tree, merge.other_versions, superseded)
     reverted = reverted_pages(branches, restored.other_versions, partial(_finished_pages, session, lang))
+    changes = {**restored.changes, **reverted.changes}
+    revived, revival_notes = revived_pages(branches, remote.base, {**visible, **changes})
     # The steps above read the base's pages from the working tree, so it changes only now.
-    clone.check_out(remote.base, clone.tree(start_tree, {**restored.changes, **reverted.changes}))
+    clone.check_out(remote.base, clone.tree(start_tree, changes | revived))
     build = BranchBuild(
         clone=clone,
         base=remote.base,
         tip=fork.tip,
-        has_people=fork.has_people,
+        by_people=fork.by_people,
+        last_own=fork.own[0].sha if fork.own else "",
+        commands=fork.commands,
+        pages=branches.pages,
         merged_tree=clone.tree(remote.base, merge.changes),
         start_tree=start_tree,
         collides=merge.collides,
         has_reverts=bool(reverted.changes),
+        is_purged=fork.is_purged,
+        is_rewrite_due=bool(fork.own and fork.own[0].values(trailers.REWRITE)),
     )
+    moved = branches.our_renames() if fork.changed_by_people - branches.pages.keys() else {}
     return Checkout(
         session=session,
         build=build,
         pages=branches.pages,
         base_files=branches.base_files,
         other_versions=reverted.other_versions,
-        conflicts=merge.conflicts,
+        notes=(*merge.conflicts, *revival_notes),
+        fork=fork,
+        changed_by_people=frozenset(moved.get(path, path) for path in fork.changed_by_people),
         has_saved_work=bool(saved),
+        after_purge=fork.is_purged
+        or build.is_rewrite_due
+        or bool(saved and clone.log(base_of(saved), [remote.base])),
     )
 
 

@@ -52,6 +52,16 @@ def for_review(whole: LanguageResult, done: LanguageResult) -> LanguageResult:
     )
 
 
+def without_old_source(result: LanguageResult) -> LanguageResult:
+    """Return the result without the source text that it quotes, unless its unit is still on a line."""
+    pages = []
+    for page in result.pages:
+        notes = tuple(replace(note, source="") for note in page.notes)
+        flagged = tuple(unit for unit in page.flagged if unit.line and page.action != "deleted")
+        pages.append(replace(page, notes=notes, flagged=flagged, changes=()))
+    return replace(result, pages=tuple(pages))
+
+
 def _has_something_to_report(page: PageResult) -> bool:
     return page.action != "unchanged" or bool(page.translated or page.flagged or page.notes)
 

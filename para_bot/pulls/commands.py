@@ -27,7 +27,7 @@ As a comment on lines of the diff, it redoes the units on those lines, whoever w
 
 _COMMAND = re.compile(r"(?im)^[ \t]*/retranslate[:,.!]?(?=\s|$)")
 _WORD = re.compile(r"""`[^`]+`|"[^"]+"|'[^']+'|“[^”]+”|\S+""")
-_FLAG = re.compile(r"(?i)(?<!\S)(?:--|[–—])(failed|force)(?!\S)")  # phones turn `--` into a dash
+_FLAG = re.compile(r"(?i)(?:--|[–—])(failed|force)")  # phones turn `--` into a dash
 _PATH = re.compile(r"(?i).*(/.*|\.(md|mdx|markdown))")
 
 
@@ -61,23 +61,28 @@ def find_commands(body: str) -> list[str]:
 def parse_command(arguments: str) -> Command:
     """Return the command that `arguments` spell, or raise `UsageError` with Markdown for the reply.
 
-    Paths come first, and the first word that is not a path starts the instruction.
+    Paths and options come first, and the first other word starts the instruction.
     """
-    options = re.split(r"(?<!\S)--(?!\S)", arguments, maxsplit=1)[0]
-    flags = {flag.lower() for flag in _FLAG.findall(options)}
-    rest = _FLAG.sub("", options) + arguments[len(options) :]
-    paths, instruction = [], ""
-    for word in _WORD.finditer(rest):
+    paths, flags, instruction = [], set(), ""
+    for word in _WORD.finditer(arguments):
         bare = word[0].rstrip(",:;").strip("`\"'“”").replace("\\", "/")
-        if word[0] in ("-", "--", "–", "—"):
-            instruction = rest[word.end() :]
+        if flag := _FLAG.fullmatch(word[0]):
+            flags.add(flag[1].lower())
+        elif word[0] in ("-", "--", "–", "—"):
+            instruction = arguments[word.end() :]
             break
-        if word[0].startswith(("-", "–", "—")):
+        elif word[0].startswith(("-", "–", "—")):
             raise UsageError(f"There is no option {code_span(word[0][:80])}.")
-        if bare and not _PATH.fullmatch(bare):
-            instruction = rest[word.start() :]
+        elif bare and not _PATH.fullmatch(bare):
+            instruction = arguments[word.start() :]
+            if _FLAG.fullmatch(last := instruction.split()[-1]):
+                raise UsageError(
+                    f"If {code_span(last)} is an option, put it before the instruction. "
+                    "If it is part of the instruction, put `--` before that."
+                )
             break
-        paths += [bare] if bare else []
+        elif bare:
+            paths.append(bare)
     instruction = " ".join(instruction.split())
     if len(instruction) > MAX_INSTRUCTION:
         raise UsageError(f"The instruction is longer than {MAX_INSTRUCTION:,} characters.")

@@ -53,8 +53,14 @@ class Overlay:
 def compare_with_base(clone: Clone, site: Site, lang: str, base: str, fork: ForkPoint) -> BranchComparison:
     """Return both sides' changes, and which state belongs to which page. `base` must be checked out."""
     pages = {page.target: page for page in site.pages(lang)}
+    base_files = clone.files(base)
     ours = clone.changes(fork.commit, fork.tip or fork.commit)
     theirs = clone.changes(fork.commit, base)
+    if fork.is_purged and fork.tip and (shared := clone.merge_base(base, fork.tip)):
+        # The branch may have merged the new base as well as the old. What came with it is not its own.
+        since_shared = clone.changes(shared, fork.tip)
+        ours = {path: entry for path, entry in ours.items() if path in since_shared}
+    _fetch_language(clone, lang, pages, base_files, ours)
     states = _states_by_page(site, lang, pages, [*ours, *theirs])
     translatable = (path for path in ours if path.lower().endswith(PAGE_SUFFIXES + STRINGS_SUFFIXES))
     unknown = {path for path in translatable if not is_para_file(path)} - states.keys()
@@ -64,7 +70,18 @@ def compare_with_base(clone: Clone, site: Site, lang: str, base: str, fork: Fork
             page = recorded_target(line, state)
             if page and page in unknown:
                 states[page] = state
-    return BranchComparison(clone, site, lang, fork, clone.files(base), ours, theirs, pages, states)
+    return BranchComparison(clone, site, lang, fork, base_files, ours, theirs, pages, states)
+
+
+def _fetch_language(
+    clone: Clone, lang: str, pages: Mapping[str, PageRef], base_files: Listing, ours: Changes
+) -> None:
+    """Fetch the language's pages and states in one request, rather than each when it is read."""
+    folder = f"{language_folder(lang)}/"
+    paths = [path for path in {*base_files, *ours} if path in pages or path.startswith(folder)]
+    entries = (files.get(path) for path in paths for files in (base_files, ours))
+    clone.fetch_blobs(entry.sha for entry in entries if entry and entry.is_file)
+    clone.fill(paths)
 
 
 def same_files(paths: Iterable[str], one: Listing, other: Listing) -> bool:

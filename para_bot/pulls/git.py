@@ -15,7 +15,9 @@ from para_bot.errors import ServiceError
 from para_bot.forge.base import NEW_TOKEN, GitAccess
 
 _TRANSIENT = re.compile(
-    r"error: (5\d\d|429)|HTTP (5\d\d|429)|connect|resolve host|timed out|too slow|hung up|Empty reply", re.I
+    r"error: (5\d\d|429)|HTTP (5\d\d|429)|connect|resolve host|timed out|too slow|hung up|Empty reply"
+    r"|due to timeout",  # GitHub's check of the workflow files in a push
+    re.I,
 )
 _REMEDIES = (
     (r"without `?workflows?`? (permission|scope)",
@@ -68,20 +70,21 @@ class GitRunner:
         if status not in ok:
             said = " ".join(err.split())[:1000]
             remedy = next((text for pattern, text in _REMEDIES if re.search(pattern, said, re.I)), "")
+            command = args[2] if args[0] == "-c" else args[0]
             raise GitError(
-                f"git {args[0]} failed: {said} {remedy}".strip(), transient=bool(_TRANSIENT.search(said))
+                f"git {command} failed: {said} {remedy}".strip(), transient=bool(_TRANSIENT.search(said))
             )
         return bytes(out)
 
-    def retried(self, *args: str) -> None:
+    def retried(self, *args: str, stdin: bytes = b"") -> str:
         """Run a command that uses the network, and try again after a transient failure."""
-        Retrying(
+        return Retrying(
             retry=retry_if_exception(lambda error: isinstance(error, GitError) and error.transient),
             stop=stop_after_attempt(4),
             wait=wait_exponential(2),
             sleep=sleep,
             reraise=True,
-        )(self.text, *args)
+        )(self.text, *args, stdin=stdin)
 
 
 def _environment(root: Path, access: GitAccess) -> dict[str, str]:

@@ -7,10 +7,10 @@ its author with `Forge.trusts`.
 import re
 from collections.abc import Sequence
 
-from para_bot.forge.base import Comment, Pull
+from para_bot.forge.base import Comment, Forge, Pull
 
 _BODY_PART = re.compile(r"(?ms)^<!-- para-bot source=(\w*) -->$.*?^<!-- /para-bot -->$")
-_REVIEW = re.compile(r"<!-- para-bot review \w+([ \w]*) -->")
+_REVIEW = re.compile(r"<!-- para-bot review (\w+)([ \w]*) -->")
 _REPLY = re.compile(r"<!-- para-bot answer (\S+) -->")
 
 
@@ -52,15 +52,21 @@ def review_marker(head: str, finding_digests: Sequence[str]) -> str:
 def finding_digests_in(review: Comment) -> list[str] | None:
     """Return the digests of the findings that a review reported, or None if it has no marker."""
     marker = _REVIEW.match(review.body or "")
-    return marker[1].split() if marker else None
+    return marker[2].split() if marker else None
+
+
+def reviewed_commit(review: Comment) -> str:
+    """Return the commit that a review's marker names, or "" if it has none."""
+    marker = _REVIEW.match(review.body or "")
+    return marker[1] if marker else ""
 
 
 def reply_marker(command: Comment) -> str:
-    """Return the first line of the reply to a command. It is the only record that there was a reply."""
+    """Return the first line of the reply to a command."""
     return f"<!-- para-bot answer {command.key} -->"
 
 
-def replied_to(comment: Comment) -> str | None:
-    """Return the `key` of the command that this comment replies to, or None if it has no such marker."""
-    marker = _REPLY.match(comment.body or "")
-    return marker[1] if marker else None
+def answered(forge: Forge, comments: Sequence[Comment]) -> set[str]:
+    """Return the `key` of each command to which one of `comments` is Para bot's reply."""
+    replies = ((_REPLY.match(comment.body or ""), comment) for comment in comments)
+    return {marker[1] for marker, comment in replies if marker and forge.trusts(comment.user)}

@@ -1,6 +1,7 @@
 """Finds the `/retranslate` comments that have no reply yet, and carries them out."""
 
 from contextlib import suppress
+from datetime import datetime
 
 from msgspec.structs import replace
 
@@ -10,14 +11,16 @@ from para_bot.forge.base import CiJob, Comment, Forge, Place, Pull
 from para_bot.pulls import markers
 from para_bot.pulls.checkout import Checkout
 from para_bot.pulls.clone import Clone
+from para_bot.pulls.combine import combined
 from para_bot.pulls.commands import USAGE, Command, choose_pages, find_commands, parse_command
 from para_bot.pulls.git import GitError
-from para_bot.pulls.unpublished import CommandReply
+from para_bot.pulls.outbox import CommandReply
 from para_bot.pulls.update import LanguageUpdate
 from para_bot.pulls.work import LanguageWork
 from para_bot.report.layout import join
 from para_bot.report.pull_request import render_reply
 from para_bot.report.text import code_span
+from para_bot.results import LanguageResult
 
 
 def answer_commands(update: LanguageUpdate, commented: Pull | None) -> None:
@@ -26,30 +29,21 @@ def answer_commands(update: LanguageUpdate, commented: Pull | None) -> None:
     Commands are read from the language's latest pull request and from `commented`, the one that the
     event names, which may be older.
     """
-    for pull, comment in _waiting_commands(update, commented):
-        if not update.work.checkout.session.budget.stopped:
-            _carry_out(update, pull, comment)
-
-
-def _waiting_commands(update: LanguageUpdate, commented: Pull | None) -> list[tuple[Pull, Comment]]:
-    publisher = update.publisher
+    forge, job = update.publisher.forge, update.publisher.job
     pulls = {pull.number: pull for pull in (commented, update.remote.pull) if pull}
-    done = {reply.comment.key for reply in update.work.unpublished.replies}  # only the reply is missing
-    waiting = []
-    for pull in pulls.values():
-        if publisher.opened_by_bot(pull):
-            comments = _unanswered(publisher.forge, pull, publisher.job)
-            waiting += [(pull, comment) for comment in comments if comment.key not in done]
-    return waiting
+    for pull in filter(update.publisher.opened_by_bot, pulls.values()):
+        for comment in _unanswered(forge, pull, job):
+            checkout = update.work.checkout
+            # A command that was obeyed stays so, even if its reply is not posted yet or was deleted.
+            obeyed = checkout.build.commands.union(reply.comment.key for reply in update.unposted.replies)
+            if comment.key not in obeyed and not checkout.session.budget.stopped:
+                _carry_out(update, pull, comment)
 
 
 def _unanswered(forge: Forge, pull: Pull, job: CiJob) -> list[Comment]:
     """Return the unanswered commands, oldest first. Those of people who may not write are only logged."""
     comments = forge.comments(pull.number)
-    answered = set()
-    for comment in comments:
-        if (key := markers.replied_to(comment)) and forge.trusts(comment.user):
-            answered.add(key)
+    answered = markers.answered(forge, comments)
     waiting = []
     for comment in comments:
         if (
@@ -80,7 +74,7 @@ def _carry_out(update: LanguageUpdate, pull: Pull, comment: Comment) -> None:
     if not update.dry_run:
         update.publisher.acknowledge(comment)
     if options.redo:
-        text = _redo(update.work, options, options.redo.instruction)
+        text = _redo(update.work, options.paths, options.redo, comment)
         still_to_sync = None
     else:
         text = "This pull request's translations are gone, so they were made afresh."
@@ -89,13 +83,31 @@ def _carry_out(update: LanguageUpdate, pull: Pull, comment: Comment) -> None:
     update.sync_and_publish(still_to_sync)
 
 
-def _redo(work: LanguageWork, options: Options, instruction: str) -> str:
+def _redo(work: LanguageWork, pages: tuple[str, ...], redo: Redo, comment: Comment) -> str:
     """Translate the units again, and return a reply that compares the pull request before and after."""
     work.finish_merge()
     build = work.checkout.build
     before = work.whole(build.tree())
-    result = work.sync(options)
-    return render_reply(before, work.whole(build.tree()), result, instruction)
+    later = _edited_since(work.checkout, comment) if redo.force else frozenset()
+    spared = tuple(page for page in pages if page in later)
+    others = tuple(page for page in pages if page not in later)
+    result = LanguageResult(work.lang)
+    for paths, how in ((others, redo), (spared, replace(redo, force=False))):
+        if paths:
+            result = combined(result, work.sync(Options(paths, redo=how)))
+    names = ", ".join(map(code_span, spared[:10])) + (" and more" if spared[10:] else "")
+    caution = (
+        f"People's text stays in {names}, which someone edited after this request. Ask again to redo it."
+    )
+    return join(
+        render_reply(before, work.whole(build.tree()), result, redo.instruction), caution if spared else ""
+    )
+
+
+def _edited_since(checkout: Checkout, comment: Comment) -> frozenset[str]:
+    """Return the paths that people have changed since the comment, which its author cannot have meant."""
+    asked_at, build = datetime.fromisoformat(comment.created_at).timestamp(), checkout.build
+    return build.clone.paths_changed_by(x.sha for x in build.by_people if x.committed_at > asked_at)
 
 
 def _engine_options(checkout: Checkout, pull: Pull, comment: Comment) -> Options:

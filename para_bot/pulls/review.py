@@ -1,6 +1,7 @@
 """Posts the review of one update, without the findings that earlier reviews have reported."""
 
 import hashlib
+from collections.abc import Sequence
 from functools import cache, partial
 from time import sleep
 
@@ -8,16 +9,18 @@ from msgspec.structs import replace
 from tenacity import Retrying, retry_if_result, stop_after_attempt, wait_exponential
 
 from para_bot.config import Config
-from para_bot.forge.base import INLINE_MARK, Forge, InlineComment, InlineRefusedError, Pull
+from para_bot.forge.base import INLINE_MARK, Forge, ForgeError, InlineComment, InlineRefusedError, Pull
 from para_bot.pulls import markers
 from para_bot.pulls.clone import Clone
 from para_bot.pulls.git import GitError
 from para_bot.pulls.publisher import Publisher
 from para_bot.report.groups import flagged_units
-from para_bot.report.review import render_inline, render_review
+from para_bot.report.layout import join, size
+from para_bot.report.review import REVIEW_BYTES, render_inline, render_review
 from para_bot.results import Flagged, LanguageResult, Note, PageResult
 
 INLINE_COMMENTS = 20
+SHORT_REVIEW_BYTES = 8_000
 REMEMBERED_FINDINGS = 500  # in one review's marker; notes may take up to half
 
 
@@ -29,48 +32,71 @@ def post_review(
     base: str,
     head: str,
     update: LanguageResult,
+    remarks: Sequence[str] = (),
 ) -> None:
     """Post `update` as a review of the commit `head`, unless earlier reviews have said all of it.
 
-    Labels and reviewers are added along with the first review and never again, so that one that
-    somebody removes stays removed.
+    `remarks` are Markdown that goes first. Labels and reviewers are added along with the first review
+    and never again, so that one that somebody removes stays removed.
     """
     forge = publisher.forge
-    reported = _reported_findings(forge, pull)
-    fresh = _without(update, reported or set())
-    if reported is None:
+    earlier = earlier_reviews(forge, pull)
+    fresh = _without(update, set().union(*earlier.values()))
+    if not earlier:
         publisher.add_labels_and_reviewers(config, pull)
-    elif not _has_news(fresh):
+    elif not (_has_news(fresh) or remarks) or (head in earlier and not _has_findings(fresh)):
         return
-    body = _review_body(forge, head, update, fresh)
+    body = partial(_review_body, forge, head, update, fresh, remarks)
     _await_head(clone, forge.pull_ref(pull.number), head)
-    try:
-        forge.post_review(pull.number, head, body, _inline_comments(clone, base, head, fresh))
-    except InlineRefusedError as error:
-        publisher.job.say(f"The inline comments were refused, so the review goes without them. {error}")
-        forge.post_review(pull.number, head, body, ())
+    inline = _inline_comments(clone, base, head, fresh)
+    forms = [(body(REVIEW_BYTES), tuple(inline)), (body(REVIEW_BYTES), ()), (body(SHORT_REVIEW_BYTES), ())]
+    _post_one_of(publisher, pull, head, list(dict.fromkeys(forms)))
 
 
-def _reported_findings(forge: Forge, pull: Pull) -> set[str] | None:
-    """Return the digests of the findings in Para bot's earlier reviews, or None if it has posted none."""
-    earlier = []
+def earlier_reviews(forge: Forge, pull: Pull) -> dict[str, set[str]]:
+    """Return the digests of the findings in Para bot's reviews, by the commit that was reviewed."""
+    earlier: dict[str, set[str]] = {}
     for review in forge.reviews(pull.number):
-        digests = markers.finding_digests_in(review)
-        if digests is not None and forge.trusts(review.user):
-            earlier.append(digests)
-    return set().union(*earlier) if earlier else None
+        if (commit := markers.reviewed_commit(review)) and forge.trusts(review.user):
+            earlier.setdefault(commit, set()).update(markers.finding_digests_in(review) or ())
+    return earlier
 
 
-def _review_body(forge: Forge, head: str, update: LanguageResult, fresh: LanguageResult) -> str:
+def _post_one_of(
+    publisher: Publisher, pull: Pull, head: str, forms: Sequence[tuple[str, Sequence[InlineComment]]]
+) -> None:
+    """Post the first form of a review that the forge takes. A heavy one may time out every time."""
+    forge = publisher.forge
+    for number, (body, inline) in enumerate(forms, 1):
+        try:
+            return forge.post_review(pull.number, head, body, inline)
+        except ForgeError as error:
+            may_be_too_heavy = error.transient and error.wait is None
+            if number == len(forms) or not (may_be_too_heavy or isinstance(error, InlineRefusedError)):
+                raise
+            marker = body.partition("\n")[0]
+            if any(
+                (x.body or "").startswith(marker) and forge.trusts(x.user) for x in forge.reviews(pull.number)
+            ):
+                break  # the last try landed
+            lighter = "without its inline comments" if inline else "shortened"
+            publisher.job.say(f"The review was refused, so it goes {lighter}. {error}")
+    return None
+
+
+def _review_body(
+    forge: Forge, head: str, update: LanguageResult, fresh: LanguageResult, remarks: Sequence[str], limit: int
+) -> str:
     """Return the text of the review. `fresh` is the part of `update` that is not reported yet."""
     notes = [_note_digest(page.target, note) for page in fresh.pages for note in page.notes]
     units = [_unit_digest(path, unit) for path, unit in flagged_units(fresh)]
     digests = (notes[: REMEMBERED_FINDINGS // 2] + units)[:REMEMBERED_FINDINGS]
-    report = render_review(fresh, link=partial(forge.file_url, head))
-    body = f"{markers.review_marker(head, digests)}\n{report}"
+    lead = join(*dict.fromkeys(remarks))
+    report = render_review(fresh, limit=limit - size(lead), link=partial(forge.file_url, head))
+    body = f"{markers.review_marker(head, digests)}\n{join(lead, report)}"
     if repeated := len(flagged_units(update)) - len(units):
         body += f"- **Not repeated:** {repeated:,} of the flagged units are in earlier reviews.\n"
-    elif not (fresh.images or any(map(_is_changed_or_flagged, fresh.pages))):
+    elif not (remarks or _has_news(fresh)):
         body += "- **Findings:** these commits come from an earlier run, whose job summary lists them.\n"
     return body
 
@@ -110,6 +136,10 @@ def _inline_comments(clone: Clone, base: str, head: str, update: LanguageResult)
 
 def _is_changed_or_flagged(page: PageResult) -> bool:
     return page.action not in ("unchanged", "skipped") or bool(page.flagged)
+
+
+def _has_findings(update: LanguageResult) -> bool:
+    return any(page.flagged or page.notes for page in update.pages)
 
 
 def _has_news(update: LanguageResult) -> bool:

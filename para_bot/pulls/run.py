@@ -7,12 +7,14 @@ from pathlib import Path
 from para_bot.engine.logs import copy_logs
 from para_bot.errors import PageError, ParaError, ServiceError
 from para_bot.forge.base import CiJob, Forge, Pull
+from para_bot.pulls.leftovers import close_leftovers
 from para_bot.pulls.options import RunOptions
 from para_bot.pulls.publisher import Publisher
 from para_bot.pulls.retranslate import answer_commands
 from para_bot.pulls.source import SourceBranch
 from para_bot.pulls.unpublished import bundle_path
 from para_bot.pulls.update import LanguageUpdate, start_update
+from para_bot.pulls.work import UnmergeableError
 from para_bot.report.verdict import commit_state, status_line
 
 _WORST_FIRST = ("error", "failure", "pending", "success")
@@ -47,6 +49,11 @@ def run(forge: Forge, source: SourceBranch, job: CiJob, options: RunOptions) -> 
             tally.report_failure(f"{publisher.lang}: {error}", error.exit_code)
         except Exception:  # noqa: BLE001 - even a bug in one language must not stop the others
             tally.report_failure(f"{publisher.lang}: this is a bug in Para bot.\n{traceback.format_exc()}", 3)
+    try:
+        if not options.dry_run:
+            close_leftovers(forge, source, job, source.session.languages())
+    except ParaError as error:
+        tally.report_failure(str(error), error.exit_code)
     kept = tally.code and any(bundle_path(options.cache, x.lang).exists() for x in publishers)
     if kept:
         job.note(f"Finished work is kept in {options.cache}, and the next run on this machine publishes it.")
@@ -65,8 +72,10 @@ def _update_language(
     try:
         answer_commands(update, commented)
         update.sync_and_publish(options.engine)
+    except UnmergeableError as error:
+        update.hold(error)
     finally:
-        unreviewed = update.work.unpublished.result
+        unreviewed = update.unposted.result
         if unreviewed.pages:  # no review has their findings, so at least the job's summary must
             publisher.job.record(unreviewed, "These pages in full")
     return update

@@ -24,12 +24,16 @@ def base_of(saved: str) -> str:
 
 
 def restore_work(
-    branches: BranchComparison, saved: str, start_tree: str, other_versions: Mapping[str, OtherVersion]
+    branches: BranchComparison,
+    saved: str,
+    start_tree: str,
+    other_versions: Mapping[str, OtherVersion],
+    superseded: frozenset[str],
 ) -> Overlay:
     """Return what to lay over `start_tree` to bring back the work in `saved`.
 
     A file that nobody has changed since is taken as it was saved. A page that was changed becomes an
-    other version. The result's `other_versions` replace those given.
+    other version, unless it is among `superseded`. The result's `other_versions` replace those given.
     """
     clone = branches.clone
     done, old_start, old_base = clone.files(saved), clone.files(f"{saved}^"), clone.files(base_of(saved))
@@ -44,6 +48,8 @@ def restore_work(
         if pair.isdisjoint(work):
             continue
         other_files -= pair
+        if not pair.isdisjoint(superseded):
+            continue
         has_source = page in branches.pages
         # If the base has not changed the page since, the saved page has the base's text merged in.
         includes_base = same_files(pair, old_base, branches.base_files)

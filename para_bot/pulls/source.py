@@ -7,7 +7,9 @@ from para_bot.config import CONFIG_NAME, Config, load_config
 from para_bot.engine.options import Progress
 from para_bot.errors import UsageError
 from para_bot.pulls.clone import Clone
+from para_bot.pulls.clone_tree import CloneTree
 from para_bot.session import Session
+from para_bot.translate.budget import Budget
 
 
 @dataclass
@@ -26,9 +28,9 @@ class SourceBranch:
         """
         self.clone.check_out(commit)
         if commit != self.commit:
-            root, old = self.clone.root, self.session
-            config = load_config(root, old.env)
-            self.session = Session(root, config, old.env, budget=old.budget, on_progress=old.on_progress)
+            old = self.session
+            config = _load_config(self.clone, old.env)
+            self.session = _open_session(self.clone, config, old.env, old.on_progress, old.budget)
             self.commit = commit
         return self.session
 
@@ -55,7 +57,7 @@ def check_out_source(
             f"There is no {CONFIG_NAME} on the branch `{name}`. "
             "Run `para-bot init --lang fr`, then commit and push what it writes."
         )
-    return SourceBranch(name, clone, commit, Session(clone.root, config, env, on_progress=on_progress))
+    return SourceBranch(name, clone, commit, _open_session(clone, config, env, on_progress))
 
 
 def _check_out_branch(clone: Clone, branch: str, env: Mapping[str, str]) -> tuple[str, Config | None]:
@@ -64,4 +66,23 @@ def _check_out_branch(clone: Clone, branch: str, env: Mapping[str, str]) -> tupl
     if not commit:
         raise UsageError(f"There is no branch `{branch}`. Check `pull_request.base` in {CONFIG_NAME}.")
     clone.check_out(commit)
-    return commit, load_config(clone.root, env) if (clone.root / CONFIG_NAME).exists() else None
+    return commit, _load_config(clone, env) if (clone.root / CONFIG_NAME).exists() else None
+
+
+def _load_config(clone: Clone, env: Mapping[str, str]) -> Config:
+    CloneTree(clone).fetch([CONFIG_NAME])
+    return load_config(clone.root, env)
+
+
+def _open_session(
+    clone: Clone,
+    config: Config,
+    env: Mapping[str, str],
+    on_progress: Callable[[Progress], None],
+    budget: Budget | None = None,
+) -> Session:
+    """Return a session for the working tree, with what every language reads fetched in one request."""
+    tree = CloneTree(clone)
+    session = Session(clone.root, config, env, budget=budget, on_progress=on_progress, tree=tree)
+    tree.fetch([*session.site.sources, *(tree.walk(config.prompts) if config.prompts else ())])
+    return session

@@ -1,57 +1,51 @@
-"""Work that is done but not yet pushed, reviewed or replied to. A git bundle keeps it if the run fails."""
+"""Work that is done but not yet pushed.
 
-from dataclasses import dataclass, field
+If the push fails, as when the token has expired, only the runner can keep it, so it goes in a git
+bundle. That saves the model's time and nothing else: a run without it does the work again.
+"""
+
+from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from para_bot.forge.base import CiJob, Comment
+from para_bot.forge.base import CiJob
 from para_bot.pulls.branch import BranchBuild
 from para_bot.pulls.clone import Clone
+from para_bot.pulls.fork_point import ForkPoint
 from para_bot.pulls.git import GitError
+from para_bot.pulls.outbox import Report
 from para_bot.pulls.saved_work import base_of
-from para_bot.results import LanguageResult, PageResult, Tried
+from para_bot.results import LanguageResult
+from para_bot.state.paths import source_of_state
 
 _REF = "refs/heads/unpublished"
-
-
-class CommandReply(Struct, frozen=True):
-    """The reply to a `/retranslate` comment."""
-
-    number: int  # of the pull request
-    comment: Comment
-    text: str
 
 
 class _SavedMessage(Struct, frozen=True):
     """The JSON that is the saved commit's message."""
 
-    result: LanguageResult
-    replies: list[CommandReply]
+    report: Report
+    last_own: str
 
 
 @dataclass
 class Unpublished:
-    """One language's results, replies and files that have not reached the forge yet."""
+    """One language's files that have not reached the forge yet, and the report on them."""
 
     bundle: Path | None  # None if nothing is to be kept on disk
-    result: LanguageResult  # what no review has reported yet
-    replies: list[CommandReply] = field(default_factory=list)  # to post once their work is pushed
+    report: Report
     commit: str = ""  # the files, as `saved_work` commits them
-
-    @property
-    def is_empty(self) -> bool:
-        """Whether nothing needs keeping. Skipped pages do not count, since every run finds them again."""
-        has_pages = any(page.action != "skipped" for page in self.result.pages)
-        return not (has_pages or self.result.images or self.replies)
+    last_own: str = ""  # the newest of Para bot's commits that the work builds on
 
     def save(self, build: BranchBuild, job: CiJob) -> None:
         """Commit the work and write the bundle, or delete the bundle if nothing is left."""
-        self.commit = ""
-        if not self.is_empty:
-            message = msgspec.json.encode(_SavedMessage(self.result, self.replies))
+        self.commit, self.last_own = "", build.last_own
+        if not self.report.is_empty:
+            message = msgspec.json.encode(_SavedMessage(self.report, self.last_own))
             self.commit = build.commit_unpublished(message.decode())
         if not self.bundle:
             return
@@ -65,6 +59,26 @@ class Unpublished:
             job.say(f"Work cannot be saved in case publishing fails. Set PARA_CACHE to a folder. {error}")
             self.bundle = None
 
+    def forget(self) -> None:
+        self.report, self.commit = Report(LanguageResult(self.report.result.language)), ""
+
+    def drop_superseded(self, clone: Clone, fork: ForkPoint) -> frozenset[str]:
+        """Forget the pages that another run has pushed meanwhile, and return the paths that it changed.
+
+        A command's work is dropped whole. If the other run did not obey it, it is still unanswered.
+        """
+        if not self.commit:
+            return frozenset()
+        theirs = clone.paths_changed_by(takewhile(self.last_own.__ne__, (x.sha for x in fork.own)))
+        result = self.report.result
+        done = {*theirs, *(source_of_state(result.language, path) for path in theirs)}
+        pages = tuple(page for page in result.pages if done.isdisjoint((page.source, page.target)))
+        images = tuple(image for image in result.images if image not in theirs)
+        self.report = replace(self.report, result=replace(result, pages=pages, images=images))
+        if self.report.is_empty or (self.report.replies and pages != result.pages):
+            self.forget()
+        return theirs
+
 
 def bundle_path(cache: Path, lang: str) -> Path:
     return cache / f"{lang}.bundle"
@@ -72,21 +86,12 @@ def bundle_path(cache: Path, lang: str) -> Path:
 
 def load_unpublished(clone: Clone, job: CiJob, lang: str, bundle: Path | None) -> Unpublished:
     """Return the work that an earlier run left in `bundle`. One that cannot be read is deleted."""
-    if not (bundle and bundle.exists()):
-        return Unpublished(bundle, LanguageResult(lang))
-    try:
-        commit = clone.fetch_commit(_REF, bundle)
-        saved = msgspec.json.decode(clone.message(commit), type=_SavedMessage)
-    except (GitError, ValueError):
-        job.alert("warning", f"The unpublished work in {bundle} cannot be used, and is done again.")
-        bundle.unlink()
-        return Unpublished(bundle, LanguageResult(lang))
-    result = replace(saved.result, pages=tuple(map(_with_tried, saved.result.pages)))
-    return Unpublished(bundle, result, saved.replies, commit)
-
-
-def _with_tried(page: PageResult) -> PageResult:
-    """Return the page with `tried` filled in. An older release did not save it, so the whole page counts."""
-    if page.tried or not (page.translated or any(unit.refused for unit in page.flagged)):
-        return page
-    return replace(page, tried=(Tried("", page.totals),))
+    if bundle and bundle.exists():
+        try:
+            commit = clone.fetch_commit(_REF, bundle)
+            saved = msgspec.json.decode(clone.message(commit), type=_SavedMessage)
+            return Unpublished(bundle, saved.report, commit, saved.last_own)
+        except (GitError, ValueError):
+            job.alert("warning", f"The unpublished work in {bundle} cannot be used, and is done again.")
+            bundle.unlink()
+    return Unpublished(bundle, Report(LanguageResult(lang)))

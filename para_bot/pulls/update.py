@@ -1,5 +1,7 @@
 """Brings one language's branch and pull request up to date, and retries if someone else moves a branch."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from time import monotonic
 
 from msgspec.structs import replace
@@ -9,18 +11,22 @@ from para_bot.errors import ServiceError
 from para_bot.forge.base import ForgeError, Pull
 from para_bot.pulls import markers
 from para_bot.pulls.checkout import check_out_language
-from para_bot.pulls.combine import for_review
+from para_bot.pulls.combine import combined, for_review, without_old_source
 from para_bot.pulls.git import GitError
+from para_bot.pulls.hand_edits import check_hand_edits, counting
 from para_bot.pulls.options import RunOptions
+from para_bot.pulls.outbox import CommandReply, Outbox, Report, load_outbox
 from para_bot.pulls.publisher import Publisher
 from para_bot.pulls.remote import Remote, fetch_remote
 from para_bot.pulls.review import post_review
+from para_bot.pulls.rewrite import announcement
 from para_bot.pulls.source import SourceBranch
-from para_bot.pulls.unpublished import CommandReply, bundle_path, load_unpublished
-from para_bot.pulls.work import LanguageWork, Midway
+from para_bot.pulls.unpublished import bundle_path, load_unpublished
+from para_bot.pulls.work import LanguageWork, Midway, UnmergeableError
 from para_bot.report.pull_request import render_commit
 from para_bot.report.review import render_review
-from para_bot.results import LanguageResult
+from para_bot.report.text import code_span
+from para_bot.results import LanguageResult, PageResult
 from para_bot.state.paths import is_housekeeping
 
 # A race is lost when someone else moves a branch between Para bot's fetch and its push.
@@ -45,13 +51,14 @@ class LanguageUpdate:
         options: RunOptions,
         remote: Remote,
         work: LanguageWork,
+        outbox: Outbox,
     ) -> None:
-        self.publisher, self.work = publisher, work
+        self.publisher, self.work, self.outbox = publisher, work, outbox
         self.remote = remote  # what the working tree was set up from, and what has been pushed since
         self.dry_run = options.dry_run
         self.whole = LanguageResult(publisher.lang)  # how the pull request stood when last published
         self._source, self._clone, self._job = source, source.clone, publisher.job
-        self._reopen = options.reopen or bool(work.unpublished.replies)
+        self._reopen = options.reopen or bool(self.unposted.replies)
         self._published_at = monotonic()
         self._races = 0
 
@@ -59,6 +66,11 @@ class LanguageUpdate:
     def pull(self) -> Pull | None:
         """The open pull request, if there is one."""
         return self.remote.open_pull
+
+    @property
+    def unposted(self) -> Report:
+        """All that is still to be said, of work that is pushed or not."""
+        return self.outbox.report + self.work.unpublished.report
 
     def sync_and_publish(self, options: Options | None) -> None:
         """Run the engine, unless `options` is None, and publish all unpublished work.
@@ -91,15 +103,29 @@ class LanguageUpdate:
 
         A command asks for a pull request, so from now on one is opened even if a person closed the last.
         """
-        self.work.unpublished.replies.append(reply)
+        unpublished = self.work.unpublished
+        unpublished.report = replace(unpublished.report, replies=(*unpublished.report.replies, reply))
         self._reopen = True
 
     def reply_now(self, reply: CommandReply) -> None:
-        """Post a reply, or print it in a dry run."""
+        """Post a reply unless another run has, or print it in a dry run."""
+        forge = self.publisher.forge
         if self.dry_run:
             self._job.say(f"Reply to {reply.comment.html_url}: {reply.text}")
-        else:
+        elif reply.comment.key not in markers.answered(forge, forge.comments(reply.number)):
             self.publisher.reply(reply.number, reply.comment, reply.text)
+
+    def hold(self, error: UnmergeableError) -> None:
+        """Leave the branch as it is, and tell the pull request why. With no pull request, raise `error`."""
+        if self.dry_run or not (self.pull and self.remote.tip):
+            raise error
+        self.whole = LanguageResult(self.work.lang, (error.page,))
+        remark = (
+            "**This pull request is not being updated.** Both branches changed "
+            f"{code_span(error.page.target)}, and it cannot be merged until it is mended."
+        )
+        self.publisher.set_status(self.remote.tip, self.whole)
+        self._post_review(self.pull, self.remote.tip, self.whole, [remark])
 
     def _declined_pull(self) -> Pull | None:
         """Return the last pull request if a person closed it, and nothing since calls for a new one."""
@@ -114,10 +140,8 @@ class LanguageUpdate:
 
     def _check_out(self, remote: Remote) -> None:
         """Set up the working tree afresh from `remote` and the saved work."""
-        saved = self.work.unpublished.commit
-        self.work.switch_to(
-            check_out_language(self._source, self.publisher.forge, self.work.lang, remote, saved)
-        )
+        work, forge = self.work, self.publisher.forge
+        work.switch_to(check_out_language(self._source, forge, work.lang, remote, work.unpublished))
         self.remote = remote
 
     def _is_due(self) -> bool:
@@ -135,35 +159,41 @@ class LanguageUpdate:
 
     def _publish(self, *, midway: bool = False) -> None:
         """Push the work and review it, or close a pull request that changes nothing. Then post replies."""
-        work, unpublished, build = self.work, self.work.unpublished, self.work.checkout.build
+        work, build = self.work, self.work.checkout.build
         self._published_at = monotonic()
-        if work.checkout.has_saved_work:
-            work.refresh_lines()
-        tree = build.tree(idle=unpublished.is_empty)
-        self.whole = work.whole(tree)
-        update = for_review(self.whole, unpublished.result)
+        tree = build.tree(idle=work.unpublished.report.is_empty)
+        broken = check_hand_edits(work.checkout, work.lang)
+        self.whole = counting(work.whole(tree), broken)
+        update = for_review(self.whole, self._news(broken))
         has_changes = not all(map(is_housekeeping, build.changed_paths(tree)))
-        head = self.remote.tip
+        closes = not (self.dry_run or has_changes or midway) and self.pull
         if self.dry_run:
             self._job.say(render_review(update) if has_changes else f"{work.lang}: nothing to publish.")
         elif has_changes:
-            head = self._push_and_review(tree, update, midway=midway)
-        elif self.pull and not midway:
-            self._close(self.pull, tree, update)
-            head = self.remote.tip
-            self._check_out(self._fetch())
-        if unpublished.result.pages:
+            self._push_and_review(tree, update, midway=midway)
+        elif closes:
+            self._close(closes, tree, update)
+        if self.unposted.result.pages:
             self._job.record(update)
-        unpublished.result = LanguageResult(work.lang)
-        try:
-            self._post_queued_replies()
-        finally:
-            unpublished.save(build, self._job)
-        if self.pull and head and not self.dry_run:
-            self.publisher.set_status(head, self.whole)
+        self.outbox.report = self.unposted
+        self.outbox.reviewed()
+        work.unpublished.forget()
+        work.unpublished.save(build, self._job)
+        if closes:
+            self._check_out(self._fetch())
+        self._post_replies()
 
-    def _push_and_review(self, tree: str, update: LanguageResult, *, midway: bool) -> str:
-        """Push `tree`, open the pull request or update its body, post the review, and return the tip."""
+    def _news(self, broken: tuple[PageResult, ...]) -> LanguageResult:
+        """Return the work that no review has reported, and the pages that people have broken."""
+        checkout, news = self.work.checkout, self.unposted.result
+        if checkout.has_saved_work or self.outbox.refs:
+            news = self.work.with_present_lines(news)
+        if checkout.after_purge:
+            news = without_old_source(news)
+        return combined(news, LanguageResult(news.language, broken))
+
+    def _push_and_review(self, tree: str, update: LanguageResult, *, midway: bool) -> None:
+        """Push `tree`, open the pull request or update its body, and post the review and the status."""
         publisher, checkout = self.publisher, self.work.checkout
         config, source_digest = checkout.session.config, checkout.source_digest
         if not self.pull and not checkout.is_translated_on_base:
@@ -172,66 +202,97 @@ class LanguageUpdate:
         pull = self.pull or publisher.open(config, self.whole, source_digest)
         pull = publisher.update_body(pull, self.whole, source_digest)
         self.remote = Remote(self.remote.base, head, pull)
-        post_review(publisher, self._clone, config, pull, self.remote.base, head, update)
-        return head
+        try:
+            self._post_review(pull, head, update, self.unposted.remarks)
+        except ForgeError as error:
+            if error.transient:
+                with suppress(ForgeError):  # the first failure is the one to report
+                    message = "The review could not be posted. The next run tries again"
+                    publisher.forge.set_status(head, f"para-bot/{publisher.lang}", "error", message)
+            raise
+        publisher.set_status(head, self.whole)
+
+    def _post_review(self, pull: Pull, head: str, update: LanguageResult, remarks: Sequence[str]) -> None:
+        config = self.work.checkout.session.config
+        post_review(self.publisher, self._clone, config, pull, self.remote.base, head, update, remarks)
 
     def _push(self, tree: str, update: LanguageResult, *, midway: bool) -> str:
         """Commit and push `tree`, and return the branch's tip. Raises `_RemoteMoved` after a lost race."""
         checkout, unpublished, seen = self.work.checkout, self.work.unpublished, self.remote
-        unpublished.save(checkout.build, self._job)
-        head = checkout.build.commit(tree, render_commit(update))
-        if head == seen.tip and unpublished.is_empty:
+        build, report = checkout.build, self.unposted
+        unpublished.save(build, self._job)
+        rewrite_later = checkout.after_purge and self.work.is_unfinished(tree)
+        if checkout.after_purge:
+            report = replace(report, result=self._news(()))
+        if build.rewrites(tree):
+            remark = announcement(self.publisher.branch, build.by_people, is_final=not rewrite_later)
+            report = replace(report, remarks=(*report.remarks, remark))
+        commands = (reply.comment.key for reply in report.replies)
+        head = build.commit(tree, render_commit(update), commands, rewrite_later=rewrite_later)
+        if head == seen.tip and unpublished.report.is_empty:
             return head
-        now = self._fetch()
-        follow_base = not (midway or checkout.session.budget.stopped) and self._races < _BASE_RACES
-        if not now.same_branch(seen) or (follow_base and now.base != seen.base):
+        now = self._fetch_unless_moved(midway=midway)
+        if head != seen.tip or report.replies:
+            self._push_commit(head, report, midway=midway)
+            self.outbox.pushed(head, report)
+            unpublished.forget()
+        build.continue_from(head, tree, rewrite_later=rewrite_later)
+        self.remote = Remote(seen.base, head, now.pull)
+        unpublished.save(build, self._job)
+        self._races = 0
+        return head
+
+    def _fetch_unless_moved(self, *, midway: bool) -> Remote:
+        """Return how the forge stands now, or raise `_RemoteMoved` if the work must be laid over that."""
+        seen, now = self.remote, self._fetch()
+        is_in_time = not (midway or self.work.checkout.session.budget.stopped) and self._races < _BASE_RACES
+        # A push on a base that was purged would put the purged commits back on the forge.
+        follows_base = now.base != seen.base and (is_in_time or not self._clone.contains(now.base, seen.base))
+        if follows_base or not now.same_branch(seen):
             raise _RemoteMoved(now, midway=midway)
+        return now
+
+    def _push_commit(self, head: str, report: Report, *, midway: bool) -> None:
+        seen = self.remote
         try:
-            if head != seen.tip:
-                self._clone.push(self.publisher.branch, head, seen.tip)
+            self._clone.push(self.publisher.branch, head, seen.tip, *self.outbox.refspecs(head, report))
         except GitError:
             now = self._fetch()
             if now.tip == seen.tip and now.base == seen.base:
                 raise
             if now.tip != head:  # else the push landed, and only its answer was lost
                 raise _RemoteMoved(now, midway=midway) from None
-        checkout.build.continue_from(head, tree)
-        self.remote = Remote(seen.base, head, now.pull)
-        unpublished.save(checkout.build, self._job)
-        self._races = 0
-        return head
 
     def _close(self, pull: Pull, tree: str, update: LanguageResult) -> None:
         """Close a pull request that changes nothing, and delete its branch unless people committed there."""
-        checkout, publisher = self.work.checkout, self.publisher
-        has_people = checkout.build.has_people
-        if has_people:
-            head = self._push(tree, update, midway=False)
-            post_review(publisher, self._clone, checkout.session.config, pull, self.remote.base, head, update)
+        build, publisher = self.work.checkout.build, self.publisher
+        if build.by_people:
+            self._post_review(pull, self._push(tree, update, midway=False), update, self.unposted.remarks)
         elif not (now := self._fetch()).same_branch(self.remote):
-            self.work.unpublished.save(checkout.build, self._job)
+            self.work.unpublished.save(build, self._job)
             raise _RemoteMoved(now, midway=False)
         publisher.close(pull)
-        if not has_people and self.remote.tip:
+        if not build.by_people and self.remote.tip:
             self._clone.push(publisher.branch, None, self.remote.tip)
         self._job.note(f"{self.work.lang}: closed {pull.html_url}, which had nothing left to change.")
 
-    def _post_queued_replies(self) -> None:
-        """Post the replies in order. Each leaves the queue only once it is posted."""
-        replies = self.work.unpublished.replies
-        while replies:
-            reply = replies[0]
+    def _post_replies(self) -> None:
+        """Post the replies that no other run has, in order. Then nothing is left to keep on the forge."""
+        for reply in self.outbox.report.replies:
             if self.pull and self.pull.number != reply.number:
-                reply = replace(reply, text=f"{reply.text}\n\nThe result is in #{self.pull.number}.")
-            self.reply_now(reply)
-            del replies[0]
+                self.reply_now(replace(reply, text=f"{reply.text}\n\nThe result is in #{self.pull.number}."))
+            else:
+                self.reply_now(reply)
+        self.outbox.report = replace(self.outbox.report, replies=())
+        if not self.dry_run:
+            self.outbox.clear()
 
 
 def start_update(source: SourceBranch, publisher: Publisher, options: RunOptions) -> LanguageUpdate:
     """Return the language's update, with its branch fetched and its unpublished work in the working tree."""
-    lang, clone = publisher.lang, source.clone
+    lang, clone, forge = publisher.lang, source.clone, publisher.forge
+    remote = fetch_remote(forge, clone, lang, source.name)
     bundle = None if options.dry_run else bundle_path(options.cache, lang)
     unpublished = load_unpublished(clone, publisher.job, lang, bundle)
-    remote = fetch_remote(publisher.forge, clone, lang, source.name)
-    checkout = check_out_language(source, publisher.forge, lang, remote, unpublished.commit)
-    return LanguageUpdate(source, publisher, options, remote, LanguageWork(lang, checkout, unpublished))
+    work = LanguageWork(lang, check_out_language(source, forge, lang, remote, unpublished), unpublished)
+    return LanguageUpdate(source, publisher, options, remote, work, load_outbox(clone, forge, lang, remote))

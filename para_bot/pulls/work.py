@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections.abc import Callable
-from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -11,9 +10,12 @@ from para_bot.engine.forecast import forecast
 from para_bot.engine.options import Options
 from para_bot.errors import UsageError
 from para_bot.pulls.checkout import Checkout
-from para_bot.pulls.combine import combined, since
+from para_bot.pulls.combine import since
+from para_bot.pulls.outbox import Report
 from para_bot.pulls.unpublished import Unpublished
 from para_bot.results import Flagged, LanguageResult, PageResult
+from para_bot.site.tree import Tree
+from para_bot.state.paths import source_of_state
 
 
 class Midway(NamedTuple):
@@ -21,6 +23,15 @@ class Midway(NamedTuple):
 
     is_due: Callable[[], bool]
     publish: Callable[[], None]
+
+
+class UnmergeableError(UsageError):
+    """Both branches changed a page, and the engine skips it. Until it is mended, nothing is committed."""
+
+    def __init__(self, page: PageResult) -> None:
+        why = " ".join(note.message for note in page.notes)
+        super().__init__(f"Both branches changed {page.target}, and it cannot be merged. {why}")
+        self.page = page
 
 
 class LanguageWork:
@@ -44,11 +55,10 @@ class LanguageWork:
         if versions := self.checkout.other_versions:
             for page in self.sync(Options(tuple(versions), other_versions=versions)).pages:
                 if page.action == "skipped" and page.target in versions:
-                    why = " ".join(note.message for note in page.notes)
-                    raise UsageError(f"Both branches changed {page.target}, and it cannot be merged. {why}")
+                    raise UnmergeableError(page)
         no_work = since(self._latest, self._latest)  # it still names the model and the judge
-        self._add(replace(no_work, pages=self.checkout.conflicts))
-        self.checkout = dataclasses.replace(self.checkout, other_versions={}, conflicts=())
+        self._add(replace(no_work, pages=self.checkout.notes))
+        self.checkout = dataclasses.replace(self.checkout, other_versions={}, notes=())
 
     def sync(self, options: Options, midway: Midway | None = None) -> LanguageResult:
         """Run the engine on the working tree, and return its report."""
@@ -81,14 +91,23 @@ class LanguageWork:
         pages = tuple(x for x in pages if x.target in changed or x.totals.todo or x.action == "skipped")
         return replace(self._latest, pages=pages, error=self.error)
 
-    def refresh_lines(self) -> None:
-        """Look up each unpublished flagged unit's line again, since its page may have been changed."""
-        result, root = self.unpublished.result, self.checkout.build.clone.root
-        pages = tuple(_with_present_lines(page, root / page.target) for page in result.pages)
-        self.unpublished.result = replace(result, pages=pages)
+    def is_unfinished(self, tree: str) -> bool:
+        """Whether a page that a pull request with `tree` changes may hold text of an earlier source."""
+        changed = self.checkout.build.changed_paths(tree)
+        changed_states = {source_of_state(self.lang, path) for path in changed}
+        for page in forecast(self.checkout.session.scan(self.lang, Options())).pages:
+            is_behind = page.action != "none" or page.totals.todo or page.totals.pending or page.totals.stale
+            if is_behind and (page.target in changed or page.source in changed_states):
+                return True
+        return False
+
+    def with_present_lines(self, result: LanguageResult) -> LanguageResult:
+        """Return `result` with each flagged unit's line looked up again, since its page may have changed."""
+        tree = self.checkout.session.site.tree
+        return replace(result, pages=tuple(_with_present_lines(page, tree) for page in result.pages))
 
     def _add(self, result: LanguageResult) -> None:
-        self.unpublished.result = combined(self.unpublished.result, result)
+        self.unpublished.report += Report(result)
 
     def _scan_pages(self) -> tuple[PageResult, ...]:
         """Return the totals of every page in the working tree, without asking a model."""
@@ -99,11 +118,10 @@ class LanguageWork:
         return tuple(results)
 
 
-def _with_present_lines(page: PageResult, file: Path) -> PageResult:
-    """Return the page with each flagged unit's line as it is in `file` now."""
-    if not page.flagged or file.is_symlink() or not file.is_file():
+def _with_present_lines(page: PageResult, tree: Tree) -> PageResult:
+    if not page.flagged or not tree.is_file(page.target):
         return page
-    lines = file.read_text("utf-8", "replace").split("\n")
+    lines = (tree.read(page.target) or b"").decode(errors="replace").split("\n")
     return replace(page, flagged=tuple(replace(unit, line=_line_of(unit, lines)) for unit in page.flagged))
 
 

@@ -9,6 +9,7 @@ from para_bot.pulls.clone import temporary_clone
 from para_bot.pulls.compare import compare_with_base
 from para_bot.pulls.fork_point import ForkPoint
 from para_bot.site.pages import Site
+from tests.fakes.github import git
 
 PAGE, STATE, OTHER = "docs/fr/a.md", ".para/fr/docs/en/a.md.jsonl", "notes.txt"
 AT_FORK = {
@@ -21,8 +22,11 @@ AT_FORK = {
 
 
 @pytest.fixture
-def clone():
-    access = GitAccess(url="", server_url="http://forge.invalid", token="", name="Bot", email="bot@x.invalid")
+def clone(tmp_path):
+    git(tmp_path, "init", "-q", "--bare")
+    access = GitAccess(
+        url=str(tmp_path), server_url="http://forge.invalid", token="", name="Bot", email="bot@x.invalid"
+    )
     with temporary_clone(access) as clone:
         yield clone
 
@@ -43,7 +47,7 @@ def compare(clone, on_branch, on_base, by_people=()):
     fork = commit(clone, None, AT_FORK)
     tip, base = commit(clone, fork, on_branch), commit(clone, fork, on_base)
     site = Site(clone.root, load_config(clone.root, {}))
-    fork_point = ForkPoint(fork, tip, has_people=bool(by_people), changed_by_people=frozenset(by_people))
+    fork_point = ForkPoint(fork, tip, changed_by_people=frozenset(by_people))
     return compare_with_base(clone, site, "fr", base, fork_point)
 
 

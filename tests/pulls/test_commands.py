@@ -39,7 +39,9 @@ def test_finding_commands(body, found):
         ("--failed api/ a.MDX", Command(("api/", "a.MDX"), failed=True)),
         ('a.md, `b.md`, "my page.md"', Command(("a.md", "b.md", "my page.md"))),
         ("docs\\fr\\a.md", Command(("docs/fr/a.md",))),
-        ("be brief --force", Command(force=True, instruction="be brief")),
+        ("--force be brief", Command(force=True, instruction="be brief")),
+        ("leave --force in English", Command(instruction="leave --force in English")),
+        ("a.md --failed keep `--force`", Command(("a.md",), failed=True, instruction="keep `--force`")),
         ("—FAILED", Command(failed=True)),
         ("-- tu/vous: use tu", Command(instruction="tu/vous: use tu")),
         ("-- keep --force as it is", Command(instruction="keep --force as it is")),
@@ -52,7 +54,12 @@ def test_parsing(arguments, command):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "problem"), [("--faild", "no option `--faild`"), ("word " * 300, "longer than 1,000")]
+    ("arguments", "problem"),
+    [
+        ("--faild", "no option `--faild`"),
+        ("word " * 300, "longer than 1,000"),
+        ("be brief --force", "put it before the instruction"),
+    ],
 )
 def test_malformed(arguments, problem):
     with pytest.raises(UsageError, match=problem):

@@ -1,10 +1,5 @@
-from types import SimpleNamespace
-
-import msgspec
-
 from para_bot.document.digest import digest
 from para_bot.pulls.combine import combined, for_review
-from para_bot.pulls.unpublished import load_unpublished
 from para_bot.results import Totals, Tried
 from tests.report.values import GOOD, flagged, page, result
 
@@ -22,13 +17,3 @@ def test_a_unit_that_two_syncs_tried_counts_once_as_the_later_left_it():
 
     assert (review.update_totals, review.totals) == (DONE + DONE + DONE, GOOD + GOOD)
     assert review.pages[0].flagged == ()
-
-
-def test_saved_work_that_does_not_say_what_was_tried_counts_its_whole_pages(tmp_path):
-    saved = msgspec.to_builtins(result(page(translated=2)))
-    del saved["pages"][0]["tried"], saved["calibration"]
-    message = msgspec.json.encode({"result": saved, "replies": []}).decode()
-    clone = SimpleNamespace(fetch_commit=lambda *_: "abc", message=lambda _: message)
-    (tmp_path / "fr.bundle").touch()
-
-    assert load_unpublished(clone, None, "fr", tmp_path / "fr.bundle").result.update_totals == GOOD

@@ -1,0 +1,54 @@
+"""The clone's working tree as the engine sees it: a file is fetched when it is first read."""
+
+import os
+import posixpath
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from para_bot.pulls.clone import Clone
+from para_bot.site.tree import Tree
+
+_ONE_BY_ONE = 5  # files of one type in one folder; then the rest of them are fetched together
+
+
+class CloneTree(Tree):
+    def __init__(self, clone: Clone) -> None:
+        super().__init__(clone.root)
+        self._clone = clone
+        self._misses: Counter[tuple[str, str]] = Counter()
+
+    def fetch(self, paths: Iterable[str]) -> None:
+        """Fetch files in one request, ahead of their being read."""
+        self._clone.fill(map(self._real, paths))
+
+    def read(self, path: str, limit: int = -1) -> bytes | None:
+        self._fetch_on_demand(self._real(path))
+        return super().read(path, limit)
+
+    def size(self, path: str) -> int:
+        self._fetch_on_demand(self._real(path))
+        return super().size(path)
+
+    def same_content(self, one: str, other: str) -> bool | None:
+        first, second = map(self._clone.placeholder_for, (one, other))
+        return first.sha == second.sha if first and second else None
+
+    def with_history(self) -> Path:
+        self._clone.fetch_history()
+        return self.root
+
+    def _real(self, path: str) -> str:
+        """Return the path as git spells it, and past any symbolic links."""
+        if self.is_link(path):
+            return os.path.relpath(os.path.realpath(self.root / path), self.root)
+        return posixpath.normpath(path)
+
+    def _fetch_on_demand(self, path: str) -> None:
+        if not self._clone.placeholder_for(path):
+            return
+        folder, suffix = kind = posixpath.dirname(path), posixpath.splitext(path)[1]
+        self._misses[kind] += 1
+        names = self.listing(folder)[1] if self._misses[kind] > _ONE_BY_ONE else []
+        alike = (posixpath.join(folder, name) for name in names if posixpath.splitext(name)[1] == suffix)
+        self._clone.fill([path, *alike])

@@ -1,0 +1,12 @@
+"""The lines at the end of Para bot's commit messages, by which a later run knows what a commit did."""
+
+from para_bot.pulls.clone import Clone, LoggedCommit
+
+BASE = "Para-Base"  # the base commit that it was made from
+COMMAND = "Para-Command"  # the key of a `/retranslate` comment that it obeys
+REWRITE = "Para-Rewrite"  # it may hold text that the base dropped, so the next update rewrites it too
+
+
+def is_own(clone: Clone, commit: LoggedCommit) -> bool:
+    """Whether Para bot made the commit, and no person amended or rebased it."""
+    return commit.committer_email == clone.email and bool(commit.values(BASE))
