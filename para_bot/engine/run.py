@@ -15,7 +15,7 @@ from para_bot.engine.load import Loader
 from para_bot.engine.logs import log_failures
 from para_bot.engine.options import Progress
 from para_bot.engine.plan import PlannedPage, plan_page
-from para_bot.engine.precedents import translations_near
+from para_bot.engine.precedents import teach
 from para_bot.engine.queries import QuerySet
 from para_bot.engine.quotes import drop_kept_quotes, with_kept_quotes
 from para_bot.engine.scan import Scan, Work, skipped
@@ -79,6 +79,9 @@ class Engine:
     def run(self, on_saved: Callable[[LanguageResult], None] | None) -> LanguageResult:
         """Do the work and return its result. `on_saved` gets the result so far between two waves."""
         scan = self._scan
+        for state in scan.stray_states:
+            self._tree.remove(state)
+        self._images.fetch_for(work.page for work in scan.work)
         self._images.copy(scan.wanted_images)
         while self._queue and not self._halted:
             self._translate_and_save(self._take_wave())
@@ -128,6 +131,7 @@ class Engine:
             terms=self._terms.uses,
             seconds=round(time.monotonic() - self._started, 2),
             stopped=stopped,
+            waiting=len(self._scan.waiting),
         )
         if not (translator := self._translator):
             return result
@@ -174,7 +178,7 @@ class Engine:
                 continue
             if not self._translator:
                 self._translator = self._make_translator()
-                self._translator.learn(translations_near(self._scan, planned.work.page))
+                teach(self._translator, self._loader)
             wave.append(planned)
             words += asked
             if words >= self._translator.wave_words:
