@@ -40,7 +40,7 @@ def trial(
         theirs += [block] * (dice.random() > SHARE) + [dice.choice(foreign)] * (dice.random() < SHARE)
     counts: Counter[str] = Counter()
     pairable = {id(truth[id(block)]) for block in theirs if id(block) in truth}
-    for row in adopt(Page(tuple(ours)), Page(tuple(theirs)), Markdown.layout, ratio):
+    for row in adopt(Page(tuple(ours)), Page(tuple(theirs)), Markdown(Syntax("mkdocs")), ratio):
         units = len(row.new.units) if row.new else 0
         counts["units"] += units
         if isinstance(row, Joined):
@@ -64,7 +64,7 @@ def doubles(corpus: Path, lang: str) -> tuple[int, int]:
         english = corpus / "vitepress/en" / path.relative_to(corpus / "vitepress" / lang)
         source = localise(english.read_text("utf-8"), VITEPRESS, lambda link, _: link, anchors=True, toc=True)
         target = parse(path.read_text("utf-8"), VITEPRESS)
-        rows = adopt(source, target, Markdown.layout, length_ratio("en", lang))
+        rows = adopt(source, target, Markdown(VITEPRESS), length_ratio("en", lang))
         for _, group in groupby(rows, lambda row: isinstance(row, Matched)):
             cases = Counter(map(type, group))
             found += min(cases[Added], cases[Untranslated])

@@ -22,6 +22,7 @@ TIE_BREAK = 0.01  # added to a likeness so that texts with nothing in common sti
 _WORD = re.compile(rf"{DENSE.pattern}|[^\W_]+")
 _LATIN_WORD = re.compile(r"[A-Za-z][A-Za-z0-9_]{2,}")
 _ACCENT = re.compile("[\u0300-\u036f]")
+_RESPELT = 0.85  # of its letters, that a word keeps when a typing error in it is mended
 _SHORT = 60  # characters; a shorter text has too few words to compare by words alone
 
 
@@ -51,6 +52,26 @@ def letter_likeness(a: str, b: str) -> float:
     return share
 
 
+def changed_words(a: str, b: str) -> int:
+    """Return how many words must go or come to make one text of the other."""
+    distance: int = Indel.distance(tokens(a), tokens(b))
+    return distance
+
+
+def is_touch_up(a: str, b: str) -> bool:
+    """Return whether two texts differ only in punctuation, case and the spelling of words."""
+    these, those = tokens(a), tokens(b)
+    if len(these) != len(those):
+        return "".join(these) == "".join(those)
+    respelt = ((x, y) for x, y in zip(these, those, strict=True) if x != y)
+    return all(x.isalpha() and letter_likeness(_bare(x), _bare(y)) >= _RESPELT for x, y in respelt)
+
+
+def _bare(text: str) -> str:
+    """Return a text without its accents."""
+    return text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFD", text))
+
+
 def shingles(text: str) -> set[int]:
     """Return a hash of each run of three words. Unlike `likeness`, these can be indexed for many pages."""
     words = tokens(text, verbatim=True)
@@ -70,8 +91,7 @@ def shared_part(shared: int, first: int, second: int) -> float:
 
 def stems(prose: str) -> frozenset[str]:
     """Return the starts of the words in Latin letters, which names and cognates keep in translation."""
-    bare = prose if prose.isascii() else _ACCENT.sub("", unicodedata.normalize("NFD", prose))
-    return frozenset(word[:4].lower() for word in _LATIN_WORD.findall(bare))
+    return frozenset(word[:4].lower() for word in _LATIN_WORD.findall(_bare(prose)))
 
 
 def adds_words(words: Iterable[str], known: Iterable[str] = ()) -> bool:

@@ -104,9 +104,7 @@ def _pages(session: Session, lang: str, paths: tuple[str, ...]) -> Iterator["Sam
         if page.source.lower().endswith((NOTEBOOK, *STRINGS_SUFFIXES)):  # no task for a plain request
             continue
         try:
-            saved = (
-                session.site.tree.read(path, page.source_limit + 1) for path in (page.source, page.target)
-            )
+            saved = page.read_source(), session.site.tree.read(page.target, page.source_limit + 1)
             source, translation = (page.decode_source(data)[0] for data in saved)
             yield read_sample(page.source, page.syntax, source, translation)
         except PageError as error:

@@ -11,7 +11,17 @@ from para_bot.document.format import Comparable, Embedded, Format
 from para_bot.document.page import Block
 from para_bot.document.phrase import Phrase, clip, has_prose, join, tag_name
 from para_bot.results import Finding
-from para_bot.sync.align.model import Added, Matched, Omitted, Row, Untranslated, joined_of, sources_of
+from para_bot.sync.align.model import (
+    Added,
+    Matched,
+    Omitted,
+    Row,
+    Untranslated,
+    is_outdated,
+    is_unsure,
+    joined_of,
+    sources_of,
+)
 from para_bot.tags import PAIR_TAG, TAG
 
 Check = Callable[[str, str], tuple[Finding, ...]]
@@ -41,8 +51,8 @@ def _with_neighbours_paired(rows: Sequence[Row]) -> list[Row]:
     matched: dict[Row, Row] = {}
     taken: set[Row] = set()
     for a, b in pairwise(rows):
-        new, added = (a, b) if isinstance(a, Untranslated) else (b, a)
-        if not (isinstance(new, Untranslated) and isinstance(added, Added)):
+        new, added = (b, a) if isinstance(a, Added) else (a, b)
+        if not (new.new and (isinstance(new, Untranslated) or is_unsure(new)) and isinstance(added, Added)):
             continue
         is_free = new not in matched and added not in taken
         if is_free and added.edited and new.new.units and len(new.new.units) == len(added.target[0].units):
@@ -58,10 +68,10 @@ def _block_findings(rows: Sequence[Row], check: Check, fmt: Format) -> Iterator[
     line = 1
     for row in rows:
         line = row.target[0].line if row.target else line
-        if isinstance(row, Added | Omitted):
+        if isinstance(row, Added) or (isinstance(row, Omitted) and not row.unsure):
             continue
         source = sources_of(row)[0]
-        if isinstance(row, Untranslated):
+        if not isinstance(row, Matched):
             if source.units:
                 yield line, _about(source, "missing", "Line {} of the source has no translation.")
             elif source.kind == "code" and samples_lost:
@@ -78,9 +88,9 @@ def _about(source: Block, check: str, message: str) -> Finding:
 
 
 def _is_stale(row: Matched) -> bool:
-    versions = [(row.old, row.new), *((part.old, part.new) for part in row.joined)]
-    changed = any(not new or new.key != old.key for old, new in versions)
-    return changed or (not row.edited and any(record.base for record in row.records))
+    """Return whether a text is behind its source. What a person has just edited may be their update."""
+    waits = any(record.base or record.status == "stale" for record in row.records)
+    return not row.edited and (waits or is_outdated(row))
 
 
 def _unit_findings(row: Matched, check: Check, fmt: Format) -> Iterator[_AtLine]:

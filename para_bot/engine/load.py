@@ -1,17 +1,23 @@
 """Reads and parses a language's pages and states."""
 
 import logging
-from collections.abc import Container
+from collections import Counter
+from collections.abc import Container, Iterator
 from contextlib import suppress
-from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING
 
 from msgspec import structs
 
+from para_bot.config.validation import notation_of
 from para_bot.document.digest import file_digest
 from para_bot.document.page import TO_SOURCE, Page
 from para_bot.engine.scan import Scan
 from para_bot.errors import PageError, only_this_page
 from para_bot.languages import length_ratio
+from para_bot.quality.glossary import Terms
+from para_bot.quality.rules import Checker
 from para_bot.site.links import Link, link_key
 from para_bot.site.pages import PageRef
 from para_bot.state.codec import read_checkpoint, read_state
@@ -22,15 +28,23 @@ from para_bot.sync.align.model import Added, Matched, OldRow, Row, Version, tran
 from para_bot.sync.align.state_checks import without_leftovers
 from para_bot.sync.plan.memory import Memory
 
+if TYPE_CHECKING:
+    from para_bot.site.history import PageHistory
+
+_PAGES_FOR_HABITS = 80
+_HABIT = 0.7  # the share of pages that must do a thing for it to be the team's way
+
 
 class Loader:
-    """Loads the pages of one scan. A page that cannot be read raises `PageError`."""
+    """Loads the pages of one scan. A page that cannot be read raises `PageError`.
 
-    def __init__(self, scan: Scan) -> None:
-        self.scan = scan
+    `made_from` is a revision of the source that the translations without a state were made from.
+    """
+
+    def __init__(self, scan: Scan, made_from: str = "") -> None:
+        self.scan, self.made_from = scan, made_from
         self._tree, self._config = scan.site.tree, scan.site.config
         self.length_ratio = length_ratio(self._config.source_language, scan.lang)
-        self._has_adopted = False
 
     def source(self, page: PageRef, text: str) -> tuple[Page, dict[str, Link]]:
         """Return a source text as it must stand in the translation's place, and its links by their keys."""
@@ -61,31 +75,66 @@ class Loader:
         version = Version(parse_translation(page, target), recorded)
         if version.state or not version.page.blocks:
             return version
-        from para_bot.site.history import is_shallow, source_when_translated
+        from para_bot.engine.bases import with_base
 
-        if not self._has_adopted and is_shallow(self._tree.root):
+        return with_base(self, page, version.page)
+
+    def history(self, page: PageRef) -> "PageHistory":
+        from para_bot.site.history import PageHistory
+
+        return PageHistory(self._tree.with_history(), page.source, page.section.upstream)
+
+    @cached_property
+    def is_shallow(self) -> bool:
+        """Whether the clone lacks history. Asking draws a warning then, once."""
+        from para_bot.site.history import is_shallow
+
+        if shallow := is_shallow(self._tree.with_history()):
             logging.getLogger(__name__).warning(
                 "This clone is shallow, so a translation that is adopted may be out of date unnoticed."
                 " Run `git fetch --unshallow` before adopting."
             )
-        self._has_adopted = True
-        with suppress(PageError):
-            if base := source_when_translated(self._tree.root, page.source, page.target):
-                return replace(version, base=self.source(page, page.decode_source(base)[0])[0])
-        return version
+        return shallow
+
+    @cached_property
+    def checker(self) -> Checker:
+        config, terms = self._config, self.scan.conditions.terms or Terms()
+        return Checker(config.source_language, self.scan.lang, config.checks, terms)
+
+    @cached_property
+    def keys_left_out(self) -> set[str]:
+        """The keys of front matter that most of people's translations lack, though their sources have them."""
+        had: Counter[str] = Counter()
+        lacked: Counter[str] = Counter()
+        for page in islice(self._peoples_pages(), _PAGES_FOR_HABITS):
+            with suppress(PageError), only_this_page():
+                source = page.format.parse(page.decode_source(page.read_source())[0])
+                translation = parse_translation(page, self._tree.read(page.target, page.target_limit + 1))
+                if any(block.role == "opens keys" for block in translation.blocks):
+                    keys = {block.name for block in source.blocks if block.is_keyed}
+                    had.update(keys)
+                    lacked.update(keys - {block.name for block in translation.blocks})
+        return {key for key, count in lacked.items() if count > _HABIT * had[key]}
+
+    def _peoples_pages(self) -> Iterator[PageRef]:
+        """Yield the Markdown pages whose translation is mostly people's, or has no state yet."""
+        for page in self.scan.pages:
+            if not notation_of(page.target) and self._tree.is_file(page.target):
+                checkpoint = read_checkpoint(self._tree.read(page.state))
+                if not checkpoint or checkpoint.totals.human > checkpoint.totals.machine:
+                    yield page
 
     def rows(self, page: PageRef) -> tuple[Row, ...]:
         """Return the translation as it is, aligned with the source as it is."""
-        text, _ = page.decode_source(page.read_source())
         version = self.version(page, self._tree.read(page.target), self._tree.read(page.state))
-        source, _ = self.source(page, text)
-        return align(source, version, page.format, self.length_ratio, keep_copies=True).rows
+        return align(self._source_now(page), version, page.format, self.length_ratio, keep_copies=True).rows
 
     def peoples_text(self, page: PageRef) -> str:
         """Return what people wrote in a translation that is about to be deleted."""
-        version = self.version(page, self._tree.read(page.target), self._tree.read(page.state))
-        if not version.state:
-            return version.page.text
+        target, state = self._tree.read(page.target), self._tree.read(page.state)
+        if not read_state(state, page.state):
+            return parse_translation(page, target).text
+        version = self.version(page, target, state)
         rows = (row for row in self._recorded_rows(page, version) if isinstance(row, Matched | Added))
         return "\n".join(translation_of(row) for row in rows if row.by_person)
 
@@ -107,8 +156,11 @@ class Loader:
                 checkpoint = read_checkpoint(saved)
                 if target and checkpoint and checkpoint.target != file_digest(target):
                     rows = self._recorded_rows(page, self.version(page, target, saved))
-                    memory.learn_edits(new_edits(rows))
+                    memory.learn_edits(new_edits(rows, self._source_now(page)))
         return memory
+
+    def _source_now(self, page: PageRef) -> Page:
+        return self.source(page, page.decode_source(page.read_source())[0])[0]
 
     def _shown_part(self, state: PageState, path: str) -> PageState | None:
         """Return a merged state with just the records that its translation still shows."""

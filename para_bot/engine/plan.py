@@ -3,16 +3,19 @@
 import re
 from dataclasses import dataclass, replace
 
+from para_bot.config.validation import notation_of
 from para_bot.document.encoding import Encoding
+from para_bot.document.page import Page
 from para_bot.engine.load import Loader, parse_translation
+from para_bot.engine.pins import outdated_pin
 from para_bot.engine.redo import redo_test
-from para_bot.engine.scan import Scan, Work
+from para_bot.engine.scan import Work
 from para_bot.errors import PageError
 from para_bot.quality.glossary import Terms
 from para_bot.results import Note
 from para_bot.site.links import Link
 from para_bot.site.pages import PageRef
-from para_bot.sync.align import align
+from para_bot.sync.align import Judge, align
 from para_bot.sync.align.model import OtherBranch, Version
 from para_bot.sync.align.state_checks import is_foreign
 from para_bot.sync.plan import plan
@@ -42,10 +45,13 @@ class PlannedPage:
         return [link.image for link in self.links.values() if link.image]
 
 
-def plan_page(loader: Loader, memory: Memory, work: Work, *, links_only: bool = False) -> PlannedPage:
+def plan_page(
+    loader: Loader, memory: Memory, work: Work, *, links_only: bool = False, judge: Judge | None = None
+) -> PlannedPage:
     """Return the plan for a page, after adding the edits that people made in it to `memory`.
 
     With `links_only`, the page has had its turn in this run, so nothing is merged or asked again.
+    `judge` settles which blocks belong together, where that is in doubt.
     """
     scan, tree, page, origin = loader.scan, loader.scan.site.tree, work.page, work.origin
     tree.check_writable(page.target)
@@ -56,9 +62,8 @@ def plan_page(loader: Loader, memory: Memory, work: Work, *, links_only: bool = 
     if origin is page and work.turn:  # those files belong to a renamed page
         target = state = None
     translation = loader.version(page, target, state)
-    for name, parsed in ((page.source, localised), (origin.target, translation.page)):
-        if any(block.kind != "code" and _CONFLICT.search(block.body) for block in parsed.blocks):
-            raise PageError(f"{name} has git's conflict markers. Resolve the conflict")
+    _check_no_conflict(page.source, localised)
+    _check_no_conflict(origin.target, translation.page)
     if translation.state and is_foreign(translation.state, localised, translation.page, page.format):
         translation = Version(translation.page)
     target_encoding = page.decode_target(target)[1]
@@ -67,10 +72,17 @@ def plan_page(loader: Loader, memory: Memory, work: Work, *, links_only: bool = 
     other_branch = None
     if not links_only and (other := scan.options.other_versions.get(page.target)):
         version = loader.version(page, other.page, other.state)
+        _check_no_conflict(f"the other branch's {page.target}", version.page)
         other_branch = OtherBranch(version, parse_translation(page, other.ancestor))
         encoding = encoding.with_parts_of(page.decode_target(other.page)[1])
-    policy = _policy(scan, page, target, links_only=links_only)
-    alignment = align(localised, translation, page.format, loader.length_ratio, other=other_branch)
+    policy = replace(
+        page_policy(loader, page, translation, target, links_only=links_only),
+        pin=outdated_pin(loader, page, translation.page, source),
+    )
+    alignment = align(
+        localised, translation, page.format, loader.length_ratio,
+        other=other_branch, keep_removed=policy.suggests, judge=judge,
+    )  # fmt: skip
     memory.learn_edits(alignment.edits)
     page_plan = plan(alignment, page.format, policy, memory)
     adopted = bool(translation.page.blocks and not translation.state)
@@ -80,11 +92,26 @@ def plan_page(loader: Loader, memory: Memory, work: Work, *, links_only: bool = 
     return PlannedPage(work, page_plan, source, target, state, encoding, target_encoding, links, adopted)
 
 
-def _policy(scan: Scan, page: PageRef, target: bytes | None, *, links_only: bool) -> Policy:
+def _check_no_conflict(name: str, page: Page) -> None:
+    if any(block.kind != "code" and _CONFLICT.search(block.body) for block in page.blocks):
+        raise PageError(f"{name} has git's conflict markers. Resolve the conflict")
+
+
+def page_policy(
+    loader: Loader, page: PageRef, translation: Version, target: bytes | None, *, links_only: bool = False
+) -> Policy:
+    """Return what the config and the run's options want of a page."""
+    scan = loader.scan
     config, conditions, redo = scan.site.config, scan.conditions, scan.options.redo
     languages, threshold = (config.source_language, scan.lang), config.validator.threshold
     resync, terms = scan.options.resync and not links_only, conditions.terms or Terms()
-    policy = Policy(languages, conditions.stamp, threshold, resync, terms, conditions.has_judge)
+    policy = Policy(
+        languages, conditions.stamp, threshold, resync, terms, conditions.has_judge,
+        check=lambda source, text: loader.checker.check(source, text),
+        suggests=config.only_suggests(scan.lang),
+        judges_adopted=not (translation.state or translation.base_is_stated),
+        leaves_out=lambda key: not notation_of(page.source) and key in loader.keys_left_out,
+    )  # fmt: skip
     if links_only or not redo or page.source not in scan.chosen:
         return policy
     merged = parse_translation(page, redo.merged.get(page.target))

@@ -45,6 +45,8 @@ def write_page(scan: Scan, images: Images, planned: PlannedPage, updated: PageUp
 
 def delete_page(scan: Scan, page: PageRef, peoples_text: str) -> PageResult:
     """Delete a translation and its state, and return a result that quotes `peoples_text`."""
+    if peoples_text and scan.site.config.only_suggests(scan.lang):
+        raise PageError(f"its source was deleted, and {page.target} holds a person's text. Delete it too")
     note = Note(
         "removed", "The source page was deleted. Its translation held a person's work.", 0, peoples_text
     )

@@ -1,19 +1,15 @@
 """What git remembers: the source that a translation was made from, and what changed since a date."""
 
-import re
-import time
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from git import Git, GitCommandError
 
 from para_bot.errors import UsageError
+from para_bot.site.dates import moment_of
 
-# Git also reads `release-1.2` as a date, so a single word must have one of these forms.
-_DATE_WORD = re.compile(
-    r"\d{4}[-/.]\d\d?[-/.]\d\d?(?:T.+)?|\d\d?[-/.]\d\d?[-/.]\d{4}|@?\d{9,10}|yesterday|midnight|noon"
-    r"|(?:\d+|last)[._-]?(?:second|minute|hour|day|week|month|year)s?(?:[._-]ago)?|(?:last[._-])?[a-z]+day",
-    re.IGNORECASE,
-)
+if TYPE_CHECKING:
+    from para_bot.site.upstream import Upstream
 
 
 def _git(root: Path) -> Git:
@@ -22,16 +18,59 @@ def _git(root: Path) -> Git:
     return git
 
 
-def source_when_translated(root: Path, source: str, target: str) -> bytes | None:
-    """Return the source as of the translation's last commit; None if the translation was edited since."""
-    git = _git(root)
-    try:
-        commit = git.log("-1", "--format=%H", "--follow", "--diff-filter=AM", "--", target)
-        if not commit or git.diff("--name-only", "HEAD", "--", target):
-            return None
-        return _blob(git, commit, source) or _blob(git, commit, _name_then(git, commit, source))
-    except GitCommandError:
-        return None  # no repository
+class Edition(NamedTuple):
+    """A translation as one commit left it."""
+
+    commit: str
+    path: str
+
+
+class PageHistory:
+    """The past of one page and its translation. `upstream` is the source's repository, if it is another."""
+
+    def __init__(self, root: Path, source: str, upstream: "Upstream | None") -> None:
+        self._root, self._git, self._source, self._upstream = root, _git(root), source, upstream
+
+    def editions(self, target: str, most: int) -> list[Edition]:
+        """Return the last commits that changed the translation, the oldest first; none without a repository."""
+        # A language's own repository may merge the source's commits, which change the same paths.
+        options = ("--first-parent",) if self._upstream else ()
+        listed = self._git.log(
+            f"-{most}", *options, "--format=%H", "--follow", "--diff-filter=AM", "--name-only", "--relative",
+            "-z", "--", target, with_exceptions=False,
+        )  # fmt: skip
+        words = [word.lstrip("\n") for word in listed.split("\0")[:-1]]
+        return list(map(Edition, words[::2], words[1::2]))[::-1]
+
+    def translation_in(self, edition: Edition) -> bytes | None:
+        return _blob(self._git, edition.commit, edition.path)
+
+    def source_beside(self, edition: Edition) -> bytes | None:
+        """Return the source as it was when a translation was committed."""
+        if self._upstream:
+            return self.source_at(self._upstream.revision_for(self._root, edition.commit))
+        return self._local_source(edition.commit)
+
+    def knows(self, revision: str) -> bool:
+        """Return whether the source's repository has a revision."""
+        return bool(self._upstream.resolve(revision) if self._upstream else _commit(self._git, revision))
+
+    def source_at(self, revision: str) -> bytes | None:
+        """Return the source at a revision of its repository, under whatever name; None if either is unknown."""
+        if self._upstream:
+            return self._upstream.source_at(revision, self._source)
+        commit = _commit(self._git, revision)
+        return self._local_source(commit) if commit else None
+
+    def last_commit(self) -> str:
+        """Return the newest commit that changed the source."""
+        if self._upstream:
+            return self._upstream.last_commit(self._source)
+        return str(self._git.rev_list("-1", "HEAD", "--", self._source, with_exceptions=False))
+
+    def _local_source(self, commit: str) -> bytes | None:
+        git = self._git
+        return _blob(git, commit, self._source) or _blob(git, commit, _name_then(git, commit, self._source))
 
 
 def _blob(git: Git, commit: str, path: str) -> bytes | None:
@@ -64,7 +103,7 @@ def changed_since(root: Path, since: str) -> set[str]:
         if commit := _commit(git, since):
             listed += git.diff(*names, commit, "--")
         else:
-            age = f"--max-age={_moment(git, since)}"
+            age = f"--max-age={moment_of(git, since)}"
             listed += git.log(*names, "--format=", "--diff-merges=first-parent", age)
             listed += git.diff(*names, "HEAD", "--")
     except GitCommandError:
@@ -77,18 +116,6 @@ def _commit(git: Git, revision: str) -> str:
         "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}", with_exceptions=False
     )
     return found
-
-
-def _moment(git: Git, date: str) -> int:
-    # Git reads a bare day as that day at the present time, and anything that it cannot read as now.
-    date += " 00:00" * bool(re.fullmatch(r"\d{4}-\d\d-\d\d", date))
-    moment = int(git.rev_parse(f"--since={date}").partition("=")[2])
-    if moment >= time.time() - 2 or not (" " in date or _DATE_WORD.fullmatch(date)):
-        raise UsageError(
-            f"`--since {date}` is neither a revision of this clone nor a date in the past."
-            ' Write it like HEAD~3, v1.2, 2026-12-01 or "24 hours ago".'
-        )
-    return moment
 
 
 def current_branch(root: Path) -> str:

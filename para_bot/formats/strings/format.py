@@ -9,7 +9,16 @@ from typing import ClassVar
 
 from para_bot.document.digest import digest
 from para_bot.document.encoding import Encoding
-from para_bot.document.format import ContentsItem, Embedded, Landmarks, Layout, MergedSample, Placement, Prose, Relink
+from para_bot.document.format import (
+    ContentsItem,
+    Embedded,
+    Landmarks,
+    Layout,
+    MergedSample,
+    Placement,
+    Prose,
+    Relink,
+)
 from para_bot.document.page import Block, Frame, Page, Unit
 from para_bot.document.phrase import Phrase
 from para_bot.formats.strings.encoding import decode_strings, split_line

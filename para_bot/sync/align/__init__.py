@@ -6,6 +6,7 @@ from dataclasses import replace
 from para_bot.document.format import Format
 from para_bot.document.page import Page
 from para_bot.results import Note
+from para_bot.similarity import is_touch_up
 from para_bot.state.model import UnitRecord
 from para_bot.sync.align.copies import without_copies
 from para_bot.sync.align.definitions import with_definitions_for_new_text
@@ -90,10 +91,16 @@ def _old_rows(source: Page, version: Version, fmt: Format, length_ratio: float) 
     rows = adopt(version.base or source, version.page, fmt, length_ratio)
     if not version.at_base:
         return rows
-    unedited = set(map(fmt.fingerprint, version.at_base.blocks))
+    reworded = reworded_blocks(version.page, version.at_base)
     return [
-        replace(row, edited=True)
-        if isinstance(row, Matched) and not unedited.issuperset(map(fmt.fingerprint, row.target))
-        else row
+        replace(row, edited=True) if isinstance(row, Matched) and row.target[0].line in reworded else row
         for row in rows
     ]
+
+
+def reworded_blocks(page: Page, other: Page) -> set[int]:
+    """Return the lines of the blocks that `other` does not have, not even with other spelling or markup."""
+    keys, own_keys = ({block.key for block in each.blocks} for each in (other, page))
+    rest = [block.wording for block in other.blocks if block.units and block.key not in own_keys]
+    changed = (block for block in page.blocks if block.key not in keys)
+    return {x.line for x in changed if not (x.units and any(is_touch_up(x.wording, text) for text in rest))}

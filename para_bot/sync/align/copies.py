@@ -62,7 +62,7 @@ def _pasted(rows: Sequence[Row], layout: Layout) -> list[Matched]:
     pasted = []
     for row in _prose(rows):
         was_translated = all(record.status == "done" and record.text for record in row.records)
-        differed = not row.records or was_translated and row.records[0].text != row.target[0].units[0].plain
+        differed = not row.records or (was_translated and row.records[0].text != row.target[0].units[0].plain)
         if row.edited and differed and _is_copy(row) and (not row.records or _needs_words(row.old, layout)):
             pasted.append(row)
     return pasted

@@ -60,7 +60,9 @@ class Doubts:
 
     def _withheld(self, passage: list[Row]) -> list[Row]:
         rivals = self._rivals(passage)
-        sources = [row.new for row in passage if row.new and (isinstance(row, Untranslated) or is_unsure(row))]
+        sources = [
+            row.new for row in passage if row.new and (isinstance(row, Untranslated) or is_unsure(row))
+        ]
         in_doubt = self._may_translate(sources, [row for row in rivals if self._is_fresh(row)])
         rows: list[Row] = []
         for row in passage:

@@ -2,9 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
-from itertools import pairwise
 
 from para_bot.document.format import Format, Layout
 from para_bot.document.page import Block, Page

@@ -92,6 +92,7 @@ class Version:
     state: PageState | None = None
     base: Page | None = None
     at_base: Page | None = None  # the translation as it was then, if people have edited it since
+    base_is_stated: bool = False  # by people; git's history only shows how new the base can be at most
 
 
 class Question(NamedTuple):

@@ -8,14 +8,11 @@ from para_bot.document.page import Block, Page
 from para_bot.sequences import longest_in_order, match
 from para_bot.similarity import ALIKE, RELATED, likeness
 from para_bot.state.model import UnitRecord
-from para_bot.sync.align.definitions import with_needed_definitions
-from para_bot.sync.align.updates import with_peoples_updates
-from para_bot.tags import strip_tags
 from para_bot.sync.align.containers import snap_container_edges
+from para_bot.sync.align.definitions import with_needed_definitions
 from para_bot.sync.align.model import (
     Added,
     Arrangement,
-    Joined,
     Matched,
     OldRow,
     Omitted,
@@ -25,6 +22,8 @@ from para_bot.sync.align.model import (
     with_joined,
 )
 from para_bot.sync.align.order import in_translation_order, keys_on_top
+from para_bot.sync.align.updates import with_peoples_updates
+from para_bot.tags import strip_tags
 
 _PROSE = ("paragraph", "heading")  # one may become the other
 _SAME_PLACE_BONUS = 0.35  # more than `RELATED`, so that such blocks pair with no word in common
@@ -52,7 +51,9 @@ def advance(
         elif addition := orphans.setdefault(row, _as_addition(row, keep_removed=keep_removed)):
             rows.append(addition)
     rows = with_peoples_updates(in_translation_order(rows, unmoved, source, fmt), fmt, length_ratio)
-    unwanted = [each for row, each in orphans.items() if each and not keep_removed and _was_only_corrected(row)]
+    unwanted = [
+        each for row, each in orphans.items() if each and not keep_removed and _was_only_corrected(row)
+    ]
     dropped = {*unwanted, *_misplaced_additions([row for row in rows if row not in unwanted], fmt.layout)}
     staying = [row for row in rows if row not in dropped]
     lines = {block.line for row in staying for block in row.target}

@@ -113,7 +113,9 @@ def _weight(pairs: list[Matched], fmt: Format, length_ratio: float) -> float | N
 def _place_of(row: Row, rows: list[Row]) -> int:
     """Return the index among `rows` for an older addition or omission, going by the lines of its side."""
     if row.target:
-        before = (n for n, each in enumerate(rows) if each.target and each.target[0].line < row.target[0].line)
+        before = (
+            n for n, each in enumerate(rows) if each.target and each.target[0].line < row.target[0].line
+        )
     else:
         line = sources_of(row)[0].line
         before = (n for n, each in enumerate(rows) if each.new and each.new.line < line)

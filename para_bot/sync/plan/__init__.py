@@ -3,13 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from msgspec import structs
+
 from para_bot.document.format import ContentsItem, Format, Layout
 from para_bot.document.page import Page
-from para_bot.sync.align.model import Alignment
+from para_bot.sync.align.model import Alignment, Omitted, Row, Untranslated, translation_of
 from para_bot.sync.plan.blocks import plan_row
 from para_bot.sync.plan.memory import Memory
 from para_bot.sync.plan.model import BlockPlan, PagePlan, Policy
-from para_bot.sync.plan.notes import adoption_notes
+from para_bot.sync.plan.notes import addition_notes, adoption_notes
 from para_bot.sync.plan.sentence_memory import SentenceMemory
 from para_bot.sync.plan.units import UnitPlanner, known_senses, outdated_translations
 
@@ -22,13 +24,28 @@ def plan(alignment: Alignment, fmt: Format, policy: Policy, memory: Memory) -> P
     outdated = outdated_translations((*alignment.removed, *alignment.rows), policy.terms)
     sentences = SentenceMemory(outdated, policy.languages)
     planner = UnitPlanner(fmt.prose, policy, memory, sentences, known_senses(alignment.rows))
-    blocks = [block for row in alignment.rows for block in plan_row(row, fmt, planner)]
-    blocks = _fitted(blocks, fmt.layout)
-    if not alignment.has_state:
-        blocks = [block.with_notes(*adoption_notes(block.row)) for block in blocks]
+    blocks = [plan_row(_without_unwanted_key(row, policy), fmt, planner) for row in alignment.rows]
+    blocks = list(map(_only_recorded, blocks)) if policy.only_records else _fitted(blocks, fmt.layout)
+    notes = addition_notes if alignment.has_state else adoption_notes
+    blocks = [block.with_notes(*notes(block.row)) for block in blocks]
     contents = _contents(blocks, alignment.source, fmt)
     pages = alignment.source, alignment.target
     return PagePlan(*pages, fmt, policy, tuple(blocks), contents, alignment.notes, alignment.removed)
+
+
+def _without_unwanted_key(row: Row, policy: Policy) -> Row:
+    """Return the row, omitted if it would bring in a key of front matter that the team leaves out."""
+    is_key = isinstance(row, Untranslated) and row.new.is_keyed and not row.new.role
+    return Omitted(row.new, row.new) if row.new and is_key and policy.leaves_out(row.new.name) else row
+
+
+def _only_recorded(block: BlockPlan) -> BlockPlan:
+    """Return the plan with the translation's text as it is, and with what would be written still to do."""
+    if not isinstance(block.row, Untranslated) and not any(unit.revision for unit in block.units):
+        return block
+    held = tuple(structs.replace(unit.record, status="todo", text="") for unit in block.units)
+    frame = (translation_of(block.row),) if block.row.target else ()
+    return BlockPlan(block.row, frame, by_person=block.by_person, held=held)
 
 
 def _fitted(blocks: Sequence[BlockPlan], layout: Layout) -> list[BlockPlan]:

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from msgspec import structs
-
 from para_bot.document.digest import digest
 from para_bot.document.format import Format, Layout
 from para_bot.document.page import Block, Unit, text_of
@@ -14,60 +12,88 @@ from para_bot.state.model import UnitRecord
 from para_bot.sync.align.model import Added, Matched, Omitted, Row, Untranslated, sources_of, translation_of
 from para_bot.sync.plan.model import BlockPlan, UnitPlan
 from para_bot.sync.plan.notes import finished_by_edit, quoting
+from para_bot.sync.plan.stale import addition, stale_block, stale_unit
 from para_bot.sync.plan.units import CurrentUnit, UnitPlanner
 
 _OVERWRITTEN = "The source changed under a person's text."
 _STAYS_OUT = "The source changed in a block that a person left out of the translation. It stays out."
-_UNSURE = "The source changed, but it is not certain that this text translates it, so it was kept."
+_OTHER_SHAPE = "The source changed, and this text is built in another way, so it could not be revised."
+_NOT_UPDATED = "A person changed this along with its source, so it stays, but it lacks the source's change."
+_BOTH_CHANGED = "A person changed this along with its source, and in another way. It stays."
+_WITHHELD = (
+    "This was not inserted, since a text in its place may translate it already."
+    " To have it translated, paste it into the page."
+)
 
 
-def plan_row(row: Row, fmt: Format, planner: UnitPlanner) -> list[BlockPlan]:
-    """Return the plan for a row's block; two, if a doubtful translation stays beside a new one."""
+def plan_row(row: Row, fmt: Format, planner: UnitPlanner) -> BlockPlan:
+    """Return the plan for a row's block."""
     match row:
         case Added():
-            planned = [_kept_whole(row, by_person=True)]
+            planned = addition(row)
         case Untranslated():
-            planned = [_from_source(row, row.new, planner)]
+            planned = _from_source(row, row.new, planner)
         case Omitted():
-            notes = (quoting("kept", _STAYS_OUT, row),) if row.old.key != row.new.key else ()
-            planned = [BlockPlan(row, (), by_person=True, held=_done(row.new), notes=notes)]
+            planned = _omitted(row, planner)
         case Matched() if row.joined:
-            planned = [_joined(row, planner)]
+            planned = _joined(row, planner)
         case Matched():
             assert row.new  # else it was removed
             planned = _matched(row, row.new, fmt, planner)
-    return [planned[0].with_notes(*finished_by_edit(row, planned[0])), *planned[1:]]
+            if row.misfit and not any(unit.segments for unit in planned.units):
+                planned = replace(
+                    planned, units=tuple(stale_unit(unit, row.misfit) for unit in planned.units)
+                )
+    return planned.with_notes(*finished_by_edit(row, planned))
 
 
-def _matched(row: Matched, new: Block, fmt: Format, planner: UnitPlanner) -> list[BlockPlan]:
-    """Return the plans for a block that has a translation.
+def _omitted(row: Omitted, planner: UnitPlanner) -> BlockPlan:
+    if row.unsure and planner.policy.redo(row, UnitRecord("", status="todo")):
+        return _from_source(Untranslated(row.new), row.new, planner)
+    planned = BlockPlan(row, (), by_person=True, held=_done(row.new))
+    if row.unsure:
+        is_news = row.edited and (row.new.units or row.new.kind == "code")
+        return planned.with_notes(quoting("unmatched", _WITHHELD, row)) if is_news else planned
+    return planned.with_notes(quoting("kept", _STAYS_OUT, row)) if row.old.key != row.new.key else planned
+
+
+def _matched(row: Matched, new: Block, fmt: Format, planner: UnitPlanner) -> BlockPlan:
+    """Return the plan for a block that has a translation.
 
     It is revised unit by unit where the units correspond. Otherwise the bot's outdated text is translated
     afresh, and a person's is kept.
     """
+    layout, policy = fmt.layout, planner.policy
     if not new.units:
-        return [_without_prose(row, new, fmt)]
-    redo = planner.policy.redo(row, UnitRecord(""))  # a blank record asks about the row as a whole
-    target = fmt.layout.fold_own_units(_as_one(row.target), row.old)
-    if len(target.units) == len(row.old.units):
-        planned = _unit_by_unit(row, new, target, fmt.layout, planner)
-        # A guess is good enough to keep or patch a person's text, but not to have it rewritten.
-        if row.certain or redo or not any(unit.segments for unit in planned.units):
-            return [planned]
-    changed = _source_changed(row.old, new, fmt.layout)
+        return _without_prose(row, new, fmt, suggests=policy.suggests)
+    whole, changed = _as_one(row.target), _source_changed(row.old, new, layout)
+    if row.edited and layout.has_same_places(new, whole) and not layout.has_same_places(row.old, whole):
+        # A person has given it the new source's columns already.
+        return _matched(replace(row, old=new, records=()), new, fmt, planner)
+    target = layout.fold_own_units(whole, row.old)
+    if layout.has_same_places(row.old, target) and not (changed and _needs_markdown(row.old, new, target)):
+        planned = _unit_by_unit(row, new, target, layout, planner)
+        return stale_block(row, new) if planned.notes and policy.suggests else planned
+    redo = policy.redo(row, UnitRecord(""))  # a blank record asks about the row as a whole
     unfinished = not row.edited and any(record.status != "done" for record in row.records)
     is_copy = not row.old.units and translation_of(row).split() == row.old.body.split()
     # An adopted key with no value was never translated. One that a person emptied later has records.
-    is_blank = target.is_keyed and not (row.records or target.units or fmt.layout.frame_words(target.frame))
+    is_blank = target.is_keyed and not (row.records or target.units or layout.frame_words(target.frame))
     if redo or is_copy or is_blank or (not row.by_person and (changed or unfinished)):
         planned = _from_source(row, new, planner)
         if row.by_person and row.old.units and not is_blank:
-            return [planned.with_notes(quoting("replaced", "A person's text was translated again.", row))]
-        return [planned]
+            return planned.with_notes(quoting("replaced", "A person's text was translated again.", row))
+        return planned
     if changed:
-        return _in_doubt(row, new, planner)
+        return stale_block(row, new, reason=_OTHER_SHAPE)
     records_hold = len(row.records) == len(new.units) and not row.edited
-    return [_kept_whole(row, row.records if records_hold else _done(new), by_person=row.by_person)]
+    return _kept_whole(row, row.records if records_hold else _done(new), by_person=row.by_person)
+
+
+def _needs_markdown(old: Block, new: Block, target: Block) -> bool:
+    """Return whether a person wrote a block as an HTML element, in which its new markup would not work."""
+    has_markup = old.frame != new.frame or any(unit.phrase.tags for unit in new.units)
+    return target.kind == "html" != old.kind and has_markup
 
 
 def _kept_whole(row: Row, held: tuple[UnitRecord, ...] = (), *, by_person: bool) -> BlockPlan:
@@ -80,21 +106,30 @@ def _from_source(row: Row, new: Block, planner: UnitPlanner) -> BlockPlan:
     return BlockPlan(row, new.frame, tuple(map(planner.new_unit, new.units)))
 
 
-def _without_prose(row: Matched, new: Block, fmt: Format) -> BlockPlan:
+def _without_prose(row: Matched, new: Block, fmt: Format, *, suggests: bool) -> BlockPlan:
     """Return the plan for a block with nothing to translate, in which a person may still have written."""
     old, text = row.old, translation_of(row)
+    held = () if row.edited else tuple(record for record in row.records if record.status == "stale")
     if not old.units and (same := fmt.layout.reindent(old, new, text)) is not None:
-        return BlockPlan(row, (same,), by_person=row.by_person)
-    # A sample or a key's value is a whole: half of the source's and half of a person's is neither.
-    can_merge = old.kind == new.kind == row.target[0].kind and new.kind != "code" and not new.is_keyed
-    if can_merge and not old.units and len(row.target) == 1:
+        return BlockPlan(row, (same,), by_person=row.by_person, held=held)
+    written = [fmt.fingerprint(block) for block in row.target]
+    is_own = row.by_person and written not in ([fmt.fingerprint(old)], [fmt.fingerprint(new)])
+    can_merge = old.kind == new.kind == row.target[0].kind and not old.units and len(row.target) == 1
+    frame, lost = new.frame, is_own
+    if can_merge and new.kind == "code" and is_own:
+        merged = fmt.layout.merge_sample(old, new, row.target[0])
+        if row.edited and merged.was_current:
+            return _kept_whole(row, by_person=True)
+        frame, lost = (merged.text,), merged.lost
+    elif can_merge and new.kind != "code" and not new.is_keyed:  # a key's value is a whole
         frame, lost = fmt.layout.merge_frame(old, new, replace(row.target[0], frame=(text,)))
-    else:
-        written = [fmt.fingerprint(block) for block in row.target]
-        frame = new.frame
-        lost = row.by_person and written not in ([fmt.fingerprint(old)], [fmt.fingerprint(new)])
+    if lost and row.edited and new.kind != "code":
+        return _kept_whole(row, by_person=True).with_notes(quoting("kept", _BOTH_CHANGED, row))
+    if lost and (row.edited or suggests):
+        return stale_block(row, new, reason=_NOT_UPDATED if row.edited else "", proposal=frame[0])
     notes = (quoting("replaced", _OVERWRITTEN, row),) if lost else ()
-    return BlockPlan(row, frame, by_person=row.by_person and frame != new.frame, notes=notes)
+    by_person = row.by_person and frame != new.frame
+    return BlockPlan(row, frame, by_person=by_person, held=held if by_person else (), notes=notes)
 
 
 def _unit_by_unit(row: Matched, new: Block, target: Block, layout: Layout, planner: UnitPlanner) -> BlockPlan:
@@ -116,7 +151,9 @@ def _unit_by_unit(row: Matched, new: Block, target: Block, layout: Layout, plann
 def _continued(unit: Unit, current: CurrentUnit, planner: UnitPlanner, *, moved: bool) -> UnitPlan:
     """Return the plan for the source's `unit`, in the place of its `current` translation."""
     own = current.unit
-    if own.setting != unit.setting:  # it becomes another kind of block, such as a heading
+    if own.setting == "html" != current.row.old.kind:  # a person made it an element, as for its direction
+        unit = replace(unit, setting=own.setting, context=own.context)
+    elif own.setting != unit.setting:  # it becomes another kind of block, such as a heading
         phrase = own.phrase.with_text(own.plain)
         own = replace(own, phrase=phrase, raw=phrase.unmasked().replace("\n", " "))
         current = replace(current, unit=own)
@@ -136,21 +173,6 @@ def _joined(row: Matched, planner: UnitPlanner) -> BlockPlan:
     unit = planner.prose.place(replace(units[0], phrase=new, raw=new.unmasked()), own, moved=False)
     planned = planner.existing_unit(unit, CurrentUnit(row, old, own), own.raw)
     return BlockPlan(row, target.frame, (planned,), by_person=True)
-
-
-def _in_doubt(row: Matched, new: Block, planner: UnitPlanner) -> list[BlockPlan]:
-    """Return the plans that keep a person's text whose source changed, where it cannot be revised safely."""
-    if new.is_paragraph:
-        note = quoting("kept", f"{_UNSURE} The new translation follows it.", row)
-        addition = _kept_whole(Added(row.target), by_person=True).with_notes(note)
-        return [addition, _from_source(Untranslated(new), new, planner)]
-    # Two headings or table rows in place of one would be wrong, so this one waits for a person.
-    bases = dict(enumerate(unit.phrase for unit in row.old.units))
-    held = [
-        structs.replace(record, status="pending", base=bases.get(n)) for n, record in enumerate(_done(new))
-    ]
-    note = quoting("kept", f"{_UNSURE} It is pending until someone edits it.", row)
-    return [_kept_whole(row, tuple(held), by_person=row.by_person).with_notes(note)]
 
 
 def _source_changed(old: Block, new: Block, layout: Layout) -> bool:

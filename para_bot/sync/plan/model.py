@@ -2,15 +2,24 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from para_bot.document.format import ContentsItem, Format, Placement
 from para_bot.document.page import Frame, Page, Unit
 from para_bot.document.phrase import Phrase
 from para_bot.quality.glossary import Terms
-from para_bot.results import Finding, Note
+from para_bot.results import Change, Finding, Note
 from para_bot.state.model import UnitRecord
 from para_bot.sync.align.model import Row
 from para_bot.sync.plan.segments import Revision, Segment
+
+
+class Pin(NamedTuple):
+    """The source's commit that a translation's front matter names, and the one that it should name."""
+
+    key: str  # at the top level
+    commit: str
+    newest: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +34,12 @@ class Policy:
     has_judge: bool = False  # one is on, and has not failed its calibration
     # Whether to translate a unit of a row again although its source is the same.
     redo: Callable[[Row, UnitRecord], bool] = lambda _row, _record: False
+    check: Callable[[str, str], tuple[Finding, ...]] = lambda _source, _translation: ()  # the rules
+    suggests: bool = False  # a person's text is never changed; a revision of it is only proposed
+    only_records: bool = False  # nothing is changed at all
+    judges_adopted: bool = False  # nothing but a judge can tell if an adopted text is outdated
+    leaves_out: Callable[[str], bool] = lambda _key: False  # whether the team drops a key of front matter
+    pin: Pin | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -49,6 +64,8 @@ class UnitPlan:
     rejected: str = ""  # a translation that is up to date, but is to be redone
     findings: tuple[Finding, ...] = ()
     unjudged: Unjudged | None = None  # set if the text stays, but the judge is to read it
+    only_proposed: bool = False  # the revision goes to the reviewer, and the unit becomes stale
+    misfit: str = ""  # why the unit has just become stale, if its source's change does not say
 
     @property
     def segments(self) -> list[Segment]:
@@ -71,6 +88,7 @@ class BlockPlan:
     by_person: bool = False  # whether the frame holds a person's work
     held: tuple[UnitRecord, ...] = ()  # the records of a block that is kept whole, and so has no `units`
     notes: tuple[Note, ...] = ()
+    change: Change | None = None  # of a block that is kept whole, and has just become stale
 
     def with_notes(self, *notes: Note) -> "BlockPlan":
         return replace(self, notes=self.notes + notes) if notes else self

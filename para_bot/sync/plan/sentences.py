@@ -1,7 +1,7 @@
 """Changes a translation no more than its changed source needs: tags are patched, and sentences kept."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
@@ -19,17 +19,24 @@ from para_bot.tags import strip_tags
 _GONE_TAGS = 2 * OWN_TAGS  # tags that only the old source has are numbered from here
 _NUMBER = re.compile(r"(?<![0-9])(?<!<[xabig])(?<!</[abig])[0-9]+")  # other than a tag's
 _WORDS = re.compile(r"[^\W\d_]+(?:['’ -][^\W\d_]+)*")
+_PUNCTUATION = re.compile(r"""[;!?…"'‘’“”«»()。，、：；！？]|[.,:–—-]++(?!\d)""")
 
 _Step = tuple[str, int, int, int, int]  # as `SequenceMatcher.get_opcodes` gives it
 
 
-def revise(old: Phrase, new: Phrase, current: Phrase, languages: tuple[str, str], prose: Prose) -> Revision:
-    """Return the smallest revision that makes `current`, a translation of `old`, translate `new`."""
+def revise(
+    old: Phrase, new: Phrase, current: Phrase, languages: tuple[str, str], prose: Prose, *, by_person: bool
+) -> Revision:
+    """Return the smallest revision that makes `current`, a translation of `old`, translate `new`.
+
+    A sentence `by_person` stays if its source changed only in punctuation or case.
+    """
+    shape = _words if by_person else _shape
     current = _with_bare_code(_with_own_links(in_source_tags(current, old), old, new), old, new)
-    was, now, translated = _sentences(old, new, current, languages)
+    was, now, translated = _sentences(old, new, current, languages, shape)
     if len(was) == len(now):
         was = list(map(_as_renumbered, was, now, translated))
-    matcher = SequenceMatcher(None, list(map(_shape, was)), list(map(_shape, now)), autojunk=False)
+    matcher = SequenceMatcher(None, list(map(shape, was)), list(map(shape, now)), autojunk=False)
     steps = matcher.get_opcodes()
     staying = _staying_tags(old, new, was, now, steps)
     gone = {name: f"{name[0]}{_GONE_TAGS + n}" for n, name in enumerate(old.tags) if name not in staying}
@@ -60,26 +67,26 @@ def revise(old: Phrase, new: Phrase, current: Phrase, languages: tuple[str, str]
 
 
 def _sentences(
-    old: Phrase, new: Phrase, current: Phrase, languages: tuple[str, str]
+    old: Phrase, new: Phrase, current: Phrase, languages: tuple[str, str], shape: Callable[[str], str]
 ) -> tuple[list[str], list[str], list[str]]:
     """Return the old source, the new source and the translation, each cut into sentences.
 
     The old source and the translation have equally many, in pairs. Where they cannot be paired safely,
     each stays whole.
     """
-    if _shape(old.text) == _shape(new.text):
+    if shape(old.text) == shape(new.text):
         return [old.text], [new.text], [current.text]
     now = split_sentences(new.text, languages[0])
     if pairs := paired_sentences(old, current, languages):
         return [source for source, _ in pairs], now, [translation for _, translation in pairs]
     # Sentences added before or after the old ones need no pairing, unless a person has added them too.
     if len(split_sentences(current.text, languages[1])) != len(now):
-        was = list(map(_shape, split_sentences(old.text, languages[0])))
-        shapes = list(map(_shape, now))
+        was = list(map(shape, split_sentences(old.text, languages[0])))
+        shapes = list(map(shape, now))
         for start in range(len(now) - len(was) + 1):
             stop = start + len(was)
             whole = "".join(now[start:stop])
-            if shapes[start:stop] == was and _shape(whole) == _shape(old.text):
+            if shapes[start:stop] == was and shape(whole) == shape(old.text):
                 return [old.text], [*now[:start], whole, *now[stop:]], [current.text]
     return [old.text], [new.text], [current.text]
 
@@ -87,6 +94,11 @@ def _sentences(
 def _shape(sentence: str) -> str:
     """Return a sentence without its line breaks and its tags' numbers."""
     return re.sub(r"(</?[xabig])\d+", r"\1", unwrap(sentence)).strip()
+
+
+def _words(sentence: str) -> str:
+    """Return a sentence's shape without its case and punctuation. Signs in and before numbers count."""
+    return "".join(_PUNCTUATION.sub("", _shape(sentence)).casefold().split())
 
 
 def _as_renumbered(was: str, now: str, translated: str) -> str:

@@ -20,6 +20,8 @@ from para_bot.sync.plan.model import Policy, UnitPlan, Unjudged
 from para_bot.sync.plan.segments import Revision, afresh
 from para_bot.sync.plan.sentence_memory import Passage, SentenceMemory
 from para_bot.sync.plan.sentences import revise
+from para_bot.sync.plan.stale import stale_unit
+from para_bot.sync.plan.updates import misfit_of_update, spares
 from para_bot.tags import strip_tags
 
 
@@ -32,11 +34,28 @@ class CurrentUnit:
     unit: Unit
     index: int = 0  # among its block's units, of which two may have the same source
 
+    @property
+    def recorded(self) -> UnitRecord | None:
+        """Its record in the state."""
+        records, key = self.row.records, digest(self.old.plain)
+        return next((record for record in (*records[self.index :], *records) if record.key == key), None)
+
+    @property
+    def earlier_wording(self) -> str:
+        """What it said when the state was written, if that is known; for a cell, perhaps its whole row."""
+        recorded = self.recorded
+        return (recorded.text if recorded else "") or self.row.excerpt
+
+    @property
+    def is_reworded(self) -> bool:
+        """Whether a person has changed its words since, and not only its markup or another cell."""
+        earlier, now = strip_tags(self.earlier_wording).split(), strip_tags(self.unit.plain).split()
+        is_same = " ".join(now) in " ".join(earlier) if len(self.row.old.units) > 1 else earlier == now
+        return self.row.edited and not is_same
+
     def record(self) -> UnitRecord | None:
         """Return its record, updated for people's edits; None if it was never translated or tried."""
-        row, phrase, key = self.row, self.unit.phrase, digest(self.old.plain)
-        own_first = (*row.records[self.index :], *row.records)
-        recorded = next((record for record in own_first if record.key == key), None)
+        row, phrase, recorded = self.row, self.unit.phrase, self.recorded
         is_source = phrase.key == self.old.key
         if not recorded:
             if is_source and not row.by_person:
@@ -44,7 +63,7 @@ class CurrentUnit:
             return record_of(self.old, None if is_source else phrase)
         if not row.edited:
             return recorded
-        if recorded.base:
+        if recorded.base or recorded.status == "stale":
             another_cell_was_edited = len(row.records) > 1 and strip_tags(phrase.text) in row.excerpt
             still_waits = recorded.status == "todo" or another_cell_was_edited
         else:
@@ -76,7 +95,7 @@ class UnitPlanner:
         if not record:
             return self.new_unit(unit)
         policy, row, new = self.policy, current.row, unit.phrase
-        base = record.base or (current.old if record.status == "done" else None)
+        base = record.base or (current.old if record.status in ("done", "stale") else None)
         by_person = bool(base) and row.by_person
         kept = UnitPlan(
             unit,
@@ -95,6 +114,9 @@ class UnitPlanner:
         failed_like_this = record.status == "pending" and record.stamp == policy.stamp
         if failed_like_this and current.old.key == new.key and not policy.resync:
             return kept
+        is_proposed = not record.base or self._only_proposes(row)
+        if record.status == "stale" and current.old.key == new.key and is_proposed:
+            return kept
         if not base:
             return self._translated(kept)
         if base.key != new.key or record.status != "done" or current.unit.setting != unit.setting:
@@ -105,7 +127,10 @@ class UnitPlanner:
 
     def _for_judge(self, unit: Unit, current: CurrentUnit, record: UnitRecord) -> Unjudged | None:
         """Return a current translation for the judge, if a run left it unread or a resync wants it read."""
-        wanted = self.policy.resync and not record.judged and not current.row.by_person
+        row, policy = current.row, self.policy
+        wanted = policy.resync and not record.judged and not row.by_person
+        is_adopted = row.by_person and not current.recorded and current.unit.plain != unit.plain
+        wanted |= is_adopted and bool(policy.judges_adopted or row.edited or row.misfit or not row.certain)
         if not (self.policy.has_judge and (record.awaits_judge or wanted)):
             return None
         return Unjudged(unit.phrase, in_source_tags(current.unit.phrase, unit.phrase).plain)
@@ -119,12 +144,39 @@ class UnitPlanner:
     def _revised(self, planned: UnitPlan, base: Phrase, current: CurrentUnit) -> UnitPlan:
         """Return the plan to bring the `current` translation of `base` up to date."""
         by_person, unit = current.row.by_person, planned.unit
-        revision = revise(base, unit.phrase, current.unit.phrase, self.policy.languages, self.prose)
+        languages, own = self.policy.languages, current.unit.phrase
+        revision = revise(base, unit.phrase, own, languages, self.prose, by_person=by_person)
+        rewords = bool(revision.segments or revision.dropped)
+        if (
+            rewords
+            and current.is_reworded
+            and not spares(revision, current.earlier_wording, own, languages[1])
+        ):
+            return self._as_update(planned, base, current)
         if revision.unpatched and not by_person:
             revision = afresh(unit, self.prose)  # a formatter respelt the link that changed
         use_memory = revision.segments and not (by_person and _builds_on_current(revision))
         remembered = self._from_memory(planned) if use_memory else None
-        return self._with_known_sentences(remembered or replace(planned, revision=revision))
+        revised = self._with_known_sentences(remembered or replace(planned, revision=revision))
+        if by_person and self._only_proposes(current.row):
+            # A guess is good enough to patch a person's text, and a link's target is no part of their words.
+            rewords |= self.policy.suggests and _shown(revision.phrase(lambda each: each.text)) != _shown(own)
+            return replace(revised, only_proposed=rewords)
+        return revised
+
+    def _only_proposes(self, row: Matched) -> bool:
+        return row.by_person and (self.policy.suggests or not row.certain)
+
+    def _as_update(self, planned: UnitPlan, base: Phrase, current: CurrentUnit) -> UnitPlan:
+        """Return the plan for a text that a person changed along with its source: it stays, and is checked."""
+        unit, own = planned.unit, current.unit.phrase
+        record = _under_terms(record_of(unit.phrase, own), self.policy.terms.find(unit.plain))
+        updated = replace(planned, record=record)
+        pair = self.prose.compare(unit, unit.phrase, own)
+        if misfit := misfit_of_update(base, pair, current.earlier_wording, own, self.policy.check):
+            return stale_unit(updated, misfit)
+        unjudged = Unjudged(unit.phrase, in_source_tags(own, unit.phrase).plain)
+        return replace(updated, unjudged=unjudged if self.policy.has_judge else None)
 
     def _from_memory(self, planned: UnitPlan) -> UnitPlan | None:
         """Return the plan to reuse the translation of an identical unit, if there is one that fits."""
@@ -186,6 +238,11 @@ def _rated_like(record: UnitRecord, origins: Sequence[UnitRecord]) -> UnitRecord
         judged=all(origin.judged for origin in origins),
         in_doubt=any(origin.in_doubt for origin in origins),
     )
+
+
+def _shown(phrase: Phrase) -> tuple[list[str], list[str]]:
+    """Return the words and the code that a reader sees of a phrase."""
+    return strip_tags(phrase.plain).split(), sorted(phrase.code.values())
 
 
 def _builds_on_current(revision: Revision) -> bool:

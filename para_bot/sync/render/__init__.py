@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from para_bot.results import Change, Flagged, Note, Totals, Tried
 from para_bot.state.model import BlockRecord
 from para_bot.sync.plan.model import PagePlan
+from para_bot.sync.render.bookkeeping import with_bookkeeping
 from para_bot.sync.render.changes import changes
 from para_bot.sync.render.page import assemble
 from para_bot.sync.render.record import block_records, unit_totals
@@ -42,6 +43,8 @@ def render(plan: PagePlan, answers: Answers) -> PageUpdate:
     """
     text, blocks = assemble(plan, answers)
     totals, tried = unit_totals(blocks, plan.policy)
+    if (kept_up := with_bookkeeping(plan, blocks, totals)) is not plan:
+        text, blocks = assemble(kept_up, answers)
     flagged, notes = remarks(blocks)
     written = [unit for block in blocks if block.is_shown for unit in block.units if unit.written]
     return PageUpdate(

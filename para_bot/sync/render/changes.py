@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec import structs
+
+from para_bot.document.page import splice
 from para_bot.results import Change
-from para_bot.sync.align.model import Matched, Untranslated, translation_of
+from para_bot.sync.align.model import Matched, Untranslated, is_outdated, translation_of
 from para_bot.sync.plan.model import PagePlan
 from para_bot.sync.render.page import RenderedBlock
 
@@ -20,9 +23,19 @@ def changes(plan: PagePlan, blocks: Sequence[RenderedBlock]) -> tuple[Change, ..
 
 
 def _in_block(block: RenderedBlock) -> Iterator[Change]:
+    first, last = block.parsed[0].line, block.parsed[-1].last_line
+    if change := block.plan.change:
+        yield structs.replace(change, line=first, last_line=last)
+    suggestion = splice(block.frame, [unit.proposal or unit.text for unit in block.units]).removesuffix("\n")
     for line, unit in block.units_with_lines():
         planned, base = unit.plan, unit.plan.base
-        if base and base.key != planned.unit.phrase.key and unit.was_tried:
-            yield Change(line, base.unmasked(), planned.unit.raw, unit.text)
-        elif not base and (unit.written or isinstance(block.plan.row, Untranslated)):
-            yield Change(line, "", planned.unit.raw, unit.text)
+        if not base:
+            if unit.written or isinstance(block.plan.row, Untranslated):
+                yield Change(line, "", planned.unit.raw, unit.text)
+        elif base.key != planned.unit.phrase.key and (unit.was_tried or is_outdated(block.plan.row)):
+            change = Change(line, base.unmasked(), planned.unit.raw, unit.text, unit.record.status == "stale")
+            if unit.proposal:
+                lines = {"line": first, "last_line": last}
+                change = structs.replace(change, proposal=unit.proposal, suggestion=suggestion, **lines)
+            if unit.record.status != "todo":
+                yield change

@@ -144,7 +144,11 @@ def _is_sound(block: RenderedBlock, layout: Layout) -> bool:
         return kinds == [old.kind for old in row.target]
     if len(row.target) > 1 or joined_of(row):
         return set(kinds) == {row.new.kind}
-    if kinds != [row.new.kind] or block.parsed[0].name != row.new.name:
+    keeps_kind = row.old and row.old.kind == row.new.kind and row.target and row.target[0].kind == "html"
+    if (
+        kinds not in ([row.new.kind], ["html"] if keeps_kind else None)
+        or block.parsed[0].name != row.new.name
+    ):
         return False
     return layout.keeps_frame(block.placement, block.parsed[0])
 

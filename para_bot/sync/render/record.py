@@ -9,7 +9,7 @@ from para_bot.document.format import Format
 from para_bot.document.page import Block, Unit
 from para_bot.results import Totals, Tried
 from para_bot.state.model import BlockRecord, Pairing, UnitRecord
-from para_bot.sync.align.model import Omitted, is_guess, sources_of
+from para_bot.sync.align.model import Omitted, is_guess, is_unsure, sources_of
 from para_bot.sync.plan.model import Policy
 from para_bot.sync.render.page import RenderedBlock
 from para_bot.tags import count_words
@@ -33,7 +33,13 @@ def unit_totals(blocks: Sequence[RenderedBlock], policy: Policy) -> tuple[Totals
     """Return how all of the page's units stand, and how each stands that this run worked on."""
     totals, tried = Totals(), []
     for block in blocks:
-        if not (sources := sources_of(block.plan.row)):
+        sources = sources_of(block.plan.row)
+        if not (sources and sources[0].units):  # a code sample or an addition counts only while it is stale
+            stale = sum(record.status == "stale" for record in block.plan.held)
+            totals += Totals(units=stale, human=stale, stale=stale)
+            continue
+        if is_unsure(block.plan.row):
+            totals += Totals(units=len(sources[0].units), unsure=len(sources[0].units))
             continue
         by_person = _is_persons(block)
         attempted = {n for n, unit in enumerate(block.units) if unit.was_tried}
@@ -54,7 +60,7 @@ def _records(block: RenderedBlock, fmt: Format, stamp: str) -> Iterator[tuple[Bl
     seen = tuple(map(fmt.fingerprint, parsed))
     excerpt = " ".join(each.wording for each in parsed)
     if not (sources := sources_of(block.plan.row)):
-        yield None, BlockRecord(seen=seen, person=True, excerpt=excerpt)
+        yield None, BlockRecord(seen=seen, person=True, units=block.plan.held, excerpt=excerpt)
         return
     first, *joined = sources
     by_person = _is_persons(block)
@@ -79,10 +85,10 @@ def _is_persons(block: RenderedBlock) -> bool:
 
 
 def _pairing(block: RenderedBlock, *, by_person: bool) -> Pairing:
-    if block.withheld:
-        return "missing"
     if isinstance(block.plan.row, Omitted):
-        return "deleted"
+        return "unsure" if block.plan.row.unsure else "deleted"
+    if not block.is_shown:
+        return "missing"
     return "unsure" if by_person and is_guess(block.plan.row) else ""
 
 
@@ -99,7 +105,9 @@ def _totals(unit: Unit, record: UnitRecord, threshold: int, *, by_person: bool) 
     if record.status == "pending":
         return Totals(units=1, pending=1, words=count_words(unit.plain))
     if by_person:
-        return Totals(units=1, human=1, other_doubts=int(record.in_doubt))
+        return Totals(
+            units=1, human=1, stale=int(record.status == "stale"), other_doubts=int(record.in_doubt)
+        )
     words = count_words(unit.plain)
     return Totals(
         units=1,

@@ -1,7 +1,7 @@
 """Turns a unit's plan and the model's answers into its text and its record."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from msgspec import structs
 
@@ -28,6 +28,7 @@ class RenderedUnit:
     findings: tuple[Finding, ...] = ()
     candidate: str = ""  # the best text that was refused
     judged_later: bool = False  # this run's judge read the text that an earlier run wrote
+    proposal: str = ""  # a revision that is only shown to the reviewer
 
     @property
     def is_refused(self) -> bool:
@@ -36,8 +37,9 @@ class RenderedUnit:
 
     @property
     def was_tried(self) -> bool:
-        """Whether this run wrote it, tried to, or judged it."""
-        return self.written or self.is_refused or self.judged_later
+        """Whether this run wrote it, tried to, judged it, or found it stale."""
+        became_stale = self.record.status == "stale" and bool(self.plan.revision or self.plan.misfit)
+        return self.written or self.is_refused or self.judged_later or became_stale
 
 
 def render_unit(
@@ -49,10 +51,20 @@ def render_unit(
     """
     if planned.unjudged and planned.unjudged in answers:
         return _with_verdict(planned, answers[planned.unjudged])
-    if not (revision := planned.revision):
+    if not planned.revision:
         return RenderedUnit(
             planned, planned.standby, planned.record, planned.by_person, findings=planned.findings
         )
+    revised = _revised(planned, planned.revision, answers, prose, policy, refusal)
+    if not planned.only_proposed or revised.record.status == "todo":
+        return revised
+    proposal = revised.text if revised.written else ""
+    return replace(_unwritten(planned, "stale", policy), proposal=proposal)
+
+
+def _revised(
+    planned: UnitPlan, revision: Revision, answers: Answers, prose: Prose, policy: Policy, refusal: str
+) -> RenderedUnit:
     got = {segment: answers[segment] for segment in revision.segments if segment in answers}
     findings = tuple(finding for answer in got.values() for finding in answer.findings)
     for segment, answer in got.items():
@@ -112,9 +124,11 @@ def _new_record(
     findings = [finding for answer in answers for finding in answer.findings]
     faulted = {finding.quote for finding in findings if finding.check == "glossary"}
     still_missed = old.missed if keeps_old_text else ()
+    still_stale = keeps_old_text and old.status == "stale" and not old.base  # what did not fit is still there
     return UnitRecord(
         old.key,
-        phrase.plain if phrase.tags.keys() == planned.unit.phrase.tags.keys() else "",
+        phrase.plain if phrase.tags.keys() == planned.unit.phrase.tags.keys() and not still_stale else "",
+        status="stale" if still_stale else "done",
         score=min(part.score for part in parts),
         judged=all(part.judged for part in parts),
         terms=tuple(term.fingerprint for term in terms),
@@ -133,6 +147,8 @@ def _with_verdict(planned: UnitPlan, verdict: Answer) -> RenderedUnit:
         score = max(0, record.score - (100 - verdict.score))
         in_doubt = any(finding.is_doubt for finding in verdict.findings)
         record = structs.replace(record, judged=True, score=score, in_doubt=in_doubt)
+        if record.status == "stale" and not in_doubt:
+            record = structs.replace(record, status="done")
     findings = planned.findings + verdict.findings
     return RenderedUnit(
         planned, planned.standby, record, planned.by_person, findings=findings, judged_later=verdict.judged

@@ -25,7 +25,9 @@ def block_landmarks(block: Block) -> Landmarks:
         return Landmarks("heading", str(block.heading.level), frozenset(marks))
     if block.kind == "html" and len(block.units) == 1 and (element := _ELEMENT.fullmatch(block.frame[0])):
         marks.update(re.findall(r'\bid="([^"]+)"', block.frame[0]))
-        return Landmarks("heading" if element["level"] else "paragraph", element["level"] or "|", frozenset(marks))
+        return Landmarks(
+            "heading" if element["level"] else "paragraph", element["level"] or "|", frozenset(marks)
+        )
     frame = str(block.body.count("|")) if block.kind == "row" else "|".join(block.frame)
     any_bullet = re.sub(r"^([\s>]*)[-+*] ", r"\1-", frame)
     return Landmarks(block.kind, re.sub(r"\s", "", any_bullet), frozenset(marks))

@@ -101,7 +101,9 @@ def _names(lines: Iterable[_Line]) -> set[str]:
 def _edits(was: list[_Line], own: list[_Line]) -> Iterator[_Edit]:
     """Yield how the translation differs: a line of code at a time, and each comment between those whole."""
     for these, those in gaps(equal_runs(_texts(was), _texts(own)), len(was), len(own)):
-        same_code = in_order(these, those, lambda i, j: 1 if _codes([was[i]]) == _codes([own[j]]) != [] else -1)
+        same_code = in_order(
+            these, those, lambda i, j: 1 if _codes([was[i]]) == _codes([own[j]]) != [] else -1
+        )
         i, j = these.start, those.start
         for next_i, next_j in (*same_code, (these.stop, those.stop)):
             if i < next_i or j < next_j:

@@ -1,0 +1,88 @@
+"""Finds the source that a translation without a state was made from."""
+
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple
+
+from para_bot.document.page import Block, Page
+from para_bot.engine.load import Loader, parse_translation
+from para_bot.engine.pins import find_pin
+from para_bot.errors import PageError
+from para_bot.similarity import is_touch_up, tokens
+from para_bot.site.pages import PageRef
+from para_bot.sync.align import align, reworded_blocks
+from para_bot.sync.align.model import Matched, Untranslated, Version, is_outdated
+
+_EDITIONS = 10  # of a translation that are looked at; the oldest is taken to have been current
+
+
+class Base(NamedTuple):
+    """A source file, with the translation that was current for it, if that is not the present one."""
+
+    source: bytes
+    translation: bytes | None = None
+    is_stated: bool = False
+
+
+def with_base(loader: Loader, page: PageRef, translation: Page) -> Version:
+    """Return a translation with the source that it was made from, if that is known."""
+    with suppress(PageError):
+        if base := find_base(loader, page, translation):
+            at_base = parse_translation(page, base.translation) if base.translation else None
+            return Version(translation, None, _parsed(loader, page, base.source), at_base, base.is_stated)
+    return Version(translation)
+
+
+def find_base(loader: Loader, page: PageRef, translation: Page) -> Base | None:
+    """Return the base that the command names, else that which the front matter names, else git's."""
+    history, pin = loader.history(page), find_pin(loader.scan.site.config, translation)
+    for revision in filter(None, (loader.made_from, pin and pin.commit)):
+        if source := history.source_at(revision):
+            return Base(source, is_stated=True)
+    if loader.is_shallow and not page.section.upstream:
+        return _last_caught_up(loader, page, most=1)
+    return _last_caught_up(loader, page, most=_EDITIONS)
+
+
+def _last_caught_up(loader: Loader, page: PageRef, most: int) -> Base | None:
+    """Return the source and the translation of the last commit that brought the one up to the other."""
+    history = loader.history(page)
+    translation_in = cache(history.translation_in)
+    base = caught_up = None
+    editions = history.editions(page.target, most)
+    for previous, edition in zip([None, *editions], editions, strict=False):
+        if not (source := history.source_beside(edition)):
+            continue
+        if base and previous and source != base:
+            before, after = (parse_translation(page, translation_in(each)) for each in (previous, edition))
+            version = Version(before, base=_parsed(loader, page, base))
+            if not _catches_up(loader, page, _parsed(loader, page, source), version, after):
+                continue
+        base, caught_up = source, edition
+    return Base(base, translation_in(caught_up)) if base and caught_up else None
+
+
+def _catches_up(loader: Loader, page: PageRef, source: Page, before: Version, after: Page) -> bool:
+    """Return whether an edit of a translation answers at least half of what its source gained and lost."""
+    alignment = align(source, before, page.format, loader.length_ratio, keep_copies=True)
+    reworded, present = reworded_blocks(before.page, after), {block.key for block in after.blocks}
+
+    def is_answered(row: Matched) -> bool:
+        only_markup = row.new and is_touch_up(row.old.wording, row.new.wording)
+        return row.target[0].key not in present if only_markup else row.target[0].line in reworded
+
+    def is_cosmetic(old: Block, new: Block | None) -> bool:
+        return bool(new and tokens(old.body) == tokens(new.body))
+
+    rows = (row for row in (*alignment.rows, *alignment.removed) if isinstance(row, Matched))
+    due = [row for row in rows if is_outdated(row) and not is_cosmetic(row.old, row.new)]
+    old_keys = {block.key for block in before.base.blocks} if before.base else set()
+    new = sum(isinstance(row, Untranslated) and row.new.key not in old_keys for row in alignment.rows)
+    gained = len(reworded_blocks(after, before.page)) - len(reworded - {row.target[0].line for row in due})
+    answered = sum(map(is_answered, due))
+    inserted = min(new, max(0, gained - sum(bool(row.new) for row in due if row.target[0].line in reworded)))
+    return 2 * (answered + inserted) >= len(due) + new
+
+
+def _parsed(loader: Loader, page: PageRef, source: bytes) -> Page:
+    return loader.source(page, page.decode_source(source)[0])[0]

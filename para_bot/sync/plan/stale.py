@@ -1,0 +1,40 @@
+"""Plans that leave a person's text as it is, and mark it stale: it waits for a person."""
+
+from dataclasses import replace
+
+from msgspec import structs
+
+from para_bot.document.digest import digest
+from para_bot.document.page import Block
+from para_bot.results import Change
+from para_bot.state.model import UnitRecord
+from para_bot.sync.align.model import Added, Matched, Row, translation_of
+from para_bot.sync.plan.model import BlockPlan, UnitPlan
+from para_bot.sync.plan.notes import quoting
+
+
+def stale_unit(planned: UnitPlan, misfit: str) -> UnitPlan:
+    """Return the plan with its text marked as not saying what its source says, for the reason `misfit`."""
+    return replace(planned, record=structs.replace(planned.record, status="stale", text=""), misfit=misfit)
+
+
+def stale_block(row: Matched, new: Block, *, reason: str = "", proposal: str = "") -> BlockPlan:
+    """Return the plan that keeps a row's text whole. `proposal` is a text that could take its place."""
+    keys = [digest(unit.plain) for unit in new.units] or [""]
+    held = tuple(UnitRecord(key, status="stale") for key in keys)
+    notes = (quoting("kept", reason, row),) if reason else ()
+    change = _change(row, row.old, new.body, proposal)
+    return BlockPlan(row, (translation_of(row),), by_person=True, held=held, notes=notes, change=change)
+
+
+def addition(row: Added) -> BlockPlan:
+    """Return the plan for blocks that only the translation has, which are stale if they lost their source."""
+    change = _change(row, row.lost, "", "") if row.lost else None
+    return BlockPlan(row, (translation_of(row),), by_person=True, held=row.records, change=change)
+
+
+def _change(row: Row, old: Block, after: str, proposal: str) -> Change:
+    texts = (text.strip("\n") for text in (old.body, after, translation_of(row)))
+    before, after, target = texts
+    proposal = proposal.removesuffix("\n")
+    return Change(0, before, after, target, stale=True, proposal=proposal, suggestion=proposal)
