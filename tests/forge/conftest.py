@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from tests.fakes.github import FakeGitHub
+from tests.fakes.github import FakeGitHub, git
 from tests.fakes.model_server import FakeOllama
 from tests.forge.project import Project
 from tests.real.gitea import real_gitea
@@ -34,7 +34,8 @@ def github(tmp_path, pauses):
 @pytest.fixture
 def project(tmp_path, model, github):
     tokens = {"para": github.token} | {name: f"token-{name}" for name in ("ana", "eve", "lint[bot]")}
-    return Project(tmp_path, model, github.api_url, github.repository, tokens)
+    object_format = git(github.bare, "rev-parse", "--show-object-format")
+    return Project(tmp_path, model, github.api_url, github.repository, tokens, object_format)
 
 
 @pytest.fixture(scope="session")

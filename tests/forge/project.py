@@ -52,7 +52,13 @@ class Project:
     """`tokens` has the bot's as `para`, a writer's as `ana` and an outsider's as `eve`."""
 
     def __init__(
-        self, folder: Path, model: FakeOllama, api_url: str, repository: str, tokens: dict[str, str]
+        self,
+        folder: Path,
+        model: FakeOllama,
+        api_url: str,
+        repository: str,
+        tokens: dict[str, str],
+        object_format: str = "sha1",
     ) -> None:
         self.folder, self.model, self.tokens = folder, model, tokens
         self.is_gitea = api_url.endswith("/v1")
@@ -69,7 +75,7 @@ class Project:
         self.remote = f"{server}/{repository}.git".replace("://", f"://ana:{tokens['ana']}@")
         self.clone = folder / "ana"
         self.clone.mkdir()
-        git(self.clone, "init", "-q", "--template=", "-b", "main")
+        git(self.clone, "init", "-q", "--template=", "-b", "main", f"--object-format={object_format}")
         self.commit(PAGES | {".para.yml": self.config()}, "main")
         wait_for(lambda: self.call("GET", "/pulls", check=False).is_success, "first push")
 

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from para_bot.setup.access import check_access
-from tests.fakes.github import BOT, Hook, Refusal, Token
+from tests.fakes.github import BOT, Hook, Refusal, Token, git
 from tests.fakes.github_http import PERMISSIONS
 from tests.fakes.model_server import pseudo
 from tests.forge.project import BRANCH, FIRST, GUIDE, GUIDE_EN, INDEX_EN, MINE, NEW, SECOND
@@ -99,16 +99,46 @@ def test_damaged_saved_work_is_dropped(project, github, tmp_path):
     assert pseudo(FIRST) in project.read(GUIDE)
 
 
-@pytest.mark.parametrize("same_runner", [True, False])
-def test_the_setting_that_lets_actions_open_pull_requests(project, github, tmp_path, same_runner):
+def test_the_setting_that_lets_actions_open_pull_requests(project, github, tmp_path):
     github.actions_may_open_pulls = False
     assert "Allow GitHub Actions to create and approve pull requests" in project.run(code=3).log
     github.actions_may_open_pulls = True
-    if not same_runner:
-        project.env["PARA_CACHE"] = str(tmp_path / "elsewhere")
+    project.env["PARA_CACHE"] = str(tmp_path / "elsewhere")
     assert project.run().asked == []
     [review] = project.reviews()
-    assert ("translated 6 units" if same_runner else "come from an earlier run") in review
+    assert "translated 6 units" in review
+
+
+def test_a_push_that_is_refused_for_a_moment_is_repeated(project, github, pauses):
+    hook = github.bare / "hooks/pre-receive"
+    refusal = "Unable to determine if workflow can be created or updated due to timeout"
+    hook.write_text(f"#!/bin/sh\n[ -e refused ] && exit 0\ntouch refused\necho '{refusal}'\nexit 1\n")
+    project.run()
+    assert (pauses, project.status()[0]) == ([2], "success")
+
+
+@pytest.mark.parametrize("landed", [False, True])
+def test_another_runner_posts_a_review_that_was_not_posted_and_no_other(project, github, tmp_path, landed):
+    project.run()
+    project.correct(FIRST, MINE)
+    project.edit(GUIDE_EN, f"{FIRST}\n\n", "")
+    github.hooks.append(Hook("POST /pulls/1/reviews", Refusal(401, "Bad credentials"), after=landed))
+    project.run(code=3)
+    project.env["PARA_CACHE"] = str(tmp_path / "elsewhere")
+    project.edit(GUIDE_EN, SECOND, NEW)
+    project.run()
+    assert [MINE in review for review in project.reviews()] == [False, True, False][: 2 + landed]
+    assert git(github.bare, "for-each-ref", "refs/para") == ""
+
+
+def test_saved_work_that_another_runner_has_done_since_is_dropped(project, github, tmp_path):
+    github.hooks.append(Hook("POST /git-receive-pack", Refusal(502, "Bad Gateway"), times=4))
+    project.run(code=3)
+    first_runner, project.env["PARA_CACHE"] = project.env["PARA_CACHE"], str(tmp_path / "elsewhere")
+    project.model.answer = lambda text: pseudo(text).replace("ĕ", "ê")
+    project.run()
+    tip, project.env["PARA_CACHE"] = project.tip(), first_runner
+    assert (project.run().asked, project.tip(), len(project.reviews())) == ([], tip, 1)
 
 
 @pytest.mark.parametrize("permission", ["contents", "pull-requests", "statuses"])

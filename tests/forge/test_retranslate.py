@@ -72,6 +72,23 @@ def test_force_redoes_a_persons_text_and_quotes_it(project):
     assert MINE in project.reviews()[1]
 
 
+def test_force_spares_a_page_that_was_edited_after_it_was_asked_for(project, github):
+    opened(project).comment("/retranslate --force")
+    github._comments[1][0]["created_at"] = "2020-01-01T00:00:00Z"
+    project.correct(FIRST, MINE)
+    project.run(**COMMENT)
+    assert f"{MINE}\n\n{anew(SECOND)}" in project.read(GUIDE)
+    assert anew(WELCOME) in project.read(INDEX)
+    assert f"People's text stays in `{GUIDE}`" in project.replies()[0]
+
+
+def test_a_command_is_not_obeyed_again_when_its_reply_is_deleted(project, github):
+    opened(project).comment("/retranslate --force")
+    project.run(**COMMENT)
+    del github._comments[1][-1]
+    assert project.run().asked == []
+
+
 def test_failed_redoes_only_what_failed(project):
     project.push({INDEX_EN: f"{CODE}\n"})
     project.model.answer = botches

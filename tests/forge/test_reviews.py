@@ -69,6 +69,21 @@ def test_a_refused_inline_comment_does_not_lose_the_review(project, github):
     assert project.inline() == []
 
 
+def test_a_review_that_keeps_getting_502_goes_lighter_and_is_never_given_up(project, github):
+    project.configure(validator={"enabled": False, "rounds": 0})
+    project.push(
+        {GUIDE_EN: "".join(f"Run `make` {n} times, {'and wait, ' * 30}or not.\n\n" for n in range(15))}
+    )
+    project.model.answer = botches
+    github.hooks.append(Hook("POST /pulls/1/reviews", Refusal(502, "Bad Gateway"), times=25))
+    project.run(code=3)
+    assert project.status() == ("error", "The review could not be posted. The next run tries again")
+    assert project.run().asked == []
+    [review] = project.reviews()
+    assert "more did not fit" in review
+    assert (project.inline(), project.status()[0]) == ([], "failure")
+
+
 def test_a_huge_report_is_cut_and_the_rest_is_in_the_summary(project):
     project.configure(validator={"enabled": False, "rounds": 0})
     words = "and then wait for a long while, " * 10

@@ -1,0 +1,80 @@
+"""People's commits on the branch are checked by the rules, and their words outlast accidents."""
+
+import pytest
+
+from tests.fakes.model_server import pseudo
+from tests.forge.project import (
+    BRANCH,
+    FIRST,
+    GUIDE,
+    GUIDE_EN,
+    INDEX,
+    INDEX_EN,
+    MINE,
+    NEW,
+    PAGES,
+    SECOND,
+    THIRD,
+)
+
+pytestmark = pytest.mark.real  # real git, and npm for GitHub's OpenAPI description
+
+PAGE = f"# The guide\n\nWait for 30 seconds.\n\n```sh\nmake\n```\n\n{FIRST}\n"
+
+
+def test_a_broken_edit_fails_the_status_until_it_is_mended(project):
+    project.push({GUIDE_EN: PAGE})
+    project.run()
+    sound = project.read(GUIDE)
+    broken = project.push({GUIDE: sound.replace("30", "45").replace("make\n```", "make")}, BRANCH)
+    for _ in range(2):
+        run = project.run()
+        assert (run.outputs["verdict"], project.status()[0], project.tip()) == ("failure", "failure", broken)
+    [_, review] = project.reviews()
+    assert all(words in review for words in ("`numbers`", "code fence is not closed", "Needs attention"))
+    assert sorted(line for _, line, _ in project.inline()) == [3, 5]
+
+    project.edit(INDEX_EN, "Home page", "Start page")
+    project.run()
+    assert project.status()[0] == "failure"
+    project.push({GUIDE: sound.replace(pseudo(FIRST), MINE)}, BRANCH)
+    project.run()
+    assert project.status()[0] == "success"
+
+
+def test_a_fault_that_the_base_has_too_fails_nothing(project):
+    project.push(
+        {GUIDE_EN: PAGE, GUIDE: f"# Le guide\n\nAttendez 45 secondes.\n\n```sh\nmake\n```\n\n{MINE}\n"}
+    )
+    project.run()
+    project.edit(GUIDE, "Attendez", "Patientez", BRANCH)
+    project.run()
+    assert project.status()[0] == "success"
+
+
+def test_conflict_markers_on_the_base_hold_the_pull_request_and_say_why(project):
+    project.run()
+    project.merge()
+    project.edit(GUIDE_EN, SECOND, NEW)
+    project.run()
+    tip = project.tip()
+    project.correct(THIRD, "<<<<<<< HEAD\nTrois.\n=======\nTroisième.\n>>>>>>> topic", "main")
+    project.run()
+    assert (project.tip(), project.status()[0]) == (tip, "failure")
+    assert "conflict markers" in project.reviews(2)[-1]
+
+
+@pytest.mark.parametrize("merged", [False, True])
+def test_a_source_that_is_removed_and_restored_gets_its_translation_back(project, merged):
+    project.run()
+    project.correct(FIRST, MINE)
+    page = project.read(GUIDE)
+    project.push({GUIDE_EN: None})
+    project.run()
+    assert project.diff() == [INDEX]
+    if merged:
+        project.merge("merge")
+    project.push({GUIDE_EN: PAGES[GUIDE_EN]})
+    assert project.run().asked == []
+    assert project.read(GUIDE) == page
+    assert "restored" in project.reviews(project.pull()["number"])[-1]
