@@ -10,6 +10,7 @@ from para_bot.errors import ServiceError
 from para_bot.results import LanguageResult
 
 INLINE_MARK = "<!-- para-bot finding -->"  # starts each of Para bot's inline comments
+STATUS_PREFIX = "para-bot/"  # starts the name of each of Para bot's commit statuses
 NEW_TOKEN = (
     "The token is wrong or has expired. Give Para bot a new one. A GitHub App's token lasts one hour, "
     "so with one, set `limits.minutes` in .para.yml to 50."
@@ -37,6 +38,10 @@ class NoDraftsError(ForgeError):
 
 class InlineRefusedError(ForgeError):
     """A review with inline comments was refused, and may be accepted without them."""
+
+
+class MergeRefusedError(ForgeError):
+    """The forge would not merge a pull request, as when a branch's protection forbids it."""
 
 
 class User(Struct, frozen=True):
@@ -112,6 +117,15 @@ class InlineComment:
     path: str
     line: int
     body: str
+    first_line: int = 0  # if it covers several lines; they must lie in one hunk of the diff
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """Something on the forge that stands in the way of a merge."""
+
+    reason: str  # a clause, which may hold a name that someone else chose
+    may_pass: bool = False  # without anyone's help, as a running check does
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -140,6 +154,9 @@ class Forge(Protocol):
     def file_url(self, commit: str, path: str, line: int) -> str:
         """Return the address of a line of a file, or of the rendered page if `line` is 0."""
 
+    def commit_url(self, commit: str) -> str:
+        """Return the address of the page that shows a commit."""
+
     def pull_ref(self, number: int) -> str:
         """Return the git ref that holds a pull request's head, also after it is merged."""
 
@@ -148,6 +165,9 @@ class Forge(Protocol):
 
     def latest_pull(self, branch: str, base: str) -> Pull | None:
         """Return the branch's open pull request, or else the one that was closed last."""
+
+    def open_pulls(self) -> list[tuple[str, Pull]]:
+        """Return each open pull request from one of this repository's own branches, with that branch."""
 
     def is_between(self, pull: Pull, branch: str, base: str) -> bool:
         """Whether `pull` goes from this repository's `branch` to `base`. A fork's branch does not count."""
@@ -182,6 +202,21 @@ class Forge(Protocol):
 
     def set_status(self, commit: str, context: str, state: str, description: str) -> None:
         """Set a commit's status, unless it says that already."""
+
+    def merge_obstacles(self, number: int, head: str) -> list[Obstacle]:
+        """Return what the repository's checks, reviews and rules have against merging the commit `head`.
+
+        Para bot's own statuses and its own workflow are not among them.
+        """
+
+    def merge(self, number: int, head: str) -> None:
+        """Merge now, if the pull request is still at `head`. May raise `MergeRefusedError`."""
+
+    def check_can_sign(self) -> None:
+        """Raise if `signed_commit` is known to fail with this forge or token. It makes no request."""
+
+    def signed_commit(self, tree: str, parents: Sequence[str], message: str) -> str:
+        """Have the forge make and sign a commit of objects that it has, and return its id. No ref moves."""
 
     def can_write(self, user: User) -> bool | None:
         """Whether the user may write to the repository; None if the token may not ask."""

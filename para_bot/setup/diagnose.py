@@ -15,6 +15,7 @@ from para_bot.report.gaps import gap_line
 from para_bot.report.layout import count
 from para_bot.results import Gap
 from para_bot.session import Session
+from para_bot.setup.workflow import workflow_warnings
 from para_bot.translate.model import SMALLEST_REQUEST
 
 _SMALL_CONTEXT = 2048
@@ -30,18 +31,23 @@ class Diagnosis(NamedTuple):
 
 def diagnose(session: Session, pull: Callable[[ModelConfig], bool]) -> Iterator[Diagnosis]:
     """The result of each check, as it is made. `pull` may fetch a missing model, and says whether it did."""
+    last_error = None
     for subject, checks in (
         ("config", _config(session)),
         ("glossary", _glossary(session)),
+        ("source", _sources(session)),
         ("pages", _pages(session)),
         ("site", _site(session)),
+        ("workflow", _workflow(session)),
         *(("model", _model(session, config, roles, pull)) for config, roles in _models(session)),
         ("token", _token(session)),
     ):
         try:
             yield from checks
         except ParaError as error:
-            yield Diagnosis(subject, "failed", str(error))
+            if error is not last_error:  # a source that cannot be read stops three checks
+                yield Diagnosis(subject, "failed", str(error))
+            last_error = error
 
 
 def _config(session: Session) -> Iterator[Diagnosis]:
@@ -68,6 +74,12 @@ def _glossary(session: Session) -> Iterator[Diagnosis]:
             yield Diagnosis("glossary", "ok", f"{name} has {count(terms, 'term')} for {lang}.")
         else:
             yield Diagnosis("glossary", "warning", f"{name} has no term for {lang}. Add some under `{lang}`.")
+
+
+def _sources(session: Session) -> Iterator[Diagnosis]:
+    for upstream in filter(None, dict.fromkeys(section.upstream for section in session.site.sections)):
+        message = f"{upstream.name} can be read, and its {upstream.ref} is commit {upstream.commit[:12]}."
+        yield Diagnosis("source", "ok", message)
 
 
 def _pages(session: Session) -> Iterator[Diagnosis]:
@@ -97,6 +109,11 @@ def _site(session: Session) -> Iterator[Diagnosis]:
             languages.setdefault(gap, []).append(lang)
     for gap, codes in languages.items():
         yield Diagnosis("site", "warning", f"{', '.join(codes)}: {gap_line(gap)}")
+
+
+def _workflow(session: Session) -> Iterator[Diagnosis]:
+    for warning in workflow_warnings(session.site.tree, session.config):
+        yield Diagnosis("workflow", "warning", warning)
 
 
 def _models(session: Session) -> list[tuple[ModelConfig, set[str]]]:
@@ -156,6 +173,5 @@ def _token(session: Session) -> Iterator[Diagnosis]:
         return
     from para_bot.setup.access import check_access
 
-    yield from (
-        Diagnosis("token", "ok" if ok else "failed", message) for ok, message in check_access(session.env)
-    )
+    for ok, message in check_access(session.env, signs=session.config.pull_request.sign):
+        yield Diagnosis("token", "ok" if ok else "failed", message)

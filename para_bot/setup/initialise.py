@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from para_bot.config import CONFIG_NAME, Config, ModelConfig, parse_config, parse_yaml
+from para_bot.config import CONFIG_NAME, Config, Files, ModelConfig, load_config, parse_config, parse_yaml
 from para_bot.formats.markdown.dialects import DIALECTS
 from para_bot.setup import starter
-from para_bot.setup.changes import Change, apply, new_file
+from para_bot.setup.changes import Change, apply
 from para_bot.setup.extend import missing_from
+from para_bot.setup.origin import UnknownOriginError, home_of, installed_origin
 from para_bot.setup.recognise import Recognised
 from para_bot.setup.site_plan import all_files, can_set_up, site_changes
+from para_bot.setup.workflow import SET_USES, WORKFLOW, workflow_text, workflow_warnings
 from para_bot.site.history import current_branch
 from para_bot.site.tree import Tree
 
@@ -31,12 +33,7 @@ class Initialiser:
         is_known = can_set_up(tree, site, pages)
         may_write_labels = self._edits_site or site.dialect != "hugo"  # Hugo's are a file of its config
         navigation = site.generator.folder if is_known and may_write_labels else ""
-        if config:
-            self._write_config(list(missing_from(config, folders, files, navigation)))
-        else:
-            text = starter.config_text(site.language, folders, files, navigation, model)
-            self._write_config([lambda _: text])
-        self._make(new_file(tree, starter.WORKFLOW, starter.workflow_text(current_branch(tree.root))))
+        self.write_own_files(config, folders, files, navigation, model)
         for code, folder in folders.items():
             if is_known:
                 self._make(site_changes(tree, site, pages, code, folder))
@@ -44,6 +41,22 @@ class Initialiser:
                 self.by_hand.append(DIALECTS[site.dialect].advice.format(lang=folder))
         for entry in [pages] if config else files:
             self._say(f"Translations of {entry.source} go to {entry.target}.")
+
+    def write_own_files(
+        self,
+        config: Config | None,
+        folders: Mapping[str, str],
+        files: list[Files],
+        navigation: str,
+        model: ModelConfig,
+    ) -> None:
+        """Write or extend the config, and write the workflow."""
+        if config:
+            self._write_config(list(missing_from(config, folders, files, navigation)))
+        else:
+            text = starter.config_text(self._site.language, folders, files, navigation, model)
+            self._write_config([lambda _: text])
+        self._write_workflow(load_config(self._tree.root, {}))
 
     def _write_config(self, edits: list[Callable[[str], str]]) -> None:
         """Make the edits to `.para.yml` as one. Raises `UsageError` first if no command could load it."""
@@ -55,6 +68,27 @@ class Initialiser:
             return text
 
         self._make([Change(CONFIG_NAME, "", edit_all)] if edits else [])
+
+    def _write_workflow(self, config: Config) -> None:
+        """Write the workflow. One that exists is only checked."""
+        root = self._tree.root
+        if self._tree.exists(WORKFLOW):
+            self.by_hand += workflow_warnings(self._tree, config)
+            return
+        try:
+            origin = installed_origin()
+        except UnknownOriginError as reason:
+            origin = None
+            self.by_hand.append(
+                f"The workflow fails until it knows where Para bot is: {reason}. In {WORKFLOW}, {SET_USES}."
+            )
+        text = workflow_text(config, config.pull_request.base or current_branch(root), origin, home_of(root))
+        self._make([Change(WORKFLOW, "", lambda _: text)])
+        if origin:
+            address = f"{origin.address.server}/{origin.address.repository}"
+            self._say(
+                f"It runs commit {origin.commit[:12]} of {address}, which the runner must be able to read."
+            )
 
     def _make(self, changes: Iterable[Change]) -> None:
         for change in changes:

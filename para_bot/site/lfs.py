@@ -14,9 +14,13 @@ _ATTRIBUTES = ".gitattributes"
 _FILTER = re.compile(r"[-!]?filter(=.*)?")
 
 
+def is_pointer(content: bytes) -> bool:
+    return content.startswith(_POINTER)
+
+
 def track_if_pointer(tree: Tree, path: str, content: bytes) -> None:
     """If `content` is a pointer and no pattern puts `path` in LFS, add one in its own folder."""
-    if not content.startswith(_POINTER) or _is_tracked(tree, path):
+    if not is_pointer(content) or _is_tracked(tree, path):
         return
     folder, name = posixpath.split(path)
     pattern = re.sub(r"\s", "[[:space:]]", re.sub(r"[\\*?\[]", r"\\\g<0>", name))
