@@ -36,6 +36,8 @@ def merge_instalments(update: LanguageUpdate, update_again: Callable[[], Languag
             yield pull
             merged_pages.add(pages)
             moves = 0
+            if update.work.checkout.session.budget.stopped:
+                return
         elif reasons == [_MOVED] and moves < _MOVES:
             moves += 1
         else:
@@ -70,10 +72,12 @@ def _needs_a_reader(update: LanguageUpdate, pull: Pull) -> Iterator[str]:
     lost = lost_text(build.clone, update.remote.tip) if update.remote.tip else "unknown"
     if lost == "some":
         yield "one of its updates replaced or removed a person's text"
-    elif build.has_people:
+    elif build.by_people:
         yield "a person has committed to it, and no judge read that"
     elif lost != "none":
         yield "its commits do not show that people's text was kept"
+    if build.is_rewrite_due:
+        yield "it may still hold text that was purged from the source branch"
     if not update.publisher.opened_by_bot(pull):
         yield "a person opened it"
 

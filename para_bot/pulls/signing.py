@@ -8,32 +8,29 @@ its lease.
 from collections.abc import Sequence
 
 from para_bot.forge.base import Forge
+from para_bot.pulls import trailers
 from para_bot.pulls.clone import Clone
-
-# In a signed commit: the tree that Para bot gave it. The forge is its committer, as of a commit that a
-# person makes in the browser, so this is what shows that nobody has amended or rebased it.
-SIGNED_TREE = "Para-Signed-Tree"
 
 
 def signed(forge: Forge, clone: Clone, lang: str, head: str, pushed: Sequence[str]) -> str:
-    """Return a signed twin of the commit `head`, fetched into the clone. No branch moves.
+    """Return a twin of the commit `head`, in the clone, whose new commits of Para bot's are signed.
 
-    Its ancestors are signed too, down to the commits in `pushed`, which the forge has already.
+    New commits are those that the history of `pushed` lacks. No branch moves.
     """
-    twins = {commit: commit for commit in pushed}
-
-    def twin_of(commit: str) -> str:
-        if commit not in twins:
-            tree, parents = clone.tree_and_parents(commit)
-            message = f"{clone.message(commit).rstrip()}\n{SIGNED_TREE}: {tree}\n"
-            twins[commit] = forge.signed_commit(tree, [twin_of(parent) for parent in parents], message)
-        return twins[commit]
-
-    if head in twins:
+    commits = clone.log(head, pushed)
+    if not commits:
         return head
     upload = f"refs/para-signing/{lang}"
-    clone.set_ref(upload, head)
+    twins: dict[str, str] = {}
+    clone.push_refs(f"+{head}:{upload}")
     try:
-        return clone.fetch_commit(twin_of(head))
+        for commit in reversed(commits):
+            parents = [twins.get(parent, parent) for parent in commit.parents]
+            if trailers.is_own(clone, commit):
+                message = f"{clone.message(commit.sha).rstrip()}\n{trailers.SIGNED_TREE}: {commit.tree}\n"
+                twins[commit.sha] = clone.fetch_commit(forge.signed_commit(commit.tree, parents, message))
+            else:  # a person's, on a rewritten branch: Para bot does not vouch for it
+                twins[commit.sha] = clone.copy_commit(commit.sha, commit.tree, parents[0])
     finally:
-        clone.set_ref(upload, None)
+        clone.push_refs(f":{upload}")
+    return twins[head]

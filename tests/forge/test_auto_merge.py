@@ -211,3 +211,16 @@ def test_checks_that_cannot_be_seen_are_not_taken_to_pass(project, github):
     github.tokens[github.token] = Token(BOT, frozenset({"contents", "pull-requests", "statuses"}))
     assert "Add `checks: read`" in project.run(code=3).log
     assert len(project.pulls()) == 1
+
+
+def test_merging_one_instalment_starts_the_next_in_the_same_run(project):
+    configure(project, max_pages=1)
+    assert project.run().outputs["merged"] == "[1, 2]"
+    assert (pseudo(FIRST) in project.read(GUIDE, "main"), project.pulls()) == (True, [])
+
+
+def test_a_dry_run_merges_nothing_and_a_closed_pull_request_stays_closed(project, meanwhile):
+    opened(project)
+    assert project.run("--dry-run").outputs["merged"] == "[]"
+    meanwhile.append(project.close)
+    assert (project.run(event="workflow_dispatch").outputs["merged"], project.pulls()) == ("[]", [])

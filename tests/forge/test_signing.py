@@ -84,3 +84,16 @@ def test_gitea_says_so_before_any_model_work(gitea_project):
     gitea_project.configure(**SIGN)
     run = gitea_project.run(code=2)
     assert ("works only on GitHub" in run.log, run.asked) == (True, [])
+
+
+def test_a_rewritten_branch_keeps_a_persons_commit_as_theirs(project, github):
+    project.configure(**SIGN)
+    clean = project.tip("main")
+    project.edit(GUIDE_EN, SECOND, NEW)
+    project.run()
+    project.correct(FIRST, MINE)
+    git(project.clone, "push", "-qf", project.remote, f"{clean}:main")
+    project.run()
+    [theirs] = set(commits(project)) - github.verified
+    assert git(project.clone, "log", "-1", "--format=%an", theirs) == "ana"
+    assert MINE in project.read(GUIDE)
