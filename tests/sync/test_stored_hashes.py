@@ -5,7 +5,6 @@ change on purpose with `PARSER_VERSION`.
 """
 
 import contextlib
-import json
 
 import pytest
 
@@ -14,6 +13,7 @@ from para_bot.document.digest import digest
 from para_bot.engine.options import Options
 from para_bot.formats.markdown.dialects import Syntax
 from para_bot.formats.markdown.format import Markdown
+from para_bot.state.codec import read_checkpoint
 from para_bot.translate.prompts import Prompts
 
 # A text, the same after a formatter, and the fingerprint of each block.
@@ -53,7 +53,7 @@ MKDOCS_SLUGS = {
 def stored_settings(docs):
     docs.write("docs/en/page.md", "Boil the water.\n")
     docs.translate()
-    return json.loads(docs.read(".para/fr/docs/en/page.md.jsonl").splitlines()[-1])["seal"]["settings"]
+    return read_checkpoint(docs.read(".para/fr/docs/en/page.md.jsonl").encode()).settings
 
 
 @pytest.mark.parametrize(("text", "restyled", "expected"), FINGERPRINTS)
