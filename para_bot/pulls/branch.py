@@ -51,7 +51,9 @@ class BranchBuild:
         """Whether committing `tree` gives the branch a new history, to be rid of what the base dropped."""
         return self.is_purged or (self.is_rewrite_due and tree != self.merged_tree)
 
-    def commit(self, tree: str, message: str, commands: Iterable[str], *, rewrite_later: bool) -> str:
+    def commit(
+        self, tree: str, message: str, commands: Iterable[str], trailer: str, *, rewrite_later: bool
+    ) -> str:
         """Commit `tree` if that is needed, and return the branch's next tip, which may be its present one.
 
         "Rebase and merge" drops merge commits and replays the others. So translations never go into a
@@ -60,6 +62,7 @@ class BranchBuild:
         clone, base, tip = self.clone, self.base, self.tip
         self.commands = self.commands.union(commands)
         lines = [f"{trailers.BASE}: {base}", *(f"{trailers.COMMAND}: {x}" for x in sorted(self.commands))]
+        lines.append(trailer)
         lines += [f"{trailers.REWRITE}: due"] if rewrite_later else []
         ending = "\n\n" + "".join(f"{line}\n" for line in lines)
         if not tip or self.rewrites(tree) or (self.collides and not self.by_people):

@@ -73,6 +73,9 @@ def _merge_page(
             return Overlay(
                 taken_from(base_files, pair), {new_path: branches.version(page, tip_files, fork_files)}
             )
+        is_dropped = page in fork_files and page in branches.pages and not branches.adds_pages
+        if is_dropped and page not in branches.fork.changed_by_people:
+            return Overlay(taken_from(base_files, pair))
         return Overlay(taken_from(tip_files, pair))  # the base deleted it, or never had it
     if page not in tip_files:
         return _merge_removed_page(branches, page, fork_files)
@@ -143,7 +146,8 @@ def reverted_pages(
     sources = []
     for ref in branches.pages.values():
         updated_on_branch = ref.state in branches.ours and ref.state in base_files
-        if updated_on_branch and (ref.source in branches.theirs or ref.section.is_gathered):
+        is_unseen = ref.section.is_gathered or ref.section.upstream  # no file of the base is its source
+        if updated_on_branch and (is_unseen or ref.source in branches.theirs):
             sources.append(ref.source)
     if not sources:
         return Overlay({}, other_versions)

@@ -27,8 +27,10 @@ from para_bot.pulls.source import SourceBranch
 from para_bot.pulls.unpublished import Unpublished
 from para_bot.results import PageResult
 from para_bot.session import Session
+from para_bot.site.images import DOWNLOADS, IMAGES
 from para_bot.site.pages import PageRef
 from para_bot.site.renames import source_text
+from para_bot.site.tree import within
 from para_bot.state.paths import is_para_file
 
 
@@ -39,6 +41,7 @@ class Checkout:
     session: Session
     build: BranchBuild
     pages: Mapping[str, PageRef]  # by translated page
+    adds_pages: bool  # as in `BranchComparison`
     base_files: Listing
     other_versions: Mapping[str, OtherVersion]  # the engine must merge these before anything is committed
     notes: tuple[PageResult, ...]  # for the review
@@ -57,9 +60,12 @@ class Checkout:
         """A digest of the source pages' paths and contents. Pull requests' bodies store it."""
         listing = []
         for page in self.pages.values():
-            entry = self.base_files.get(page.source)
-            gathered = source_text(page) if page.section.is_gathered else ""
-            listing.append((page.source, entry.sha if entry else gathered))
+            if page.section.is_gathered:
+                listing.append((page.source, source_text(page)))
+            elif self.adds_pages or page.target in self.base_files:
+                upstream, entry = page.section.upstream, self.base_files.get(page.source)
+                version = upstream.tree.digest(page.source) if upstream else entry.sha if entry else ""
+                listing.append((page.source, version))
         return hashlib.sha256(repr(sorted(listing)).encode()).hexdigest()[:16]
 
 
@@ -108,6 +114,7 @@ def check_out_language(
         session=session,
         build=build,
         pages=branches.pages,
+        adds_pages=branches.adds_pages,
         base_files=branches.base_files,
         other_versions=reverted.other_versions,
         notes=(*merge.conflicts, *revival_notes),
@@ -128,7 +135,7 @@ def _check_still_configured(session: Session, lang: str) -> None:
 def _is_visible(branches: BranchComparison, path: str, entry: TreeEntry | None) -> bool:
     """Whether the engine may see the branch's version of `path`, because it is the language's own file."""
     site, config = branches.site, branches.site.config
-    if path in (CONFIG_NAME, config.glossary) or path in site.sources:
+    if path in (CONFIG_NAME, config.glossary) or site.is_source(path):
         return False
     if config.prompts and path.startswith(f"{config.prompts}/"):
         return False
@@ -136,8 +143,10 @@ def _is_visible(branches: BranchComparison, path: str, entry: TreeEntry | None) 
         return path in branches.pages
     if is_para_file(path) or path in branches.states:
         return True
+    if path.lower().endswith(IMAGES + DOWNLOADS) and any(section.upstream for section in site.sections):
+        return True  # a copy from another repository may be anywhere
     folders = [section.mirror(section.folder, config.folder(branches.lang)) for section in site.sections]
-    return any(path.startswith(f"{folder}/") for folder in folders if folder)
+    return any(within(path, folder) for folder in folders if folder)
 
 
 def _finished_pages(session: Session, lang: str, sources: tuple[str, ...]) -> list[str]:

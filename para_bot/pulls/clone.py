@@ -46,6 +46,7 @@ class LoggedCommit(NamedTuple):
     """One commit that `Clone.log` lists."""
 
     sha: str
+    tree: str
     parents: tuple[str, ...]
     committer_email: str
     committed_at: int  # in seconds since 1970
@@ -181,13 +182,15 @@ class Clone:
 
     def log(self, tip: str, known: Sequence[str]) -> list[LoggedCommit]:
         """Return the commits in the history of `tip` and of none of `known`, newest first."""
-        form = "--format=%x00%H%x00%P%x00%ce%x00%ct%x00%s%x00%(trailers:only,unfold)%x00"
+        form = "--format=%x00%H%x00%T%x00%P%x00%ce%x00%ct%x00%s%x00%(trailers:only,unfold)%x00"
         fields = self._git.text("rev-list", "--topo-order", form, tip, "--not", *known).split("\0")
         commits = []
-        for start in range(1, len(fields), 7):
-            sha, parents, email, time, subject, trailers = fields[start : start + 6]
+        for start in range(1, len(fields), 8):
+            sha, tree, parents, email, time, subject, trailers = fields[start : start + 7]
             lines = tuple(trailers.splitlines())
-            commits.append(LoggedCommit(sha, tuple(parents.split()), email, int(time or 0), subject, lines))
+            commits.append(
+                LoggedCommit(sha, tree, tuple(parents.split()), email, int(time or 0), subject, lines)
+            )
         return commits
 
     def deletions(self, tips: Sequence[str], folder: str) -> dict[str, str]:

@@ -30,6 +30,10 @@ class CloneTree(Tree):
         self._fetch_on_demand(self._real(path))
         return super().size(path)
 
+    def blob_id(self, path: str) -> str:
+        entry = self._clone.placeholder_for(path)
+        return entry.sha if entry else super().blob_id(path)
+
     def same_content(self, one: str, other: str) -> bool | None:
         first, second = map(self._clone.placeholder_for, (one, other))
         return first.sha == second.sha if first and second else None

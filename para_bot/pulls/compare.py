@@ -26,6 +26,11 @@ class BranchComparison:
     pages: Mapping[str, PageRef]  # those that have a source on the base
     states: Mapping[str, str]  # the path of each page's state, also for changed pages that lost their source
 
+    @property
+    def adds_pages(self) -> bool:
+        """Whether the language gets the pages that it lacks. If not, a deleted translation stays deleted."""
+        return self.site.config.languages[self.lang].pages == "all"
+
     def version(self, page: str, files: Listing, ancestors: Listing) -> OtherVersion:
         """Return the page as `files` have it, for the engine to merge with the one in the working tree."""
         read = self.clone.read

@@ -32,7 +32,7 @@ def revived_pages(
         if not (commit := deletions.get(page.state)):
             continue
         before = files_in(f"{commit}^")
-        had_no_source = page.source in branches.base_files and page.source not in files_in(commit)
+        had_no_source = branches.site.is_source(page.source) and page.source not in files_in(commit)
         if not (commit in own or had_no_source) or page.target not in before:
             continue
         if present.get(renames_in(commit).get(page.target, "")):

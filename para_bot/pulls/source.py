@@ -9,7 +9,6 @@ from para_bot.errors import UsageError
 from para_bot.pulls.clone import Clone
 from para_bot.pulls.clone_tree import CloneTree
 from para_bot.session import Session
-from para_bot.translate.budget import Budget
 
 
 @dataclass
@@ -24,13 +23,14 @@ class SourceBranch:
     def check_out(self, commit: str) -> Session:
         """Check out a commit of the branch, and return its session.
 
-        A session lists the pages only once, so each commit gets its own. They share the run's budget.
+        A session lists the pages only once, so each commit gets its own. They share the run's budget, and
+        the commit of a source in another repository.
         """
         self.clone.check_out(commit)
         if commit != self.commit:
             old = self.session
             config = _load_config(self.clone, old.env)
-            self.session = _open_session(self.clone, config, old.env, old.on_progress, old.budget)
+            self.session = _open_session(self.clone, config, old.env, old.on_progress, old)
             self.commit = commit
         return self.session
 
@@ -79,10 +79,14 @@ def _open_session(
     config: Config,
     env: Mapping[str, str],
     on_progress: Callable[[Progress], None],
-    budget: Budget | None = None,
+    earlier: Session | None = None,
 ) -> Session:
     """Return a session for the working tree, with what every language reads fetched in one request."""
     tree = CloneTree(clone)
-    session = Session(clone.root, config, env, budget=budget, on_progress=on_progress, tree=tree)
-    tree.fetch([*session.site.sources, *(tree.walk(config.prompts) if config.prompts else ())])
+    budget, upstreams = (earlier.budget, earlier.upstreams) if earlier else (None, None)
+    session = Session(
+        clone.root, config, env, budget=budget, on_progress=on_progress, tree=tree, upstreams=upstreams
+    )
+    sources = filter(session.site.is_source, session.site.sources)
+    tree.fetch([*sources, *(tree.walk(config.prompts) if config.prompts else ())])
     return session

@@ -14,12 +14,14 @@ from para_bot.pulls.checkout import check_out_language
 from para_bot.pulls.combine import combined, for_review, without_old_source
 from para_bot.pulls.git import GitError
 from para_bot.pulls.hand_edits import check_hand_edits, counting
+from para_bot.pulls.lost_text import lost_text_trailer
 from para_bot.pulls.options import RunOptions
 from para_bot.pulls.outbox import CommandReply, Outbox, Report, load_outbox
 from para_bot.pulls.publisher import Publisher
 from para_bot.pulls.remote import Remote, fetch_remote
 from para_bot.pulls.review import post_review
 from para_bot.pulls.rewrite import announcement
+from para_bot.pulls.signing import signed
 from para_bot.pulls.source import SourceBranch
 from para_bot.pulls.unpublished import bundle_path, load_unpublished
 from para_bot.pulls.work import LanguageWork, Midway, UnmergeableError
@@ -127,6 +129,11 @@ class LanguageUpdate:
         self.publisher.set_status(self.remote.tip, self.whole)
         self._post_review(self.pull, self.remote.tip, self.whole, [remark])
 
+    def has_moved(self) -> bool:
+        """Whether someone has changed either branch, or closed the pull request, since it was published."""
+        now = self._fetch()
+        return now.base != self.remote.base or not now.same_branch(self.remote)
+
     def _declined_pull(self) -> Pull | None:
         """Return the last pull request if a person closed it, and nothing since calls for a new one."""
         pull = self.remote.pull
@@ -228,9 +235,13 @@ class LanguageUpdate:
             remark = announcement(self.publisher.branch, build.by_people, is_final=not rewrite_later)
             report = replace(report, remarks=(*report.remarks, remark))
         commands = (reply.comment.key for reply in report.replies)
-        head = build.commit(tree, render_commit(update), commands, rewrite_later=rewrite_later)
+        lost = lost_text_trailer(self._clone, build.tip, update)
+        head = build.commit(tree, render_commit(update), commands, lost, rewrite_later=rewrite_later)
         if head == seen.tip and unpublished.report.is_empty:
             return head
+        if checkout.session.config.pull_request.sign:
+            pushed = [commit for commit in (seen.base, seen.tip) if commit]
+            head = signed(self.publisher.forge, self._clone, self.work.lang, head, pushed)
         now = self._fetch_unless_moved(midway=midway)
         if head != seen.tip or report.replies:
             self._push_commit(head, report, midway=midway)
