@@ -9,7 +9,7 @@ from para_bot.engine.check import PageFinding
 from para_bot.engine.scan import Scan
 from para_bot.site.pages import PageRef
 
-_FENCE = re.compile(r"(?m)^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(?:```|~~~)")
+_FENCE = re.compile(r"(?m)^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}|~{3,})")
 _PROBE = "\n\nA last paragraph.\n"
 
 
@@ -38,11 +38,17 @@ def _has_keys(blocks: tuple[Block, ...]) -> bool:
     return any(block.role == "opens keys" for block in blocks)
 
 
+def _lacks_a_fence(code: Block) -> bool:
+    """Whether it has an odd number of fences like its first, as when it ends with a later sample."""
+    fences = _FENCE.findall(code.body)
+    return sum(fence.startswith(fences[0]) for fence in fences) % 2 == 1
+
+
 def _faults(text: str, fmt: Format) -> Iterator[tuple[str, Block]]:
     blocks = fmt.parse(text).blocks
     opened: list[Block] = []
     for block in blocks:
-        if block.kind == "code" and len(_FENCE.findall(block.body)) % 2:
+        if block.kind == "code" and _lacks_a_fence(block):
             yield "A code fence is not closed, so what follows it shows as code.", block
         elif block.role == "opens":
             opened.append(block)

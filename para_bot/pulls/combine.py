@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from para_bot.document.digest import digest
-from para_bot.results import LanguageResult, PageResult, TermUse
+from para_bot.results import Change, LanguageResult, PageResult, TermUse
 
 
 def combined(earlier: LanguageResult, later: LanguageResult) -> LanguageResult:
@@ -63,7 +63,7 @@ def without_old_source(result: LanguageResult) -> LanguageResult:
 
 
 def _has_something_to_report(page: PageResult) -> bool:
-    return page.action != "unchanged" or bool(page.translated or page.flagged or page.notes)
+    return page.action != "unchanged" or bool(page.translated or page.flagged or page.notes or page.changes)
 
 
 def _combined_page(earlier: PageResult, later: PageResult) -> PageResult:
@@ -83,7 +83,17 @@ def _combined_page(earlier: PageResult, later: PageResult) -> PageResult:
         flagged=(*still_flagged, *later.flagged),
         tried=(*tried_only_earlier, *later.tried),
         notes=tuple(dict.fromkeys(earlier.notes + later.notes)),
+        changes=_combined_changes(earlier.changes, later.changes),
     )
+
+
+def _combined_changes(earlier: tuple[Change, ...], later: tuple[Change, ...]) -> tuple[Change, ...]:
+    """Return the changes of two syncs. A unit that both changed goes from its first source to its last."""
+    first = {change.after: change.before for change in earlier if change.after}
+    continued = {text for change in later for text in (change.before, change.after) if text}
+    chained = (replace(change, before=first.get(change.before, change.before)) for change in later)
+    kept = (change for change in earlier if change.after not in continued)
+    return tuple(change for change in dict.fromkeys((*kept, *chained)) if change.before != change.after)
 
 
 def _sum_terms(one: tuple[TermUse, ...], other: tuple[TermUse, ...], sign: int) -> tuple[TermUse, ...]:

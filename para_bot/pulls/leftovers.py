@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from para_bot.config import CONFIG_NAME
-from para_bot.forge.base import CiJob, Forge
+from para_bot.forge.base import STATUS_PREFIX, CiJob, Forge
 from para_bot.pulls import markers
 from para_bot.pulls.publisher import Publisher
 from para_bot.pulls.remote import branch_name
@@ -31,7 +31,7 @@ def close_leftovers(forge: Forge, source: SourceBranch, job: CiJob, languages: C
             reason = f"the translation's pull request is the newest one into {code_span(source.name)}"
         elif pull.base.ref == source.name and (tip := _tip_if_translation(source, publisher)):
             reason = f"{code_span(lang)} is no longer a language in {CONFIG_NAME}"
-            forge.set_status(tip, f"para-bot/{lang}", "failure", f"No longer a language in {CONFIG_NAME}")
+            forge.set_status(tip, STATUS_PREFIX + lang, "failure", f"No longer a language in {CONFIG_NAME}")
         else:
             continue
         if publisher.opened_by_bot(pull):

@@ -55,10 +55,13 @@ def finding_digests_in(review: Comment) -> list[str] | None:
     return marker[2].split() if marker else None
 
 
-def reviewed_commit(review: Comment) -> str:
-    """Return the commit that a review's marker names, or "" if it has none."""
-    marker = _REVIEW.match(review.body or "")
-    return marker[1] if marker else ""
+def earlier_reviews(forge: Forge, pull: Pull) -> dict[str, set[str]]:
+    """Return the digests of the findings in Para bot's reviews, by the commit that was reviewed."""
+    earlier: dict[str, set[str]] = {}
+    for review in forge.reviews(pull.number):
+        if (marker := _REVIEW.match(review.body or "")) and forge.trusts(review.user):
+            earlier.setdefault(marker[1], set()).update(marker[2].split())
+    return earlier
 
 
 def reply_marker(command: Comment) -> str:

@@ -12,10 +12,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from para_bot.forge.base import Comment, Forge
+from para_bot.pulls import markers
 from para_bot.pulls.clone import Clone
 from para_bot.pulls.combine import combined
 from para_bot.pulls.remote import Remote
-from para_bot.pulls.review import earlier_reviews
 from para_bot.report.review import holds_lost_text
 from para_bot.results import LanguageResult
 
@@ -82,7 +82,7 @@ class Outbox:
 def load_outbox(clone: Clone, forge: Forge, lang: str, remote: Remote) -> Outbox:
     """Return what earlier runs pushed and did not review. Their replies may have been posted."""
     refs = clone.refs(_folder(lang))
-    reviewed = earlier_reviews(forge, remote.pull) if refs and remote.pull else {}
+    reviewed = markers.earlier_reviews(forge, remote.pull) if refs and remote.pull else {}
     outbox = Outbox(clone, Report(LanguageResult(lang)), list(refs))
     for ref, commit in refs.items():
         head = ref.rpartition("/")[2]

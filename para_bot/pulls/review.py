@@ -1,23 +1,24 @@
 """Posts the review of one update, without the findings that earlier reviews have reported."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from time import sleep
 
 from msgspec.structs import replace
 from tenacity import Retrying, retry_if_result, stop_after_attempt, wait_exponential
 
-from para_bot.config import Config
 from para_bot.forge.base import INLINE_MARK, Forge, ForgeError, InlineComment, InlineRefusedError, Pull
 from para_bot.pulls import markers
+from para_bot.pulls.checkout import Checkout
 from para_bot.pulls.clone import Clone
 from para_bot.pulls.git import GitError
 from para_bot.pulls.publisher import Publisher
+from para_bot.report.changes import render_stale_inline, stale_units
 from para_bot.report.groups import flagged_units
 from para_bot.report.layout import join, size
-from para_bot.report.review import REVIEW_BYTES, render_inline, render_review
-from para_bot.results import Flagged, LanguageResult, Note, PageResult
+from para_bot.report.review import REVIEW_BYTES, SourceCommit, render_inline, render_review
+from para_bot.results import Change, Flagged, LanguageResult, Note
 
 INLINE_COMMENTS = 20
 SHORT_REVIEW_BYTES = 8_000
@@ -26,10 +27,8 @@ REMEMBERED_FINDINGS = 500  # in one review's marker; notes may take up to half
 
 def post_review(
     publisher: Publisher,
-    clone: Clone,
-    config: Config,
+    checkout: Checkout,
     pull: Pull,
-    base: str,
     head: str,
     update: LanguageResult,
     remarks: Sequence[str] = (),
@@ -39,27 +38,19 @@ def post_review(
     `remarks` are Markdown that goes first. Labels and reviewers are added along with the first review
     and never again, so that one that somebody removes stays removed.
     """
-    forge = publisher.forge
-    earlier = earlier_reviews(forge, pull)
+    forge, clone, base = publisher.forge, checkout.build.clone, checkout.build.base
+    earlier = markers.earlier_reviews(forge, pull)
     fresh = _without(update, set().union(*earlier.values()))
     if not earlier:
-        publisher.add_labels_and_reviewers(config, pull)
+        publisher.add_labels_and_reviewers(checkout.session.config, pull)
     elif not (_has_news(fresh) or remarks) or (head in earlier and not _has_findings(fresh)):
         return
-    body = partial(_review_body, forge, head, update, fresh, remarks)
+    render = partial(render_review, link=partial(forge.file_url, head), sources=_sources(forge, checkout))
+    body = partial(_review_body, head, update, fresh, remarks, render)
     _await_head(clone, forge.pull_ref(pull.number), head)
     inline = _inline_comments(clone, base, head, fresh)
     forms = [(body(REVIEW_BYTES), tuple(inline)), (body(REVIEW_BYTES), ()), (body(SHORT_REVIEW_BYTES), ())]
     _post_one_of(publisher, pull, head, list(dict.fromkeys(forms)))
-
-
-def earlier_reviews(forge: Forge, pull: Pull) -> dict[str, set[str]]:
-    """Return the digests of the findings in Para bot's reviews, by the commit that was reviewed."""
-    earlier: dict[str, set[str]] = {}
-    for review in forge.reviews(pull.number):
-        if (commit := markers.reviewed_commit(review)) and forge.trusts(review.user):
-            earlier.setdefault(commit, set()).update(markers.finding_digests_in(review) or ())
-    return earlier
 
 
 def _post_one_of(
@@ -84,15 +75,31 @@ def _post_one_of(
     return None
 
 
+def _sources(forge: Forge, checkout: Checkout) -> list[SourceCommit]:
+    """Return the commit of each repository that the source pages were read from."""
+    base = checkout.build.base
+    commits = (
+        SourceCommit(x.commit, x.commit_url) if x else SourceCommit(base, forge.commit_url(base))
+        for x in dict.fromkeys(section.upstream for section in checkout.session.site.sections)
+    )
+    return [commit for commit in commits if commit.url]
+
+
 def _review_body(
-    forge: Forge, head: str, update: LanguageResult, fresh: LanguageResult, remarks: Sequence[str], limit: int
+    head: str,
+    update: LanguageResult,
+    fresh: LanguageResult,
+    remarks: Sequence[str],
+    render: Callable[..., str],
+    limit: int,
 ) -> str:
     """Return the text of the review. `fresh` is the part of `update` that is not reported yet."""
     notes = [_note_digest(page.target, note) for page in fresh.pages for note in page.notes]
     units = [_unit_digest(path, unit) for path, unit in flagged_units(fresh)]
+    notes += [_stale_digest(path, change) for path, change in stale_units(fresh)]
     digests = (notes[: REMEMBERED_FINDINGS // 2] + units)[:REMEMBERED_FINDINGS]
     lead = join(*dict.fromkeys(remarks))
-    report = render_review(fresh, limit=limit - size(lead), link=partial(forge.file_url, head))
+    report = render(fresh, limit=limit - size(lead))
     body = f"{markers.review_marker(head, digests)}\n{join(lead, report)}"
     if repeated := len(flagged_units(update)) - len(units):
         body += f"- **Not repeated:** {repeated:,} of the flagged units are in earlier reviews.\n"
@@ -123,36 +130,45 @@ def _await_head(clone: Clone, pull_ref: str, head: str) -> None:
 
 
 def _inline_comments(clone: Clone, base: str, head: str, update: LanguageResult) -> list[InlineComment]:
-    """Return comments for the first flagged units that lie within the pull request's diff."""
+    """Return comments for the first flagged and stale units that lie within the pull request's diff."""
     lines_in_diff = cache(partial(clone.lines_in_diff, base, head))
     comments = []
     for path, unit in flagged_units(update)[: 5 * INLINE_COMMENTS]:  # each page costs a diff
         if unit.line in lines_in_diff(path):
             comments.append(InlineComment(path, unit.line, f"{INLINE_MARK}\n{render_inline(unit)}"))
         if len(comments) == INLINE_COMMENTS:
-            break
-    return comments
-
-
-def _is_changed_or_flagged(page: PageResult) -> bool:
-    return page.action not in ("unchanged", "skipped") or bool(page.flagged)
+            return comments
+    for path, change in stale_units(update)[: 5 * INLINE_COMMENTS]:
+        first, last = change.line, max(change.line, change.last_line)
+        if first in lines_in_diff(path):
+            is_shown = lines_in_diff(path).issuperset(range(first, last + 1))
+            body = f"{INLINE_MARK}\n{render_stale_inline(change, suggest=is_shown)}"
+            is_range = is_shown and last > first
+            comments.append(
+                InlineComment(path, last, body, first) if is_range else InlineComment(path, first, body)
+            )
+    return comments[:INLINE_COMMENTS]
 
 
 def _has_findings(update: LanguageResult) -> bool:
-    return any(page.flagged or page.notes for page in update.pages)
+    return bool(stale_units(update)) or any(page.flagged or page.notes for page in update.pages)
 
 
 def _has_news(update: LanguageResult) -> bool:
-    return bool(update.images) or any(_is_changed_or_flagged(page) or page.notes for page in update.pages)
+    has_changes = any(page.action not in ("unchanged", "skipped") or page.changes for page in update.pages)
+    return has_changes or bool(update.images) or _has_findings(update)
 
 
 def _without(update: LanguageResult, reported: set[str]) -> LanguageResult:
-    """Return `update` without the flagged units and notes whose digests are in `reported`."""
+    """Return `update` without the flagged units, stale units and notes whose digests are in `reported`."""
     pages = []
     for page in update.pages:
         flagged = tuple(unit for unit in page.flagged if _unit_digest(page.target, unit) not in reported)
         notes = tuple(note for note in page.notes if _note_digest(page.target, note) not in reported)
-        pages.append(replace(page, flagged=flagged, notes=notes))
+        changes = tuple(
+            x for x in page.changes if not x.stale or _stale_digest(page.target, x) not in reported
+        )
+        pages.append(replace(page, flagged=flagged, notes=notes, changes=changes))
     return replace(update, pages=tuple(pages))
 
 
@@ -160,6 +176,10 @@ def _unit_digest(path: str, unit: Flagged) -> str:
     """Return a flagged unit's digest. A pending unit keeps it for as long as it fails the same checks."""
     checks = sorted({finding.check for finding in unit.findings})
     return _digest(path, unit.source, "" if unit.pending else unit.target, *checks)
+
+
+def _stale_digest(path: str, change: Change) -> str:
+    return _digest(path, change.after, change.target, str(bool(change.proposal)))
 
 
 def _note_digest(path: str, note: Note) -> str:

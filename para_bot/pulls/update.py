@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from para_bot.engine.options import Options
 from para_bot.errors import ServiceError
-from para_bot.forge.base import ForgeError, Pull
+from para_bot.forge.base import STATUS_PREFIX, ForgeError, Pull
 from para_bot.pulls import markers
 from para_bot.pulls.checkout import check_out_language
 from para_bot.pulls.combine import combined, for_review, without_old_source
@@ -215,13 +215,12 @@ class LanguageUpdate:
             if error.transient:
                 with suppress(ForgeError):  # the first failure is the one to report
                     message = "The review could not be posted. The next run tries again"
-                    publisher.forge.set_status(head, f"para-bot/{publisher.lang}", "error", message)
+                    publisher.forge.set_status(head, STATUS_PREFIX + publisher.lang, "error", message)
             raise
         publisher.set_status(head, self.whole)
 
     def _post_review(self, pull: Pull, head: str, update: LanguageResult, remarks: Sequence[str]) -> None:
-        config = self.work.checkout.session.config
-        post_review(self.publisher, self._clone, config, pull, self.remote.base, head, update, remarks)
+        post_review(self.publisher, self.work.checkout, pull, head, update, remarks)
 
     def _push(self, tree: str, update: LanguageResult, *, midway: bool) -> str:
         """Commit and push `tree`, and return the branch's tip. Raises `_RemoteMoved` after a lost race."""

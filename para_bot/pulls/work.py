@@ -7,15 +7,16 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from para_bot.engine.forecast import forecast
-from para_bot.engine.options import Options
+from para_bot.engine.options import Instalment, Options
+from para_bot.engine.scan import Scan
 from para_bot.errors import UsageError
 from para_bot.pulls.checkout import Checkout
 from para_bot.pulls.combine import since
 from para_bot.pulls.outbox import Report
 from para_bot.pulls.unpublished import Unpublished
-from para_bot.results import Flagged, LanguageResult, PageResult
+from para_bot.results import Change, LanguageResult, PageResult
 from para_bot.site.tree import Tree
-from para_bot.state.paths import source_of_state
+from para_bot.state.paths import is_housekeeping, is_para_file, source_of_state
 
 
 class Midway(NamedTuple):
@@ -76,6 +77,8 @@ class LanguageWork:
                 count(so_far)
                 midway.publish()
 
+        if not (options.redo or options.other_versions):  # those are about pages that it has already
+            options = replace(options, instalment=self._instalment(self.checkout.build.tree()))
         result = self.checkout.session.sync(self.lang, options, on_saved if midway else None)
         count(result)
         return result
@@ -85,48 +88,72 @@ class LanguageWork:
 
         It has the pages that the pull request changes, and any that are still to do or were skipped.
         """
-        pages = self._latest.pages if self._latest_is_complete else self._scan_pages()
+        latest = self._latest if self._latest_is_complete else self._scanned(tree)
         changed = self.checkout.build.changed_paths(tree)
+        new_states = {x for x in changed if not is_housekeeping(x)} - self.checkout.base_files.keys()
+        only_adopts = bool(new_states) and all(map(is_para_file, changed))
         changed |= {target for target, page in self.checkout.pages.items() if page.state in changed}
-        pages = tuple(x for x in pages if x.target in changed or x.totals.todo or x.action == "skipped")
-        return replace(self._latest, pages=pages, error=self.error)
+        pages = tuple(
+            x for x in latest.pages if x.target in changed or x.totals.todo or x.action == "skipped"
+        )
+        return replace(latest, pages=pages, error=self.error, only_adopts=only_adopts)
 
     def is_unfinished(self, tree: str) -> bool:
         """Whether a page that a pull request with `tree` changes may hold text of an earlier source."""
         changed = self.checkout.build.changed_paths(tree)
         changed_states = {source_of_state(self.lang, path) for path in changed}
-        for page in forecast(self.checkout.session.scan(self.lang, Options())).pages:
+        for page in forecast(self._scan(tree)).pages:
             is_behind = page.action != "none" or page.totals.todo or page.totals.pending or page.totals.stale
             if is_behind and (page.target in changed or page.source in changed_states):
                 return True
         return False
 
     def with_present_lines(self, result: LanguageResult) -> LanguageResult:
-        """Return `result` with each flagged unit's line looked up again, since its page may have changed."""
+        """Return `result` with the lines of its units looked up again, since its page may have changed."""
         tree = self.checkout.session.site.tree
         return replace(result, pages=tuple(_with_present_lines(page, tree) for page in result.pages))
 
     def _add(self, result: LanguageResult) -> None:
         self.unpublished.report += Report(result)
 
-    def _scan_pages(self) -> tuple[PageResult, ...]:
-        """Return the totals of every page in the working tree, without asking a model."""
-        results = []
-        for page in forecast(self.checkout.session.scan(self.lang, Options())).pages:
+    def _instalment(self, tree: str) -> Instalment:
+        """Return the limit on the work of a pull request that has `tree`."""
+        checkout, build = self.checkout, self.checkout.build
+        max_pages = checkout.session.config.pull_request.max_pages
+        return Instalment(
+            max_pages, build.changed_paths(tree), lambda x: build.clone.read(checkout.base_files.get(x))
+        )
+
+    def _scan(self, tree: str) -> Scan:
+        return self.checkout.session.scan(self.lang, Options(instalment=self._instalment(tree)))
+
+    def _scanned(self, tree: str) -> LanguageResult:
+        """Return the last sync's report with the totals of all the instalment's pages. No model is asked."""
+        scan, results = self._scan(tree), []
+        for page in forecast(scan).pages:
             result = PageResult(page.source, page.target, "unchanged", page.totals)
             results.append(replace(result, action="skipped") if page.action == "skip" else result)
-        return tuple(results)
+        return replace(self._latest, pages=tuple(results), waiting=len(scan.waiting))
 
 
 def _with_present_lines(page: PageResult, tree: Tree) -> PageResult:
-    if not page.flagged or not tree.is_file(page.target):
+    if not (page.flagged or page.changes) or not tree.is_file(page.target):
         return page
     lines = (tree.read(page.target) or b"").decode(errors="replace").split("\n")
-    return replace(page, flagged=tuple(replace(unit, line=_line_of(unit, lines)) for unit in page.flagged))
+    flagged = (
+        replace(x, line=_line_of(x.source if x.pending else x.target, x.line, lines)) for x in page.flagged
+    )
+    return replace(page, flagged=tuple(flagged), changes=tuple(_moved(x, lines) for x in page.changes))
 
 
-def _line_of(unit: Flagged, lines: list[str]) -> int:
-    """Return the line nearest to the unit's old one that holds the start of its text, or 0."""
-    start = (unit.source if unit.pending else unit.target).strip().partition("\n")[0].strip()
+def _moved(change: Change, lines: list[str]) -> Change:
+    """Return the change at its present line. Its suggestion goes, since it could undo a later edit."""
+    line = _line_of(change.target, change.line, lines)
+    return replace(change, line=line, last_line=line, suggestion="")
+
+
+def _line_of(text: str, old_line: int, lines: list[str]) -> int:
+    """Return the line nearest to the old one that holds the start of a unit's text, or 0."""
+    start = text.strip().partition("\n")[0].strip()
     found = (number for number, line in enumerate(lines, 1) if start and start in line)
-    return min(found, key=lambda number: abs(number - unit.line), default=0)
+    return min(found, key=lambda number: abs(number - old_line), default=0)

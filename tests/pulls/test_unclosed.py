@@ -34,16 +34,23 @@ The end.
         ("Some text.", "Du texte.", []),
         (":::tip\nSome text.\n:::\n", "", []),
         ("\n", "\r\n", []),
-        ("make\n```\n", "make\n", [5]),
+        ("make\n```\n", "make\n", [5, 15]),
         ("The end.", "~~~\nThe end.", [19]),
         ("text.\n:::\n", "text.\n", [9]),
-        (" -->", "", [13]),
         ("One\n---\n", "One\n", [1]),
     ],
 )
 def test_what_is_left_open(tmp_path, old, new, lines):
-    config = "languages: [fr]\nfiles: [{source: en.md, target: '{lang}.md', dialect: docusaurus}]\n"
+    assert faulty_lines(tmp_path, "docusaurus", old, new) == lines
+
+
+def test_an_open_comment_hides_the_rest(tmp_path):
+    assert faulty_lines(tmp_path, "github", " -->", "") == [13]
+
+
+def faulty_lines(tmp_path, dialect, old, new):
+    config = f"languages: [fr]\nfiles: [{{source: en.md, target: '{{lang}}.md', dialect: {dialect}}}]\n"
     for name, text in {".para.yml": config, "en.md": SOURCE, "fr.md": SOURCE.replace(old, new)}.items():
         (tmp_path / name).write_bytes(text.encode())
     scan = Session(tmp_path, load_config(tmp_path, {}), {}).scan("fr", Options())
-    assert [finding.line for finding in unclosed(scan, scan.pages[0])] == lines
+    return [finding.line for finding in unclosed(scan, scan.pages[0])]
