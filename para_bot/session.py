@@ -170,7 +170,7 @@ class Session:
         )
         scan = self.scan(lang, options)
         if scan.is_idle:
-            return structs.replace(blank, pages=tuple(scan.settled))
+            return structs.replace(blank, pages=tuple(scan.settled), waiting=len(scan.waiting))
         from para_bot.engine.run import Engine
 
         with tree.locked() as waited:

@@ -22,6 +22,7 @@ FROM_SITE = "^"  # it counts from the site's folder, not the page's
 TO_SOURCE = "="  # it must not be redirected to a translation; alone, it stands for the page's own source
 BY_TITLE = "*"  # it is another page's title, as front matter spells it
 OWN_ADDRESS = "|"  # it is the address that the page gives itself
+IN_LANGUAGE = "&"  # the generator looks the page up; the answer is the language to look in, if it is another
 Frame = tuple[str, ...]  # a block's text around its units: one piece more than there are units
 
 

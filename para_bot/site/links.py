@@ -3,13 +3,13 @@
 import posixpath
 import re
 from collections.abc import Container, Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
 from para_bot.config.validation import PAGE_SUFFIXES
 from para_bot.document.encoding import decode
-from para_bot.document.page import BY_TITLE, FROM_SITE, OWN_ADDRESS, TO_SOURCE
+from para_bot.document.page import BY_TITLE, FROM_SITE, IN_LANGUAGE, OWN_ADDRESS, TO_SOURCE
 from para_bot.errors import PageError
 from para_bot.formats import max_bytes
 from para_bot.site.aliases import aliases_of
@@ -19,6 +19,7 @@ from para_bot.site.section import Section
 from para_bot.site.tree import SourceTree
 
 if TYPE_CHECKING:
+    from para_bot.site.hugo_pages import HugoPages
     from para_bot.site.titles import Titles
     from para_bot.site.upstream import Upstream
 
@@ -45,7 +46,7 @@ class _Goal(NamedTuple):
 
 def link_key(path: str, embedded: bool) -> str:
     """Return what a checkpoint records of a link; empty for one that can never change."""
-    if path.startswith((BY_TITLE, OWN_ADDRESS)):
+    if path.startswith((BY_TITLE, IN_LANGUAGE, OWN_ADDRESS)):
         return path
     file = re.split("[#?]", path, maxsplit=1)[0]
     is_anchor = not file.removeprefix(TO_SOURCE) and path != TO_SOURCE
@@ -88,6 +89,7 @@ class Links:
         self._due = due
         self._source_language = site.config.source_language
         self._hugo_content = cache(self._plain_content_folder)
+        self._hugo_pages = cache(partial(self._read_hugo_pages, site))
         self._aliases = cache(aliases_of)
 
     @cached_property
@@ -116,6 +118,8 @@ class Links:
             return Link(BY_TITLE + self._titles.translated(key.removeprefix(BY_TITLE), page))
         if key.startswith(OWN_ADDRESS):
             return Link(OWN_ADDRESS + self._own_address(page.section, key.removeprefix(OWN_ADDRESS)))
+        if page.section.syntax.spec.page_reference and (link := self._across_languages(page, key)):
+            return link
         if page.section.files.overlay and key != TO_SOURCE:
             return Link(key.removeprefix("!"))
         if key.startswith(TO_SOURCE):
@@ -125,6 +129,21 @@ class Links:
         if known not in self._known:
             self._known[known] = self._resolve(page, *where)
         return self._known[known]
+
+    def _read_hugo_pages(self, site: Site, section: Section) -> "HugoPages":
+        from para_bot.site.hugo_pages import HugoPages
+
+        return HugoPages(site, section, self._pages, self._folder)
+
+    def _across_languages(self, page: PageRef, key: str) -> Link | None:
+        """Return the answer for a reference, and for a relative link to a page that has no translation."""
+        is_reference = key.startswith(IN_LANGUAGE)
+        if not page.section.upstream and not key.startswith(("/", "!", TO_SOURCE)):
+            pages, path = self._hugo_pages(page.section), unquote(key.removeprefix(IN_LANGUAGE))
+            source = pages.referred_to(page, path) if is_reference else pages.linked_to(page, path)
+            if source and not self._translation(page.section.source_tree, source):
+                return Link(IN_LANGUAGE + pages.language if is_reference else pages.reference(source))
+        return Link(IN_LANGUAGE) if is_reference else None
 
     def _resolve(self, page: PageRef, here: str, there: str, key: str) -> Link:
         written = key.removeprefix("!")

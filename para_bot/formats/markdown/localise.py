@@ -4,10 +4,11 @@ Everything later works on this text. So a link that gets a new target, because a
 translated, is an ordinary change of the source, and is patched like one.
 """
 
+import re
 from collections.abc import Callable, Iterator
 
 from para_bot.document.format import Relink
-from para_bot.document.page import TO_SOURCE, Block, Page
+from para_bot.document.page import IN_LANGUAGE, TO_SOURCE, Block, Page
 from para_bot.formats.markdown.anchors import heading_ids, ids_by_text, is_menu, pin, spell_out_references
 from para_bot.formats.markdown.blocks.switchers import is_switcher, unlinked_name
 from para_bot.formats.markdown.dialects.base import Dialect
@@ -33,6 +34,7 @@ def localise(
         if n in dropped:
             continue
         edits = [*_new_paths(block, relink), *spell_out_references(block, by_text)]
+        edits += _page_references(block, dialect, relink)
         # A heading that stays as it is keeps its id, unless that came from counting others.
         if (anchor := ids.get(n)) and not anchor.spelt_out and (block.units or anchor.numbered):
             edits += pin(block, anchor.id, dialect)
@@ -54,6 +56,14 @@ def _new_paths(block: Block, relink: Relink) -> Iterator[_Edit]:
     if own and (source := relink(TO_SOURCE, False).removeprefix(TO_SOURCE)) and source not in written:
         name = block.body[own[0] : own[1]]
         yield *own, f'<a href="{source}">{name}</a>' if block.kind == "html" else f"[{name}]({source})"
+
+
+def _page_references(block: Block, dialect: Dialect, relink: Relink) -> Iterator[_Edit]:
+    """Yield the source's language for each reference to a page that has no translation."""
+    for found in re.finditer(dialect.page_reference, block.body) if dialect.page_reference else ():
+        page = found["path"].partition("#")[0]
+        if page and (language := relink(IN_LANGUAGE + page, False).removeprefix(IN_LANGUAGE)):
+            yield *found.span("argument"), f'path="{found["path"]}" lang="{language}"'
 
 
 def _edited(body: str, edits: list[_Edit]) -> Iterator[str]:

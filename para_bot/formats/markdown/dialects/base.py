@@ -92,6 +92,7 @@ class Dialect(Struct, frozen=True):
     title_keys: tuple[str, ...] = ()  # front-matter keys that name another page by its title
     menu_keys: str = ""  # a pattern for the front-matter keys that hold a label of a menu
     address_key: str = ""  # the front-matter key that sets a page's address, for all languages alike
+    page_reference: str = ""  # a pattern for a tag whose `argument` has the `path` of a page in one language
     shows_templates: bool = False  # nothing fills in a template tag, so a heading's id is made from its text
     lenient: bool = False  # a link definition ends a paragraph, and a code fence ends an HTML block
     slug: Callable[[str], str] = github_slug

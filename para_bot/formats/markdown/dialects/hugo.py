@@ -21,6 +21,9 @@ DIALECT = Dialect(
     inline=(base.LATEX,),
     menu_keys=r"menus?\.[^.]+\.(?:name|title)",
     address_key="url",
+    page_reference=(
+        r"""\{\{[<%]\s*(?:rel)?ref\s+(?P<argument>(?:path=)?["`]?(?P<path>[^\s"`=>%]+)["`]?)\s*[>%]\}\}"""
+    ),
     smart_dashes=True,
     alt_in_slug=True,
     heading_id="{text} {{#{id}}}",
