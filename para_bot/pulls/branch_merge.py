@@ -6,16 +6,20 @@ engine then merges in unit by unit.
 """
 
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
+from para_bot.document.digest import file_digest
 from para_bot.engine.options import OtherVersion
+from para_bot.errors import PageError
 from para_bot.pulls.clone import Changes, Listing, TreeEntry
 from para_bot.pulls.compare import BranchComparison, Overlay, same_files, taken_from
 from para_bot.pulls.rewrite import added_lines
 from para_bot.results import Note, PageResult
 from para_bot.similarity import RENAMED, overlap
+from para_bot.site.pages import PageRef
 from para_bot.site.renames import source_text
-from para_bot.state.codec import recorded_source
+from para_bot.state.codec import read_checkpoint, recorded_source
 from para_bot.state.paths import is_para_file
 
 
@@ -131,6 +135,19 @@ def _merge_file(
     return merged.entry, Note("replaced" if merged.lost else "page", message, text=merged.lost)
 
 
+def _may_be_reverted(branches: BranchComparison, page: PageRef) -> bool:
+    """Whether the source may have gone back to what the base's translation was made from."""
+    if not page.section.upstream:
+        return page.section.is_gathered or page.source in branches.theirs
+    with suppress(PageError):
+        present = file_digest(page.read_source() or b"")
+        on_base = read_checkpoint(branches.site.tree.read(page.state))
+        if on_base and on_base.source == present:
+            on_branch = read_checkpoint(branches.clone.read(branches.ours[page.state]))
+            return bool(on_branch and on_branch.source != present)
+    return False
+
+
 def reverted_pages(
     branches: BranchComparison,
     other_versions: Mapping[str, OtherVersion],
@@ -146,8 +163,7 @@ def reverted_pages(
     sources = []
     for ref in branches.pages.values():
         updated_on_branch = ref.state in branches.ours and ref.state in base_files
-        is_unseen = ref.section.is_gathered or ref.section.upstream  # no file of the base is its source
-        if updated_on_branch and (is_unseen or ref.source in branches.theirs):
+        if updated_on_branch and _may_be_reverted(branches, ref):
             sources.append(ref.source)
     if not sources:
         return Overlay({}, other_versions)

@@ -65,6 +65,8 @@ def publish(gitea, docs, tmp_path):
         source.write("docs/a.png", "image")
         source.write("a.py", "zebra = 1")
         source.commit()
+        source.replace("docs/guide.md", "Code", "The code")
+        source.commit()
         login = gitea.url.replace("://", f"://ana:{gitea.tokens['ana']}@")
         source.git("push", "-q", f"{login}/ana/{name}.git", "main")
         return f"ana/{name}"
@@ -89,7 +91,7 @@ def test_a_private_source_needs_the_token_which_is_written_nowhere(
     monkeypatch.setenv("PARA_SOURCE_TOKEN", token)
     monkeypatch.setenv("GIT_TRACE_CURL", str(tmp_path / "trace"))
     monkeypatch.setenv("GIT_TRACE_REDACT", "0")
-    run = docs.translate("--debug")
+    run = docs.translate("--debug", "--since", "HEAD~1")  # which needs the history too
     assert pseudo(TEXT) in docs.read("docs/guide.md")
     assert docs.read("docs/a.png") == "image"
     files = [x for top in (tmp_path, Path(os.environ["PARA_CACHE"])) for x in top.rglob("*") if x.is_file()]

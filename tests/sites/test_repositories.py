@@ -99,7 +99,9 @@ def test_every_command_reads_the_source_there(docs, source):
     docs.translate("--file", "docs/guide.md")
     assert docs.run("status", "--fail-if-stale").code == docs.run("check").code == 0
     assert "docs has 1 page" in docs.run("doctor").out
-    docs.replace("docs/guide.md", "5", "6")
+    docs.write("docs/guide.md", FRENCH + "\nAttendez 6 minutes.\n")
+    docs.run("eval", "--lang", "fr")
+    assert FIRST in "".join(docs.asked)
     assert [finding["check"] for finding in docs.run("check", "--json").json["findings"]] == ["numbers"]
 
 
@@ -188,6 +190,17 @@ def test_a_force_push_and_a_killed_fetch_do_not_spoil_the_cache(docs, source):
     source.git("commit", "-qa", "--amend", "-m", "Rewritten")
     docs.translate()
     assert docs.asked == [NEW]
+
+
+def test_the_cache_is_tidied_without_fetching_more(docs, source, monkeypatch):
+    for name, value in {"COUNT": "1", "KEY_0": "gc.autoPackLimit", "VALUE_0": "2"}.items():
+        monkeypatch.setenv(f"GIT_CONFIG_{name}", value)
+    for n in range(3):
+        commit(source, {"docs/guide.md": f"Step {n}.\n", "video.mp4": "big"})
+        docs.translate()
+    assert len(list(Path(os.environ["PARA_CACHE"]).rglob("*.pack"))) <= 2
+    assert not is_cached(docs, source, "HEAD:video.mp4")
+    assert "2" in docs.read("docs/guide.md")
 
 
 def test_images_are_copied_updated_and_removed_but_a_persons_stay(docs, source):
