@@ -34,7 +34,7 @@ The end.
         ("Some text.", "Du texte.", []),
         (":::tip\nSome text.\n:::\n", "", []),
         ("\n", "\r\n", []),
-        ("make\n```\n", "make\n", [5, 15]),
+        ("make\n```\n", "make\n", [5, 16]),
         ("The end.", "~~~\nThe end.", [19]),
         ("text.\n:::\n", "text.\n", [9]),
         ("One\n---\n", "One\n", [1]),
