@@ -60,8 +60,8 @@ def read_checkpoint(data: bytes | None) -> Checkpoint | None:
     last_line = data.find(b"\n" + _CHECKPOINT_START) + 1
     with suppress(*_DAMAGE):  # also raised if more lines follow
         check_size(data)
-        stored = v1 if _format_of(_first_line(data)) < 2 else v2
-        return stored.decode_checkpoint(data[last_line:])
+        decode = v1.decode_checkpoint if _format_of(_first_line(data)) < 2 else v2.decode_checkpoint
+        return decode(data[last_line:])
     return None
 
 
@@ -115,7 +115,8 @@ def _decode_state(data: bytes, target: str) -> PageState:
         raise DecodeError("the state was cut short, or is no state")
     if checkpoints == len(versions) == 1:
         [(version, lines)] = versions
-        return PageState(target, tuple((v1 if version < 2 else v2).decode_records(lines)))
+        decode = v1.decode_records if version < 2 else v2.decode_records
+        return PageState(target, tuple(decode(lines)))
     decoded = v2.decode_merged([lines for version, lines in versions if version == 2])
     decoded += [v1.decode_records(lines) for version, lines in versions if version < 2]
     return PageState(target, tuple(reduce(_interleaved, decoded)), merged=True)

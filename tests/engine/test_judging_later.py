@@ -4,6 +4,7 @@ import pytest
 
 from tests.fakes.judge import DOUBTFUL, screened, seeing
 from tests.fakes.model_server import pseudo
+from tests.state.format_1 import downgrade
 
 PAGE = "Make a backup before you run `upgrade`.\n\nDo not delete the folder. It holds your keys.\n"
 STATE = ".para/fr/docs/en/a.md.jsonl"
@@ -60,6 +61,7 @@ def test_a_blind_judge_makes_no_work_for_a_resync(site):
 
 def test_the_word_of_an_uncalibrated_judge_earns_no_score(site):
     site.translate()
+    downgrade(site)
     released = site.read(STATE).replace(',"screened":true}}', "}}").replace('"screened"', '"judged"')
     site.write(STATE, released)
     assert "meaning not checked" in site.run("translate").out

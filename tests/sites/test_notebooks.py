@@ -6,6 +6,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from para_bot.state.codec import read_state
 from tests.fakes.model_server import pseudo
 
 SOURCE, TARGET = "docs/en/tea.ipynb", "docs/fr/tea.ipynb"
@@ -63,7 +64,7 @@ def test_only_the_prose_changes(site, respell):
     for text in ("Make tea", "Boil the water.", "Then wait.", "Pour it **slowly**."):
         expected = expected.replace(text, pseudo(text))
     assert site.read(TARGET) == expected
-    assert "water is hot" not in site.read(f".para/fr/{SOURCE}.jsonl")
+    assert "water is hot" not in repr(read_state(site.read(f".para/fr/{SOURCE}.jsonl").encode(), "").records)
     site.translate("--resync")
     assert (site.asked, site.read(TARGET)) == ([], expected)
 

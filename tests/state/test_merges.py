@@ -97,3 +97,18 @@ def test_a_side_that_was_saved_with_crlf_and_a_bom_is_merged(tmp_path, ours, the
     resaved = BOM_UTF8 + state_of("abcdE", theirs).replace(b"\n", b"\r\n")
     merged = union(tmp_path, state_of("Abcde", ours), state_of("abcde", 1), resaved)
     assert (set(merged[:2]), merged[2:5], set(merged[5:])) == ({"a", "A"}, list("bcd"), {"e", "E"})
+
+
+@pytest.mark.parametrize("ancestor", [1, 2])
+def test_a_record_that_git_doubled_is_not_taken_for_a_deleted_block(docs, ancestor):
+    docs.write(EN, SOURCE)
+    commit_run(docs, ancestor)
+    for branch, words in (("theirs", ("first", "fifth")), ("ours", ("third", "seventh"))):
+        docs.git("checkout", "-q", "-b", branch, "main")
+        for word in words:
+            docs.replace(EN, word, f"very {word}")
+        commit_run(docs, 2)
+    docs.git("merge", "-q", "--no-edit", "theirs")
+    docs.write(EN, f"{docs.read(EN)}\n{PARAGRAPHS['second']}\n")
+    docs.translate()
+    assert docs.read(FR) == pseudo(docs.read(EN))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from para_bot.state.codec import read_state
 from tests.fakes.model_server import pseudo
 
 EN, FR, STATE = "docs/en/page.md", "docs/fr/page.md", ".para/fr/docs/en/page.md.jsonl"
@@ -167,11 +168,11 @@ def test_state_checked_out_with_crlf_is_read(site):
 
 def test_newer_state_is_refused(site):
     site.translate()
-    site.replace(STATE, '"format":1', '"format":2')
+    site.replace(STATE, '"format":2', '"format":3')
     before = site.files()
     run = site.run("translate")
     assert (run.code, site.files()) == (2, before)
-    assert f"{STATE} has format 2" in run.err
+    assert f"{STATE} has format 3" in run.err
     assert "Upgrade" in run.err
 
 
@@ -229,7 +230,7 @@ def test_what_a_merge_left_in_a_state_is_removed_and_not_reused(docs):
     docs.write("docs/en/other.md", "Warm the pot.\n")
     docs.translate()
     assert docs.read("docs/fr/other.md") == docs.read(FR) == "Chauffez la théière.\n"
-    assert "abandonnée" not in docs.read(STATE)
+    assert "abandonnée" not in repr(read_state(docs.read(STATE).encode(), STATE).records)
 
 
 def test_a_change_of_dialect_keeps_who_wrote_what(docs):

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.fakes.model_server import pseudo
+from tests.state.format_1 import downgrade
 
 BOX = "Boil the water.\n\n{0}\nRinse it twice.\n{1}\n\nPour it slowly.\n"
 
@@ -78,6 +79,7 @@ def test_a_newly_protected_name_is_redone_only_where_it_was_translated(docs):
 
 def test_a_new_parser_alone_changes_no_page_and_asks_nothing(docs):
     translated(docs, "# Tea\n\nSet max_size in config.yml.\n\n| Key | Use |\n| - | - |\n| `a` | Boil it |\n")
+    downgrade(docs)  # so that its hashes can be changed as text
     state, before = ".para/fr/docs/en/page.md.jsonl", docs.read("docs/fr/page.md")
     docs.write(state, re.sub(r'"(key|settings)":"\w', r'"\1":"old', docs.read(state)))
     run = docs.translate()

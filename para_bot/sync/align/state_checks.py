@@ -35,9 +35,13 @@ def without_leftovers(state: PageState, source: Page, target: Page, fmt: Format)
     places = _places_in_translation(records, unclaimed, target, fmt)
     unclaimed.subtract(records[n].source.strip() for n in places)
     kept = set(places)
+    # Git also doubles records. A double can stand for an edited block only if the translation has one spare.
+    is_all_known = sum(len(records[n].seen) for n in places) == len(target.blocks)
+    doubled = {(records[n].source, records[n].seen) for n in places if is_all_known}
     # A source block that is still unclaimed was joined, deleted, or edited since the merge.
     for n in sorted(range(len(records)), key=lambda n: bool(records[n].seen)):
-        if n not in places and unclaimed[records[n].source.strip()] > 0:
+        is_double = (records[n].source, records[n].seen) in doubled
+        if n not in places and not is_double and unclaimed[records[n].source.strip()] > 0:
             unclaimed[records[n].source.strip()] -= 1
             kept.add(n)
     placed: list[tuple[int, BlockRecord]] = []
