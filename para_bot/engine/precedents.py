@@ -1,8 +1,9 @@
 """Gathers a language's translations, with what people corrected in them, as precedents for new ones."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 
 from para_bot.document.digest import digest, file_digest
 from para_bot.document.phrase import has_prose
@@ -10,6 +11,7 @@ from para_bot.engine.load import Loader
 from para_bot.errors import PageError, only_this_page
 from para_bot.formats.markdown.rough import rough_prose
 from para_bot.site.pages import PageRef
+from para_bot.site.tree import Tree
 from para_bot.state.codec import read_checkpoint, read_state
 from para_bot.state.model import BlockRecord, UnitRecord
 from para_bot.sync.align.model import Matched, Row
@@ -22,14 +24,15 @@ _CELL_END = re.compile(r"(?<!\\)\|")
 
 def teach(translator: Translator, loader: Loader) -> None:
     """Give the translator all of the language's sound translations, the newest edits first."""
+    scan = loader.scan
     edited, stateless = _unrecorded(loader)
-    fresh: list[Precedent] = []
+    fresh: dict[str, list[Precedent]] = {}  # by the state that they stand in for
     for page in (*edited[:_MOST_ALIGNED], *stateless[:_MOST_ALIGNED]):
         with suppress(PageError), only_this_page():
-            fresh += _of_rows(loader.rows(page))
-    replaced = {each.corrected for each in fresh}
-    recorded = (each for each in _recorded(loader) if each.text not in replaced)
-    translator.learn([*fresh, *recorded], rough_prose)
+            fresh[page.state] = [each for row in loader.rows(page) for each in _of_row(row)]
+    states = dict.fromkeys([*(work.page.state for work in scan.work), *scan.states])
+    recorded = (_of_state(scan.site.tree, path) for path in states if path not in fresh)
+    translator.learn(chain(*fresh.values(), *recorded), rough_prose)
 
 
 def _unrecorded(loader: Loader) -> tuple[list[PageRef], list[PageRef]]:
@@ -47,29 +50,28 @@ def _unrecorded(loader: Loader) -> tuple[list[PageRef], list[PageRef]]:
     return edited, stateless
 
 
-def _of_rows(rows: Iterable[Row]) -> Iterator[Precedent]:
-    """Yield what people wrote and no state has yet, where it surely translates the source as it is."""
-    for row in rows:
-        if not (isinstance(row, Matched) and row.by_person and row.certain) or row.joined:
-            continue
-        translated = [unit for block in row.target for unit in block.units]
-        is_current = row.new and row.new.key == row.old.key
-        if not is_current or len(translated) != len(row.old.units) or (row.records and not row.edited):
-            continue
+def _of_row(row: Row) -> Iterator[Precedent]:
+    """Yield a row's translations. A person's new text counts only if its source has not changed too."""
+    if not isinstance(row, Matched) or not row.certain or row.joined:
+        return
+    if row.records and not row.edited:
+        yield from _of_record(BlockRecord(row.old.body, person=row.by_person, units=row.records))
+        return
+    translated = [unit for block in row.target for unit in block.units]
+    if row.new and row.new.key == row.old.key and len(translated) == len(row.old.units):
         records = {record.key: record for record in row.records}
         for source, unit in zip(row.old.units, translated, strict=True):
             record = records.get(digest(source.plain), UnitRecord(""))
-            if unit.plain != source.plain and not record.base:
-                yield Precedent(source.raw, unit.plain, True, record.corrected or record.text)
+            if unit.plain != source.plain:
+                before = "" if record.base else record.corrected or record.text
+                yield Precedent(source.raw, unit.plain, row.by_person, before)
 
 
-def _recorded(loader: Loader) -> Iterator[Precedent]:
-    scan = loader.scan
-    for path in dict.fromkeys([*scan.states, *(work.page.state for work in scan.work)]):
-        with suppress(PageError):
-            if (state := read_state(scan.site.tree.read(path), path)) and not state.merged:
-                for record in state.records:
-                    yield from _of_record(record)
+def _of_state(tree: Tree, path: str) -> Iterator[Precedent]:
+    with suppress(PageError):
+        if (state := read_state(tree.read(path), path)) and not state.merged:
+            for record in state.records:
+                yield from _of_record(record)
 
 
 def _of_record(record: BlockRecord) -> Iterator[Precedent]:

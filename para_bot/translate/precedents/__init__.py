@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain, zip_longest
 
 from para_bot.quality.glossary import Terms
@@ -19,7 +20,6 @@ __all__ = ["Correction", "Guidance", "Precedent", "Precedents"]
 
 _LEAST_SIMILAR = 0.4
 _MOST_TERMS, _MOST_CORRECTIONS, _MOST_SIMILAR = 10, 6, 3
-_MOST_EDITS = 200  # read for one word
 _BACKGROUND = 1000  # texts that show the concordance which words are everywhere
 
 
@@ -49,8 +49,7 @@ class Precedents:
         self._edits = Index((each for each in known if each.corrected), prose)
         self._peoples = Index((each for each in known if each.by_person), prose)
         self._bots = Index((each for each in known if not each.by_person), prose)
-        self._reader = CorrectionReader(languages, self._having)
-        self._by_edit: dict[Precedent, list[Correction]] = {}
+        self._reader = CorrectionReader(languages, cache(self._having))
         self._by_stem: dict[str, list[Correction]] = {}
         self.concordance = Concordance(languages[0])  # the loop adds this run's translations
         self._taught: set[Precedent] = set()
@@ -101,12 +100,7 @@ class Precedents:
     def _corrections_of(self, stem: str) -> list[Correction]:
         """The corrections for a word: one for each term, or for each old wording if the term is unknown."""
         if stem not in self._by_stem:
-            edits = self._edits.having(stem, _MOST_EDITS) if self._reader.may_be_term(stem) else []
-            for edit in edits:
-                if edit not in self._by_edit:
-                    self._by_edit[edit] = self._reader.read(edit)
-            found = [each for edit in edits for each in self._by_edit[edit] if stem in each.suspects]
-            self._by_stem[stem] = _standing(found)
+            self._by_stem[stem] = _standing(self._reader.about(stem, self._edits))
         return self._by_stem[stem]
 
     def _similar(self, text: str) -> list[tuple[float, Precedent]]:

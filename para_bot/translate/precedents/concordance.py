@@ -4,6 +4,8 @@ A source word's translation is the target word that occurs in the same texts, an
 that is translated in two ways, as a noun and a verb may be, has no such partner and is left free.
 """
 
+import heapq
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
@@ -29,6 +31,7 @@ class Concordance:
         self._common = common_words(source_lang)
         self._articles = frozenset(profile(source_lang).articles.split())
         self._pairs: list[tuple[str, str]] = []
+        self._stems: list[tuple[tuple[str, ...], tuple[str, ...]]] = []  # of each of `_pairs`
         self._by_source: defaultdict[str, set[int]] = defaultdict(set)  # each stem's places in `_pairs`
         self._by_target: defaultdict[str, set[int]] = defaultdict(set)
         self._labels: dict[str, str] = {}
@@ -46,10 +49,12 @@ class Concordance:
             return
         place = len(self._pairs)
         self._pairs.append((source, translation))
-        for stem in stems:
-            self._by_source[stem].add(place)
-        for word in target_words(translation):
-            self._by_target[word.stem].add(place)
+        self._stems.append(
+            (tuple(stems), tuple({sys.intern(word.stem) for word in target_words(translation)}))
+        )
+        for own, by_stem in zip(self._stems[place], (self._by_source, self._by_target), strict=True):
+            for stem in own:
+                by_stem[stem].add(place)
 
     def forget(self, source: str, translation: str) -> None:
         """Take back what `learn` was told."""
@@ -95,10 +100,8 @@ class Concordance:
 
     def _partner(self, stem: str) -> str:
         """The translation of a source word; empty unless the evidence leaves just one."""
-        places = set(sorted(self._by_source[stem])[:SAMPLES])
-        counts = Counter(
-            each for n in places for each in {word.stem for word in target_words(self._pairs[n][1])}
-        )
+        places = set(heapq.nsmallest(SAMPLES, self._by_source[stem]))
+        counts = Counter(each for n in places for each in self._stems[n][1])
         needed = max(_LEAST_TEXTS, _LEAST_SHARE * len(places))
         scores = {
             each: _dice(self._by_source[stem], self._by_target[each])
@@ -120,7 +123,7 @@ class Concordance:
 
     def _fits_another_word(self, stem: str, partner: str, shared: list[int], score: float) -> bool:
         """Whether another source word of the same texts explains the partner as well."""
-        counts = Counter(each for n in shared for each in source_stems(self._pairs[n][0]))
+        counts = Counter(each for n in shared for each in self._stems[n][0])
         return any(
             other != stem
             and count > len(shared) / 2

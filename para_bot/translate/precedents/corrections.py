@@ -1,22 +1,25 @@
 """What a reviewer's edit says about terms: which wording replaced which, and for which word of the source."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import cache, lru_cache
 
 from para_bot.languages import common_words, profile
-from para_bot.quality.glossary import Term
 from para_bot.quality.glossary.terms import fold
 from para_bot.quality.glossary.words import RUN, Word, pieces, singular, source_words
 from para_bot.similarity import letter_likeness
 from para_bot.tags import strip_tags
-from para_bot.translate.precedents.index import Precedent
+from para_bot.translate.precedents.index import Index, Precedent
 from para_bot.translate.screen import sentence_pairs
 
 _LONGEST = 4  # words; a longer change is a rewording, and no term
 _LEAST_KEPT = 0.4  # of a longer text's words, or it was rewritten rather than corrected
-_SUSPECTS = 4
+_NEAREST, _SUSPECTS = 8, 4  # words of the source around a change: those looked at, and those kept
+_UNINFLECTED = "\u0e00"  # from Thai on, a script's words take no endings and may be one character
+_ENOUGH_TEXTS = 3  # with a word and without a wording, to show that one does not translate the other
+_MOST_EDITS = 500  # looked at for one word
 _COGNATE = 0.74  # likeness by letters: "compiler" and "compilateur"
 
 
@@ -35,15 +38,11 @@ class Correction:
         return self.suspects <= stems if self.term else not self.suspects.isdisjoint(stems)
 
     def is_followed_by(self, translation: str) -> bool:
-        return self._as_term.obeyed_by(translation)
+        return _has(translation, self.new)
 
     def is_undone_by(self, translation: str) -> bool:
-        """Whether the translation has the wording that the reviewer replaced."""
-        return bool(self._as_term.forbidden_in(translation))
-
-    @property
-    def _as_term(self) -> Term:
-        return Term(self.term or "\0", self.new, forbidden=(self.old,), variants=(self.new,))
+        """Whether the translation has the wording that the reviewer replaced, and not theirs."""
+        return _has(translation, self.old) and not _has(translation, self.new)
 
 
 class CorrectionReader:
@@ -52,11 +51,31 @@ class CorrectionReader:
     def __init__(self, languages: tuple[str, str], having: Callable[[str], Sequence[Precedent]]) -> None:
         self._languages, self._having = languages, having
         source, target = languages
-        plain = common_words(source) | {*profile(source).articles.split(), *profile(source).particles.split()}
+        plain = common_words(source) | {*profile(source).articles.split(), *profile(source).general.split()}
         self._plain_stems = frozenset(map(singular, plain))
         self._plain_target = common_words(target)
+        self._read = cache(self._corrections_in)
 
-    def read(self, edit: Precedent) -> list[Correction]:
+    def about(self, stem: str, edits: Index) -> list[Correction]:
+        """The corrections among some edits that concern a source word, or may."""
+        if not self._may_be_term(stem):
+            return []
+        likely = (edit for edit in edits.having(stem, _MOST_EDITS) if self._may_concern(edit, stem))
+        return [each for edit in likely for each in self._read(edit) if stem in each.suspects]
+
+    def _may_concern(self, edit: Precedent, stem: str) -> bool:
+        """A quick test, since reading an edit is slow: whether its changed words could translate a stem."""
+        others = self._others(stem, edit)
+        changed = set(_spaced(edit.text).split()) ^ set(_spaced(edit.corrected).split())
+        if len(others) < _ENOUGH_TEXTS or _has_cognate(stem, changed):
+            return True
+        return any(_has(text, word) for word in changed if self._has_meaning(word) for text in others)
+
+    def _others(self, stem: str, edit: Precedent) -> list[str]:
+        """Some translations of texts with the stem, other than the edit's."""
+        return [each.text for each in self._having(stem) if edit.source not in each.source]
+
+    def _corrections_in(self, edit: Precedent) -> list[Correction]:
         """The corrections in an edit. One that only changes grammar, or rewrites the text, has none."""
         sentences = sentence_pairs((edit.source, edit.text), self._languages)
         before = sentence_pairs((edit.source, edit.corrected), self._languages)
@@ -96,42 +115,66 @@ class CorrectionReader:
 
     def _has_meaning(self, word: str) -> bool:
         """Whether a word of a translation is more than an article or such, which changes with its noun."""
-        return word not in self._plain_target and (len(word) > 2 or word[0] > "\u0dff")
+        return word not in self._plain_target and (len(word) > 2 or word >= _UNINFLECTED)
 
     def _term(self, example: Precedent, old: str, new: str, place: float) -> tuple[str, frozenset[str]]:
         """The source's words that `old` translated, and their stems; or no words, and the suspects."""
         source = strip_tags(example.source)
-        words = [word for word in source_words(source) if self.may_be_term(word.stem)]
-        changed = [word.stem for word in pieces(f"{old} {new}")]
-        kept = [word.stem for word in pieces(strip_tags(example.text)) if word.stem not in changed]
+        words = [word for word in source_words(source) if self._may_be_term(word.stem)]
+        changed = _spaced(f"{old} {new}").split()
+        kept = [word for word in _spaced(example.text).split() if word not in changed]
+        words = sorted(words, key=lambda word: _distance(source, word, place))[:_NEAREST]
         free = [word for word in words if not _has_cognate(word.stem, kept)] or words
         found = [word for word in words if _has_cognate(word.stem, changed)]
         if not found and len({word.stem for word in free}) > 1:
-            free, found = self._by_other_texts(free, example, Term("\0", new, forbidden=(old,)))
+            free, found = self._by_other_texts(free, example, (old, new))
         found = found or (free if len({word.stem for word in free}) == 1 else [])
         if term := _phrase(source, found, place):
             return term, frozenset(word.stem for word in source_words(term))
-        free.sort(key=lambda word: _distance(source, word, place))
         return "", frozenset(word.stem for word in free[:_SUSPECTS])
 
-    def may_be_term(self, stem: str) -> bool:
+    def _may_be_term(self, stem: str) -> bool:
         return stem not in self._plain_stems and (len(stem) > 2 or not stem.isascii())
 
     def _by_other_texts(
-        self, words: list[Word], example: Precedent, wordings: Term
+        self, words: list[Word], example: Precedent, wordings: tuple[str, str]
     ) -> tuple[list[Word], list[Word]]:
         """The words that the site's other texts do not rule out, and those that they clearly point to."""
         shares: dict[Word, float] = {}
         left = []
         for word in words:
-            others = [each.text for each in self._having(word.stem) if example.source not in each.source]
-            hits = sum(bool(wordings.forbidden_in(text)) or wordings.used_in(text) for text in others)
-            if hits or len(others) < 3:
+            others = self._others(word.stem, example)
+            hits = sum(any(_has(text, wording) for wording in wordings) for text in others)
+            if hits or len(others) < _ENOUGH_TEXTS:
                 left.append(word)
             if hits >= 2:
                 shares[word] = hits / len(others)
         best = max(shares.values(), default=0)
         return left, [word for word, share in shares.items() if share == best >= 0.5]
+
+
+def _has(text: str, wording: str) -> bool:
+    """Whether a tagged text has each word of a wording, inflected or not."""
+    spaced = _spaced(text)
+    return all(any(form in spaced for form in forms) for forms in _forms(wording))
+
+
+@lru_cache(maxsize=20_000)
+def _spaced(text: str) -> str:
+    """A text's words between spaces, without letter case and accents."""
+    return " ".join(["", *(word.stem for word in pieces(fold(strip_tags(text)))), ""])
+
+
+@lru_cache(maxsize=4096)
+def _forms(wording: str) -> list[tuple[str, ...]]:
+    """For each word of a wording, what shows it in a `_spaced` text. Han and kana must be there whole."""
+    spaced = _spaced(wording)
+    if max(spaced) >= _UNINFLECTED:
+        return [(spaced,)]
+    words = [_bare(word) for word in spaced.split() if len(word) > 2]
+    return [(f" {w} ", f" {w}s ") if len(w) < 5 else (f" {w[: max(5, len(w) - 2)]}",) for w in words] or [
+        (spaced,)
+    ]
 
 
 def _phrase(source: str, words: list[Word], place: float) -> str:
@@ -171,8 +214,8 @@ def _bare(word: str) -> str:
 def _is_inflection(old: str, new: str) -> bool:
     """Whether two words differ only in a short ending, as an adjective does when its noun is replaced."""
     stem = max(3, min(len(old), len(new)) - 2, max(len(old), len(new)) - 3)
-    return old[:stem] == new[:stem] and old[0] < "\u0e00"
+    return old[:stem] == new[:stem] and old < _UNINFLECTED
 
 
-def _has_cognate(stem: str, words: list[str]) -> bool:
-    return any(letter_likeness(stem, singular(fold(word))) >= _COGNATE for word in words)
+def _has_cognate(stem: str, words: Iterable[str]) -> bool:
+    return any(letter_likeness(stem, _bare(word)) >= _COGNATE for word in words)

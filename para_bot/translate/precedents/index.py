@@ -5,7 +5,7 @@ import math
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import lru_cache, partial
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from para_bot.tags import strip_tags
 
 _MOST_HITS = 3000  # that one search counts, rarest words first, so that its time does not grow with the site
 _SHORTLIST = 12
+_KEPT_READ = 5000
 _LABEL_TOKENS = 6  # a label's words, with the marks of a heading
 
 
@@ -46,7 +47,7 @@ class Index:
 
     def __init__(self, precedents: Iterable[Precedent], prose: Callable[[str], str]) -> None:
         self._precedents, self._prose = list(precedents), prose
-        self._read: dict[int, tuple[Precedent, set[str]]] = {}
+        self._at = lru_cache(_KEPT_READ)(self._read)
         self._by_stem: dict[str, array[int]] = defaultdict(partial(array, "I"))
         tokens = _Tokens(self._by_stem)
         self._labels: dict[str, int] = {}
@@ -93,10 +94,7 @@ class Index:
         texts = len(self._precedents) + 1
         return math.fsum(math.log1p(texts / (len(self._by_stem.get(stem, ())) or 1)) for stem in stems)
 
-    def _at(self, place: int) -> tuple[Precedent, set[str]]:
+    def _read(self, place: int) -> tuple[Precedent, set[str]]:
         """A precedent with its source as tagged text, and that text's stems."""
-        if place not in self._read:
-            source = self._prose(self._precedents[place].source)
-            precedent = self._precedents[place]._replace(source=source)
-            self._read[place] = precedent, source_stems(strip_tags(source))
-        return self._read[place]
+        source = self._prose(self._precedents[place].source)
+        return self._precedents[place]._replace(source=source), source_stems(strip_tags(source))

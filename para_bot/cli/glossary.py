@@ -1,0 +1,58 @@
+"""`para-bot glossary`."""
+
+from pathlib import PurePath
+
+import click
+
+from para_bot.cli.selection import Selection, selecting
+from para_bot.cli.wiring import json_option, open_session, print_json
+from para_bot.report.layout import count
+from para_bot.report.terminal import one_line
+
+_EXAMPLES = """\b
+Examples:
+  para-bot glossary --lang fr
+  para-bot glossary --format csv --limit 200 > proposed.csv
+"""
+_FORMATS = {".json": "json", ".yml": "yaml", ".yaml": "yaml", ".csv": "csv", ".tsv": "tsv"}
+
+
+@click.command("glossary", epilog=_EXAMPLES)
+@selecting
+@click.option("--limit", type=click.IntRange(min=1), default=50, show_default=True, help="Terms to propose.")
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(sorted(set(_FORMATS.values())), case_sensitive=False),
+    help="That of the configured glossary by default, or else json.",
+)
+@json_option
+def command(selection: Selection, limit: int, kind: str | None, as_json: bool) -> int:
+    """Propose glossary terms, and list those that are translated in several ways.
+
+    Prints a glossary of the terms that yours lacks. It needs no model and changes no file.
+    """
+    from para_bot.engine.site_texts import read_texts
+    from para_bot.quality.glossary.proposals import glossary_text, propose, ways
+
+    session = open_session()
+    pages: dict[str, list[str]] = {}
+    pairs = {}
+    for scan in selection.scans(session):
+        sources, pairs[scan.lang] = read_texts(scan)
+        pages |= sources
+    found = propose(list(pages.values()), pairs, session.glossary, session.config.source_language, limit)
+    proposals = found[:limit]
+    varied = [(each.term, lang, seen) for each in found for lang, seen in each.varied.items()]
+    if as_json:
+        listed = [{"term": term, "language": lang, "translations": seen} for term, lang, seen in varied]
+        print_json({"pages": len(pages), "terms": proposals, "inconsistent": listed})
+        return 0
+    kind = kind or _FORMATS.get(PurePath(session.config.glossary).suffix.lower(), "json")
+    click.echo(glossary_text(proposals, list(pairs), kind).encode(), nl=False)  # UTF-8, as a glossary must be
+    click.echo(f"{count(len(proposals), 'term')} proposed from {count(len(pages), 'page')}.", err=True)
+    if varied:
+        click.echo("Translated in several ways, with the number of sentences:", err=True)
+    for term, lang, seen in varied:
+        click.echo("  " + one_line(f"[{lang}] {term}: {ways(seen)}"), err=True)
+    return 0
