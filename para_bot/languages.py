@@ -26,7 +26,7 @@ class Profile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     plurals: tuple[tuple[str, str], ...] = ()
     common: str = ""
     articles: str = ""
-    particles: str = ""
+    general: str = ""
     numbers: dict[int, str] = {}
     numerals: str = ""
     joiner: str = ""

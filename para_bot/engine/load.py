@@ -103,7 +103,7 @@ class Loader:
 
     @cached_property
     def keys_left_out(self) -> set[str]:
-        """The keys of front matter that most of people's translations lack, though their sources have them."""
+        """The keys of front matter that most of people's translations lack and their sources have."""
         had: Counter[str] = Counter()
         lacked: Counter[str] = Counter()
         for page in islice(self._peoples_pages(), _PAGES_FOR_HABITS):

@@ -32,7 +32,7 @@ class PageHistory:
         self._root, self._git, self._source, self._upstream = root, _git(root), source, upstream
 
     def editions(self, target: str, most: int) -> list[Edition]:
-        """Return the last commits that changed the translation, the oldest first; none without a repository."""
+        """Return the last commits that changed the translation, the oldest first."""
         # A language's own repository may merge the source's commits, which change the same paths.
         options = ("--first-parent",) if self._upstream else ()
         listed = self._git.log(
@@ -56,7 +56,7 @@ class PageHistory:
         return bool(self._upstream.resolve(revision) if self._upstream else _commit(self._git, revision))
 
     def source_at(self, revision: str) -> bytes | None:
-        """Return the source at a revision of its repository, under whatever name; None if either is unknown."""
+        """Return the source at a revision of its repository, under whatever name; None if unknown."""
         if self._upstream:
             return self._upstream.source_at(revision, self._source)
         commit = _commit(self._git, revision)

@@ -101,7 +101,10 @@ def test_a_page_that_cannot_be_read_is_named_and_the_rest_counts(site):
 
 
 def test_a_cognate_keeps_its_own_spelling_and_an_acronym_loses_its_plural(docs):
-    docs.write("docs/en/a.md", "Name the class in URLs.\n\nA class is not for URLs.\n\nTest each class with URLs.\n")
-    french = "Nommez la classe dans les URL.\n\nUne classe ne sert pas aux URL.\n\nTestez chaque classe avec des URL.\n"
+    docs.write(
+        "docs/en/a.md", "Name the class in URLs.\n\nA class is not for URLs.\n\nTest each class with URLs.\n"
+    )
+    french = "Nommez la classe dans les URL.\n\nUne classe ne sert pas aux URL.\n\n"
+    french += "Testez chaque classe avec des URL.\n"
     docs.write("docs/fr/a.md", french)
     assert loaded(docs.run("glossary"), "fr") == {"class": "classe", "URL": "URL"}

@@ -12,7 +12,7 @@ from para_bot.results import Gap
 from para_bot.site.generators import Generator
 from para_bot.site.navigation.model import Catalog, Navigation, SiteLanguage
 from para_bot.site.navigation.settings import read_settings, table
-from para_bot.site.tree import Tree
+from para_bot.site.tree import SourceTree, Tree
 
 _TEXT_KEYS = ("copyright", "description", "tagline", "subtitle", "text", "content", "message")
 _CATALOG_KEYS = (
@@ -32,7 +32,7 @@ def language_file(generator: Generator, folder: str) -> str:
     return posixpath.normpath(f"{generator.folder}/config/_default/languages.{folder}.json")
 
 
-def hugo_settings(tree: Tree, generator: Generator, *, without: str = "") -> dict[str, Any]:
+def hugo_settings(tree: SourceTree, generator: Generator, *, without: str = "") -> dict[str, Any]:
     """Return the site's settings from all of its files but one. Keys outside lists are in lower case."""
     folder = posixpath.normpath(f"{generator.folder}/config/_default")
     settings: dict[str, Any] = {}

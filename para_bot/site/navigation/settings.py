@@ -8,7 +8,7 @@ import yaml
 
 from para_bot.document.encoding import MAX_PAGE_BYTES, decode
 from para_bot.errors import PageError
-from para_bot.site.tree import Tree
+from para_bot.site.tree import SourceTree
 
 
 class _Loader(yaml.SafeLoader):
@@ -18,7 +18,7 @@ class _Loader(yaml.SafeLoader):
 _Loader.add_multi_constructor("", lambda _loader, _tag, _node: None)
 
 
-def read_settings(tree: Tree, path: str) -> dict[str, Any]:
+def read_settings(tree: SourceTree, path: str) -> dict[str, Any]:
     """Return the keys of a file, or raise `PageError` with the cause."""
     text, _ = decode(tree.read(path, MAX_PAGE_BYTES + 1) or b"", MAX_PAGE_BYTES)
     try:

@@ -58,7 +58,7 @@ def _left_untranslated(rows: Sequence[Row], layout: Layout) -> list[Matched]:
 
 
 def _pasted(rows: Sequence[Row], layout: Layout) -> list[Matched]:
-    """Return the copies that people made since the state was written, in place of a translation or of none."""
+    """Return the copies that people made since the state was written, even where nothing stood."""
     pasted = []
     for row in _prose(rows):
         was_translated = all(record.status == "done" and record.text for record in row.records)

@@ -105,7 +105,8 @@ def _passages(rows: Sequence[Row]) -> Iterator[list[Row]]:
         return not (is_settled or (row.new or row.target[0]).is_keyed)
 
     for loose, group in groupby(rows, is_loose):
-        yield from [list(group)] if loose else ([row] for row in group)
+        run = list(group)
+        yield from [run] if loose else ([row] for row in run)
 
 
 def _with_verdicts(passage: list[Row], verdicts: Mapping[tuple[str, str], bool]) -> list[Row]:
@@ -132,7 +133,7 @@ def _with_verdicts(passage: list[Row], verdicts: Mapping[tuple[str, str], bool])
     return rows
 
 
-def _between(sources: list[Row], texts: list[Row], passage: list[Row]) -> Iterator[Row]:
+def _between(sources: Sequence[Row], texts: Sequence[Row], passage: list[Row]) -> Iterator[Row]:
     """Yield the rows between two confirmed pairs. A guess stays only if both of its sides are there."""
     for row in passage:
         if row in texts:

@@ -137,7 +137,7 @@ def _fits_in_place(evidence: Evidence, i: int, j: int) -> bool:
 
 
 def _pairs_by_place(evidence: Evidence, pairs: Pairs) -> tuple[Pairs, Pairs]:
-    """Return more pairs from the gaps with the same kinds of block on both sides, and guesses from the others.
+    """Return more pairs from the gaps with the same kinds of block on both sides, and guesses elsewhere.
 
     If that is so only for the prose, the rest is passed over: it may be a wrapper that sets the direction.
     """

@@ -168,7 +168,7 @@ class UnitPlanner:
         return row.by_person and (self.policy.suggests or not row.certain)
 
     def _as_update(self, planned: UnitPlan, base: Phrase, current: CurrentUnit) -> UnitPlan:
-        """Return the plan for a text that a person changed along with its source: it stays, and is checked."""
+        """Return the plan for a text that a person changed along with its source. It is only checked."""
         unit, own = planned.unit, current.unit.phrase
         record = _under_terms(record_of(unit.phrase, own), self.policy.terms.find(unit.plain))
         updated = replace(planned, record=record)

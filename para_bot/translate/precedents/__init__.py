@@ -83,7 +83,7 @@ class Precedents:
         similar = [found for query in free if not query.earlier for found in self._similar(query.text)]
         similar.sort(key=lambda found: -found[0])
         others = [each for _, each in similar if not any(c.is_undone_by(each.text) for c in corrections)]
-        examples = []
+        examples: list[Precedent] = []
         for example in dict.fromkeys([*(each.example for each in corrections), *others[:_MOST_SIMILAR]]):
             size = size_of(example.source + example.text)
             is_new = all(example.source != each.source for each in examples)

@@ -95,9 +95,8 @@ class CorrectionReader:
         olds, news = (
             [word for word in pieces(text) if self._has_meaning(word.stem)] for text in (before, after)
         )
-        matcher = SequenceMatcher(
-            None, *([_bare(word.stem) for word in side] for side in (olds, news)), False
-        )
+        old_stems, new_stems = ([_bare(word.stem) for word in side] for side in (olds, news))
+        matcher = SequenceMatcher(None, old_stems, new_stems, autojunk=False)
         if matcher.ratio() < _LEAST_KEPT and _size(olds) > _LONGEST:
             return
         for kind, a, b, c, d in matcher.get_opcodes():
