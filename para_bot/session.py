@@ -30,6 +30,7 @@ from para_bot.translate.prompts import Prompts, load_prompts
 if TYPE_CHECKING:
     from para_bot.quality.glossary import Glossary
     from para_bot.quality.rules import Checker
+    from para_bot.report.adoption import Adoption
     from para_bot.translate.loop import Translator
     from para_bot.translate.model import Model
 
@@ -185,6 +186,17 @@ class Session:
                 return translator
 
             return Engine(scan, prepared, self.budget, blank, self.on_progress).run(on_saved)
+
+    def adopt(self, lang: str, options: Options, made_from: str = "", *, accept: bool = False) -> "Adoption":
+        """Record one language's translations as they are. See `Adopter`."""
+        from para_bot.engine.adopt import Adopter
+
+        tree = self.site.tree
+        with tree.locked():
+            tree.recover(language_folder(lang))
+            scan = self.scan(lang, options)
+            translator = self.translator(lang) if scan.conditions.has_judge else None
+            return Adopter(scan, translator, self.budget, made_from).run(accept=accept)
 
     def gaps(self, lang: str) -> tuple[Gap, ...]:
         """Return what a reader of the language's site will still see untranslated."""

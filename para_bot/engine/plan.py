@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from para_bot.config.validation import notation_of
 from para_bot.document.encoding import Encoding
@@ -15,6 +16,7 @@ from para_bot.quality.glossary import Terms
 from para_bot.results import Note
 from para_bot.site.links import Link
 from para_bot.site.pages import PageRef
+from para_bot.site.tree import Tree
 from para_bot.sync.align import Judge, align
 from para_bot.sync.align.model import OtherBranch, Version
 from para_bot.sync.align.state_checks import is_foreign
@@ -45,22 +47,41 @@ class PlannedPage:
         return [link.image for link in self.links.values() if link.image]
 
 
+class Files(NamedTuple):
+    """The contents of a source page, its translation and its state."""
+
+    source: bytes
+    target: bytes | None
+    state: bytes | None
+
+
+def read_files(tree: Tree, work: Work) -> Files:
+    page, origin = work.page, work.origin
+    source = page.read_source() or b""
+    if origin is page and work.turn:  # the files in its place belong to a renamed page
+        return Files(source, None, None)
+    return Files(source, tree.read(origin.target, page.target_limit + 1), tree.read(origin.state))
+
+
 def plan_page(
-    loader: Loader, memory: Memory, work: Work, *, links_only: bool = False, judge: Judge | None = None
+    loader: Loader,
+    memory: Memory,
+    work: Work,
+    *,
+    links_only: bool = False,
+    judge: Judge | None = None,
+    files: Files | None = None,
 ) -> PlannedPage:
     """Return the plan for a page, after adding the edits that people made in it to `memory`.
 
     With `links_only`, the page has had its turn in this run, so nothing is merged or asked again.
-    `judge` settles which blocks belong together, where that is in doubt.
+    `judge` settles which blocks belong together, where that is in doubt. `files` stand in for the tree's.
     """
     scan, tree, page, origin = loader.scan, loader.scan.site.tree, work.page, work.origin
     tree.check_writable(page.target)
-    source = page.read_source() or b""
+    source, target, state = files or read_files(tree, work)
     text, encoding = page.decode_source(source)
     localised, links = loader.source(page, text)
-    target, state = tree.read(origin.target, page.target_limit + 1), tree.read(origin.state)
-    if origin is page and work.turn:  # those files belong to a renamed page
-        target = state = None
     translation = loader.version(page, target, state)
     _check_no_conflict(page.source, localised)
     _check_no_conflict(origin.target, translation.page)

@@ -34,9 +34,7 @@ class QuerySet:
     @property
     def unjudged(self) -> list[tuple[Query, str]]:
         """The translations that only the judge is to read, each after the query for its source."""
-        return [
-            (Query(unit.source.plain, code=unit.source.code), unit.translation) for unit in self._unjudged
-        ]
+        return list(map(for_judge, self._unjudged))
 
     def answers(self, translations: Sequence[Answer], verdicts: Sequence[Answer] = ()) -> Answers:
         """Return what `render` needs, given an answer for each of `queries` and for each of `unjudged`."""
@@ -44,6 +42,10 @@ class QuerySet:
         for segment, index in self._indices.items():
             answers[segment] = translations[index]
         return answers
+
+
+def for_judge(unit: Unjudged) -> tuple[Query, str]:
+    return Query(unit.source.plain, code=unit.source.code), unit.translation
 
 
 def _page_queries(name: str, plan: PagePlan, instruction: str) -> Iterator[tuple[Segment, Query]]:

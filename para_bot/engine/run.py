@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Sequence
 from functools import cached_property
 
 from msgspec import structs
@@ -156,13 +156,27 @@ class Engine:
     def _plan(self, work: Work) -> PlannedPage | None:
         try:
             with only_this_page():
-                planned = plan_page(self._loader, self._memory, work)
+                judge = self._confirms if self._scan.conditions.has_judge else None
+                planned = plan_page(self._loader, self._memory, work, judge=judge)
                 if planned.plan.segments or planned.plan.unjudged:
                     check_can_render(planned.plan)
                 return planned
         except PageError as error:
             self._add(skipped(work.page.source, work.page.target, str(error)))
             return None
+
+    def _confirms(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
+        translator = self._ready_translator()
+        before = translator.usage - translator.calibration_usage
+        verdicts = translator.confirms(pairs)
+        self._rereading += translator.usage - translator.calibration_usage - before
+        return verdicts
+
+    def _ready_translator(self) -> Translator:
+        if not self._translator:
+            self._translator = self._make_translator()
+            teach(self._translator, self._loader)
+        return self._translator
 
     def _take_wave(self) -> list[PlannedPage]:
         """Take the next pages that need the model off the queue. Others on the way are saved at once."""
@@ -171,17 +185,17 @@ class Engine:
         while self._queue and not self._budget.interrupted and len(wave) < _MAX_WAVE_PAGES:
             if not (planned := self._plan(self._queue.popleft())):
                 continue
+            if self._halted:  # the judge may have left doubts open that the next run can settle
+                self._queue.appendleft(planned.work)
+                break
             asked = sum(count_words(segment.text) for segment in planned.plan.segments)
             asked += sum(count_words(unit.source.plain) for unit in planned.plan.unjudged)
             if not asked:
                 self._save(planned, {})
                 continue
-            if not self._translator:
-                self._translator = self._make_translator()
-                teach(self._translator, self._loader)
             wave.append(planned)
             words += asked
-            if words >= self._translator.wave_words:
+            if words >= self._ready_translator().wave_words:
                 break
         return wave
 

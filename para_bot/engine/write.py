@@ -43,6 +43,13 @@ def write_page(scan: Scan, images: Images, planned: PlannedPage, updated: PageUp
     return result
 
 
+def write_state(scan: Scan, planned: PlannedPage, updated: PageUpdate, *, is_current: bool) -> None:
+    """Write only a page's state. Unless the page `is_current`, the next run takes it up."""
+    page, checkpoint = planned.work.page, _checkpoint(scan, planned, updated, planned.target or b"")
+    checkpoint = checkpoint if is_current else structs.replace(checkpoint, source="")
+    scan.site.tree.write(page.state, encode_state(page.source, page.target, updated.records, checkpoint))
+
+
 def delete_page(scan: Scan, page: PageRef, peoples_text: str) -> PageResult:
     """Delete a translation and its state, and return a result that quotes `peoples_text`."""
     if peoples_text and scan.site.config.only_suggests(scan.lang):

@@ -186,13 +186,22 @@ class Translator:
 
     def review(self, translations: Sequence[tuple[Query, str]]) -> list[tuple[Finding, ...] | None]:
         """The judge's findings alone on each given translation; None where it gave no verdict."""
+        states = self._screened(translations)
+        self._explain_doubts(states)
+        return [state.candidates[0].findings if state.candidates[0].judged else None for state in states]
+
+    def confirms(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
+        """Whether the judge says of each source and text that they mean the same. It is asked no reason."""
+        states = self._screened([(Query(source), text) for source, text in pairs])
+        return [each.odds is not None and not each.doubt for state in states for each in state.candidates]
+
+    def _screened(self, translations: Sequence[tuple[Query, str]]) -> list[QueryState]:
         states = [QueryState(query, (), candidates=[Candidate(text, ())]) for query, text in translations]
         if states and not self._prepared:
             self.prepare(sizing.LONGEST_QUERY)
         if states and not self.halted:
             self._screen(states)
-            self._explain_doubts(states)
-        return [state.candidates[0].findings if state.candidates[0].judged else None for state in states]
+        return states
 
     def _new_states(self, queries: Iterable[Query]) -> list[QueryState]:
         states: list[QueryState] = []

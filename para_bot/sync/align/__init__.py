@@ -1,7 +1,8 @@
 """Finds out which block of a translation stands for which block of its source."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import compress
 
 from para_bot.document.format import Format
 from para_bot.document.page import Page
@@ -19,7 +20,6 @@ from para_bot.sync.align.model import (
     Matched,
     OldRow,
     OtherBranch,
-    Question,
     Untranslated,
     Version,
 )
@@ -27,8 +27,8 @@ from para_bot.sync.align.notes import label_clashes, removals
 from para_bot.sync.align.to_new_source import advance
 from para_bot.sync.align.two_branches import merge_branches
 
-# Says of each text whether it means the same as the source block beside it, by the question's key.
-Judge = Callable[[Sequence[Question]], Mapping[tuple[str, str], bool]]
+# Says of each pair of a source's wording and a translation's whether they mean the same.
+Judge = Callable[[Sequence[tuple[str, str]]], Sequence[bool]]
 
 
 def align(
@@ -60,8 +60,9 @@ def align(
         edits.extend(new_edits(old_rows, source))
         arrangement = advance(old_rows, source, fmt, length_ratio, keep_removed=keep_removed)
         doubts = Doubts(fmt.layout, length_ratio, adopted=not version.state)
-        questions = list(doubts.questions(arrangement.rows)) if judge else []
-        rows = doubts.resolve(arrangement.rows, judge(questions) if judge and questions else {})
+        questions = list(dict.fromkeys(doubts.questions(arrangement.rows))) if judge else []
+        confirmed = compress(questions, judge(questions)) if judge and questions else ()
+        rows = doubts.resolve(arrangement.rows, set(confirmed))
         if not keep_copies:
             rows, copy_notes = without_copies(rows, fmt.layout, has_state=bool(version.state))
             notes.extend(copy_notes)

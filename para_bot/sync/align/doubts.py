@@ -1,6 +1,6 @@
 """Keeps a block out of the translation while a person's text in its place may already translate it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -12,7 +12,6 @@ from para_bot.sync.align.model import (
     Added,
     Matched,
     Omitted,
-    Question,
     Row,
     Untranslated,
     is_guess,
@@ -22,6 +21,8 @@ from para_bot.sync.align.model import (
 _PLAUSIBLE = -5.0  # log-odds
 _LENGTH_FACTOR = 2  # how much longer or shorter a passage may be that a translator gave another structure
 _CANDIDATES = 2  # source blocks that the judge is asked about, for each text
+
+Question = tuple[str, str]  # the wording of a source block, and of one that may translate it
 
 
 class Doubts:
@@ -45,11 +46,11 @@ class Doubts:
                 ranked = sorted(range(len(sources)), key=lambda i: -evidence(i, j))
                 likely = [sources[i] for i in ranked[:_CANDIDATES] if evidence(i, j) > 2 * _PLAUSIBLE]
                 own = [row.new] if row.new and row.new.units and row.new not in likely else []
-                yield from (Question(source, row.target[0]) for source in likely + own)
+                yield from ((source.wording, row.target[0].wording) for source in likely + own)
 
-    def resolve(self, rows: Sequence[Row], verdicts: Mapping[tuple[str, str], bool]) -> list[Row]:
+    def resolve(self, rows: Sequence[Row], confirmed: set[Question]) -> list[Row]:
         """Return the rows with the pairs that a judge confirmed, and the blocks still in doubt withheld."""
-        settled = [row for passage in _passages(rows) for row in _with_verdicts(passage, verdicts)]
+        settled = [row for passage in _passages(rows) for row in _with_verdicts(passage, confirmed)]
         resolved = [row for passage in _passages(settled) for row in self._withheld(passage)]
         new = [row.new for row in resolved if isinstance(row, Untranslated)]
         if not ((self._adopted or any(map(is_unsure, resolved))) and self._layout.unclosed(new)):
@@ -109,15 +110,15 @@ def _passages(rows: Sequence[Row]) -> Iterator[list[Row]]:
         yield from [run] if loose else ([row] for row in run)
 
 
-def _with_verdicts(passage: list[Row], verdicts: Mapping[tuple[str, str], bool]) -> list[Row]:
+def _with_verdicts(passage: list[Row], confirmed: set[Question]) -> list[Row]:
     """Return a passage with the confirmed pairs made certain, and any guess that they cut across undone."""
     sources, texts = [row for row in passage if row.new], [row for row in passage if row.target]
 
     def is_confirmed(i: int, j: int) -> float:
         new = sources[i].new
-        return 1 if new and verdicts.get(Question(new, texts[j].target[0]).key) else -1
+        return 1 if new and (new.wording, texts[j].target[0].wording) in confirmed else -1
 
-    if not verdicts or not (pairs := in_order(range(len(sources)), range(len(texts)), is_confirmed)):
+    if not confirmed or not (pairs := in_order(range(len(sources)), range(len(texts)), is_confirmed)):
         return passage
     rows: list[Row] = []
     i = j = 0

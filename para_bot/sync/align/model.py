@@ -6,7 +6,7 @@ source block that `target` translates, and `new` is that block as the source has
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from para_bot.document.page import Block, Page, text_of
 from para_bot.results import Note
@@ -93,17 +93,6 @@ class Version:
     base: Page | None = None
     at_base: Page | None = None  # the translation as it was then, if people have edited it since
     base_is_stated: bool = False  # by people; git's history only shows how new the base can be at most
-
-
-class Question(NamedTuple):
-    """Whether a block of the translation means the same as one of the source."""
-
-    source: Block
-    text: Block
-
-    @property
-    def key(self) -> tuple[str, str]:
-        return self.source.key, self.text.key
 
 
 @dataclass(frozen=True, slots=True)

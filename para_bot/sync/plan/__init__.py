@@ -3,10 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from msgspec import structs
-
 from para_bot.document.format import ContentsItem, Format, Layout
-from para_bot.document.page import Page
+from para_bot.document.page import Page, splice
 from para_bot.sync.align.model import Alignment, Omitted, Row, Untranslated, translation_of
 from para_bot.sync.plan.blocks import plan_row
 from para_bot.sync.plan.memory import Memory
@@ -25,12 +23,18 @@ def plan(alignment: Alignment, fmt: Format, policy: Policy, memory: Memory) -> P
     sentences = SentenceMemory(outdated, policy.languages)
     planner = UnitPlanner(fmt.prose, policy, memory, sentences, known_senses(alignment.rows))
     blocks = [plan_row(_without_unwanted_key(row, policy), fmt, planner) for row in alignment.rows]
-    blocks = list(map(_only_recorded, blocks)) if policy.only_records else _fitted(blocks, fmt.layout)
+    blocks = _fitted(blocks, fmt.layout)
     notes = addition_notes if alignment.has_state else adoption_notes
     blocks = [block.with_notes(*notes(block.row)) for block in blocks]
     contents = _contents(blocks, alignment.source, fmt)
     pages = alignment.source, alignment.target
     return PagePlan(*pages, fmt, policy, tuple(blocks), contents, alignment.notes, alignment.removed)
+
+
+def only_recorded(page_plan: PagePlan) -> PagePlan:
+    """Return the plan that leaves the translation as it is, and records what is still to do."""
+    blocks = tuple(map(_as_it_stands, page_plan.blocks))
+    return replace(page_plan, blocks=blocks, contents={}, policy=replace(page_plan.policy, pin=None))
 
 
 def _without_unwanted_key(row: Row, policy: Policy) -> Row:
@@ -39,13 +43,13 @@ def _without_unwanted_key(row: Row, policy: Policy) -> Row:
     return Omitted(row.new, row.new) if row.new and is_key and policy.leaves_out(row.new.name) else row
 
 
-def _only_recorded(block: BlockPlan) -> BlockPlan:
-    """Return the plan with the translation's text as it is, and with what would be written still to do."""
-    if not isinstance(block.row, Untranslated) and not any(unit.revision for unit in block.units):
+def _as_it_stands(block: BlockPlan) -> BlockPlan:
+    text = translation_of(block.row)
+    standby = splice(block.frame, [unit.standby for unit in block.units]) if block.frame else ""
+    if standby == text and not any(unit.revision for unit in block.units):
         return block
-    held = tuple(structs.replace(unit.record, status="todo", text="") for unit in block.units)
-    frame = (translation_of(block.row),) if block.row.target else ()
-    return BlockPlan(block.row, frame, by_person=block.by_person, held=held)
+    held = tuple(unit.record for unit in block.units) or block.held
+    return BlockPlan(block.row, (text,) if text else (), by_person=block.by_person, held=held)
 
 
 def _fitted(blocks: Sequence[BlockPlan], layout: Layout) -> list[BlockPlan]:

@@ -36,7 +36,6 @@ class Policy:
     redo: Callable[[Row, UnitRecord], bool] = lambda _row, _record: False
     check: Callable[[str, str], tuple[Finding, ...]] = lambda _source, _translation: ()  # the rules
     suggests: bool = False  # a person's text is never changed; a revision of it is only proposed
-    only_records: bool = False  # nothing is changed at all
     judges_adopted: bool = False  # nothing but a judge can tell if an adopted text is outdated
     leaves_out: Callable[[str], bool] = lambda _key: False  # whether the team drops a key of front matter
     pin: Pin | None = None
