@@ -180,6 +180,8 @@ class History:
 
     - `signatures`: those that must still be in a page, or be quoted by the run that removes them.
     - `left_out`: the serials that a person deleted or wrote over, or that a report quoted.
+    - `contested`: the serials of blocks that changed on both sides at once, where a person's text stays.
+      A block with no serial counts as `REPEATED`.
     - `may_skip`: whether a person did something for which a page may be skipped.
     - `skipped`: the source pages that the last run skipped.
     - `misled`: whether a person made a stale translation look current, which nothing can notice.
@@ -189,6 +191,7 @@ class History:
         self.docs, self.random, self.features = docs, random.Random(seed), features
         self.signatures, self.left_out, self.skipped = set(), set(), set()
         self.may_skip = self.misled = False
+        self.contested, self.settled = set(), (set(), set())  # the sources' and translations' parts then
         self.counter = self.unfinished = 0
         self.definitions = {}  # the address or footnote of each label
         self.dialect = self.random.choice(["docusaurus", "vitepress"]) if self.has("containers") else "mkdocs"
@@ -594,7 +597,10 @@ class History:
         """Is called after each finished run, before `signatures` drops those that left the pages."""
 
     def run(self, *arguments):
+        self.note_contested()
         run = self.docs.translate(*arguments, code=None)
+        if not run.totals["todo"]:
+            self.settled = self.parts()
         self.unfinished = run.totals["pending"] + run.totals["todo"]
         self.skipped = {page["source"] for page in run.pages if page["action"] == "skipped"}
         for note in run.notes:
@@ -602,6 +608,23 @@ class History:
         self.after_run(run)
         self.forget_deleted_signatures()
         return run
+
+    def parts(self):
+        sources = "\n\n".join(self.docs.read(page.source) for page in self.pages)
+        return tuple({part.strip() for part in text.split("\n\n")} for text in (sources, self.translations()))
+
+    def note_contested(self):
+        changed, edited = (
+            [serials(part) or {REPEATED} for part in then ^ now]
+            for then, now in zip(self.settled, self.parts(), strict=True)
+        )
+        touched = set().union(*edited)
+        if any(REPEATED in each for each in edited) and changed:
+            self.contested.add(REPEATED)
+        for _ in range(2):  # a block's old version, and through that its new one
+            clashing = set().union(*(each for each in changed if each & touched))
+            self.contested |= clashing
+            touched |= clashing
 
     def run_badly(self):
         """Runs with a model that gives no answer to most requests."""

@@ -57,19 +57,18 @@ def test_a_whole_translation_is_adopted_as_it_is(site):
 
 def test_only_what_is_missing_is_translated(site):
     site.replace(FR, f"{ATTENDRE}\n\n", "")
-    site.replace(FR, "description: Comment obtenir l'outil\n", "")
     site.translate()
-    assert f"version 12.\n\n{pseudo(WAIT)}\n\n## Vérifier" in site.read(FR)
-    assert site.read(FR).startswith(
-        f"---\ntitle: Installation\ndescription: {pseudo('How to get the tool')}\n---\n"
-    )
+    assert site.read(FR) == THEIRS.replace(ATTENDRE, pseudo(WAIT))
 
 
-def test_missing_front_matter_goes_on_top(site):
-    site.write(FR, "Traduit par l'équipe.\n" + THEIRS.split("---\n")[2])
-    site.translate()
-    assert site.read(FR).startswith(f"---\ntitle: {pseudo('Install')}\n")
-    assert site.read(FR).endswith("---\n\nTraduit par l'équipe.\n" + THEIRS.split("---\n")[2])
+def test_front_matter_that_a_translation_lacks_stays_out(site):
+    site.write(FR, theirs := "Traduit par l'équipe.\n" + THEIRS.split("---\n")[2])
+    run = site.translate()
+    assert site.read(FR) == theirs
+    assert [note["source"] for note in run.notes if "leaves this out" in note["message"]] == [
+        "title: Install\n",
+        "description: How to get the tool\n",
+    ]
 
 
 def test_what_has_no_source_stays_and_is_reported(site):
@@ -125,10 +124,11 @@ def test_a_free_translation_in_its_place_is_not_doubled_when_the_source_has_grow
     assert docs.read(FR) == theirs + pseudo(added)
 
 
-def test_a_short_sentence_in_the_source_language_is_reported(site):
+def test_a_short_sentence_in_the_source_language_is_translated(site):
     site.write(EN, SOURCE + "\nNever run as root.\n")
     site.write(FR, THEIRS + "\nNever run as root.\n")
-    assert [note["text"] for note in site.translate().notes] == ["Never run as root.\n"]
+    site.translate()
+    assert site.read(FR) == THEIRS + pseudo("\nNever run as root.\n")
 
 
 def test_a_translation_edited_since_its_last_commit_is_taken_as_current(site):
@@ -261,10 +261,10 @@ def test_in_a_list_of_like_terms_a_partner_is_sure_only_if_none_is_missing(docs,
     theirs = theirs if whole else theirs[:2] + theirs[3:]
     docs.write(EN, "".join(f"* {term}\n" for term in terms))
     docs.write(FR, "".join(f"* {term}\n" for term in theirs))
-    docs.translate()
+    assert docs.translate(code=None).totals["unsure"] == (not whole)
 
     docs.replace(EN, "* the black horse\n* the green house\n* the small table\n", "")
-    run = docs.translate()
+    run = docs.translate(code=None)
 
     assert ("le petit bureau" in docs.read(FR)) is not whole
     assert {note["kind"] for note in run.notes} == {"removed" if whole else "kept"}

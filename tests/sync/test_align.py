@@ -16,6 +16,7 @@ from para_bot.sync.align.model import (
     OtherBranch,
     Untranslated,
     Version,
+    is_unsure,
     sources_of,
     translation_of,
 )
@@ -152,8 +153,8 @@ def test_a_block_that_a_person_added_to_both_pages_is_matched_only_on_evidence()
         (Matched, source, translation)
     ]
     alignment = aligned([*SOURCE, source], [*TARGET, NOTE])
-    assert {type(row) for row in alignment.rows[3:]} == {Untranslated, Added}
-    assert [note.kind for note in alignment.notes] == ["kept"]
+    assert {type(row) for row in alignment.rows[3:]} == {Omitted, Added}
+    assert sum(map(is_unsure, alignment.rows)) == 1
 
 
 def test_without_state_all_is_a_persons_and_a_missing_block_shifts_nothing():

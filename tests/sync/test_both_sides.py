@@ -22,6 +22,7 @@ class Case(NamedTuple):
     expected: str
     asked: tuple[str, ...] = ()
     quoted: str = ""  # what a note must hold
+    is_older: bool = False  # a run saw the edit before the source changed, so it is not their update
 
 
 HEAD = "| Name | Meaning |\n| --- | --- |\n"
@@ -46,6 +47,7 @@ CASES = {
         "Faites bouillir l'eau. Chauffez bien le pot.",
         "Warm the pot well. Boil the water first.",
         "Chauffez bien le pot. Faites bouillir l'eau.",
+        is_older=True,
     ),
     "a hard break is an edit": Case(
         "Boil it. Warm it.",
@@ -62,6 +64,7 @@ CASES = {
         "```py\nc()\n```",
         (),
         "  b()",
+        is_older=True,
     ),
     "an anchor before a heading's text is an edit": Case(
         '## <a id="a"></a>Tea time',
@@ -165,13 +168,11 @@ CASES = {
         "---\nweight: 1\ndraft: true\n---\n\nSome text.",
         "---\ndraft: true\n---\n\n«Some text».",
     ),
-    "both sides add an item, perhaps the same": Case(
+    "both sides add an item": Case(
         "- Boil water",
         "- «Boil water»\n- Servez chaud",
         "- Boil water\n- Serve it hot",
-        "- «Boil water»\n- Servez chaud\n- «Serve it hot»",
-        ("Serve it hot",),
-        "Servez chaud",
+        "- «Boil water»\n- Servez chaud",
     ),
 }
 
@@ -183,6 +184,8 @@ def test_both_changes_arrive(docs, name):
     docs.write(EN, f"{case.source}\n")
     docs.translate()
     docs.write(FR, french(f"{case.edited}\n"))
+    if case.is_older:
+        docs.translate()
     docs.write(EN, f"{case.changed}\n")
     run = docs.translate()
     assert (docs.read(FR), tuple(docs.asked)) == (french(f"{case.expected}\n"), case.asked)
@@ -221,15 +224,29 @@ def test_a_link_that_a_formatter_respelt_still_follows_the_source(docs):
 
 
 @pytest.mark.parametrize("swap", [False, True])
-def test_a_fresh_edit_follows_its_text_to_another_page(docs, swap):
+def test_an_edit_follows_its_text_to_another_page(docs, swap):
     first, second = "# Cups\n\nRinse each cup.\n", "# Pots\n\nWarm the pot well.\n"
     docs.write("docs/en/a.md", first)
     docs.write("docs/en/b.md", second)
     docs.translate()
     docs.write("docs/fr/b.md", "# Théières\n\nChauffez la théière.\n")
+    docs.translate()
     docs.write("docs/en/a.md", second if swap else f"{first}\n{second}")
     docs.write("docs/en/b.md", first if swap else "---\nweight: 1\n---\n")
     docs.translate()
     assert docs.read("docs/fr/a.md").endswith("# Théières\n\nChauffez la théière.\n")
     assert pseudo(first) in docs.read("docs/fr/b.md" if swap else "docs/fr/a.md")
+    assert docs.asked == []
+
+
+def test_a_fresh_correction_follows_its_text_to_another_page(docs):
+    moved = "Warm the pot well before you begin.\n"
+    docs.write("docs/en/a.md", "Rinse each cup.\n")
+    docs.write("docs/en/b.md", f"Boil the water.\n\n{moved}")
+    docs.translate()
+    docs.replace("docs/fr/b.md", pseudo("pot"), "théière")
+    docs.write("docs/en/a.md", f"Rinse each cup.\n\n{moved}")
+    docs.write("docs/en/b.md", "Boil the water.\n")
+    docs.translate()
+    assert ["théière" in docs.read(f"docs/fr/{name}.md") for name in "ab"] == [True, False]
     assert docs.asked == []

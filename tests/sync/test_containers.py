@@ -36,6 +36,7 @@ def test_a_new_box_of_the_source_goes_beside_it(docs, dialect, box):
     docs.translate()
     own = box.format("En France, voir le RGPD.")
     docs.write(FR, pseudo(FIRST) + own + pseudo(LAST))
+    docs.translate()
     docs.write(EN, FIRST + box.format("It needs root access.") + LAST)
     docs.translate()
     assert docs.read(FR) == pseudo(FIRST) + own + box.format(pseudo("It needs root access.")) + pseudo(LAST)

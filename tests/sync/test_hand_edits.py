@@ -72,6 +72,7 @@ def test_a_new_item_takes_the_bullet_that_a_formatter_chose(page):
 def test_a_persons_other_sentences_stay_when_one_changes(page):
     theirs = "Faites bouillir de l'eau bien fraîche. Réchauffez la théière avec un peu d'eau."
     page.replace(FR, f"{FIRST} {SECOND}", theirs)
+    page.translate()
     page.replace(EN, "Warm the pot", "Rinse the pot")
     run = page.translate()
     assert page.asked == ["Rinse the pot with a little of it."]
@@ -83,6 +84,7 @@ def test_a_persons_other_sentences_stay_when_one_changes(page):
 def test_sentences_that_do_not_pair_are_revised_whole_from_the_persons_text(page):
     theirs = "Faites bouillir de l'eau fraîche, puis réchauffez la théière avec."
     page.replace(FR, f"{FIRST} {SECOND}", theirs)
+    page.translate()
     page.replace(EN, "Warm the pot", "Rinse the pot")
     assert replaced(page.translate()) == [theirs]
     assert page.asked == [BOIL.replace("Warm", "Rinse")]
@@ -138,26 +140,28 @@ def test_a_deleted_paragraph_stays_out_and_its_change_is_reported(page):
 
 def test_a_removed_source_quotes_the_persons_text(page):
     page.replace(FR, *EDITS["reword"])
+    page.translate()
     page.replace(EN, f"{SERVE}\n\n", "")
     assert replaced(page.translate()) == ["Servez sans attendre."]
     assert unpseudo(page.read(FR)) == page.read(EN)
 
 
-def test_a_changed_code_sample_quotes_the_translated_comments(page):
+def test_a_changed_comment_in_a_sample_quotes_the_translated_one(page):
     page.replace(FR, *EDITS["comment"])
-    page.replace(EN, "--hot", "--cold")
+    page.translate()
+    page.replace(EN, "--hot  # boil it", "--cold  # chill it")
     assert "faire bouillir" in replaced(page.translate())[0]
-    assert "brew --cold  # boil it" in page.read(FR)
+    assert "brew --cold  # chill it" in page.read(FR)
 
 
 def test_an_unsure_pairing_keeps_the_text_and_says_so(page):
     page.replace(FR, pseudo(SERVE), "Bon appétit à tous.\n\nMerci de votre visite.")
     page.translate()
     page.replace(EN, "at once", "very soon")
-    run = page.translate()
-    assert [note["kind"] for note in run.notes] == ["kept"]
-    for text in ("Bon appétit à tous.", "Merci de votre visite.", pseudo("Serve the tea very soon.")):
-        assert text in page.read(FR)
+    before, run = page.read(FR), page.translate(code=1)
+    [change] = run.pages[0]["changes"]
+    assert (page.read(FR), change["stale"]) == (before, True)
+    assert change["proposal"] == pseudo("Serve the tea very soon.")
 
 
 def test_a_persons_text_is_reused_before_the_bots(page):
@@ -192,11 +196,11 @@ def test_a_new_block_that_a_person_translated_too_is_not_doubled(page):
     assert (page.read(FR), page.asked) == (before, [])
 
 
-def test_a_note_is_not_taken_for_the_translation_of_a_new_block(page):
+def test_a_text_that_may_translate_a_new_block_is_reported_and_not_doubled(page):
     page.replace(EN, SERVE, f"{SERVE}\n\nClean the pot afterwards.")
     page.replace(FR, pseudo(SERVE), f"{pseudo(SERVE)}\n\nNote : voir le glossaire.")
-    page.translate()
-    assert f"Note : voir le glossaire.\n\n{pseudo('Clean the pot afterwards.')}" in page.read(FR)
+    before, [note] = page.read(FR), page.translate().notes
+    assert (page.read(FR), note["source"]) == (before, "Clean the pot afterwards.\n")
 
 
 def test_a_person_settles_a_pending_unit(docs):
@@ -210,6 +214,7 @@ def test_a_person_settles_a_pending_unit(docs):
 
 def test_a_persons_text_stays_when_its_revision_fails(page):
     page.replace(FR, *EDITS["reword"])
+    page.translate()
     page.replace(EN, "at once", "very soon")
     page.model.answer = lambda text: ""
     page.translate(code=1)
@@ -243,9 +248,10 @@ def test_sentences_that_a_person_swapped_are_not_revised_by_place(docs):
     docs.write(EN, "The server keeps logs for a week. It never deletes your files.\n")
     docs.translate()
     docs.write(FR, "Vos fichiers ne sont jamais supprimés. Le serveur garde les journaux une semaine.\n")
+    docs.translate()
     docs.replace(EN, "week", "month")
     docs.translate()
-    assert docs.asked == ["The server keeps logs for a month. It never deletes your files."]
+    assert docs.asked[0] == "The server keeps logs for a month. It never deletes your files."
 
 
 def test_an_edit_of_one_cell_does_not_settle_another(docs):
@@ -262,15 +268,15 @@ def test_an_edit_of_one_cell_does_not_settle_another(docs):
     assert docs.read(FR).endswith(f"| Le port à utiliser | {pseudo('Never expose it')} |\n")
 
 
-@pytest.mark.parametrize(("written", "asked"), [("30", []), ("8", ["It keeps logs for 30 days."])])
-def test_a_number_that_a_person_changed_on_both_pages_costs_no_request(docs, written, asked):
+@pytest.mark.parametrize(("written", "stale"), [("30", 0), ("8", 1)])
+def test_a_number_that_a_person_changed_on_both_pages_costs_no_request(docs, written, stale):
     docs.write(EN, "It keeps logs for 7 days. Ask us for more.\n")
     docs.write(FR, "Il garde les journaux 7 jours. Demandez-nous plus.\n")
     docs.translate()
     docs.replace(EN, "7", "30")
     docs.replace(FR, "7", written)
-    docs.translate()
-    assert (docs.asked, "journaux 30 jours" in docs.read(FR)) == (asked, not asked)
+    assert docs.translate(code=stale).totals["stale"] == stale
+    assert (docs.asked, f"journaux {written} jours" in docs.read(FR)) == ([], True)
 
 
 def test_changed_code_is_patched_where_a_person_dropped_its_marks(docs):

@@ -43,8 +43,8 @@ def test_nothing_is_lost_and_the_translation_converges(docs, seed):
         if history.misled or page.source in history.skipped:
             continue
         source, target = docs.read(page.source), docs.read(page.target)
-        if history.has(RESHAPING):
-            assert serials(source) - serials(target) <= history.left_out
+        if history.has(RESHAPING) or history.contested:
+            assert serials(source) - serials(target) <= history.left_out | history.contested
         else:
             assert words(history, target) == words(history, source)
             assert shape(history, target) == shape(history, source)

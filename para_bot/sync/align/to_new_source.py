@@ -1,5 +1,6 @@
 """Carries the rows from the source that was translated to the source as it is now."""
 
+import re
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -18,6 +19,7 @@ from para_bot.sync.align.model import (
     Omitted,
     Row,
     Untranslated,
+    is_outdated,
     sources_of,
     with_joined,
 )
@@ -26,6 +28,7 @@ from para_bot.sync.align.updates import with_peoples_updates
 from para_bot.tags import strip_tags
 
 _PROSE = ("paragraph", "heading")  # one may become the other
+_SENTENCE_END = re.compile("[.!?。！？]")
 _SAME_PLACE_BONUS = 0.35  # more than `RELATED`, so that such blocks pair with no word in common
 _MARKUP_PENALTY = 0.1  # markup is alike in many blocks, so it tells less than prose
 
@@ -46,6 +49,7 @@ def advance(
     rows: list[Row] = []
     orphans: dict[Matched, Added | None] = {}  # each translation whose source is gone, and what stays of it
     for row in with_needed_definitions(list(_carried(with_joined(placed), successors))):
+        row = _with_regrouping(row, source)
         if not isinstance(row, Matched) or sources_of(row):
             rows.append(row)
         elif addition := orphans.setdefault(row, _as_addition(row, keep_removed=keep_removed)):
@@ -67,6 +71,19 @@ def advance(
     return Arrangement(keys_on_top(staying, gone), tuple(gone))
 
 
+def _with_regrouping(row: Row, source: Page) -> Row:
+    """Return the row, marked if it is edited and its source was only split, or merged into another block."""
+    if not (isinstance(row, Matched) and row.edited and row.old.is_paragraph and is_outdated(row)):
+        return row
+    sentences = _SENTENCE_END.split("".join(row.old.wording.split()))
+
+    def has_all(blocks: Sequence[Block]) -> bool:
+        text = "".join("".join(block.wording for block in blocks).split())
+        return all(sentence in text for sentence in sentences)
+
+    return replace(row, regrouped=has_all(source.blocks) and not has_all(sources_of(row)))
+
+
 def _as_addition(row: Matched, *, keep_removed: bool) -> Added | None:
     """Return what stays of a translation whose source is gone: a person's text that may have another."""
     if not row.certain:  # perhaps it never was that block's translation
@@ -82,7 +99,8 @@ def _was_only_corrected(row: Matched) -> bool:
     """Return whether an edited text is still the translation of its old source, and not a new text."""
     recorded = row.excerpt or " ".join(strip_tags(record.text) for record in row.records) or row.old.wording
     now = " ".join(block.wording for block in row.target)
-    return row.certain and (row.old.is_keyed or not row.records or likeness(recorded, now) >= ALIKE)
+    is_same = row.regrouped or row.old.is_keyed or not row.records or likeness(recorded, now) >= ALIKE
+    return row.certain and is_same
 
 
 def _pair_sources(old: Sequence[Block], new: Sequence[Block], by_place: Container[int]) -> dict[int, int]:

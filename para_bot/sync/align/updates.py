@@ -21,6 +21,7 @@ from para_bot.sync.align.model import (
 )
 
 _BAR = -1.0  # the log-odds that the pairs of a passage need on average, besides their place
+_LONE_BAR = 2.0  # what a lone pair needs to be certain, which is more than a like length gives
 
 
 def with_peoples_updates(rows: Sequence[Row], fmt: Format, length_ratio: float) -> list[Row]:
@@ -84,7 +85,7 @@ def _realigned(passage: list[Row], fmt: Format, length_ratio: float) -> list[Row
     rows: list[Row] = []
     for row in fresh:
         if isinstance(row, Matched):
-            rows.append(replace(row, edited=True, certain=row.certain and weight > 0))
+            rows.append(replace(row, edited=True, certain=row.certain and weight > (_LONE_BAR if len(pairs) == 1 else 0)))
         else:
             rows.append(earlier.get(row.new.line, row) if row.new else additions.get(row.target[0].line, row))
     for row in (row for row in passage if row not in loose):

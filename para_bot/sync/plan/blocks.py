@@ -52,7 +52,7 @@ def _omitted(row: Omitted, planner: UnitPlanner) -> BlockPlan:
         return _from_source(Untranslated(row.new), row.new, planner)
     planned = BlockPlan(row, (), by_person=True, held=_done(row.new))
     if row.unsure:
-        is_news = row.edited and (row.new.units or row.new.kind == "code")
+        is_news = (row.edited or row.old.key != row.new.key) and (row.new.units or row.new.kind == "code")
         return planned.with_notes(quoting("unmatched", _WITHHELD, row)) if is_news else planned
     return planned.with_notes(quoting("kept", _STAYS_OUT, row)) if row.old.key != row.new.key else planned
 

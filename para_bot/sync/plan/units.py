@@ -147,11 +147,9 @@ class UnitPlanner:
         languages, own = self.policy.languages, current.unit.phrase
         revision = revise(base, unit.phrase, own, languages, self.prose, by_person=by_person)
         rewords = bool(revision.segments or revision.dropped)
-        if (
-            rewords
-            and current.is_reworded
-            and not spares(revision, current.earlier_wording, own, languages[1])
-        ):
+        only_moves = current.row.regrouped and not revision.segments
+        is_contested = rewords and current.is_reworded and not only_moves
+        if is_contested and not spares(revision, current.earlier_wording, own, languages[1]):
             return self._as_update(planned, base, current)
         if revision.unpatched and not by_person:
             revision = afresh(unit, self.prose)  # a formatter respelt the link that changed

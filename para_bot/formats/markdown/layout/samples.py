@@ -69,6 +69,7 @@ def merge_sample(old: Block, new: Block, target: Block) -> MergedSample:
     text = "".join(f"{line}\n" for lines in merged for line in lines)
     written = " ".join(line.text for edit in edits for line in edit.lines)
     lost = adds_words(written.split(), [*text.split(), *old.body.split()]) or bool(of_code and not keeps_code)
+    lost |= _is_indented_anew(was, own)
     gained, dropped = set(_codes(now)) - set(_codes(was)), set(_codes(was)) - set(_codes(now))
     was_current = gained <= set(_codes(own)) and dropped.isdisjoint(_codes(own))
     same_but_comments = _texts(now, bare=True) == _texts(own, bare=True)
@@ -111,6 +112,12 @@ def _edits(was: list[_Line], own: list[_Line]) -> Iterator[_Edit]:
             if next_i < these.stop:
                 yield _Edit(range(next_i, next_i + 1), [own[next_j]])
             i, j = next_i + 1, next_j + 1
+
+
+def _is_indented_anew(was: list[_Line], own: list[_Line]) -> bool:
+    """Return whether the translation has shifted some lines of code against the others."""
+    same = ((was[i], own[j]) for i, j in equal_runs(_texts(was), _texts(own)) if was[i].code.strip())
+    return len({len(theirs.indent) - len(line.indent) for line, theirs in same}) > 1
 
 
 def _place(span: range, places: dict[int, int]) -> range:
