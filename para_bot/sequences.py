@@ -11,7 +11,7 @@ Pairs = list[tuple[int, int]]
 _Chain = tuple[float, tuple[int, int] | None, "_Chain | None"]
 
 _EMPTY: _Chain = (0.0, None, None)
-_BAND = 60  # how far an alignment may stray from the diagonal, beyond the difference in length
+BAND = 60  # how far an alignment may stray from the diagonal, beyond the difference in length
 _MAX_MOVES = 250_000  # comparisons when looking for text that was both moved and reworded
 
 
@@ -61,10 +61,12 @@ def equal_runs(a: Sequence[str], b: Sequence[str]) -> Pairs:
     return pairs + [(len(a) - n, len(b) - n) for n in range(end, 0, -1)]
 
 
-def in_order(left: Sequence[int], right: Sequence[int], score: Scorer, run_bonus: float = 0.0) -> Pairs:
+def in_order(
+    left: Sequence[int], right: Sequence[int], score: Scorer, run_bonus: float = 0.0, band: int = BAND
+) -> Pairs:
     """Return the pairs in order with the highest total score. One right after another earns `run_bonus`."""
     chain: _Chain | None = None
-    for _, best in _chains(left, right, score, run_bonus):
+    for _, best in _chains(left, right, score, run_bonus, band):
         chain = best
     pairs: Pairs = []
     while chain and chain[1]:
@@ -81,7 +83,7 @@ def contested(
     def totals(step: int) -> list[dict[int, float]]:
         """Return, for each item of `left` and each partner, the best total from one end up to that pair."""
         columns, rows = right[::step], []
-        for ending, _ in _chains(left[::step], columns, score, run_bonus):
+        for ending, _ in _chains(left[::step], columns, score, run_bonus, BAND):
             rows.append({columns[n]: chain[0] for n, chain in ending.items()})
         return rows[::step]
 
@@ -147,13 +149,13 @@ def _best_first(left: Sequence[int], right: Sequence[int], score: Scorer) -> dic
 
 
 def _chains(
-    left: Sequence[int], right: Sequence[int], score: Scorer, run_bonus: float
+    left: Sequence[int], right: Sequence[int], score: Scorer, run_bonus: float, band: int
 ) -> Iterator[tuple[dict[int, _Chain], _Chain]]:
     """Yield each row of the dynamic programme, one for each item of `left`.
 
     A row is the best chain that ends in a pair at each column, and the best chain so far.
     """
-    low, high = min(0, len(right) - len(left)) - _BAND, max(0, len(right) - len(left)) + _BAND
+    low, high = min(0, len(right) - len(left)) - band, max(0, len(right) - len(left)) + band
     best: dict[int, _Chain] = {}  # for each column, the best chain up to the previous row
     ending: dict[int, _Chain] = {-1: _EMPTY}
     for row, i in enumerate(left):

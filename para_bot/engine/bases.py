@@ -1,7 +1,7 @@
 """Finds the source that a translation without a state was made from."""
 
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from para_bot.document.page import Block, Page
@@ -39,24 +39,27 @@ def find_base(loader: Loader, page: PageRef, translation: Page) -> Base | None:
     for revision in filter(None, (loader.made_from, pin and pin.commit)):
         if source := history.source_at(revision):
             return Base(source, is_stated=True)
-    if loader.is_shallow and not page.section.upstream:
-        return _last_caught_up(loader, page, most=1)
-    return _last_caught_up(loader, page, most=_EDITIONS)
+    if page not in loader.caught_up:
+        loader.caught_up = {page: _last_caught_up(loader, page)}
+    return loader.caught_up[page]
 
 
-def _last_caught_up(loader: Loader, page: PageRef, most: int) -> Base | None:
+def _last_caught_up(loader: Loader, page: PageRef) -> Base | None:
     """Return the source and the translation of the last commit that brought the one up to the other."""
     history = loader.history(page)
     translation_in = cache(history.translation_in)
+    translation = cache(lambda edition: parse_translation(page, translation_in(edition)))
+    parsed = cache(partial(_parsed, loader, page))
     base = caught_up = None
-    editions = history.editions(page.target, most)
+    editions = history.editions(
+        page.target, 1 if loader.is_shallow and not page.section.upstream else _EDITIONS
+    )
     for previous, edition in zip([None, *editions], editions, strict=False):
         if not (source := history.source_beside(edition)):
             continue
         if base and previous and source != base:
-            before, after = (parse_translation(page, translation_in(each)) for each in (previous, edition))
-            version = Version(before, base=_parsed(loader, page, base))
-            if not _catches_up(loader, page, _parsed(loader, page, source), version, after):
+            before = Version(translation(previous), base=parsed(base))
+            if not _catches_up(loader, page, parsed(source), before, translation(edition)):
                 continue
         base, caught_up = source, edition
     return Base(base, translation_in(caught_up)) if base and caught_up else None

@@ -29,6 +29,7 @@ from para_bot.sync.align.state_checks import without_leftovers
 from para_bot.sync.plan.memory import Memory
 
 if TYPE_CHECKING:
+    from para_bot.engine.bases import Base
     from para_bot.site.history import PageHistory
 
 _PAGES_FOR_HABITS = 80
@@ -45,6 +46,7 @@ class Loader:
         self.scan, self.made_from = scan, made_from
         self._tree, self._config = scan.site.tree, scan.site.config
         self.length_ratio = length_ratio(self._config.source_language, scan.lang)
+        self.caught_up: dict[PageRef, Base | None] = {}  # what git last told of a page; see `find_base`
 
     def source(self, page: PageRef, text: str) -> tuple[Page, dict[str, Link]]:
         """Return a source text as it must stand in the translation's place, and its links by their keys."""

@@ -148,6 +148,7 @@ class PartialClone:
             ("protocol.version", "2"),
             ("fetch.recurseSubmodules", "false"),
             ("gc.autoDetach", "false"),
+            ("maintenance.strategy", "gc"),  # the default of newer versions leaves a partial clone's packs
             ("http.lowSpeedLimit", "1"),
             ("http.lowSpeedTime", "120"),
         ]

@@ -173,6 +173,7 @@ def test_a_persons_attachment_outlives_a_change_of_the_sources_cell(site, in_own
     own[2].source += "\n![Ma tasse](attachment:fr.png)"
     own[2].attachments = picture
     save(site, TARGET, own)
+    site.translate()
     site.replace(SOURCE, "a note", "another tag")
     site.translate()
     assert (load(site)[2].id, load(site)[2].attachments) == (own[2].id, picture)

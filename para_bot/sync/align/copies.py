@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from para_bot.document.format import Layout
 from para_bot.document.page import Block
 from para_bot.results import Note
 from para_bot.similarity import adds_words
-from para_bot.sync.align.model import Matched, Row
+from para_bot.sync.align.model import Added, Matched, Row
 from para_bot.tags import count_words
 
 _MOSTLY_COPIED = 0.6  # of a page's prose
@@ -54,7 +55,12 @@ def _left_untranslated(rows: Sequence[Row], layout: Layout) -> list[Matched]:
     copies = [row for row in prose if _is_copy(row)]
     if _length(copies) > _MOSTLY_COPIED * _length(prose):
         return copies
-    return [row for row in copies if row.old.units[0].setting == "string" or _needs_words(row.old, layout)]
+    # A message that a program prints may be quoted as it is, with its translation below.
+    glossed = {
+        row for row, below in pairwise(rows) if isinstance(below, Added) and below.target[0].is_paragraph
+    }
+    bare = (row for row in copies if row not in glossed)
+    return [row for row in bare if row.old.units[0].setting == "string" or _needs_words(row.old, layout)]
 
 
 def _pasted(rows: Sequence[Row], layout: Layout) -> list[Matched]:

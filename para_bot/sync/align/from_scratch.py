@@ -6,7 +6,7 @@ from functools import cache
 
 from para_bot.document.format import Format, Layout
 from para_bot.document.page import Block, Page
-from para_bot.sequences import Pairs, Scorer, contested, gaps, in_order
+from para_bot.sequences import BAND, Pairs, Scorer, contested, gaps, in_order
 from para_bot.sync.align.containers import snap_container_edges
 from para_bot.sync.align.evidence import SURE, Evidence, Traits
 from para_bot.sync.align.model import Added, Joined, Matched, OldRow, Omitted, Untranslated
@@ -21,6 +21,7 @@ _JOIN_GAIN = 3.0  # how much better a pair must be with one more paragraph, to t
 _BAR_IN_PLACE = -6  # what a pair needs to be certain where both sides have the same kinds of block left
 _BAR_FOR_GUESS = -3  # and to be a guess where they have not
 _QUOTED = 8.0  # for a block that stands with the comment which quotes its source, and against any other
+_NARROW_BAND = 8  # blocks, by which a partner can be off where both sides have the same structure
 # Shares of a page.
 _IN_STEP = 0.75  # of blocks that are paired, above which a translation is taken to follow its source
 _ADDS_LITTLE = 0.95  # of its own blocks that have a place in the source, for the same
@@ -83,16 +84,16 @@ def _body_pairs(evidence: Evidence, quotes: Quotes) -> tuple[Pairs, set[int]]:
     """Return the pairs of all other blocks, and the source blocks whose partner could as well be another."""
     source, target = evidence.source, evidence.target
     left, right = _unkeyed(source, range(len(source))), _unkeyed(target, range(len(target)))
+    shapes, blocks = [traits.shape for traits in target], [traits.block for traits in target]
+    same_shape = [source[i].shape for i in left] == [shapes[j] for j in right]
 
     def attempt(score: Scorer) -> tuple[float, Scorer, Scorer, Pairs]:
         gain = cache(lambda i, j: score(i, j) - _BAR)
-        found = in_order(left, right, gain, _RUN_BONUS)
+        found = in_order(left, right, gain, _RUN_BONUS, _NARROW_BAND if same_shape else BAND)
         return sum(gain(i, j) for i, j in found), score, gain, found
 
     _, score, gain, best = max(map(attempt, _scorers(evidence, quotes)), key=lambda each: each[0])
-    shapes, blocks = [traits.shape for traits in target], [traits.block for traits in target]
     pairs = sorted(snap_container_edges(dict(best), shapes, blocks).items())
-    same_shape = [source[i].shape for i in left] == [shapes[j] for j in right]
     ambiguous = set() if same_shape else contested(left, right, gain, _RUN_BONUS, _MARGIN)
     guessed = {i for i, j in pairs if i in ambiguous and source[i].block.units and score(i, j) < SURE}
     in_place, guesses = _pairs_by_place(evidence, pairs)

@@ -85,7 +85,11 @@ def _realigned(passage: list[Row], fmt: Format, length_ratio: float) -> list[Row
     rows: list[Row] = []
     for row in fresh:
         if isinstance(row, Matched):
-            rows.append(replace(row, edited=True, certain=row.certain and weight > (_LONE_BAR if len(pairs) == 1 else 0)))
+            rows.append(
+                replace(
+                    row, edited=True, certain=row.certain and weight > (_LONE_BAR if len(pairs) == 1 else 0)
+                )
+            )
         else:
             rows.append(earlier.get(row.new.line, row) if row.new else additions.get(row.target[0].line, row))
     for row in (row for row in passage if row not in loose):
