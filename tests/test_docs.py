@@ -69,7 +69,7 @@ def test_the_dialects_of_the_config_are_those_that_exist():
 def test_every_option_is_documented_and_no_other(name):
     text = section(doc("commands.md"), f"`para-bot {name}`")
     text += {"eval": section(doc("models.md"), "`para-bot eval`"), "serve": doc("service.md")}.get(name, "")
-    if name in ("translate", "plan", "status", "check"):
+    if name in ("translate", "adopt", "plan", "status", "check"):
         text += section(doc("commands.md"), "Choosing pages")
     assert set(re.findall(r"`(--[a-z-]+)", text)) | {"--json"} == options(name) | {"--json"}
 
@@ -86,7 +86,7 @@ def test_example_configs_are_valid(page):
     least = {"languages": ["fr"], "files": [{"source": "a.md", "target": "a.{lang}.md"}]}
     for example in re.findall(r"(?s)```yaml\n(.*?)```", PAGES[page]):
         keys = parse_yaml(example, page.name)
-        if keys.keys() & {field.name for field in structs.fields(Config)}:
+        if isinstance(keys, dict) and keys.keys() & {field.name for field in structs.fields(Config)}:
             assert parse_config(least | keys, {}).languages
             jsonschema.validate(least | keys, json_schema())
 

@@ -206,6 +206,8 @@ def _still_holds(
         return False
     if totals.todo or (totals.pending and (options.resync or checkpoint.stamp != conditions.stamp)):
         return False
+    if totals.stale and options.resync:  # `hand_edits` may have changed
+        return False
     if conditions.has_judge and (checkpoint.awaits_judge or (options.resync and totals.not_judged)):
         return False
     target = site.tree.read(page.target, page.target_limit)

@@ -20,7 +20,7 @@ from para_bot.sync.align.model import (
 
 _PLAUSIBLE = -5.0  # log-odds
 _LENGTH_FACTOR = 2  # how much longer or shorter a passage may be that a translator gave another structure
-_CANDIDATES = 2  # source blocks that the judge is asked about, for each text
+_CANDIDATES = 3  # source blocks that the judge is asked about, for each text
 
 Question = tuple[str, str]  # the wording of a source block, and of one that may translate it
 
@@ -43,7 +43,9 @@ class Doubts:
             texts = [row for row in self._rivals(passage) if len(row.target) == 1 and row.target[0].units]
             evidence = self._evidence(sources, texts)
             for j, row in enumerate(texts):
-                ranked = sorted(range(len(sources)), key=lambda i: -evidence(i, j))
+                # The sources that leave room for every other text's come first.
+                low, high = sorted((j, j + len(sources) - len(texts)))
+                ranked = sorted(range(len(sources)), key=lambda i: (not low <= i <= high, -evidence(i, j)))
                 likely = [sources[i] for i in ranked[:_CANDIDATES] if evidence(i, j) > 2 * _PLAUSIBLE]
                 own = [row.new] if row.new and row.new.units and row.new not in likely else []
                 yield from ((source.wording, row.target[0].wording) for source in likely + own)

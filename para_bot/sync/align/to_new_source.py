@@ -31,6 +31,7 @@ _PROSE = ("paragraph", "heading")  # one may become the other
 _SENTENCE_END = re.compile("[.!?。！？]")
 _SAME_PLACE_BONUS = 0.35  # more than `RELATED`, so that such blocks pair with no word in common
 _MARKUP_PENALTY = 0.1  # markup is alike in many blocks, so it tells less than prose
+_TOO_SMALL = "A person changed this along with its source, so it stays, but their edit is too small."
 
 
 def advance(
@@ -55,9 +56,9 @@ def advance(
         elif addition := orphans.setdefault(row, _as_addition(row, keep_removed=keep_removed)):
             rows.append(addition)
     rows = with_peoples_updates(in_translation_order(rows, unmoved, source, fmt), fmt, length_ratio)
-    unwanted = [
-        each for row, each in orphans.items() if each and not keep_removed and _was_only_corrected(row)
-    ]
+    corrected = {row: each for row, each in orphans.items() if each and _was_only_corrected(row)}
+    rows = _with_misfits(rows, {row.target[0].line for row in corrected if row.records and not row.regrouped})
+    unwanted = [] if keep_removed else list(corrected.values())
     dropped = {*unwanted, *_misplaced_additions([row for row in rows if row not in unwanted], fmt.layout)}
     staying = [row for row in rows if row not in dropped]
     lines = {block.line for row in staying for block in row.target}
@@ -101,6 +102,14 @@ def _was_only_corrected(row: Matched) -> bool:
     now = " ".join(block.wording for block in row.target)
     is_same = row.regrouped or row.old.is_keyed or not row.records or likeness(recorded, now) >= ALIKE
     return row.certain and is_same
+
+
+def _with_misfits(rows: list[Row], lines: Container[int]) -> list[Row]:
+    """Return the rows, marked where a new source got a text on `lines`, which still translates the old."""
+    return [
+        replace(row, misfit=_TOO_SMALL) if isinstance(row, Matched) and row.target[0].line in lines else row
+        for row in rows
+    ]
 
 
 def _pair_sources(old: Sequence[Block], new: Sequence[Block], by_place: Container[int]) -> dict[int, int]:

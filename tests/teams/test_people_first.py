@@ -1,0 +1,144 @@
+"""Translators who follow the source themselves, and those who want their text left alone."""
+
+import pytest
+
+from tests.fakes.model_server import pseudo
+from tests.teams.pages import (
+    ATTENDRE,
+    EN,
+    ENGLISH,
+    FR,
+    FRENCH,
+    OPEN,
+    OUVRIR,
+    WAIT,
+    is_idle,
+    stale,
+    with_pages,
+)
+
+REWORDED = "Close every other program first, because the installer needs all of the memory."
+REFORMULE = "Fermez d'abord les autres programmes, car l'installation a besoin de toute la mémoire."
+SAMPLE = "```js\n// Start the kettle\nconst pot = boil(90);\nserve(pot); // while hot\n```"
+EXEMPLE = "```js\n// Allume la bouilloire\nconst pot = boil(90);\nserve(pot); // bien chaud\n```"
+
+
+@pytest.fixture
+def site(docs):
+    with_pages(docs, (*ENGLISH, SAMPLE), (*FRENCH, EXEMPLE)).translate()
+    return docs
+
+
+@pytest.mark.parametrize(
+    ("english", "french"),
+    [
+        ((WAIT, REWORDED), (ATTENDRE, REFORMULE)),
+        ((WAIT, f"{WAIT} {REWORDED}"), (ATTENDRE, f"{ATTENDRE} {REFORMULE}")),
+        (
+            (WAIT, f"{WAIT}\n\n## Memory\n\n{REWORDED}"),
+            (ATTENDRE, f"{ATTENDRE}\n\n## Mémoire\n\n{REFORMULE}"),
+        ),
+        (("boil(90);", "boil(80); // not too hot"), ("boil(90);", "boil(80); // pas trop chaud")),
+    ],
+    ids=["reworded", "a sentence more", "a section more", "a sample"],
+)
+def test_an_update_of_both_sides_stays_and_costs_nothing(site, english, french):
+    site.replace(EN, *english)
+    site.replace(FR, *french)
+    theirs, run = site.read(FR), site.translate()
+    assert (site.read(FR), site.model.chats, run.totals["machine"]) == (theirs, [], 0)
+    assert is_idle(site, "--resync")
+
+
+@pytest.mark.parametrize(
+    ("english", "french", "reason"),
+    [
+        ((WAIT, REWORDED), ("fenêtre", "fenètre"), "too small"),
+        (("on version 12", "only on version 14"), ("à partir de la", "seulement en"), "numbers"),
+    ],
+)
+def test_an_update_that_does_not_fit_stays_and_is_reported_until_it_is_edited(site, english, french, reason):
+    site.replace(EN, *english)
+    site.replace(FR, *french)
+    theirs, run = site.read(FR), site.translate(code=1)
+    assert (site.read(FR), run.totals["stale"]) == (theirs, 1)
+    assert reason in run.notes[0]["message"]
+    assert is_idle(site, "--resync")
+    site.replace(FR, french[1], "tout autre chose")
+    assert site.translate().totals["stale"] == 0
+
+
+@pytest.mark.parametrize(("old", "new"), [("while, so", "while; so"), ("The installer", "The Installer")])
+def test_punctuation_and_case_replace_nobodys_sentence(site, old, new):
+    site.replace(EN, old, new)
+    theirs = site.read(FR)
+    assert (site.translate().notes, site.read(FR), site.model.chats) == ([], theirs, [])
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("boil(90)", "boil(80)"), ("const pot", "warm();\nconst pot"), ("serve(", "pour(")]
+)
+def test_translated_comments_survive_a_change_of_the_code(site, old, new):
+    site.replace(EN, old, new)
+    assert site.translate().notes == []
+    assert site.read(FR).endswith(EXEMPLE.replace(old, new) + "\n")
+
+
+@pytest.mark.parametrize("replaces", [False, True])
+def test_source_text_that_is_pasted_in_is_translated(site, replaces):
+    site.replace(EN, WAIT, REWORDED if replaces else f"{WAIT}\n\n{REWORDED}")
+    site.replace(FR, ATTENDRE, REWORDED if replaces else f"{ATTENDRE}\n\n{REWORDED}")
+    site.translate()
+    assert (site.read(FR).count(pseudo(REWORDED)), REWORDED in site.read(FR)) == (1, False)
+
+
+@pytest.fixture(params=["all", "one"])
+def suggesting(site, request):
+    setting = {"hand_edits": "suggest"}
+    site.configure(**(setting if request.param == "all" else {"languages": {"fr": setting}}))
+    return site
+
+
+def test_a_revision_is_only_proposed_and_asked_for_once(suggesting):
+    site, new = suggesting, WAIT.replace("a while", "an hour")
+    site.replace(EN, WAIT, new)
+    theirs, run = site.read(FR), site.translate(code=1)
+    [change] = stale(run)
+    assert (change["before"], change["after"], change["target"]) == (WAIT, new, ATTENDRE)
+    assert (site.read(FR), change["proposal"], change["line"]) == (theirs, pseudo(new), 5)
+    assert is_idle(site, "--resync")
+    assert site.run("status", "--fail-if-stale").code == 1
+    site.replace(FR, ATTENDRE, change["suggestion"])
+    assert (site.translate().totals["stale"], site.asked) == (0, [])
+
+
+def test_new_text_still_arrives_and_a_persons_outlives_its_source(suggesting):
+    suggesting.replace(EN, "# Install\n", f"# Install\n\n{REWORDED}\n")
+    suggesting.replace(EN, f"{OPEN}\n\n", "")
+    [change] = stale(suggesting.translate(code=1))
+    assert (change["target"], change["after"]) == (OUVRIR, "")
+    assert all(text in suggesting.read(FR) for text in (OUVRIR, pseudo(REWORDED)))
+    suggesting.replace(FR, f"{OUVRIR}\n\n", "")
+    suggesting.translate()
+
+
+def test_a_persons_page_outlives_its_source(suggesting):
+    suggesting.write("docs/en/other.md", "Serve it hot.\n")
+    (suggesting.root / EN).unlink()
+    [note] = suggesting.translate(code=1).notes
+    assert (suggesting.exists(FR), "Delete it too" in note["message"]) == (True, True)
+
+
+def test_a_source_that_changes_back_settles_a_stale_unit(suggesting):
+    suggesting.replace(EN, "a while", "an hour")
+    suggesting.translate(code=1)
+    suggesting.replace(EN, "an hour", "a while")
+    assert (suggesting.translate().totals["stale"], suggesting.asked) == (0, [])
+
+
+def test_a_resync_revises_what_is_stale_once_that_is_allowed(suggesting):
+    suggesting.replace(EN, "a while", "an hour")
+    suggesting.translate(code=1)
+    suggesting.configure(hand_edits="revise", languages=["fr"])
+    suggesting.translate("--resync")
+    assert pseudo("an hour") in suggesting.read(FR)
