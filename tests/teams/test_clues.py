@@ -51,6 +51,20 @@ def test_wrappers_that_set_the_direction_hide_no_translation(docs):
     assert (docs.translate().totals["human"], docs.read("docs/ar/page.md")) == (3, theirs)
 
 
+def test_sections_that_the_team_sorted_anew_are_found(docs):
+    def section(title, name):
+        return f"## {title}\n\n* [Meet us](https://example.com/{name})\n* [Write](mailto:{name}@example.com)"
+
+    names = {"France": "France", "Germany": "Allemagne", "Greece": "Grèce", "Spain": "Espagne"}
+    english = [section(name, name) for name in names]
+    french = sorted(section(title, name).replace("Meet us", "Venez") for name, title in names.items())
+    with_pages(docs, english, french).translate()
+    assert (docs.read(FR), docs.asked) == (page(*french), [])
+    docs.replace(EN, "com/Spain", "org/Spain")
+    docs.translate()
+    assert docs.read(FR) == page(*french).replace("com/Spain", "org/Spain")
+
+
 def pinned(docs, key):
     """Commits the source, changes it, and only then commits a translation of the first version."""
     docs.write(EN, page("---\ntitle: Install\n---", *ENGLISH))

@@ -11,6 +11,7 @@ from para_bot.sync.align.containers import snap_container_edges
 from para_bot.sync.align.evidence import SURE, Evidence, Traits
 from para_bot.sync.align.model import Added, Joined, Matched, OldRow, Omitted, Untranslated
 from para_bot.sync.align.quotes import Quotes, find_quotes
+from para_bot.sync.align.sections import in_translators_order
 
 # Log-odds, as `Evidence` gives them.
 _RUN_BONUS = 1.25  # for a pair that directly follows another
@@ -31,19 +32,30 @@ _OTHER_VERSION = "The comment beside this text quotes another version of the sou
 
 def adopt(source: Page, target: Page, fmt: Format, length_ratio: float) -> list[OldRow]:
     """Return the rows in the translation's order. All of its text counts as a person's."""
-    quotes = find_quotes(source.blocks, target.blocks, fmt)
     asides = _asides(source.blocks, target.blocks, fmt.layout)
     shown = [block for block in target.blocks if block.line not in asides]
-    evidence = Evidence(source.blocks, shown, fmt.layout, length_ratio)
+    attempts = [Evidence(source.blocks, shown, fmt.layout, length_ratio)]
+    if (reordered := in_translators_order(attempts[0])) != list(source.blocks):
+        attempts.append(Evidence(reordered, shown, fmt.layout, length_ratio))
+    quotes = find_quotes(source.blocks, target.blocks, fmt)
+    return max(
+        (_rows(evidence, quotes, target, asides) for evidence in attempts),
+        key=lambda rows: sum(isinstance(row, Matched) and row.certain for row in rows),
+    )
+
+
+def _rows(evidence: Evidence, quotes: Quotes, target: Page, asides: set[int]) -> list[OldRow]:
+    """Return the rows for the source's blocks in the order in which `evidence` has them."""
+    source, shown = ([traits.block for traits in side] for side in (evidence.source, evidence.target))
     body, guessed = _body_pairs(evidence, quotes)
-    pairs = dict(_key_pairs(source.blocks, shown) + body)
+    pairs = dict(_key_pairs(source, shown) + body)
     joined, split, doubted = _read_gaps(evidence, body, pairs, asides)
     defined = {block.label for block in target.blocks if block.label}
-    has_front_matter = any(block.role == "opens keys" for block in source.blocks)
+    has_front_matter = any(block.role == "opens keys" for block in source)
     unpaired: dict[int, list[OldRow]] = {}  # source blocks, by the line of the block that they follow
     matched: dict[int, Matched] = {}
     line = 0
-    for i, block in enumerate(source.blocks):
+    for i, block in enumerate(source):
         quote = quotes.get(block.line)
         if i in pairs:
             j = pairs[i]
