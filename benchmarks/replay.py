@@ -68,6 +68,7 @@ class Replay:
         self.ref = ref
         entry = {"repository": str(self.source), "ref": ref, "dialect": self.options.dialect}
         entry |= {"source": self.folder, "target": f"{self.folder}/{{path}}"}
+        entry["exclude"] = ["*.md", *(f"!{name}" for name in self.options.only)] if self.options.only else []
         self.docs.configure(languages=[self.options.lang], files=[entry])
 
     def take_teams(self, commit: str) -> dict[str, set[str]]:
@@ -97,6 +98,8 @@ class Replay:
     def step(self, name: str, fresh: dict[str, set[str]]) -> None:
         """Run twice, and count and print what went wrong."""
         before = self.pages()
+        self.docs.git("add", "-A")
+        self.docs.git("commit", "-q", "--allow-empty", "-m", name)  # to look into a fault later
         run = self.docs.translate(code=None)
         assert run.code in (0, 1), f"{name}: {run.err}"
         after = self.pages()
@@ -177,6 +180,7 @@ def main() -> None:
     parser.add_argument("out", type=Path)
     parser.add_argument("--lang", default="fr")
     parser.add_argument("--dialect", default="github")
+    parser.add_argument("--only", nargs="+", metavar="PATTERN", help="just these pages")
     parser.add_argument("--together", action="store_true")
     with FakeOllama() as model:
         Replay(parser.parse_args(), model).play()

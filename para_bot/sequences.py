@@ -41,7 +41,7 @@ def match(a: Sequence[str], b: Sequence[str], near: Scorer, far: Scorer) -> dict
     if not left or not right:
         return found
     found |= pairs_between(anchors, set(right), far)
-    found |= _best_first(*unpaired(), far)
+    found |= best_first(*unpaired(), far)
     found |= pairs_between(longest_in_order(found), set(unpaired()[1]), near)
     return found
 
@@ -134,7 +134,7 @@ def widen(at: int, may_add: Callable[[int], bool], fit: Callable[[slice], float]
             return range(start, stop)
 
 
-def _best_first(left: Sequence[int], right: Sequence[int], score: Scorer) -> dict[int, int]:
+def best_first(left: Sequence[int], right: Sequence[int], score: Scorer) -> dict[int, int]:
     """Return pairs in any order, taking the highest score first; none if there are too many to compare."""
     if len(left) * len(right) > _MAX_MOVES:
         return {}

@@ -6,7 +6,7 @@ from functools import cache
 
 from para_bot.document.format import Format, Layout
 from para_bot.document.page import Block, Page
-from para_bot.sequences import BAND, Pairs, Scorer, contested, gaps, in_order
+from para_bot.sequences import BAND, Pairs, Scorer, best_first, contested, gaps, in_order
 from para_bot.sync.align.containers import snap_container_edges
 from para_bot.sync.align.evidence import SURE, Evidence, Traits
 from para_bot.sync.align.model import Added, Joined, Matched, OldRow, Omitted, Untranslated
@@ -50,6 +50,7 @@ def _rows(evidence: Evidence, quotes: Quotes, target: Page, asides: set[int]) ->
     body, guessed = _body_pairs(evidence, quotes)
     pairs = dict(_key_pairs(source, shown) + body)
     joined, split, doubted = _read_gaps(evidence, body, pairs, asides)
+    moved = _moved_pairs(evidence, {*pairs, *joined}, {*pairs.values(), *split})
     defined = {block.label for block in target.blocks if block.label}
     has_front_matter = any(block.role == "opens keys" for block in source)
     unpaired: dict[int, list[OldRow]] = {}  # source blocks, by the line of the block that they follow
@@ -63,6 +64,8 @@ def _rows(evidence: Evidence, quotes: Quotes, target: Page, asides: set[int]) ->
             certain = i not in guessed and (i not in doubted or bool(quote))
             misfit = _OTHER_VERSION if quote and not quote.is_of(block) else ""
             matched[line] = Matched(block, block, blocks, by_person=True, certain=certain, misfit=misfit)
+        elif i in moved:
+            matched[shown[moved[i]].line] = Matched(block, block, (shown[moved[i]],), by_person=True)
         elif i in joined:
             unpaired.setdefault(line, []).append(Joined(block, block))
         elif quote or block.label in defined or (block.is_keyed and has_front_matter):
@@ -176,6 +179,19 @@ def _pairs_by_place(evidence: Evidence, pairs: Pairs) -> tuple[Pairs, Pairs]:
     return in_place, guesses
 
 
+def _moved_pairs(evidence: Evidence, paired: set[int], taken: set[int]) -> dict[int, int]:
+    """Return the pairs of prose that are out of order, as in a list that was sorted anew."""
+    left, right = (
+        [
+            n
+            for n, traits in enumerate(side)
+            if n not in done and traits.block.units and not traits.block.is_keyed
+        ]
+        for side, done in ((evidence.source, paired), (evidence.target, taken))
+    )
+    return best_first(left, right, lambda i, j: evidence(i, j) - SURE)
+
+
 def _read_gaps(
     evidence: Evidence, body: Pairs, pairs: dict[int, int], asides: set[int]
 ) -> tuple[set[int], set[int], set[int]]:
@@ -200,9 +216,19 @@ def _read_gaps(
             continue
         spare_kinds = {source[i].kind for i in these} | {target[j].kind for j in those}
         for i, j in (before, after):
-            if pairs.get(i) == j and source[i].kind in spare_kinds and evidence(i, j) < _DOUBT:
+            if pairs.get(i) != j or source[i].kind not in spare_kinds:
+                continue
+            beside = these[:1] if i < these.start else these[-1:]
+            if evidence(i, j) < _DOUBT or any(_takes_in(evidence, i, j, other) for other in beside):
                 doubted.add(i)
     return joined, split, doubted
+
+
+def _takes_in(evidence: Evidence, i: int, j: int, other: int) -> bool:
+    """Return whether a pair's translation seems to hold the source block `other` too."""
+    first, second = (evidence.source[n] for n in sorted((i, other)))
+    both_prose = first.kind == second.kind and bool(first.block.units and second.block.units)
+    return both_prose and evidence.score(first + second, evidence.target[j]) > max(evidence(i, j), 0)
 
 
 def _runs_on(evidence: Evidence, i: int, j: int, *, in_source: bool) -> bool:
