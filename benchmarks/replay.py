@@ -85,7 +85,8 @@ class Replay:
                 continue
             is_rewrite = not (old and self.docs.exists(path)) or self.is_mostly_source(old)
             self.docs.write(path, new if is_rewrite else merged(self.docs.read(path), old, new))
-            fresh[path] = set(new.splitlines()) - set(old.splitlines())
+            known = set(map(words, old.splitlines()))
+            fresh[path] = {line for line in new.splitlines() if words(line) not in known}
         return fresh
 
     def is_mostly_source(self, text: str) -> bool:

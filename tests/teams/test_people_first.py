@@ -13,6 +13,7 @@ from tests.teams.pages import (
     OUVRIR,
     WAIT,
     is_idle,
+    page,
     stale,
     with_pages,
 )
@@ -38,9 +39,10 @@ def site(docs):
             (WAIT, f"{WAIT}\n\n## Memory\n\n{REWORDED}"),
             (ATTENDRE, f"{ATTENDRE}\n\n## Mémoire\n\n{REFORMULE}"),
         ),
+        (("the [dashboard]", "[the dashboard]"), ("le [tableau", "[le tableau")),
         (("boil(90);", "boil(80); // not too hot"), ("boil(90);", "boil(80); // pas trop chaud")),
     ],
-    ids=["reworded", "a sentence more", "a section more", "a sample"],
+    ids=["reworded", "a sentence more", "a section more", "a link's words", "a sample"],
 )
 def test_an_update_of_both_sides_stays_and_costs_nothing(site, english, french):
     site.replace(EN, *english)
@@ -82,6 +84,30 @@ def test_translated_comments_survive_a_change_of_the_code(site, old, new):
     site.replace(EN, old, new)
     assert site.translate().notes == []
     assert site.read(FR).endswith(EXEMPLE.replace(old, new) + "\n")
+
+
+def entries(names, title, text):
+    return [f"### {title} {name} {{#{name}}}\n\n[{text}](https://example.com/{name})" for name in names]
+
+
+def cards(names, title, text):
+    return [f'<Card name="{name}" title="{title}">\n  {name} {text}\n</Card>' for name in names]
+
+
+def test_a_new_entry_among_like_ones_is_no_edit_of_its_neighbour(docs):
+    docs.configure("docusaurus")
+    for names, title in ((["Oslo", "Rome"], "Foire"), (["Oslo", "Lima", "Kyiv", "Rome"], "Foire du thé")):
+        theirs = entries(names, title, "Site")
+        with_pages(docs, entries(names, "Tea fair in", "Website"), theirs).translate()
+    assert (docs.read(FR), docs.asked) == (page(*theirs), [])
+
+
+def test_cards_with_one_title_are_told_apart_by_their_other_attributes(docs):
+    docs.configure("docusaurus")
+    for names in (["Assam", "Oolong", "Sencha"], ["Assam", "Matcha", "Oolong"]):
+        theirs = cards(names, "Un bon thé", "pousse dans les collines.")
+        with_pages(docs, cards(names, "A good tea", "grows in the hills."), theirs).translate()
+    assert (docs.read(FR), docs.model.chats) == (page(*theirs), [])
 
 
 @pytest.mark.parametrize("replaces", [False, True])

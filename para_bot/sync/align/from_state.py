@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from para_bot.document.format import Format
+from para_bot.document.format import Format, Layout
 from para_bot.document.page import Block, Page
 from para_bot.similarity import ALIKE, likeness
 from para_bot.state.model import BlockRecord, PageState, UnitRecord
@@ -14,13 +14,17 @@ from para_bot.sync.phrases import as_correction, record_of
 
 
 def recall(state: PageState, source: Page, target: Page, fmt: Format, length_ratio: float) -> list[OldRow]:
-    """Return the rows in the translation's order. `source` only helps to clean a state that git merged."""
+    """Return the rows in the translation's order. `source` is the present one, and only gives hints."""
     if state.merged:
         state = without_leftovers(state, source, target, fmt)
-    now = reread(state, fmt.parse(state.source), target, fmt)
+    old_source = fmt.parse(state.source)
+    now = reread(state, old_source, target, fmt)
     recorded = sorted(now.recorded, key=lambda each: each.record.place)
     fingerprints = [fmt.fingerprint(block) for block in now.target]
-    rows = _rows(recorded, now.target, fingerprints, find_records(recorded, now.target, fingerprints))
+    seen = {fingerprint for each in recorded for fingerprint in each.record.seen}
+    edited = {j: block for j, block in enumerate(now.target) if fingerprints[j] not in seen}
+    new = _of_new_source(edited, old_source, source, fmt.layout) if edited else set()
+    rows = _rows(recorded, now.target, fingerprints, find_records(recorded, now.target, fingerprints, new))
     return settle(rows, now.unsettled, fmt, length_ratio) if now.unsettled else rows
 
 
@@ -39,6 +43,25 @@ def new_edits(rows: Sequence[OldRow], source_now: Page) -> Iterator[UnitRecord]:
             if len(source) == len(translation) == 1 and source[0].plain != translation[0].plain:
                 record = record_of(source[0].phrase, translation[0].phrase)
                 yield as_correction(record, row.records[0]) if row.records else record
+
+
+def _of_new_source(edited: dict[int, Block], old: Page, source: Page, layout: Layout) -> set[int]:
+    """Return those `edited` blocks that have the words, or the ids, links and code, of a new source block.
+
+    In a page of like entries, such a block is easily taken for an edit of its neighbour.
+    """
+
+    def signs(block: Block) -> set[object]:
+        return {block.wording, layout.landmarks(block).marks or block.wording} if block.units else set()
+
+    had, has = ({block.key for block in page.blocks} for page in (old, source))
+    gone = [block.wording for block in old.blocks if block.key not in has]
+    gained = (block for block in source.blocks if block.key not in had and not block.is_keyed)
+    new = (block for block in gained if all(likeness(block.wording, text) < ALIKE for text in gone))
+    if not (telling := set().union(*map(signs, new))):
+        return set()
+    telling -= set().union(*map(signs, old.blocks))
+    return {j for j, block in edited.items() if signs(block) & telling}
 
 
 def _rows(

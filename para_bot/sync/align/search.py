@@ -1,6 +1,6 @@
 """Finds the blocks that a state recorded in the translation as it is now, after people's edits."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -46,13 +46,18 @@ class _Sought(NamedTuple):
     is_whole: bool  # whether it is its record's only block
 
 
-def find_records(recorded: Sequence[Recorded], blocks: Sequence[Block], fingerprints: Sequence[str]) -> Found:
-    """Return which record each block belongs to.
+def find_records(
+    recorded: Sequence[Recorded],
+    blocks: Sequence[Block],
+    fingerprints: Sequence[str],
+    new: Container[int] = (),
+) -> Found:
+    """Return which record each block belongs to. Those in `new` are known to be no edit of an older one.
 
     Equal and similar blocks pair first, then the paragraphs that people split or joined, and last the
     blocks that were rewritten in their place.
     """
-    search = _Search(recorded, blocks, fingerprints)
+    search = _Search(recorded, blocks, fingerprints, new)
     pairs = search.similar_pairs()
     found = Found({j: search.sought[i].owner for i, j in pairs.items()}, set(), {})
     taken = set(pairs)  # of `search.sought`
@@ -82,9 +87,13 @@ class _Search:
     """Compares the blocks that the translation had, `i`, with those that it has, `j`."""
 
     def __init__(
-        self, recorded: Sequence[Recorded], blocks: Sequence[Block], fingerprints: Sequence[str]
+        self,
+        recorded: Sequence[Recorded],
+        blocks: Sequence[Block],
+        fingerprints: Sequence[str],
+        new: Container[int],
     ) -> None:
-        self._blocks, self._fingerprints = blocks, fingerprints
+        self._blocks, self._fingerprints, self._new = blocks, fingerprints, new
         self.sought = [
             _Sought(n, each.old, fingerprint, each.wording, len(each.record.seen) == 1)
             for n, each in enumerate(recorded)
@@ -140,11 +149,11 @@ class _Search:
         return unchanged or self._blocks[j].is_keyed or self._likeness(i, j) >= RELATED
 
     def _likeness(self, i: int, j: int) -> float:
-        return likeness(self.sought[i].wording, self._blocks[j].wording)
+        return 0 if j in self._new else likeness(self.sought[i].wording, self._blocks[j].wording)
 
     def _same_kind(self, i: int, j: int) -> bool:
         old, block = self.sought[i].old, self._blocks[j]
-        return not old or (old.kind, old.name) == (block.kind, block.name)
+        return j not in self._new and (not old or (old.kind, old.name) == (block.kind, block.name))
 
     def _far(self, i: int, j: int) -> float:
         """Score a pair wherever its blocks stand. It is above 0 only if they are much alike."""

@@ -125,8 +125,13 @@ def _pair_sources(old: Sequence[Block], new: Sequence[Block], by_place: Containe
     def far(i: int, j: int) -> float:
         return _likeness(old[i], new[j]) - ALIKE
 
-    keys = [block.key for block in new]
-    return snap_container_edges(match([block.key for block in old], keys, near, far), keys, new)
+    keys = list(map(_identity, new))
+    return snap_container_edges(match(list(map(_identity, old)), keys, near, far), keys, new)
+
+
+def _identity(block: Block) -> str:
+    """Return what tells a block from the others. Tags with the same prose differ in their attributes."""
+    return block.key + "".join("".join(block.frame).split()) if block.kind == "marker" else block.key
 
 
 def _same_by_place(a: Block, b: Block) -> bool:
@@ -139,7 +144,10 @@ def _likeness(a: Block, b: Block) -> float:
         return float((a.kind, a.name) == (b.kind, b.name))
     if a.kind != b.kind and not (a.kind in _PROSE and b.kind in _PROSE):
         return 0.0
-    return max(likeness(a.wording, b.wording), likeness(a.body, b.body) - _MARKUP_PENALTY)
+    of_prose, of_all = likeness(a.wording, b.wording), likeness(a.body, b.body)
+    if a.kind == "marker":  # several may have the same title, and differ in their other attributes
+        return (of_prose + of_all) / 2
+    return max(of_prose, of_all - _MARKUP_PENALTY)
 
 
 def _carried(rows: Sequence[Row], successors: Mapping[int, Block]) -> Iterator[Row]:

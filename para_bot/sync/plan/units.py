@@ -148,7 +148,8 @@ class UnitPlanner:
         revision = revise(base, unit.phrase, own, languages, self.prose, by_person=by_person)
         rewords = bool(revision.segments or revision.dropped)
         only_moves = current.row.regrouped and not revision.segments
-        is_contested = rewords and current.is_reworded and not only_moves
+        only_markup = current.row.edited and _shown(base) == _shown(unit.phrase)
+        is_contested = rewords and (current.is_reworded or only_markup) and not only_moves
         if is_contested and not spares(revision, current.earlier_wording, own, languages[1]):
             return self._as_update(planned, base, current)
         if revision.unpatched and not by_person:
