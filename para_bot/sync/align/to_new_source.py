@@ -131,7 +131,7 @@ def _pair_sources(old: Sequence[Block], new: Sequence[Block], by_place: Containe
 
 def _identity(block: Block) -> str:
     """Return what tells a block from the others. Tags with the same prose differ in their attributes."""
-    return block.key + "".join("".join(block.frame).split()) if block.kind == "marker" else block.key
+    return block.key + "".join("".join(block.frame).split()) if block.is_container_edge else block.key
 
 
 def _same_by_place(a: Block, b: Block) -> bool:
@@ -145,7 +145,7 @@ def _likeness(a: Block, b: Block) -> float:
     if a.kind != b.kind and not (a.kind in _PROSE and b.kind in _PROSE):
         return 0.0
     of_prose, of_all = likeness(a.wording, b.wording), likeness(a.body, b.body)
-    if a.kind == "marker":  # several may have the same title, and differ in their other attributes
+    if a.is_container_edge:  # several may have the same title, and differ in their other attributes
         return (of_prose + of_all) / 2
     return max(of_prose, of_all - _MARKUP_PENALTY)
 
