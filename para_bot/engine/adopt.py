@@ -105,6 +105,9 @@ class Adopter:
             if not files.state and (base := find_base(self._loader, work.page, planned.plan.target)):
                 recorded = self._plan(work, Files(base.source, base.translation or files.target, None))
             as_recorded = self._judged(replace(recorded, plan=only_recorded(recorded.plan)))
+            if not files.state:  # a block that has no source there may translate a later one
+                records = [record for record in as_recorded.records if record.source]
+                as_recorded = replace(as_recorded, records=records)
         if self._halted:
             return []
         write_state(self._scan, recorded, as_recorded, is_current=is_current)

@@ -1,5 +1,6 @@
 """Finds the source that a translation without a state was made from."""
 
+from collections import Counter
 from contextlib import suppress
 from functools import cache, partial
 from typing import NamedTuple
@@ -54,19 +55,38 @@ def _last_caught_up(loader: Loader, page: PageRef) -> Base | None:
     editions = history.editions(
         page.target, 1 if loader.is_shallow and not page.section.upstream else _EDITIONS
     )
-    for previous, edition in zip([None, *editions], editions, strict=False):
-        if not (source := history.source_beside(edition)):
-            continue
-        if base and previous and source != base:
-            before = Version(translation(previous), base=parsed(base))
-            if not _catches_up(loader, page, parsed(source), before, translation(edition)):
-                continue
-        base, caught_up = source, edition
+    for edition in editions:
+        sources = history.sources_beside(edition)
+        if sources[1:]:  # some teams merge the source's commits and then translate, others work ahead
+            if not caught_up or _is_rewritten(translation(caught_up), translation(edition)):
+                sources.reverse()  # that would answer any source, so the merged one is the likelier
+            sources.sort(key=lambda source: _distance(page, parsed(source), translation(edition)))
+        for source in sources[: sources.index(base)] if base in sources else sources:
+            before = Version(translation(caught_up), base=parsed(base)) if base and caught_up else None
+            if not before or _catches_up(loader, page, parsed(source), before, translation(edition)):
+                base, caught_up = source, edition
+                break
+        if sources == [base]:
+            caught_up = edition
     return Base(base, translation_in(caught_up)) if base and caught_up else None
 
 
+def _is_rewritten(before: Page, after: Page) -> bool:
+    return 2 * len(reworded_blocks(after, before)) > sum(bool(block.units) for block in after.blocks)
+
+
+def _distance(page: PageRef, source: Page, translation: Page) -> int:
+    """Return in how many blocks, ids, links and code spans a translation differs from a source."""
+    marks = page.format.layout.landmarks
+    theirs, ours = (
+        Counter(sign for block in each.blocks for sign in (block.kind, *marks(block).marks))
+        for each in (source, translation)
+    )
+    return (theirs - ours).total() + (ours - theirs).total()
+
+
 def _catches_up(loader: Loader, page: PageRef, source: Page, before: Version, after: Page) -> bool:
-    """Return whether an edit of a translation answers at least half of what its source gained and lost."""
+    """Return whether the edits of a translation answer at least half of what its source gained and lost."""
     alignment = align(source, before, page.format, loader.length_ratio, keep_copies=True)
     reworded, present = reworded_blocks(before.page, after), {block.key for block in after.blocks}
 

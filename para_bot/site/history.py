@@ -45,11 +45,16 @@ class PageHistory:
     def translation_in(self, edition: Edition) -> bytes | None:
         return _blob(self._git, edition.commit, edition.path)
 
-    def source_beside(self, edition: Edition) -> bytes | None:
-        """Return the source as it was when a translation was committed."""
-        if self._upstream:
-            return self.source_at(self._upstream.revision_for(self._root, edition.commit))
-        return self._local_source(edition.commit)
+    def sources_beside(self, edition: Edition) -> list[bytes]:
+        """Return the sources that a translation may have been made from, the newest first.
+
+        That is the source when it was committed, and the one that had been merged from another repository.
+        """
+        if not (upstream := self._upstream):
+            return list(filter(None, [self._local_source(edition.commit)]))
+        finders = upstream.revision_by_date, upstream.revision_for
+        revisions = dict.fromkeys(find(self._root, edition.commit) for find in finders)
+        return list(dict.fromkeys(filter(None, map(self.source_at, revisions))))
 
     def knows(self, revision: str) -> bool:
         """Return whether the source's repository has a revision."""

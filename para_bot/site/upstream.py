@@ -92,6 +92,10 @@ class Upstream:
         """
         return self._in_step(root, local_commit)
 
+    def revision_by_date(self, root: Path, local_commit: str) -> str:
+        """Return the last commit before one of the repository at `root` was made, or "" if none."""
+        return self._last_before(Git(root).log("-1", "--format=%ct", local_commit, "--"))
+
     def changed_since(self, since: str, root: Path | None = None) -> set[str]:
         """Return the paths that changed since a date, a revision, or a revision of the clone at `root`."""
         then = self.resolve(since) or (self.revision_for(root, since) if root else "")

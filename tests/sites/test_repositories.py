@@ -318,6 +318,20 @@ def test_adoption_translates_what_changed_since_the_translation_was_in_step(docs
     assert "Installez d’abord le programme." in docs.read("docs/guide.md")
 
 
+def test_a_fork_that_translates_a_change_without_merging_it_is_current(docs, source):
+    commit(source, {"docs/guide.md": GUIDE}, "2020-01-01")
+    config = docs.settings
+    (docs.root / ".para.yml").unlink()
+    docs.git("pull", "-q", str(source.root))
+    docs.configure(**config)
+    commit(docs, {"docs/guide.md": FRENCH}, "2020-02-01")
+    commit(source, {"docs/guide.md": GUIDE.replace(SECOND, NEW)}, "2020-03-01")
+    theirs = FRENCH.rpartition("\n\n")[0] + "\n\nVoici ce qui a changé depuis.\n"
+    commit(docs, {"docs/guide.md": theirs}, "2020-04-01")
+    docs.translate()
+    assert (docs.asked, docs.read("docs/guide.md")) == ([], theirs)
+
+
 def test_history_follows_renames_and_knows_no_other_revision(docs, source):
     first = commit(source, {"docs/a.md": GUIDE, "docs/gone.md": "Something else entirely.\n"})
     source.git("tag", "v1")

@@ -70,7 +70,14 @@ def test_an_update_that_does_not_fit_stays_and_is_reported_until_it_is_edited(si
     assert site.translate().totals["stale"] == 0
 
 
-@pytest.mark.parametrize(("old", "new"), [("while, so", "while; so"), ("The installer", "The Installer")])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("while, so", "while; so"),
+        ("The installer", "The Installer"),
+        ("Start the kettle", "Start the Kettle."),
+    ],
+)
 def test_punctuation_and_case_replace_nobodys_sentence(site, old, new):
     site.replace(EN, old, new)
     theirs = site.read(FR)
@@ -84,6 +91,16 @@ def test_translated_comments_survive_a_change_of_the_code(site, old, new):
     site.replace(EN, old, new)
     assert site.translate().notes == []
     assert site.read(FR).endswith(EXEMPLE.replace(old, new) + "\n")
+
+
+def test_a_translation_that_came_before_its_source_is_not_doubled(site):
+    site.replace(
+        FR, ATTENDRE, f"{ATTENDRE}\n\n## Mémoire\n\nLancez `tea --lean` s'il vous reste moins de 512 Mo."
+    )
+    site.translate()
+    site.replace(EN, WAIT, f"{WAIT}\n\n## Memory\n\nRun `tea --lean` if you have less than 512 MB left.")
+    theirs, _ = site.read(FR), site.translate()
+    assert (site.read(FR), site.asked) == (theirs, [])
 
 
 def entries(names, title, text):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from para_bot.document.format import Format
 from para_bot.document.page import Page
 from para_bot.results import Note
-from para_bot.sync.align.model import Added, Arrangement, Row, sources_of, translation_of
+from para_bot.sync.align.model import Added, Arrangement, Row, is_unsure, sources_of, translation_of
 from para_bot.sync.align.order import keys_on_top
 
 _BOTH = "People changed this on both branches; the other text was:"
@@ -27,7 +27,7 @@ class _SinceAncestor:
         return any(fingerprint not in self.in_ancestor for fingerprint in self.fingerprints([row]))
 
     def changed_by_person(self, row: Row) -> bool:
-        deleted = row.edited and not row.target
+        deleted = row.edited and not row.target and not is_unsure(row)
         return row.by_person and (deleted or self.changed(row))
 
     def rank(self, rows: Sequence[Row]) -> tuple[bool, ...]:
@@ -91,7 +91,7 @@ def _lines(row: Row) -> list[int]:
 
 def _is_up_to_date(row: Row) -> bool:
     same_source = row.old and row.new and row.old.key == row.new.key
-    return bool(same_source) and all(record.status == "done" for record in row.records)
+    return bool(same_source) and not is_unsure(row) and all(record.status == "done" for record in row.records)
 
 
 def _is_reordered(rows: Sequence[Row]) -> bool:

@@ -44,7 +44,7 @@ def with_peoples_updates(rows: Sequence[Row], fmt: Format, length_ratio: float) 
     ]
     result: list[Row] = []
     for in_flux, group in groupby(keyed, _is_in_flux):
-        passage = list(group)
+        passage = _with_early_translations(list(group), fmt, length_ratio)
         result += _realigned(passage, fmt, length_ratio) if in_flux and _has_loose_ends(passage) else passage
     return result
 
@@ -54,6 +54,18 @@ def _is_in_flux(row: Row) -> bool:
     if (row.new or row.target[0]).is_keyed:
         return False
     return not isinstance(row, Matched) or (row.edited and is_outdated(row))
+
+
+def _with_early_translations(passage: list[Row], fmt: Format, length_ratio: float) -> list[Row]:
+    """Return the rows with an older addition taken as new, if it clearly translates a block that is."""
+    sources = [row.new for row in passage if isinstance(row, Untranslated) and row.new.units]
+    older = [row for row in passage if isinstance(row, Added) and not row.edited and row.target[0].units]
+    if not (sources and older):
+        return passage
+    evidence = Evidence(sources, [row.target[0] for row in older], fmt.layout, length_ratio)
+    if all(evidence(i, j) < SURE for i in range(len(sources)) for j in range(len(older))):
+        return passage
+    return [replace(row, edited=True) if isinstance(row, Added) else row for row in passage]
 
 
 def _has_loose_ends(passage: list[Row]) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from para_bot.document.format import MergedSample
 from para_bot.document.page import Block
 from para_bot.sequences import equal_runs, gaps, in_order
-from para_bot.similarity import adds_words
+from para_bot.similarity import adds_words, tokens
 
 # The common spellings of all languages at once. A mark that starts a comment to the end of the line stands
 # apart from the code, so that an address, a colour or an option is none.
@@ -47,9 +47,15 @@ def merge_sample(old: Block, new: Block, target: Block) -> MergedSample:
     Changes to the code itself come along all together or not at all, as half of a renaming would not run.
     """
     was, now, own = (_lines(block.body) for block in (old, new, target))
-    places = dict(equal_runs(_texts(was), _texts(now)))
+    gained, dropped = set(_codes(now)) - set(_codes(was)), set(_codes(was)) - set(_codes(now))
+    has_new_code = gained <= set(_codes(own)) and dropped.isdisjoint(_codes(own))
+    if has_new_code and (gained or dropped):
+        return MergedSample(target.body, lost=False, was_current=True)
+    places = dict(equal_runs(_gists(was), _gists(now)))
     added = [line for j, line in enumerate(now) if j not in places.values()]
-    edits = list(_edits(was, own))
+    edits = [
+        edit for edit in _edits(was, own) if edit.span or not set(_texts(edit.lines)) <= set(_texts(added))
+    ]
     of_code = [edit for edit in edits if _codes(was[i] for i in edit.span) != _codes(edit.lines)]
     replaced = _names(was[i] for edit in of_code for i in edit.span) - _names(own)
     keeps_code = all(_place(edit.span, places) for edit in of_code) and not replaced & _names(added)
@@ -70,10 +76,8 @@ def merge_sample(old: Block, new: Block, target: Block) -> MergedSample:
     written = " ".join(line.text for edit in edits for line in edit.lines)
     lost = adds_words(written.split(), [*text.split(), *old.body.split()]) or bool(of_code and not keeps_code)
     lost |= _is_indented_anew(was, own)
-    gained, dropped = set(_codes(now)) - set(_codes(was)), set(_codes(was)) - set(_codes(now))
-    was_current = gained <= set(_codes(own)) and dropped.isdisjoint(_codes(own))
     same_but_comments = _texts(now, bare=True) == _texts(own, bare=True)
-    return MergedSample(text, lost, same_but_comments or (was_current and bool(gained or dropped or lost)))
+    return MergedSample(text, lost, same_but_comments or (has_new_code and lost))
 
 
 def _lines(sample: str) -> list[_Line]:
@@ -89,6 +93,11 @@ def _texts(lines: list[_Line], *, bare: bool = False) -> list[str]:
     if bare:
         return [text for line in lines if (text := line.bare.strip())]
     return [line.text.strip() for line in lines]
+
+
+def _gists(lines: list[_Line]) -> list[str]:
+    """Return the lines without the case and the punctuation of their comments and strings."""
+    return [" ".join([line.code.strip(), *tokens(line.text)]) for line in lines]
 
 
 def _codes(lines: Iterable[_Line]) -> list[str]:
