@@ -6,7 +6,7 @@ source block that `target` translates, and `new` is that block as the source has
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from para_bot.document.page import Block, Page, text_of
 from para_bot.results import Note
@@ -37,6 +37,7 @@ class Matched:
     records: tuple[UnitRecord, ...] = ()
     excerpt: str = ""  # what the translation said when the state was written, if `records` lack some of it
     joined: tuple[Joined, ...] = ()  # further paragraphs that `target` translates
+    regrouped: bool = False  # it was edited, and the source has only put its sentences in other blocks
     misfit: str = ""  # why the translation does not seem to say what `old` says, if that has just come out
 
 
@@ -93,17 +94,6 @@ class Version:
     base: Page | None = None
     at_base: Page | None = None  # the translation as it was then, if people have edited it since
     base_is_stated: bool = False  # by people; git's history only shows how new the base can be at most
-
-
-class Question(NamedTuple):
-    """Whether a block of the translation means the same as one of the source."""
-
-    source: Block
-    text: Block
-
-    @property
-    def key(self) -> tuple[str, str]:
-        return self.source.key, self.text.key
 
 
 @dataclass(frozen=True, slots=True)

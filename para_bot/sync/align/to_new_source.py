@@ -1,5 +1,6 @@
 """Carries the rows from the source that was translated to the source as it is now."""
 
+import re
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -18,6 +19,7 @@ from para_bot.sync.align.model import (
     Omitted,
     Row,
     Untranslated,
+    is_outdated,
     sources_of,
     with_joined,
 )
@@ -26,8 +28,10 @@ from para_bot.sync.align.updates import with_peoples_updates
 from para_bot.tags import strip_tags
 
 _PROSE = ("paragraph", "heading")  # one may become the other
+_SENTENCE_END = re.compile("[.!?。！？]")
 _SAME_PLACE_BONUS = 0.35  # more than `RELATED`, so that such blocks pair with no word in common
 _MARKUP_PENALTY = 0.1  # markup is alike in many blocks, so it tells less than prose
+_TOO_SMALL = "A person changed this along with its source, so it stays, but their edit is too small."
 
 
 def advance(
@@ -46,14 +50,15 @@ def advance(
     rows: list[Row] = []
     orphans: dict[Matched, Added | None] = {}  # each translation whose source is gone, and what stays of it
     for row in with_needed_definitions(list(_carried(with_joined(placed), successors))):
+        row = _with_regrouping(row, source)
         if not isinstance(row, Matched) or sources_of(row):
             rows.append(row)
         elif addition := orphans.setdefault(row, _as_addition(row, keep_removed=keep_removed)):
             rows.append(addition)
     rows = with_peoples_updates(in_translation_order(rows, unmoved, source, fmt), fmt, length_ratio)
-    unwanted = [
-        each for row, each in orphans.items() if each and not keep_removed and _was_only_corrected(row)
-    ]
+    corrected = {row: each for row, each in orphans.items() if each and _was_only_corrected(row)}
+    rows = _with_misfits(rows, {row.target[0].line for row in corrected if row.records and not row.regrouped})
+    unwanted = [] if keep_removed else list(corrected.values())
     dropped = {*unwanted, *_misplaced_additions([row for row in rows if row not in unwanted], fmt.layout)}
     staying = [row for row in rows if row not in dropped]
     lines = {block.line for row in staying for block in row.target}
@@ -65,6 +70,19 @@ def advance(
         if isinstance(row, Added) and row.target[0].line not in lines:
             gone.append(replace(origins[row], certain=True) if row in origins else row)
     return Arrangement(keys_on_top(staying, gone), tuple(gone))
+
+
+def _with_regrouping(row: Row, source: Page) -> Row:
+    """Return the row, marked if it is edited and its source was only split, or merged into another block."""
+    if not (isinstance(row, Matched) and row.edited and row.old.is_paragraph and is_outdated(row)):
+        return row
+    sentences = _SENTENCE_END.split("".join(row.old.wording.split()))
+
+    def has_all(blocks: Sequence[Block]) -> bool:
+        text = "".join("".join(block.wording for block in blocks).split())
+        return all(sentence in text for sentence in sentences)
+
+    return replace(row, regrouped=has_all(source.blocks) and not has_all(sources_of(row)))
 
 
 def _as_addition(row: Matched, *, keep_removed: bool) -> Added | None:
@@ -82,7 +100,16 @@ def _was_only_corrected(row: Matched) -> bool:
     """Return whether an edited text is still the translation of its old source, and not a new text."""
     recorded = row.excerpt or " ".join(strip_tags(record.text) for record in row.records) or row.old.wording
     now = " ".join(block.wording for block in row.target)
-    return row.certain and (row.old.is_keyed or not row.records or likeness(recorded, now) >= ALIKE)
+    is_same = row.regrouped or row.old.is_keyed or not row.records or likeness(recorded, now) >= ALIKE
+    return row.certain and is_same
+
+
+def _with_misfits(rows: list[Row], lines: Container[int]) -> list[Row]:
+    """Return the rows, marked where a new source got a text on `lines`, which still translates the old."""
+    return [
+        replace(row, misfit=_TOO_SMALL) if isinstance(row, Matched) and row.target[0].line in lines else row
+        for row in rows
+    ]
 
 
 def _pair_sources(old: Sequence[Block], new: Sequence[Block], by_place: Container[int]) -> dict[int, int]:
