@@ -6,11 +6,12 @@ from functools import cache
 
 from para_bot.document.format import Format, Layout
 from para_bot.document.page import Block, Page
-from para_bot.sequences import BAND, Pairs, Scorer, contested, gaps, in_order
+from para_bot.sequences import BAND, Pairs, Scorer, best_first, contested, gaps, in_order
 from para_bot.sync.align.containers import snap_container_edges
 from para_bot.sync.align.evidence import SURE, Evidence, Traits
 from para_bot.sync.align.model import Added, Joined, Matched, OldRow, Omitted, Untranslated
 from para_bot.sync.align.quotes import Quotes, find_quotes
+from para_bot.sync.align.sections import in_translators_order
 
 # Log-odds, as `Evidence` gives them.
 _RUN_BONUS = 1.25  # for a pair that directly follows another
@@ -31,19 +32,31 @@ _OTHER_VERSION = "The comment beside this text quotes another version of the sou
 
 def adopt(source: Page, target: Page, fmt: Format, length_ratio: float) -> list[OldRow]:
     """Return the rows in the translation's order. All of its text counts as a person's."""
-    quotes = find_quotes(source.blocks, target.blocks, fmt)
     asides = _asides(source.blocks, target.blocks, fmt.layout)
     shown = [block for block in target.blocks if block.line not in asides]
-    evidence = Evidence(source.blocks, shown, fmt.layout, length_ratio)
+    attempts = [Evidence(source.blocks, shown, fmt.layout, length_ratio)]
+    if (reordered := in_translators_order(attempts[0])) != list(source.blocks):
+        attempts.append(Evidence(reordered, shown, fmt.layout, length_ratio))
+    quotes = find_quotes(source.blocks, target.blocks, fmt)
+    return max(
+        (_rows(evidence, quotes, target, asides) for evidence in attempts),
+        key=lambda rows: sum(isinstance(row, Matched) and row.certain for row in rows),
+    )
+
+
+def _rows(evidence: Evidence, quotes: Quotes, target: Page, asides: set[int]) -> list[OldRow]:
+    """Return the rows for the source's blocks in the order in which `evidence` has them."""
+    source, shown = ([traits.block for traits in side] for side in (evidence.source, evidence.target))
     body, guessed = _body_pairs(evidence, quotes)
-    pairs = dict(_key_pairs(source.blocks, shown) + body)
+    pairs = dict(_key_pairs(source, shown) + body)
     joined, split, doubted = _read_gaps(evidence, body, pairs, asides)
+    moved = _moved_pairs(evidence, {*pairs, *joined}, {*pairs.values(), *split})
     defined = {block.label for block in target.blocks if block.label}
-    has_front_matter = any(block.role == "opens keys" for block in source.blocks)
+    has_front_matter = any(block.role == "opens keys" for block in source)
     unpaired: dict[int, list[OldRow]] = {}  # source blocks, by the line of the block that they follow
     matched: dict[int, Matched] = {}
     line = 0
-    for i, block in enumerate(source.blocks):
+    for i, block in enumerate(source):
         quote = quotes.get(block.line)
         if i in pairs:
             j = pairs[i]
@@ -51,6 +64,8 @@ def adopt(source: Page, target: Page, fmt: Format, length_ratio: float) -> list[
             certain = i not in guessed and (i not in doubted or bool(quote))
             misfit = _OTHER_VERSION if quote and not quote.is_of(block) else ""
             matched[line] = Matched(block, block, blocks, by_person=True, certain=certain, misfit=misfit)
+        elif i in moved:
+            matched[shown[moved[i]].line] = Matched(block, block, (shown[moved[i]],), by_person=True)
         elif i in joined:
             unpaired.setdefault(line, []).append(Joined(block, block))
         elif quote or block.label in defined or (block.is_keyed and has_front_matter):
@@ -164,6 +179,19 @@ def _pairs_by_place(evidence: Evidence, pairs: Pairs) -> tuple[Pairs, Pairs]:
     return in_place, guesses
 
 
+def _moved_pairs(evidence: Evidence, paired: set[int], taken: set[int]) -> dict[int, int]:
+    """Return the pairs of prose that are out of order, as in a list that was sorted anew."""
+    left, right = (
+        [
+            n
+            for n, traits in enumerate(side)
+            if n not in done and traits.block.units and not traits.block.is_keyed
+        ]
+        for side, done in ((evidence.source, paired), (evidence.target, taken))
+    )
+    return best_first(left, right, lambda i, j: evidence(i, j) - SURE)
+
+
 def _read_gaps(
     evidence: Evidence, body: Pairs, pairs: dict[int, int], asides: set[int]
 ) -> tuple[set[int], set[int], set[int]]:
@@ -188,9 +216,19 @@ def _read_gaps(
             continue
         spare_kinds = {source[i].kind for i in these} | {target[j].kind for j in those}
         for i, j in (before, after):
-            if pairs.get(i) == j and source[i].kind in spare_kinds and evidence(i, j) < _DOUBT:
+            if pairs.get(i) != j or source[i].kind not in spare_kinds:
+                continue
+            beside = these[:1] if i < these.start else these[-1:]
+            if evidence(i, j) < _DOUBT or any(_takes_in(evidence, i, j, other) for other in beside):
                 doubted.add(i)
     return joined, split, doubted
+
+
+def _takes_in(evidence: Evidence, i: int, j: int, other: int) -> bool:
+    """Return whether a pair's translation seems to hold the source block `other` too."""
+    first, second = (evidence.source[n] for n in sorted((i, other)))
+    both_prose = first.kind == second.kind and bool(first.block.units and second.block.units)
+    return both_prose and evidence.score(first + second, evidence.target[j]) > max(evidence(i, j), 0)
 
 
 def _runs_on(evidence: Evidence, i: int, j: int, *, in_source: bool) -> bool:
