@@ -52,7 +52,8 @@ def command(
         cache=settings.cache,
     )
     env = environment(debug=debug)
+    default_branch = forge.default_branch()  # before git, since the API says better what is wrong
     with temporary_clone(forge.git_access) as clone:
-        source = check_out_source(clone, forge.default_branch(), settings.pushed, env, plain_progress)
+        source = check_out_source(clone, default_branch, settings.pushed, env, plain_progress)
         with stop_on_signals(source.session):
             return run(forge, source, ActionsJob(os.environ), options)

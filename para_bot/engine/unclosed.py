@@ -55,5 +55,11 @@ def _faults(text: str, fmt: Format) -> Iterator[tuple[str, Block]]:
         elif block.role == "closes" and opened:
             opened.pop()
     yield from (("This is opened and never closed.", block) for block in opened)
-    if blocks and blocks[-1].kind != "code" and not fmt.parse(text + _PROBE).blocks[-1].units:
+    if blocks and _hides_what_follows(blocks[-1], text, fmt):
         yield "This is never closed, so it hides the rest of the page.", blocks[-1]
+
+
+def _hides_what_follows(last: Block, text: str, fmt: Format) -> bool:
+    if last.kind == "html" and last.body.rfind("<!--") > last.body.rfind("-->"):
+        return True
+    return last.kind != "code" and not fmt.parse(text + _PROBE).blocks[-1].units

@@ -193,6 +193,19 @@ class Clone:
             )
         return commits
 
+    def commits_changing(self, tip: str, path: str) -> Iterator[str]:
+        """Yield the commits that changed a file, newest first. History is fetched as they are asked for.
+
+        The oldest commit that is here counts as one, since it stands for all before it.
+        """
+        seen: set[str] = set()
+        while True:
+            commits = self._git.text("rev-list", "--topo-order", tip, "--", f":(literal){path}").split()
+            yield from (commit for commit in commits if commit not in seen)
+            seen.update(commits)
+            if self.oldest_commits().isdisjoint(commits) or not self.deepen(tip):
+                return
+
     def deletions(self, tips: Sequence[str], folder: str) -> dict[str, str]:
         """Return the newest commit that deleted each file below `folder`, in the history of `tips`."""
         commits = self._git.raw("rev-list", "--full-history", "--topo-order", *tips, "--", folder)

@@ -21,12 +21,12 @@ def test_merging_an_instalment_starts_the_next(anywhere):
     assert anywhere.run().asked == []
     assert (anywhere.tip(), anywhere.pull()["body"], anywhere.reviews()) == seen
 
-    commit = anywhere.edit(INDEX_EN, WELCOME, NEW)
+    commit = anywhere.edit(INDEX_EN, "manual", "handbook")
     anywhere.run()
     assert (anywhere.diff(), anywhere.status()) == ([GUIDE, INDEX], (state, words))
     review = anywhere.reviews()[-1]
     assert f"/commit/{commit})" in review
-    assert f"<ins><b>green button</b></ins>. | {pseudo(NEW)} |" in review
+    assert f"<ins><b>handbook</b></ins>. | {pseudo('Welcome to the handbook.')} |" in review
 
     anywhere.merge()
     assert len(anywhere.run().asked) == 1

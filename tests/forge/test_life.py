@@ -41,9 +41,11 @@ def test_a_push_opens_one_reviewed_pull_request_and_a_rerun_changes_nothing(anyw
     assert anywhere.diff() == [GUIDE, INDEX]
     assert pseudo(FIRST) in anywhere.read(GUIDE)
     [review] = anywhere.reviews()
-    for text in (review, pull["body"], run.summary):
+    for text in (review, run.summary):
         assert ": meaning not checked\n" in text
         assert f"`{GUIDE}`" in text
+    assert "**As a whole** (2 pages): Meaning not checked;" in pull["body"]
+    assert GUIDE not in pull["body"]  # it does not repeat the review
     assert anywhere.status() == ("success", "Meaning not checked; none pending or under the threshold")
     assert run.outputs["verdict"] == "success"
     assert json.loads(run.outputs["pull_requests"]) == {
@@ -95,7 +97,7 @@ def test_a_later_push_updates_it_and_keeps_peoples_commits(anywhere):
     assert anywhere.diff() == [GUIDE, INDEX, "mkdocs.yml"]
     assert f"{MINE}\n\n{pseudo(NEW)}\n" in anywhere.read(GUIDE)
     assert INDEX not in anywhere.reviews()[1]
-    assert "| 2 | 6 | 5 | 1 |" in anywhere.pull()["body"]
+    assert "**As a whole** (2 pages)" in anywhere.pull()["body"]
 
 
 def test_a_persons_commit_gets_a_status_and_no_commit_or_review(project):

@@ -1,5 +1,9 @@
 """What a force push takes off the base leaves the pull request's history too."""
 
+import base64
+import gzip
+import re
+
 import pytest
 
 from tests.fakes.github import git
@@ -17,8 +21,11 @@ def purge(project, clean):
 
 
 def history(project):
-    """Every message, author and changed line in the branch's history."""
-    return git(project.clone, "log", "-p", "-m", project.tip())
+    """Every message, author and changed line in the branch's history, with the states' packs unpacked."""
+    log = git(project.clone, "log", "-p", "-m", project.tip())
+    packs = re.findall(r'"(H4sI[^"]+)"', log)
+    assert packs
+    return log + "".join(gzip.decompress(base64.b64decode(pack)).decode() for pack in packs)
 
 
 def test_the_secret_goes_from_every_commit_and_peoples_edits_keep_their_author(anywhere):
@@ -93,3 +100,42 @@ def test_a_purge_while_the_model_works_is_never_pushed(project):
     project.model.answer = lambda text: purge(project, clean) or pseudo(text)
     project.run()
     assert SECRET not in history(project) + project.reviews()[0]
+
+
+@pytest.mark.parametrize("hand_edits", ["revise", "suggest"])
+@pytest.mark.parametrize("mine", ["", "Connectez-vous.\n\n"], ids=["deleted", "reworded"])
+@pytest.mark.parametrize("recorded", [False, True])
+def test_a_secret_that_a_reviewer_took_out_of_the_page_leaves_its_state(project, hand_edits, mine, recorded):
+    project.configure(hand_edits=hand_edits)
+    clean = project.tip("main")
+    project.push({GUIDE_EN: PAGES[GUIDE_EN].replace(SECOND, f"{SECOND}\n\nLog in with `{SECRET}`.")})
+    project.run()
+    project.edit(GUIDE, f"{pseudo('Log in with')} `{SECRET}`.\n\n", mine, BRANCH)
+    if recorded:
+        project.push({"docs/en/new.md": f"{NEW}\n"})
+        project.run()
+    purge(project, clean)
+    project.run()
+    assert SECRET not in history(project) + project.reviews()[-1]
+
+
+@pytest.mark.parametrize("hand_edits", ["revise", "suggest"])
+def test_a_secret_in_a_sentence_that_a_reviewer_reworded_leaves_its_state(project, hand_edits):
+    project.configure(hand_edits=hand_edits)
+    clean = project.tip("main")
+    project.edit(GUIDE_EN, SECOND, f"Then open a new window as {SECRET}.")
+    project.run()
+    project.correct(f"Then open a new window as {SECRET}.", "Ouvrez ensuite une fenêtre.")
+    purge(project, clean)
+    project.run()
+    assert SECRET not in project.reviews()[-1]
+    assert SECRET not in history(project) or project.status()[0] == "failure"
+
+
+def test_a_secret_leaves_the_state_of_a_page_that_was_only_adopted(project):
+    clean = project.push({GUIDE: f"# Le guide\n\n{MINE}\n\nOuvrez une fenêtre.\n\nFermez-la en partant.\n"})
+    project.push({GUIDE_EN: f"---\npassword: {SECRET}\n---\n\n{PAGES[GUIDE_EN]}"})
+    project.run()
+    purge(project, clean)
+    project.run()
+    assert SECRET not in history(project)

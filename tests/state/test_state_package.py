@@ -8,7 +8,14 @@ import para_bot
 
 PACKAGE = Path(para_bot.__file__).parent
 FILE_NAME = re.compile(r"\.para(/|$)|\.jsonl|(images|judge)\.json|\.(lock|next|page|tmp|gitattributes)$")
-ALLOWED = {("config/validation.py", ".para")}  # it lies below `state`, and only refuses paths there
+ALLOWED = {
+    # They only refuse paths there.
+    ("config/validation.py", ".para"),
+    ("site/snapshot.py", ".para"),
+    # These are git's files, elsewhere.
+    ("site/lfs.py", ".gitattributes"),
+    *(("site/partial_clone.py", name) for name in (".lock", "*.lock", "refs/para/*.lock")),
+}
 
 
 def test_no_other_package_names_a_file():
