@@ -84,6 +84,8 @@ def _broken_units(checkout: Checkout, scan: Scan, page: PageRef) -> tuple[Flagge
             # A critical finding would mean that the text was kept out of the page.
             findings = tuple(Finding(x.check, "major", x.message, x.quote) for x in here)
             source = "\n".join(block.body.strip() for block in sources_of(row))
+            if any(x.check == "unclosed" for x in here):
+                source = ""  # it has swallowed other blocks, so its pairing means nothing
             flagged.append(Flagged(here[0].line, source, translation_of(row).strip(), 0, False, findings))
     return tuple(flagged)
 

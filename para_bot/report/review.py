@@ -110,10 +110,10 @@ def _bullets(unit: Flagged) -> str:
 
 
 def _findings(result: LanguageResult, group: Group, link: LineUrl | None, share: float) -> ReportSection:
-    earlier = {(page.target, x.after): x.before for page in result.pages for x in page.changes}
+    earlier = {(page.target, x.after): x.before for page in result.pages for x in page.changes if x.after}
 
     def block(path: str, unit: Flagged) -> str:
-        cells = {"Source": passage(unit.source, cell=True)}
+        cells = {"Source": passage(unit.source, cell=True)} if unit.source else {}
         if before := earlier.get((path, unit.source)):
             cells = dict(zip(SOURCE_COLUMNS, marked(before, unit.source), strict=True))
         cells["Rejected attempt" if unit.refused else "Translation"] = passage(unit.target, cell=True)

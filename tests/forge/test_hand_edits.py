@@ -33,6 +33,7 @@ def test_a_broken_edit_fails_the_status_until_it_is_mended(project):
     [_, review] = project.reviews()
     assert all(words in review for words in ("`numbers`", "code fence is not closed", "Needs attention"))
     assert sorted(line for _, line, _ in project.inline()) == [3, 5]
+    assert ["**Source:**" in body for _, _, body in sorted(project.inline())] == [True, False]
 
     project.edit(INDEX_EN, "Home page", "Start page")
     project.run()
