@@ -112,7 +112,7 @@ def test_the_body_keeps_its_warning_about_a_blind_judge_on_idle_runs(project):
     project.configure(validator={"enabled": True})
     project.run()
     body, status = project.pull()["body"], project.status()
-    assert "The judge failed its test" in body
+    assert "the judge failed its test" in body
     assert status[1].startswith("Meaning not checked (the judge failed its test)")
     assert json.loads(project.run().outputs["pull_requests"])["fr"]["score"] == 100
     assert (project.pull()["body"], project.status()) == (body, status)
