@@ -4,7 +4,8 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
 from para_bot.pulls import trailers
-from para_bot.pulls.clone import Clone, LoggedCommit
+from para_bot.pulls.clone import Clone
+from para_bot.pulls.objects import LoggedCommit
 from para_bot.pulls.rewrite import rewritten
 from para_bot.pulls.saved_work import commit_work
 from para_bot.state.paths import is_para_file

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from para_bot.document.digest import file_digest
 from para_bot.engine.options import OtherVersion
 from para_bot.errors import PageError
-from para_bot.pulls.clone import Changes, Listing, TreeEntry
 from para_bot.pulls.compare import BranchComparison, Overlay, same_files, taken_from
+from para_bot.pulls.objects import Changes, Listing, TreeEntry
 from para_bot.pulls.rewrite import added_lines
 from para_bot.results import Note, PageResult
 from para_bot.similarity import RENAMED, overlap

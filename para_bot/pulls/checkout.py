@@ -17,9 +17,9 @@ from para_bot.forge.base import Forge
 from para_bot.pulls import trailers
 from para_bot.pulls.branch import BranchBuild
 from para_bot.pulls.branch_merge import merge_with_base, reverted_pages
-from para_bot.pulls.clone import Listing, TreeEntry
 from para_bot.pulls.compare import BranchComparison, Overlay, compare_with_base
 from para_bot.pulls.fork_point import ForkPoint, find_fork_point
+from para_bot.pulls.objects import Listing, TreeEntry
 from para_bot.pulls.remote import Remote, branch_name
 from para_bot.pulls.revival import revived_pages
 from para_bot.pulls.saved_work import base_of, restore_work

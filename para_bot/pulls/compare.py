@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from para_bot.config.validation import PAGE_SUFFIXES, STRINGS_SUFFIXES
 from para_bot.engine.options import OtherVersion
-from para_bot.pulls.clone import Changes, Clone, Listing
+from para_bot.pulls.clone import Clone
 from para_bot.pulls.fork_point import ForkPoint
+from para_bot.pulls.objects import Changes, Listing
 from para_bot.site.pages import PageRef, Site
 from para_bot.state.codec import HEADER_PATTERN, recorded_target
 from para_bot.state.paths import is_para_file, language_folder, source_of_state

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from para_bot.errors import UsageError
 from para_bot.pulls import trailers
-from para_bot.pulls.clone import Clone, LoggedCommit
+from para_bot.pulls.clone import Clone
+from para_bot.pulls.objects import LoggedCommit
 from para_bot.pulls.remote import Remote
 
 

@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from para_bot.pulls.clone import Changes, TreeEntry
 from para_bot.pulls.compare import BranchComparison, taken_from
+from para_bot.pulls.objects import Changes, TreeEntry
 from para_bot.results import Note, PageResult
 from para_bot.similarity import RENAMED, overlap
 from para_bot.site.renames import source_text

@@ -9,7 +9,8 @@ before them has the rest. No line is then in the history that is not in that tre
 from collections import Counter
 from collections.abc import Container, Sequence
 
-from para_bot.pulls.clone import Clone, LoggedCommit, TreeEntry
+from para_bot.pulls.clone import Clone
+from para_bot.pulls.objects import LoggedCommit, TreeEntry
 from para_bot.report.layout import count
 from para_bot.state.paths import is_para_file
 

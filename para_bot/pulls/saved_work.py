@@ -8,8 +8,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from para_bot.engine.options import OtherVersion
-from para_bot.pulls.clone import Clone, TreeEntry
+from para_bot.pulls.clone import Clone
 from para_bot.pulls.compare import BranchComparison, Overlay, same_files, taken_from
+from para_bot.pulls.objects import TreeEntry
 
 
 def commit_work(clone: Clone, base: str, start_tree: str, message: str) -> str:

@@ -1,6 +1,7 @@
 """The lines at the end of Para bot's commit messages, by which a later run knows what a commit did."""
 
-from para_bot.pulls.clone import Clone, LoggedCommit
+from para_bot.pulls.clone import Clone
+from para_bot.pulls.objects import LoggedCommit
 
 BASE = "Para-Base"  # the base commit that it was made from
 COMMAND = "Para-Command"  # the key of a `/retranslate` comment that it obeys
