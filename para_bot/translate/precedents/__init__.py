@@ -87,7 +87,7 @@ class Precedents:
         for example in dict.fromkeys([*(each.example for each in corrections), *others[:_MOST_SIMILAR]]):
             size = size_of(example.source + example.text)
             is_new = all(example.source != each.source for each in examples)
-            if size <= room and is_new and self._obeys_glossary(example):
+            if size <= room and is_new and self._may_be_shown(example):
                 examples.append(example)
                 room -= size
         terms = self._terms([query.text for query in free], corrections)
@@ -111,13 +111,14 @@ class Precedents:
                 sentences = sentence_pairs((precedent.source, precedent.text), self._languages)
                 source, translation = max(sentences, key=lambda pair: len(stems & source_stems(pair[0])))
                 precedent = Precedent(source.strip(), translation.strip(), True)
-            if self._obeys_glossary(precedent):
+            if self._may_be_shown(precedent):
                 return [(share, precedent)]
         return []
 
-    def _obeys_glossary(self, example: Precedent) -> bool:
+    def _may_be_shown(self, example: Precedent) -> bool:
+        """Whether an example obeys the glossary, and hides no words that its source shows."""
         terms = self._glossary.find(example.source)
-        return all(
+        return example.text.count("<x") <= example.source.count("<x") and all(
             term.obeyed_by(example.text) if term.target else not term.forbidden_in(example.text)
             for term in terms
         )

@@ -8,19 +8,20 @@ from functools import cache, lru_cache
 
 from para_bot.languages import common_words, profile
 from para_bot.quality.glossary.terms import fold
-from para_bot.quality.glossary.words import RUN, Word, pieces, singular, source_words
+from para_bot.quality.glossary.words import RUN, Word, pieces, singular, source_stems, source_words
 from para_bot.similarity import letter_likeness
 from para_bot.tags import strip_tags
 from para_bot.translate.precedents.index import Index, Precedent
 from para_bot.translate.screen import sentence_pairs
 
 _LONGEST = 4  # words; a longer change is a rewording, and no term
-_LEAST_KEPT = 0.4  # of a longer text's words, or it was rewritten rather than corrected
+_LEAST_KEPT = 0.4  # of a text's words, or it was rewritten rather than corrected
 _NEAREST, _SUSPECTS = 8, 4  # words of the source around a change: those looked at, and those kept
 _UNINFLECTED = "\u0e00"  # from Thai on, a script's words take no endings and may be one character
 _ENOUGH_TEXTS = 3  # with a word and without a wording, to show that one does not translate the other
 _MOST_EDITS = 500  # looked at for one word
 _COGNATE = 0.74  # likeness by letters: "compiler" and "compilateur"
+_PUNCTUATION = re.compile("[,.;:!?()，。、；：！？（）]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,21 +85,32 @@ class CorrectionReader:
         corrections: dict[tuple[str, str], Correction] = {}
         for (source, text), (_, corrected) in zip(sentences, before, strict=True):
             example = Precedent(source.strip(), text.strip(), True, corrected.strip())
-            for old, new, place in self._changes(strip_tags(corrected), strip_tags(text)):
-                term, suspects = self._term(example, old, new, place)
-                if suspects:
-                    corrections.setdefault((old, new), Correction(old, new, term, suspects, example))
+            for each in self._corrections_to(example):
+                corrections.setdefault((each.old, each.new), each)
         return list(corrections.values())
 
-    def _changes(self, before: str, after: str) -> Iterator[tuple[str, str, float]]:
-        """Yield each replaced wording, its replacement, and its place in the text from 0 to 1."""
+    def _corrections_to(self, sentence: Precedent) -> Iterator[Correction]:
+        """Yield one sentence's corrections. Of rewritten texts only a label has one, as a whole."""
+        source, before, after = map(strip_tags, (sentence.source, sentence.corrected, sentence.text))
+        kept, changes = self._changes(before, after)
+        if kept >= _LEAST_KEPT:
+            for old, new, place in changes:
+                term, suspects = self._term(sentence, old, new, place)
+                if suspects:
+                    yield Correction(old, new, term, suspects, sentence)
+        elif changes and _is_label(source) and _is_label(after):
+            yield Correction(
+                before.strip(), after.strip(), source.strip(), frozenset(source_stems(source)), sentence
+            )
+
+    def _changes(self, before: str, after: str) -> tuple[float, list[tuple[str, str, float]]]:
+        """The share of words that stayed; and each old wording, its replacement, and its place (0 to 1)."""
         olds, news = (
             [word for word in pieces(text) if self._has_meaning(word.stem)] for text in (before, after)
         )
         old_stems, new_stems = ([_bare(word.stem) for word in side] for side in (olds, news))
         matcher = SequenceMatcher(None, old_stems, new_stems, autojunk=False)
-        if matcher.ratio() < _LEAST_KEPT and _size(olds) > _LONGEST:
-            return
+        changes = []
         for kind, a, b, c, d in matcher.get_opcodes():
             if kind != "replace":
                 continue
@@ -109,8 +121,9 @@ class CorrectionReader:
                 del old[-1], new[-1]
             if old and new and max(_size(old), _size(new)) <= _LONGEST:
                 wordings = _wordings(before, old, after, new)
-                if not re.search(r"[,.;:!?()，。、；：（）]", "".join(wordings)):
-                    yield *wordings, (old[0].start + old[-1].end) / 2 / len(before)
+                if not _PUNCTUATION.search("".join(wordings)):
+                    changes.append((*wordings, (old[0].start + old[-1].end) / 2 / len(before)))
+        return matcher.ratio(), changes
 
     def _has_meaning(self, word: str) -> bool:
         """Whether a word of a translation is more than an article or such, which changes with its noun."""
@@ -204,6 +217,11 @@ def _wordings(before: str, old: list[Word], after: str, new: list[Word]) -> tupl
 
 def _size(words: list[Word]) -> float:
     return sum(0.5 if RUN.match(word.stem) else 1 for word in words)
+
+
+def _is_label(text: str) -> bool:
+    """Whether a text is a few words and no sentence, as most headings are."""
+    return _size(pieces(text)) <= _LONGEST and not _PUNCTUATION.search(text)
 
 
 def _bare(word: str) -> str:
