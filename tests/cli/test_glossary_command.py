@@ -108,3 +108,40 @@ def test_a_cognate_keeps_its_own_spelling_and_an_acronym_loses_its_plural(docs):
     french += "Testez chaque classe avec des URL.\n"
     docs.write("docs/fr/a.md", french)
     assert loaded(docs.run("glossary"), "fr") == {"class": "classe", "URL": "URL"}
+
+
+def write_pairs(docs, pairs):
+    for lang, texts in zip(("en", "fr"), zip(*pairs, strict=True), strict=True):
+        docs.write(f"docs/{lang}/a.md", "".join(f"## {n}\n\n{text}\n\n" for n, text in enumerate(texts)))
+
+
+def test_another_joining_word_is_no_other_translation(docs):
+    verbs = {"Add": "Ajoutez", "Read": "Lisez", "Test": "Testez", "Move": "Bougez", "Copy": "Copiez"}
+    verbs |= {"Stop": "Cessez", "Save": "Gardez"}
+    joints = ["de"] * 4 + ["du"] * 3
+    write_pairs(
+        docs,
+        [
+            (f"{verb} the build file.", f"{french} le fichier {joint} montage.")
+            for (verb, french), joint in zip(verbs.items(), joints, strict=True)
+        ],
+    )
+    run = docs.run("glossary")
+    assert loaded(run, "fr") == {"build file": "fichier de montage"}
+    assert "several ways" not in run.err
+
+
+def test_a_phrase_does_not_get_the_translation_of_one_of_its_words(docs):
+    write_pairs(
+        docs,
+        [
+            ("Read the virtual DOM.", "Lisez le DOM virtuel."),
+            ("Build a virtual DOM.", "Montez un DOM virtuel."),
+            ("Save the virtual DOM.", "Gardez le DOM virtuel."),
+            ("Copy the virtual DOM.", "Copiez le DOM virtuel."),
+            ("Walk the virtual DOM.", "Parcourez l'arbre virtuel du DOM."),
+            ("Test the virtual DOM.", "Testez la copie virtuelle du DOM."),
+            *((f"{verb} the DOM.", f"{verb}ez le DOM.") for verb in ("Mont", "Test", "Chang", "Vid", "Clon")),
+        ],
+    )
+    assert loaded(docs.run("glossary"), "fr")["virtual DOM"] == "DOM virtuel"

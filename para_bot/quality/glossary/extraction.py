@@ -18,6 +18,7 @@ _LEAST_NOUN_SHARE = 0.12
 _MOSTLY = 0.8
 _VERB_ENDINGS = ("s", "ed", "ly")  # in English, after a noun: "the server starts", "the page used"
 _CLAUSE_END = re.compile(rf"{TAG.pattern}|\S*[\d_/@=]\S*|\w+(?:\.\w+)+|\w+['’](?!s\b)\w+|[^\w\s-]")
+_ACRONYM_PLURAL = re.compile("(?<=[A-Z]{2})s$")
 Key = tuple[str, ...]
 
 
@@ -139,5 +140,5 @@ def _spelling(counts: _Counts) -> str:
     """A name's usual spelling. Another term's is in lower case and in the singular, if the site has that."""
     votes = counts.spellings
     if counts.is_name:
-        return max(votes, key=votes.__getitem__)
+        return _ACRONYM_PLURAL.sub("", max(votes, key=votes.__getitem__))
     return min(votes, key=lambda each: (_is_capitalised(each), len(each), -votes[each]))

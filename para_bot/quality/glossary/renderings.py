@@ -10,15 +10,16 @@ from msgspec import Struct
 
 from para_bot.languages import common_words
 from para_bot.quality.glossary.extraction import LEAST_TEXTS
-from para_bot.quality.glossary.terms import Term, Terms
-from para_bot.quality.glossary.words import pieces, singular, source_stems, target_stem
+from para_bot.quality.glossary.terms import Term, Terms, fold
+from para_bot.quality.glossary.words import pieces, source_stems, target_stem
+from para_bot.similarity import letter_likeness
 from para_bot.tags import PAIR_TAG, TAG
 
 _MOST_PAIRS, _SAMPLE = 40_000, 120  # sentences that are read: of the site, and for one term
 _LONGEST, _SHORT_WORD = 4, 0.4  # words of a rendering; what "de" or a character of Han counts for
 _LEAST_DICE, _LEAST_LETTER_DICE = 0.4, 0.6  # a single character of Han is more often a piece of a word
 _LEAST_SHARE, _LEAST_SHARE_EACH = 0.6, 0.1  # of a term's sentences: for all its renderings, and for one
-_NEARLY, _FAR_MORE = 0.85, 1.3
+_MOSTLY, _NEARLY, _FAR_MORE = 0.5, 0.85, 1.3
 _EVERYWHERE = 0.3  # of all sentences; a word that is in more is grammar
 _SHORTLIST = 60
 _T = TypeVar("_T")
@@ -51,7 +52,7 @@ class Renderings:
                 self._by_source[stem].add(place)
             for word in pieces(text):
                 self._by_word[target_stem(word.stem)].add(place)
-        self._keys = list(map(_key, self._texts))
+        self._keys = list(map(self._key, self._texts))
         self._having = cache(self._find)
 
     def is_unknown(self, term: str) -> bool:
@@ -77,30 +78,38 @@ class Renderings:
     def _best(self, term: str, wordings: dict[int, dict[str, str]], least: float) -> str:
         """The wording that best explains the term in some sentences, given theirs by place; or ""."""
         counts = Counter(key for each in wordings.values() for key in each)
-        all_places = set(self._by_term[term])
+        all_places, own = set(self._by_term[term]), self._key(term)
         sampled = min(1, _SAMPLE / max(1, len(all_places)))
+        untranslated = {word for word in own.split() if counts[f" {word} "] >= _NEARLY * len(wordings)}
         fits = {  # Dice's coefficient, without the sentences that another rendering explains
             key: 2 * count / (len(wordings) + count + sampled * len(self._having(key) - all_places))
             for key, count in counts.most_common(_SHORTLIST)
-            if count >= least
+            if count >= least and untranslated <= set(key.split()) and not self._renders_part(term, key)
         }
         if max(fits.values(), default=0) < _LEAST_DICE:
             return ""
-        best = max(fits, key=fits.__getitem__)
+        best = max(fits, key=lambda key: (fits[key], letter_likeness(own, key)))
         # The term itself, or a piece that far more sentences have, leaves out what only stands beside it.
-        own = _key(term)
-        cores = [
-            key for key in fits if key in best and (key == own or counts[key] >= _FAR_MORE * counts[best])
-        ]
-        core = max(
-            (key for key in cores if key == own or fits[key] >= fits[best] / _FAR_MORE), key=len, default=best
+        inside = [key for key in fits if key in best]
+        if itself := next((key for key in inside if fold(key) == fold(own)), ""):
+            return itself
+        cores = (
+            key
+            for key in inside
+            if counts[key] >= _FAR_MORE * counts[best] and fits[key] >= fits[best] / _FAR_MORE
         )
-        if core == own:
-            return own
+        core = max(cores, key=len, default=best)
         key = max((key for key in fits if core in key and counts[key] >= _NEARLY * counts[core]), key=len)
         holders = [place for place, each in wordings.items() if key in each]
         is_letter = len(key.strip()) == 1 and fits[key] < _LEAST_LETTER_DICE
         return "" if is_letter or self._fits_another_word(term, key, holders, fits[key]) else key
+
+    def _renders_part(self, term: str, key: str) -> bool:
+        """Whether a wording mostly goes with one word of a longer term, even where the others are missing."""
+        by_word = [self._by_source[stem] for stem in source_stems(term)]
+        whole = set.intersection(*by_word) if by_word else set()
+        alone = (places - whole for places in by_word)
+        return any(len(places & self._having(key)) >= max(2, _MOSTLY * len(places)) for places in alone)
 
     def _find(self, key: str) -> frozenset[int]:
         """The places of the translations that have a wording."""
@@ -116,32 +125,33 @@ class Renderings:
                 size += _SHORT_WORD if len(word.stem) < 3 else 1
                 if size > _LONGEST or not _INSIDE.fullmatch(text, end, word.start):
                     break
-                key, end = f"{key}{target_stem(word.stem)} ", word.end
+                end = word.end
+                if not self._is_joint(word.stem):
+                    key += f"{target_stem(word.stem)} "
                 if self._may_be_edge(word.stem):
                     yield key, text[first.start : end]
 
+    def _key(self, text: str) -> str:
+        """A text's stems, each between spaces."""
+        words = (word.stem for word in pieces(text) if not self._is_joint(word.stem))
+        return " ".join(["", *map(target_stem, words), ""])
+
+    def _is_joint(self, word: str) -> bool:
+        """Whether a word only joins others and changes with them, as "de", "du" and "des" do."""
+        return word in self._plain if len(word) > 2 else word[0] <= "\u0dff"
+
     def _may_be_edge(self, word: str) -> bool:
-        if len(word) < 3:
-            return word[0] > "\u0dff" and len(self._by_word[word]) <= max(
-                _SAMPLE, _EVERYWHERE * len(self._texts)
-            )
-        return word not in self._plain
+        is_grammar = len(word) < 3 and len(self._by_word[word]) > max(_SAMPLE, _EVERYWHERE * len(self._texts))
+        return not (is_grammar or self._is_joint(word))
 
     def _spelling(self, term: str, written: dict[int, str]) -> str:
         """The usual spelling where the source has the singular, and the capital is not the sentence's."""
         as_given = re.compile(rf"{re.escape(term)}(?![a-z])", re.IGNORECASE)
-        votes: Counter[str] = Counter()
-        for place, spelling in written.items():
-            is_inside = not self._texts[place].startswith(spelling)
-            votes[spelling] += (
-                1 + 10 * is_inside + 100 * (is_inside and bool(as_given.search(self._sources[place])))
-            )
-        spelling = max(votes, key=votes.__getitem__)
-        return (
-            term
-            if singular(spelling.lower()) == singular(term.lower()) and not spelling.istitle()
-            else spelling
-        )
+        inside = {place: each for place, each in written.items() if not self._texts[place].startswith(each)}
+        singular = [each for place, each in inside.items() if as_given.search(self._sources[place])]
+        spelling = Counter(singular or inside.values() or written.values()).most_common(1)[0][0]
+        is_kept = spelling.lower().removesuffix("s") == term.lower().removesuffix("s")
+        return term if is_kept and not spelling.istitle() else spelling
 
     def _fits_another_word(self, term: str, key: str, holders: list[int], fit: float) -> bool:
         """Whether another word of the same sources explains the wording better."""
@@ -162,11 +172,6 @@ def _overlap(spelling: str, other: str) -> bool:
     """Whether one wording is only a piece or a form of the other."""
     a, b = (re.sub(r"\b\w{1,2}['’]", "", text) for text in (spelling, other))  # an elided article
     return _uses("\0", a, b) or _uses("\0", b, a)
-
-
-def _key(text: str) -> str:
-    """A text's stems, each between spaces."""
-    return " ".join(["", *(target_stem(word.stem) for word in pieces(text)), ""])
 
 
 def _prose(text: str) -> str:
