@@ -25,11 +25,15 @@ PAGE = [
 ]
 
 
+def write_pairs(docs, pairs, languages=("fr",)):
+    docs.configure(languages=list(languages))
+    for lang, texts in zip(("en", *languages), zip(*pairs, strict=True), strict=True):
+        docs.write(f"docs/{lang}/a.md", "".join(f"## {n}\n\n{text}\n\n" for n, text in enumerate(texts)))
+
+
 @pytest.fixture
 def site(docs):
-    docs.configure(languages=["fr", "zh"])
-    for lang, texts in zip(("en", "fr", "zh"), zip(*PAGE, strict=True), strict=True):
-        docs.write(f"docs/{lang}/a.md", "".join(f"## {n}\n\n{text}\n\n" for n, text in enumerate(texts)))
+    write_pairs(docs, PAGE, ("fr", "zh"))
     return docs
 
 
@@ -110,11 +114,6 @@ def test_a_cognate_keeps_its_own_spelling_and_an_acronym_loses_its_plural(docs):
     assert loaded(docs.run("glossary"), "fr") == {"class": "classe", "URL": "URL"}
 
 
-def write_pairs(docs, pairs):
-    for lang, texts in zip(("en", "fr"), zip(*pairs, strict=True), strict=True):
-        docs.write(f"docs/{lang}/a.md", "".join(f"## {n}\n\n{text}\n\n" for n, text in enumerate(texts)))
-
-
 def test_another_joining_word_is_no_other_translation(docs):
     verbs = {"Add": "Ajoutez", "Read": "Lisez", "Test": "Testez", "Move": "Bougez", "Copy": "Copiez"}
     verbs |= {"Stop": "Cessez", "Save": "Gardez"}
@@ -145,3 +144,14 @@ def test_a_phrase_does_not_get_the_translation_of_one_of_its_words(docs):
         ],
     )
     assert loaded(docs.run("glossary"), "fr")["virtual DOM"] == "DOM virtuel"
+
+
+def test_a_plural_that_loses_its_accent_counts_for_the_singular(docs):
+    pairs = [
+        ("Read the option.", "Lee la opción."),
+        ("Add the options.", "Añade las opciones."),
+        ("Copy the options.", "Copia las opciones."),
+        ("Save the options.", "Guarda las opciones."),
+    ]
+    write_pairs(docs, pairs, ["es"])
+    assert loaded(docs.run("glossary"), "es") == {"option": "opción"}

@@ -1,8 +1,11 @@
 """Cuts prose of any language into words and stems, with no dictionary, for statistics about terms."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
+
+from para_bot.quality.glossary.terms import fold
 
 # Han, Thai to Khmer, and Hangul, whose particles join their word: scripts that show no end of a word.
 _RUN = "\u3400-\u9fff\u0e01-\u0e4e\u0e81-\u0ecd\u1000-\u103f\u1780-\u17d3\uac00-\ud7af"
@@ -28,31 +31,32 @@ def pieces(text: str) -> list[Word]:
 
 
 def target_words(text: str) -> list[Word]:
-    """The longer words of a translation, without endings. In Han, each two characters in a row are one."""
-    words = []
-    for found in WORD.finditer(text):
-        word, (start, end) = found[0].lower(), found.span()
-        if RUN.match(word):
-            words += [Word(text[at : at + 2], at, at + 2) for at in range(start, end - 1)]
-        elif len(word) > 2:
-            words.append(Word(target_stem(word), start, end))
-    return words
-
-
-def target_stem(word: str) -> str:
-    return word.removesuffix("s")[:_STEM_LETTERS]
+    """The longer words of a translation, without endings."""
+    return _words(text, target_stem, 3)
 
 
 def source_words(text: str) -> list[Word]:
-    """The words of a source, in the singular. In Han, each two characters in a row are one."""
+    """The words of a source, in the singular."""
+    return _words(text, singular, 1)
+
+
+def _words(text: str, stem_of: Callable[[str], str], least_letters: int) -> list[Word]:
+    """A text's words with their stems. In Han, each two characters in a row are one."""
     words = []
     for found in WORD.finditer(text):
         word, (start, end) = found[0].lower(), found.span()
         if RUN.match(word):
             words += [Word(text[at : at + 2], at, at + 2) for at in range(start, end - 1)]
-        else:
-            words.append(Word(singular(word), start, end))
+        elif len(word) >= least_letters:
+            words.append(Word(stem_of(word), start, end))
     return words
+
+
+@lru_cache(maxsize=50_000)
+def target_stem(word: str) -> str:
+    """A lower-case word's start. A long one loses its accents, which endings move: opción, opciones."""
+    word = word.removesuffix("s")
+    return fold(word)[:_STEM_LETTERS] if len(word) >= _STEM_LETTERS else word
 
 
 def source_stems(text: str) -> set[str]:
