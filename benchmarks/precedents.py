@@ -53,8 +53,10 @@ def write_site(root: Path, pages: int) -> None:
     config = {"languages": ["fr"], "files": [{"source": "en", "target": "{lang}/{path}"}]}
     (root / ".para.yml").write_text(json.dumps(config))
     (root / ".para/fr/en").mkdir(parents=True)
+    (root / "en").mkdir()
     for n in range(pages):
         records = [record() for _ in range(UNITS)]
+        (root / f"en/{n}.md").write_text("".join(each.source for each in records))
         state = encode_state(f"en/{n}.md", f"fr/{n}.md", records, Checkpoint("", "", "", Totals()))
         (root / f".para/fr/en/{n}.md.jsonl").write_bytes(state)
 
@@ -67,7 +69,8 @@ class Learner:
 
 
 def megabytes() -> float:
-    return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 2**20
+    """The most memory that the process has had so far, on Linux."""
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
 def main(pages: int = 5000) -> None:
@@ -78,7 +81,10 @@ def main(pages: int = 5000) -> None:
         before, started = megabytes(), time.process_time()
         teach(learner, loader)
     seconds = time.process_time() - started
-    print(f"Reading and indexing {pages * UNITS:,} units: {seconds:.2f} s CPU, {megabytes() - before:.0f} MB")
+    print(
+        f"Reading and indexing {pages * UNITS:,} units: {seconds:.2f} s CPU;"
+        f" peak memory from {before:.0f} to {megabytes():.0f} MB"
+    )
     times, examples = [], 0
     for query in (Query(sentence()) for _ in range(QUERIES)):
         started = time.process_time()
@@ -86,9 +92,9 @@ def main(pages: int = 5000) -> None:
         times.append(1000 * (time.process_time() - started))
         examples += len(guidance.examples)
     print(
-        f"Guidance for one unit: {times[0]:.0f} ms at first, {statistics.median(times):.1f} ms median and"
+        f"Guidance for one unit: {times[0]:.0f} ms CPU at first, {statistics.median(times):.1f} ms median and"
         f" {max(times):.0f} ms at most in {QUERIES:,}; {examples / QUERIES:.1f} examples a unit;"
-        f" {megabytes() - before:.0f} MB in all"
+        f" peak memory {megabytes():.0f} MB"
     )
 
 

@@ -15,6 +15,7 @@ from para_bot.quality.glossary.words import RUN, WORD, singular, source_stems, t
 from para_bot.tags import strip_tags
 
 _LABEL_WORDS = 4  # a text of up to this many words is a term as a whole
+_LABEL_CHARS = 80  # of its translation, which goes among the instructions
 SAMPLES = 12  # texts kept for each word, which bounds the memory and the time
 _LEAST_SHARE = 0.7  # of a word's texts that must have its partner
 _LEAST_DICE = 0.75
@@ -42,7 +43,7 @@ class Concordance:
         source, translation = strip_tags(source), strip_tags(translation)
         if not translation or source == translation:
             return
-        if whole and " " in source and _is_label(source):
+        if whole and " " in source and _is_label(source) and len(translation) <= _LABEL_CHARS:
             self._labels.setdefault(source.lower(), translation)
         stems = source_stems(source)
         if all(len(self._by_source[stem]) >= SAMPLES for stem in stems):
