@@ -1,12 +1,12 @@
 """How often a term that was corrected once comes out right in new text, with a real model.
 
-    python -m benchmarks.corrections CORPUS OUT [--url URL] [--model NAME] [--set measure] [--sentences N]
+    python -m benchmarks.corrections CORPUS OUT [--url URL] [--model NAME] [--set measure] [--most N]
 
 Each term of `corrections.tsv` gets three short sentences of the corpus. `para-bot translate` puts the first
-into French, in OUT/draft. One or both of the others are then added to two copies of that site, four to a
-page. In OUT/with, the same push has the table's edit of each first sentence; OUT/without has none. A folder
-that exists is not made again. The edits are model-written and fit what smollm3:3b writes, so another model
-needs others.
+into French, in OUT/draft. The other two are then added to two copies of that site, four to a page. In
+OUT/with, the same push has the table's edit of each first sentence; OUT/without has none. A folder that
+exists is not made again. The edits are model-written and fit what smollm3:3b writes, so another model needs
+others.
 """
 
 import argparse
@@ -92,7 +92,8 @@ def main(args: argparse.Namespace) -> None:
         options = {"num_thread": args.threads} if args.threads else {}
         model = {"name": args.model, "url": args.url, "timeout": 1800, "context": 4096, "options": options}
         draft(args.out / "draft", [sentences[0] for sentences in chosen.values()], model)
-    new = [(row, chosen[row["term"]][1 + n]) for n in range(args.sentences) for row in rows]
+    new = [(row, chosen[row["term"]][1 + n]) for n in range(NEW_SENTENCES) for row in rows]
+    new = new[: args.most]
     pages = {f"new-{at:02}.md": new[at : at + PAGE_SENTENCES] for at in range(0, len(new), PAGE_SENTENCES)}
     for condition in args.conditions:
         if not (site := args.out / condition).exists():
@@ -118,7 +119,7 @@ if __name__ == "__main__":
     parser.add_argument("--url", default="http://127.0.0.1:11434")
     parser.add_argument("--model", default="smollm3:3b")
     parser.add_argument("--set", default="measure", choices=["tune", "measure"])
-    parser.add_argument("--sentences", type=int, default=NEW_SENTENCES, choices=[1, 2], help="new, a term")
+    parser.add_argument("--most", type=int, help="new sentences; each term has one before any has two")
     parser.add_argument("--conditions", nargs="*", default=["without", "with"], choices=["without", "with"])
     parser.add_argument("--threads", type=int, default=0, help="1 is faster on a busy machine")
     main(parser.parse_args())

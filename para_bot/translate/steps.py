@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from para_bot.config.schema import ModelConfig
-from para_bot.quality.glossary import Term
 from para_bot.quality.rules import Checker
 from para_bot.results import Finding
 from para_bot.sentences import split_sentences
@@ -154,7 +153,7 @@ class Steps:
         """Run one round for a sound translation that has a wording which a reviewer corrected elsewhere."""
         state.rounds += 1
         state.reminded = True
-        planted = tuple(Term(each.term, each.new) for each in state.relapses if each.term)
+        planted = tuple(term for each in state.relapses for term in each.terms)
         yield from self.attempt(role, state, Extras(context=False, planted=planted))
 
     def improve(self, role: ModelRole, state: QueryState) -> Task[None]:

@@ -169,6 +169,14 @@ def test_the_old_wording_gets_one_more_try_and_is_no_fault(server):
     assert (answer.text, answer.score, len(server.chats)) == (LOST, 100, 2)
 
 
+@pytest.mark.parametrize("ending", ["", "s"])
+def test_the_second_try_shows_the_new_word_in_the_text_even_if_its_plural_was_corrected(server, ending):
+    edit = Precedent("Install the plugins.", "Installez les extensions.", True, "Installez les plugins.")
+    server.answer = in_turn(LOST, KEPT)
+    taught(server, edit).translate([Query(f"Remove the plugin{ending} today.")])
+    assert turns(server.chats[-1])[-1] == ("user", f"Remove the extension{ending} today.")
+
+
 def test_the_corrector_is_told_the_correction(server):
     server.answer = in_turn("Retirez l'extension ce jour.", KEPT)
     [answer] = taught(server, PLUGIN, terms={"today": {"fr": "aujourd'hui"}}).translate([Query(ASKED)])

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from functools import cache, lru_cache
 
 from para_bot.languages import common_words, profile
-from para_bot.quality.glossary.terms import fold
+from para_bot.quality.glossary.terms import Term, fold
 from para_bot.quality.glossary.words import RUN, Word, pieces, singular, source_stems, source_words
 from para_bot.similarity import letter_likeness
 from para_bot.tags import strip_tags
@@ -37,6 +37,16 @@ class Correction:
     def concerns(self, stems: set[str]) -> bool:
         """Whether a source with these stems has the term, or may have it."""
         return self.suspects <= stems if self.term else not self.suspects.isdisjoint(stems)
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        """The term with its new wording, and the singular too if all are plurals in -s; none if unknown."""
+        if not self.term:
+            return ()
+        term = Term(self.term, self.new)
+        if all(re.fullmatch(r"\w+[^s]s", word) for word in (self.term, self.old, self.new)):
+            return term, Term(singular(self.term.lower()), _bare(self.new))
+        return (term,)
 
     def is_followed_by(self, translation: str) -> bool:
         return _has(translation, self.new)
