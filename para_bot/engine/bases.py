@@ -10,6 +10,7 @@ from para_bot.engine.load import Loader, parse_translation
 from para_bot.engine.pins import find_pin
 from para_bot.errors import PageError
 from para_bot.similarity import is_touch_up, tokens
+from para_bot.site.history import Edition
 from para_bot.site.pages import PageRef
 from para_bot.sync.align import align, reworded_blocks
 from para_bot.sync.align.model import Matched, Untranslated, Version, is_outdated
@@ -51,24 +52,27 @@ def _last_caught_up(loader: Loader, page: PageRef) -> Base | None:
     translation_in = cache(history.translation_in)
     translation = cache(lambda edition: parse_translation(page, translation_in(edition)))
     parsed = cache(partial(_parsed, loader, page))
-    base = caught_up = None
+    base = b""
+    caught_up: Edition | None = None
     editions = history.editions(
         page.target, 1 if loader.is_shallow and not page.section.upstream else _EDITIONS
     )
     for edition in editions:
         sources = history.sources_beside(edition)
-        if sources[1:]:  # some teams merge the source's commits and then translate, others work ahead
-            if not caught_up or _is_rewritten(translation(caught_up), translation(edition)):
-                sources.reverse()  # that would answer any source, so the merged one is the likelier
-            sources.sort(key=lambda source: _distance(page, parsed(source), translation(edition)))
+        # Some teams merge the source's commits and then translate, and others work ahead. A whole new text
+        # would answer either source, so it gets the one that it fits better, and else the merged one.
+        if sources[1:] and (not caught_up or _is_rewritten(translation(caught_up), translation(edition))):
+            sources = [
+                min(sources[::-1], key=lambda each: _distance(page, parsed(each), translation(edition)))
+            ]
         for source in sources[: sources.index(base)] if base in sources else sources:
-            before = Version(translation(caught_up), base=parsed(base)) if base and caught_up else None
+            before = Version(translation(caught_up), base=parsed(base)) if caught_up else None
             if not before or _catches_up(loader, page, parsed(source), before, translation(edition)):
                 base, caught_up = source, edition
                 break
         if sources == [base]:
             caught_up = edition
-    return Base(base, translation_in(caught_up)) if base and caught_up else None
+    return Base(base, translation_in(caught_up)) if caught_up else None
 
 
 def _is_rewritten(before: Page, after: Page) -> bool:

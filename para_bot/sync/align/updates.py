@@ -59,6 +59,7 @@ def _is_in_flux(row: Row) -> bool:
 def _with_early_translations(passage: list[Row], fmt: Format, length_ratio: float) -> list[Row]:
     """Return the rows with an older addition taken as new, if it clearly translates a block that is."""
     sources = [row.new for row in passage if isinstance(row, Untranslated) and row.new.units]
+    sources = [block for block in sources if not block.label]  # a person may have used the label first
     older = [row for row in passage if isinstance(row, Added) and not row.edited and row.target[0].units]
     if not (sources and older):
         return passage
