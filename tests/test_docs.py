@@ -69,7 +69,7 @@ def test_the_dialects_of_the_config_are_those_that_exist():
 def test_every_option_is_documented_and_no_other(name):
     text = section(doc("commands.md"), f"`para-bot {name}`")
     text += {"eval": section(doc("models.md"), "`para-bot eval`"), "serve": doc("service.md")}.get(name, "")
-    if name in ("translate", "adopt", "plan", "status", "check"):
+    if name in ("translate", "adopt", "plan", "status", "check", "glossary"):
         text += section(doc("commands.md"), "Choosing pages")
     assert set(re.findall(r"`(--[a-z-]+)", text)) | {"--json"} == options(name) | {"--json"}
 
