@@ -259,6 +259,16 @@ def test_a_correction_outlasts_a_change_of_another_paragraph_and_later_runs(docs
     assert "plugin = greffon" in prompt(docs.model.chats[-1])
 
 
+def test_a_short_sentence_that_a_person_rewrote_is_not_planted_in_its_source(docs):
+    docs.write("docs/en/z.md", "Install the program first.\n")
+    docs.translate()
+    docs.write("docs/fr/z.md", "Installez d’abord le programme.\n")
+    docs.write("docs/en/a.md", "Install the program last.\n")
+    docs.translate()
+    assert docs.asked == ["Install the program last."]
+    assert "Reviewers corrected" not in prompt(docs.model.chats[-1])
+
+
 def test_swapped_sentences_correct_no_term(docs):
     docs.write("docs/en/z.md", "The server keeps logs for a week. It never deletes your files.\n")
     docs.translate()
