@@ -85,6 +85,24 @@ def test_a_short_sentence_that_was_rewritten_corrects_no_term():
     assert corrections([edit], ASKED) == []
 
 
+def test_a_word_whose_translation_still_stands_is_not_the_corrected_one():
+    edit = Precedent(
+        "Call the function from the hook.",
+        "Appelez la fonction depuis le crochet.",
+        True,
+        "Appelez la fonction depuis la fonction de rappel.",
+    )
+    assert corrections([edit], "Write a function.") == []
+    assert [new for *_, new in corrections([edit], "Write a hook.")] == ["crochet"]
+
+
+def test_a_word_that_is_corrected_in_one_of_its_two_places_is_the_term():
+    edit = Precedent(
+        "A plugin loads a plugin.", "Un plugin charge un greffon.", True, "Un plugin charge un plugin."
+    )
+    assert corrections([edit], ASKED) == [("plugin", "plugin", "greffon")]
+
+
 def test_a_rewritten_label_is_one_term():
     edit = Precedent("Plugin options", "Réglages des greffons", True, "Options du plugin")
     assert corrections([edit], ASKED) == []

@@ -1,6 +1,7 @@
 """What a reviewer's edit says about terms: which wording replaced which, and for which word of the source."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -78,7 +79,7 @@ class CorrectionReader:
         """A quick test, since reading an edit is slow: whether its changed words could translate a stem."""
         others = self._others(stem, edit)
         changed = set(_spaced(edit.text).split()) ^ set(_spaced(edit.corrected).split())
-        if len(others) < _ENOUGH_TEXTS or _has_cognate(stem, changed):
+        if len(others) < _ENOUGH_TEXTS or _cognates(stem, changed):
             return True
         return any(_has(text, word) for word in changed if self._has_meaning(word) for text in others)
 
@@ -144,10 +145,12 @@ class CorrectionReader:
         source = strip_tags(example.source)
         words = [word for word in source_words(source) if self._may_be_term(word.stem)]
         changed = _spaced(f"{old} {new}").split()
-        kept = [word for word in _spaced(example.text).split() if word not in changed]
+        kept = Counter(_spaced(example.text).split()) - Counter(_spaced(new).split())
+        times = Counter(word.stem for word in words)
         words = sorted(words, key=lambda word: _distance(source, word, place))[:_NEAREST]
-        free = [word for word in words if not _has_cognate(word.stem, kept)] or words
-        found = [word for word in words if _has_cognate(word.stem, changed)]
+        # A word is ruled out if the rest of the translation has its cognate as often as the source has it.
+        free = [word for word in words if _cognates(word.stem, kept.elements()) < times[word.stem]] or words
+        found = [word for word in free if _cognates(word.stem, changed)]
         if not found and len({word.stem for word in free}) > 1:
             free, found = self._by_other_texts(free, example, (old, new))
         found = found or (free if len({word.stem for word in free}) == 1 else [])
@@ -244,5 +247,6 @@ def _is_inflection(old: str, new: str) -> bool:
     return old[:stem] == new[:stem] and old < _UNINFLECTED
 
 
-def _has_cognate(stem: str, words: Iterable[str]) -> bool:
-    return any(letter_likeness(stem, _bare(word)) >= _COGNATE for word in words)
+def _cognates(stem: str, words: Iterable[str]) -> int:
+    """How many of the words are spelt much like the stem."""
+    return sum(letter_likeness(stem, _bare(word)) >= _COGNATE for word in words)
