@@ -85,6 +85,24 @@ def test_a_short_sentence_that_was_rewritten_corrects_no_term():
     assert corrections([edit], ASKED) == []
 
 
+def test_a_word_whose_translation_still_stands_is_not_the_corrected_one():
+    edit = Precedent(
+        "Call the function from the hook.",
+        "Appelez la fonction depuis le crochet.",
+        True,
+        "Appelez la fonction depuis la fonction de rappel.",
+    )
+    assert corrections([edit], "Write a function.") == []
+    assert [new for *_, new in corrections([edit], "Write a hook.")] == ["crochet"]
+
+
+def test_a_word_that_is_corrected_in_one_of_its_two_places_is_the_term():
+    edit = Precedent(
+        "A plugin loads a plugin.", "Un plugin charge un greffon.", True, "Un plugin charge un plugin."
+    )
+    assert corrections([edit], ASKED) == [("plugin", "plugin", "greffon")]
+
+
 def test_a_rewritten_label_is_one_term():
     edit = Precedent("Plugin options", "Réglages des greffons", True, "Options du plugin")
     assert corrections([edit], ASKED) == []
@@ -257,6 +275,16 @@ def test_a_correction_outlasts_a_change_of_another_paragraph_and_later_runs(docs
     docs.write("docs/en/a.md", "Remove each old plugin.\n")
     docs.translate()
     assert "plugin = greffon" in prompt(docs.model.chats[-1])
+
+
+def test_a_short_sentence_that_a_person_rewrote_is_not_planted_in_its_source(docs):
+    docs.write("docs/en/z.md", "Install the program first.\n")
+    docs.translate()
+    docs.write("docs/fr/z.md", "Installez d’abord le programme.\n")
+    docs.write("docs/en/a.md", "Install the program last.\n")
+    docs.translate()
+    assert docs.asked == ["Install the program last."]
+    assert "Reviewers corrected" not in prompt(docs.model.chats[-1])
 
 
 def test_swapped_sentences_correct_no_term(docs):
