@@ -120,9 +120,17 @@ class Clone(Objects):
         self.push_refs("--dry-run", f"+{self.commit_text('Never pushed')}:refs/heads/para/check")
 
     def write_bundle(self, bundle: Path, ref: str, commit: str, known: str) -> None:
-        """Write a bundle that holds `commit` as `ref`, without `known` and its history."""
-        self._git.text("update-ref", ref, commit)
-        self._git.text("bundle", "create", "--quiet", str(bundle), ref, f"^{known}")
+        """Write a bundle that holds `commit` as `ref`, without `known` and its history.
+
+        Files that were never fetched are left out. `git bundle` would fetch them, and fail with the token.
+        """
+        hash_name, known = self._git.text("rev-parse", "--show-object-format", known).split()
+        header = f"# v3 git bundle\n@object-format={hash_name}\n-{known}\n{commit} {ref}\n\n"
+        options = ("--quiet", "--stdout", "--revs", "--missing=allow-any")
+        pack = self._git.raw("pack-objects", *options, stdin=f"{commit}\n^{known}\n".encode())
+        scratch = bundle.with_suffix(f".{os.getpid()}")
+        scratch.write_bytes(header.encode() + pack)
+        scratch.replace(bundle)
 
     def _objects(self) -> set[str]:
         """Return the ids of all objects that are here. To ask for one by name would fetch it."""

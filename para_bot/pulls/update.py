@@ -168,6 +168,7 @@ class LanguageUpdate:
         """Push the work and review it, or close a pull request that changes nothing. Then post replies."""
         work, build = self.work, self.work.checkout.build
         self._published_at = monotonic()
+        work.unpublished.save(build, self._job)  # first, since reading any file may need the forge
         tree = build.tree(idle=work.unpublished.report.is_empty)
         broken = check_hand_edits(work.checkout, work.lang)
         self.whole = counting(work.whole(tree), broken)
@@ -226,7 +227,6 @@ class LanguageUpdate:
         """Commit and push `tree`, and return the branch's tip. Raises `_RemoteMoved` after a lost race."""
         checkout, unpublished, seen = self.work.checkout, self.work.unpublished, self.remote
         build, report = checkout.build, self.unposted
-        unpublished.save(build, self._job)
         rewrite_later = checkout.after_purge and self.work.is_unfinished(tree)
         if checkout.after_purge:
             report = replace(report, result=self._news(()))
@@ -279,7 +279,6 @@ class LanguageUpdate:
         if build.by_people:
             self._post_review(pull, self._push(tree, update, midway=False), update, self.unposted.remarks)
         elif not (now := self._fetch()).same_branch(self.remote):
-            self.work.unpublished.save(build, self._job)
             raise _RemoteMoved(now, midway=False)
         publisher.close(pull)
         if not build.by_people and self.remote.tip:
