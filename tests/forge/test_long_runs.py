@@ -1,6 +1,7 @@
 """What is done gets published: as a long run goes, and when it is stopped."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -33,7 +34,7 @@ def test_a_long_run_publishes_as_it_goes(project):
     on(project, WELCOME, lambda: seen.extend([project.diff(), project.status()[0], project.pull()["body"]]))
     project.run()
     assert seen[:2] == [[GUIDE], "pending"]
-    assert "Not finished" in seen[2]
+    assert re.search("unfinished|still to do", seen[2])
     assert (project.diff(), project.status()[0]) == ([GUIDE, INDEX], "success")
     first, second = project.reviews()
     assert "translated 4 units" in first

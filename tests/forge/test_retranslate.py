@@ -65,12 +65,11 @@ def test_it_reacts_before_it_starts_and_really_tries_again(project, github):
 
 
 def test_force_redoes_a_persons_text_and_quotes_it(project):
-    mine = "Commencez par installer le logiciel sur votre machine."  # too long to be learnt as a term
-    opened(project).correct(FIRST, mine)
+    opened(project).correct(FIRST, MINE)
     project.comment("/retranslate --force docs/fr/")
     project.run(**COMMENT)
     assert anew(FIRST) in project.read(GUIDE)
-    assert mine in project.reviews()[1]
+    assert MINE in project.reviews()[1]
 
 
 def test_force_spares_a_page_that_was_edited_after_it_was_asked_for(project, github):
