@@ -65,6 +65,19 @@ def test_sections_that_the_team_sorted_anew_are_found(docs):
     assert docs.read(FR) == page(*french).replace("com/Spain", "org/Spain")
 
 
+def test_a_heading_in_another_place_is_known_by_its_id(docs):
+    docs.configure("vitepress")
+    english = (*ENGLISH[:3], "## Is It Still Supported? {#support}", ENGLISH[4])
+    french = (
+        *FRENCH[:2],
+        "## Est-ce que cette version est toujours maintenue ? {#support}",
+        ATTENDRE,
+        FRENCH[4],
+    )
+    with_pages(docs, english, french).translate()
+    assert docs.read(FR) == page(*french)
+
+
 def pinned(docs, key):
     """Commits the source, changes it, and only then commits a translation of the first version."""
     docs.write(EN, page("---\ntitle: Install\n---", *ENGLISH))

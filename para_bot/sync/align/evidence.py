@@ -82,7 +82,9 @@ class Evidence:
         if not a.block.units and not b.block.units:
             alike = 1.0 if a.block.key == b.block.key else likeness(a.block.body, b.block.body) * 0.9
             return (10 if len(a.block.body) > 20 else 7) * (alike - 0.25) + 2 * (a.block.kind == "divider")
-        return sum(weight * clue for weight, clue in zip(WEIGHTS, self.clues(a, b), strict=True))
+        odds = sum(weight * clue for weight, clue in zip(WEIGHTS, self.clues(a, b), strict=True))
+        ours, theirs = a.block.heading, b.block.heading
+        return max(odds, SURE + 1) if ours and theirs and ours.id and ours.id == theirs.id else odds
 
     def clues(self, a: Traits, b: Traits) -> tuple[float, ...]:
         """Return the features of a pair of blocks with prose, one for each of `WEIGHTS`."""

@@ -22,7 +22,7 @@ _NOT_UPDATED = "A person changed this along with its source, so it stays, but it
 _BOTH_CHANGED = "A person changed this along with its source, and in another way. It stays."
 _WITHHELD = (
     "This was not inserted, since a text in its place may translate it already."
-    " To have it translated, paste it into the page."
+    " To have it translated, paste it into the page. To leave it out, run `para-bot adopt --accept`."
 )
 
 
