@@ -50,7 +50,7 @@ def _rows(evidence: Evidence, quotes: Quotes, target: Page, asides: set[int]) ->
     body, guessed = _body_pairs(evidence, quotes)
     pairs = dict(_key_pairs(source, shown) + body)
     joined, split, doubted = _read_gaps(evidence, body, pairs, asides)
-    moved = _moved_pairs(evidence, {*pairs, *joined}, {*pairs.values(), *split})
+    moved = _moved_pairs(evidence, body, {*pairs, *joined}, {*pairs.values(), *split})
     defined = {block.label for block in target.blocks if block.label}
     has_front_matter = any(block.role == "opens keys" for block in source)
     unpaired: dict[int, list[OldRow]] = {}  # source blocks, by the line of the block that they follow
@@ -65,7 +65,8 @@ def _rows(evidence: Evidence, quotes: Quotes, target: Page, asides: set[int]) ->
             misfit = _OTHER_VERSION if quote and not quote.is_of(block) else ""
             matched[line] = Matched(block, block, blocks, by_person=True, certain=certain, misfit=misfit)
         elif i in moved:
-            matched[shown[moved[i]].line] = Matched(block, block, (shown[moved[i]],), by_person=True)
+            text, certain = shown[moved[i]], evidence(i, moved[i]) >= SURE
+            matched[text.line] = Matched(block, block, (text,), by_person=True, certain=certain)
         elif i in joined:
             unpaired.setdefault(line, []).append(Joined(block, block))
         elif quote or block.label in defined or (block.is_keyed and has_front_matter):
@@ -179,17 +180,19 @@ def _pairs_by_place(evidence: Evidence, pairs: Pairs) -> tuple[Pairs, Pairs]:
     return in_place, guesses
 
 
-def _moved_pairs(evidence: Evidence, paired: set[int], taken: set[int]) -> dict[int, int]:
+def _moved_pairs(evidence: Evidence, body: Pairs, paired: set[int], taken: set[int]) -> dict[int, int]:
     """Return the pairs of prose that are out of order, as in a list that was sorted anew."""
-    left, right = (
-        [
-            n
-            for n, traits in enumerate(side)
-            if n not in done and traits.block.units and not traits.block.is_keyed
-        ]
-        for side, done in ((evidence.source, paired), (evidence.target, taken))
-    )
-    return best_first(left, right, lambda i, j: evidence(i, j) - SURE)
+
+    def loose(side: list[Traits], done: set[int]) -> list[int]:
+        return [n for n in _unkeyed(side, range(len(side))) if n not in done and side[n].block.units]
+
+    sources, texts = [i for i, _ in body], [j for _, j in body]
+
+    def gain(i: int, j: int) -> float:
+        is_near = abs(bisect(sources, i) - bisect(texts, j)) <= 1  # one pair at most lies between
+        return evidence(i, j) - (_DOUBT if is_near else SURE)
+
+    return best_first(loose(evidence.source, paired), loose(evidence.target, taken), gain)
 
 
 def _read_gaps(
