@@ -14,7 +14,6 @@ from para_bot.document.page import Block, Page
 from para_bot.formats.markdown.blocks.parser import parse
 from para_bot.formats.markdown.dialects import Syntax
 from para_bot.formats.markdown.format import Markdown
-from para_bot.formats.markdown.localise import localise
 from para_bot.languages import length_ratio
 from para_bot.sync.align.evidence import Evidence
 from para_bot.sync.align.from_scratch import adopt
@@ -62,7 +61,8 @@ def doubles(corpus: Path, lang: str) -> tuple[int, int]:
     found = total = 0
     for path in sorted((corpus / "vitepress" / lang).rglob("*.md")):
         english = corpus / "vitepress/en" / path.relative_to(corpus / "vitepress" / lang)
-        source = localise(english.read_text("utf-8"), VITEPRESS, lambda link, _: link, anchors=True, toc=True)
+        text = english.read_text("utf-8")
+        source = Markdown(VITEPRESS).localise(text, lambda link, _: link, anchors=True, toc=True)
         target = parse(path.read_text("utf-8"), VITEPRESS)
         rows = adopt(source, target, Markdown(VITEPRESS), length_ratio("en", lang))
         for _, group in groupby(rows, lambda row: isinstance(row, Matched)):
