@@ -281,7 +281,7 @@ def test_what_people_add_to_the_body_stays(project):
     project.push({"docs/en/new.md": f"{NEW}\n"})
     project.run()
     body = project.pull()["body"]
-    assert (body[:7], body[-6:], body.count("French translation")) == ("Before.", "After.", 1)
+    assert (body[:7], body[-6:], body.count("As a whole")) == ("Before.", "After.", 1)
     assert "docs/fr/new.md" in body
 
 
