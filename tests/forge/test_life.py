@@ -282,7 +282,7 @@ def test_what_people_add_to_the_body_stays(project):
     project.run()
     body = project.pull()["body"]
     assert (body[:7], body[-6:], body.count("As a whole")) == ("Before.", "After.", 1)
-    assert "docs/fr/new.md" in body
+    assert "(3 pages)" in body
 
 
 def test_each_language_has_its_own_and_one_failing_does_not_stop_the_others(project):
