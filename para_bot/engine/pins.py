@@ -17,9 +17,11 @@ def find_pin(config: Config, translation: Page) -> Pin | None:
     """Return the commit under the first of the config's `commit_keys` that a translation has."""
     keyed = [block for block in translation.blocks if block.is_keyed]
     for steps in (key.casefold().split(".") for key in config.commit_keys):
-        value = rf"""(?im)^\s*["']?{re.escape(steps[-1])}["']?\s*[:=]\s*["']?([0-9a-f]{{7,64}})\b"""
+        value = rf"""(?i)(?<![\w-]){re.escape(steps[-1])}["']?\s*[:=]\s*["']?([0-9a-f]{{7,64}})\b"""
         for block in keyed:
-            if block.name.casefold() in (steps[0], "{") and (found := re.search(value, block.body)):
+            if block.name.casefold() in (steps[0], ".".join(steps), "{") and (
+                found := re.search(value, block.body)
+            ):
                 return Pin(block.name, found[1], found[1])
     return None
 

@@ -17,6 +17,7 @@ from para_bot.site.existing import left_out
 from para_bot.site.images import Images
 from para_bot.site.links import Link, Links
 from para_bot.site.pages import PageRef, Site, select
+from para_bot.site.tree import within
 from para_bot.state import paths
 from para_bot.state.codec import read_checkpoint, read_target
 from para_bot.state.model import Checkpoint
@@ -95,7 +96,7 @@ def _scan(
     files = set(tree.walk(paths.language_folder(lang), hidden=True))
     states = paths.states_among(files)
     origins, turns, deleted = _renames(site, lang, pages, set(states))
-    chosen = _chosen(site, pages + deleted, options)
+    chosen = _chosen(site, lang, pages + deleted, options)
     lacked = {page.source: page.state for page in left_out(site, lang, pages, origins)}
     unused = files - {origin.state for origin in origins.values()}
     stray_states = tuple(state for source, state in lacked.items() if source in chosen and state in unused)
@@ -167,8 +168,15 @@ def _renames(
     return origins | {new.source: old for new, old in moves.items()}, turns, deleted
 
 
-def _chosen(site: Site, pages: list[PageRef], options: Options) -> set[str]:
-    chosen = {page.source for page in select(pages, options.paths)}
+def _chosen(site: Site, lang: str, pages: list[PageRef], options: Options) -> set[str]:
+    def is_anothers(path: str) -> bool:
+        """Return whether a path names translations into another language, and none of `pages`."""
+        others = (page for code in site.config.languages if code != lang for page in site.pages(code))
+        is_own = any(within(page.source, path) or within(page.target, path) for page in pages)
+        return not is_own and any(within(page.target, path) for page in others)
+
+    own = [path for path in options.paths if not is_anothers(path)]
+    chosen = {page.source for page in select(pages, own)} if own or not options.paths else set()
     if options.since:
         gathered = {page.source for page in pages if page.section.is_gathered}  # git cannot tell
         chosen &= site.changed_since(options.since) | gathered

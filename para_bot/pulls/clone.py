@@ -30,7 +30,7 @@ class Clone(Objects):
         self.email = access.email
         self._depth = FIRST_DEPTH
         self._fetched: set[str] = set()  # branches
-        self._has_history_of = ""  # the commit whose whole history is here, with its files
+        self._has_history_of = ""  # the commit whose whole history is here
         self._head = self._checked_out = self._stand_in = ""  # `_stand_in` is the tree with placeholders
         self._unfetched: dict[str, TreeEntry] = {}  # what each placeholder stands for
 
@@ -78,14 +78,24 @@ class Clone(Objects):
     def _is_cut_off(self, commit: str) -> bool:
         return not self.oldest_commits().isdisjoint(self._git.text("rev-list", commit).split())
 
-    def fetch_history(self) -> None:
-        """Fetch all that is in the history of HEAD. Git needs every file of it to follow a rename."""
+    def fetch_history(self, suffixes: Iterable[str]) -> None:
+        """Fetch the history of HEAD, with every version of the files that end in one of `suffixes`."""
         if self._has_history_of == self._head:
             return
-        listing = self._git.text("rev-list", "--objects", "--missing=print", "--quiet", self._head)
-        self.fetch_blobs(line.removeprefix("?") for line in listing.split())
         if self.oldest_commits():
-            self._git.retried(*_FETCH, "--no-filter", "--unshallow", "origin", self._head)
+            self._git.retried(*_FETCH, _NO_BLOBS, "--unshallow", "origin", self._head)
+        changes = (
+            "-m",
+            "--full-history",
+            "--raw",
+            "--no-renames",
+            "--no-abbrev",
+            "--diff-filter=d",
+            "--format=",
+        )
+        listing = self._git.text("log", *changes, self._head, "--", *(f":(icase)*{end}" for end in suffixes))
+        entries = (line.split() for line in listing.splitlines() if line)
+        self.fetch_blobs(blob for _, mode, _, blob, *_ in entries if mode != "160000")  # not a submodule
         self._has_history_of = self._head
 
     def fetch_blobs(self, blobs: Iterable[str]) -> None:

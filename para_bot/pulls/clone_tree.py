@@ -39,7 +39,9 @@ class CloneTree(Tree):
         return first.sha == second.sha if first and second else None
 
     def with_history(self) -> Path:
-        self._clone.fetch_history()
+        from para_bot.site.history import FOLLOWED_SUFFIXES
+
+        self._clone.fetch_history(FOLLOWED_SUFFIXES)
         return self.root
 
     def _real(self, path: str) -> str:

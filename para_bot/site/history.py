@@ -1,15 +1,20 @@
 """What git remembers: the source that a translation was made from, and what changed since a date."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from git import Git, GitCommandError
 
+from para_bot.config.validation import PAGE_SUFFIXES, STRINGS_SUFFIXES
 from para_bot.errors import UsageError
 from para_bot.site.dates import moment_of
 
 if TYPE_CHECKING:
     from para_bot.site.upstream import Upstream
+
+FOLLOWED_SUFFIXES = (*PAGE_SUFFIXES, *STRINGS_SUFFIXES)  # of the files whose old versions are ever read
+_MOST_COMPARED = 500
 
 
 def _git(root: Path) -> Git:
@@ -35,12 +40,14 @@ class PageHistory:
         """Return the last commits that changed the translation, the oldest first."""
         # A language's own repository may merge the source's commits, which change the same paths.
         options = ("--first-parent",) if self._upstream else ()
-        listed = self._git.log(
-            f"-{most}", *options, "--format=%H", "--follow", "--diff-filter=AM", "--name-only", "--relative",
-            "-z", "--", target, with_exceptions=False,
-        )  # fmt: skip
-        words = [word.lstrip("\n") for word in listed.split("\0")[:-1]]
-        return list(map(Edition, words[::2], words[1::2]))[::-1]
+        found: list[Edition] = []
+        tip, path = "HEAD", target
+        while path and len(found) < most:
+            commits = _log(self._git, tip, path, f"-{most - len(found)}", "--diff-filter=AM", *options)
+            former = _former_name(self._git, commits[-1], path) if commits else ""
+            found += [Edition(commit, path) for commit in commits[: -1 if former else None]]
+            tip, path = f"{commits[-1]}^" if former else "", former
+        return found[::-1]
 
     def translation_in(self, edition: Edition) -> bytes | None:
         return _blob(self._git, edition.commit, edition.path)
@@ -88,11 +95,45 @@ def _blob(git: Git, commit: str, path: str) -> bytes | None:
 
 def _name_then(git: Git, commit: str, path: str) -> str:
     """Return what a file was called in `commit`, through staged and committed renames."""
-    options = ("-M", "--name-status", "--diff-filter=R", "--relative", "-z")
-    staged = git.diff(*options, "HEAD").split("\0")
-    path = dict(zip(staged[2::3], staged[1::3], strict=True)).get(path, path)
-    earlier: list[str] = git.log(*options, "--format=", "--follow", f"{commit}..", "--", path).split("\0")
-    return earlier[-3] if len(earlier) > 3 else path
+    tip, path = "HEAD", _renamed_from(git, path, "HEAD") or path
+    while added := _log(git, f"{commit}..{tip}", path, "-1", "--diff-filter=A"):
+        if not (former := _former_name(git, added[0], path)):
+            break
+        tip, path = f"{added[0]}^", former
+    return path
+
+
+def _log(git: Git, revisions: str, path: str, *options: str) -> list[str]:
+    """Return the commits that changed a file, the newest first."""
+    listed: str = git.log(
+        *options, "--format=%H", "-s", "--no-renames", revisions, "--", path, with_exceptions=False
+    )
+    return listed.split()
+
+
+def _former_name(git: Git, commit: str, path: str) -> str:
+    return _renamed_from(git, path, f"{commit}^", commit)
+
+
+def _renamed_from(git: Git, path: str, *revisions: str) -> str:
+    """Return the file that became `path` in a diff; empty if none did.
+
+    Only deleted files of its kind are compared. `git log --follow` would read all, which a clone may lack.
+    """
+
+    def diff(*arguments: str, paths: Sequence[str] = ()) -> list[str]:
+        listed: str = git.diff(
+            *arguments, "--relative", "-z", *revisions, "--", *paths, with_exceptions=False
+        )
+        return listed.split("\0")[:-1]
+
+    names = "--no-renames", "--name-only"
+    if not diff(*names, "--diff-filter=A", paths=[path]):
+        return ""
+    gone = [name for name in diff(*names, "--diff-filter=D") if name.lower().endswith(FOLLOWED_SUFFIXES)]
+    gone.sort(key=lambda name: Path(name).stem != Path(path).stem)
+    renames = diff("-M", "--name-status", "--diff-filter=R", paths=[path, *gone[:_MOST_COMPARED]])
+    return renames[1] if renames else ""
 
 
 def is_shallow(root: Path) -> bool:

@@ -45,6 +45,16 @@ def test_only_an_image_that_must_be_copied_is_downloaded(project, github, monkey
     assert kept == [f"{noise(seed)}\n" for seed in (6, 5, 2)]
 
 
+def test_adoption_follows_a_rename_and_downloads_no_other_kind_of_file(project, github, monkeypatch):
+    source = project.read(GUIDE_EN, "main")
+    theirs = f"# Le guide\n\n{MINE}\n\nOuvrez ensuite une fenêtre.\n\nFermez-la en partant.\n"
+    project.push({GUIDE: theirs, "old.bin": noise(1)})
+    moved = {"docs/en/start.md": source.replace(SECOND, NEW), "docs/fr/start.md": theirs}
+    project.push(moved | {GUIDE_EN: None, GUIDE: None, "old.bin": None, "new.bin": noise(2)})
+    assert bytes_sent(project, github, monkeypatch) < 100_000
+    assert f"{MINE}\n\n{pseudo(NEW)}\n" in project.read("docs/fr/start.md")
+
+
 def test_history_is_fetched_as_far_back_as_adoption_and_the_fork_point_need(project, monkeypatch):
     monkeypatch.setattr(clone, "FIRST_DEPTH", 1)
     project.push({GUIDE: f"# Le guide\n\n{MINE}\n\nOuvrez ensuite une fenêtre.\n\nFermez-la en partant.\n"})

@@ -119,6 +119,13 @@ def test_without_its_judge_nothing_is_recorded_unless_that_is_asked_for(site):
     assert adopt(site, "--no-judge")["share"] == 100
 
 
+def test_a_translations_path_leaves_the_other_languages_alone(site):
+    site.configure(languages=["de", "fr"])
+    site.write("docs/de/page.md", site.read(FR))
+    assert site.run("adopt", "--file", FR).code == 0
+    assert (site.exists(".para/fr"), site.exists(".para/de")) == (True, False)
+
+
 def test_accepting_takes_stale_text_as_right(site):
     site.configure(hand_edits="suggest")
     site.translate()

@@ -103,6 +103,23 @@ def test_a_commit_in_front_matter_names_the_source_and_is_kept_up(docs, key, con
     assert is_idle(docs)
 
 
+@pytest.mark.parametrize(
+    "front",
+    [
+        "---\nl10n:\n  sourceCommit: 'SHA'\n---",
+        "---\nl10n: {sourceCommit: SHA}\n---",
+        '+++\nl10n.sourceCommit = "SHA"\n+++',
+    ],
+)
+def test_a_nested_commit_is_read_however_it_is_written(docs, front):
+    docs.write(EN, page(*ENGLISH))
+    docs.commit()
+    docs.write(FR, page(front.replace("SHA", docs.git("rev-parse", "HEAD").strip()), *FRENCH))
+    docs.replace(EN, "a while", "an hour")
+    docs.commit()
+    assert docs.run("adopt", "--json").json["languages"][0]["outdated"] == 1
+
+
 def test_the_commit_stays_while_a_unit_is_behind(docs):
     first, _ = pinned(docs, "default_lang_commit")
     docs.model.answer = lambda _: ""

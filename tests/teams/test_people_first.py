@@ -135,6 +135,21 @@ def test_source_text_that_is_pasted_in_is_translated(site, replaces):
     assert (site.read(FR).count(pseudo(REWORDED)), REWORDED in site.read(FR)) == (1, False)
 
 
+@pytest.mark.parametrize(
+    ("english", "french", "pasted"),
+    [
+        ((WAIT, f"{WAIT} {REWORDED}"), (ATTENDRE, f"{ATTENDRE} {REWORDED}"), REWORDED),
+        (("Check it", "Look at the light"), ("Vérifier", "Look at the light"), "Look at the light"),
+    ],
+)
+def test_a_pasted_sentence_or_title_is_translated_alone(site, english, french, pasted):
+    site.replace(EN, *english)
+    site.replace(FR, *french)
+    expected = site.read(FR).replace(pasted, pseudo(pasted))
+    site.translate()
+    assert (site.read(FR), site.asked) == (expected, [pasted])
+
+
 @pytest.fixture(params=["all", "one"])
 def suggesting(site, request):
     setting = {"hand_edits": "suggest"}

@@ -8,7 +8,6 @@ from para_bot.document.format import Format, Layout
 from para_bot.document.page import Block, Page
 from para_bot.sequences import longest_in_order, match
 from para_bot.similarity import ALIKE, RELATED, likeness
-from para_bot.state.model import UnitRecord
 from para_bot.sync.align.containers import snap_container_edges
 from para_bot.sync.align.definitions import with_needed_definitions
 from para_bot.sync.align.model import (
@@ -24,8 +23,8 @@ from para_bot.sync.align.model import (
     with_joined,
 )
 from para_bot.sync.align.order import in_translation_order, keys_on_top
+from para_bot.sync.align.orphans import find_orphans, was_only_corrected
 from para_bot.sync.align.updates import with_peoples_updates
-from para_bot.tags import strip_tags
 
 _PROSE = ("paragraph", "heading")  # one may become the other
 _SENTENCE_END = re.compile("[.!?。！？]")
@@ -47,23 +46,21 @@ def advance(
     pairs = _pair_sources(old, source.blocks, kept_in_place)
     successors = {old[i].line: source.blocks[j] for i, j in pairs.items()}
     unmoved = {old[i].line for i, _ in longest_in_order(pairs)}
-    rows: list[Row] = []
-    orphans: dict[Matched, Added | None] = {}  # each translation whose source is gone, and what stays of it
-    for row in with_needed_definitions(list(_carried(with_joined(placed), successors))):
-        row = _with_regrouping(row, source)
-        if not isinstance(row, Matched) or sources_of(row):
-            rows.append(row)
-        elif addition := orphans.setdefault(row, _as_addition(row, keep_removed=keep_removed)):
-            rows.append(addition)
+    carried = with_needed_definitions(list(_carried(with_joined(placed), successors)))
+    carried = [
+        _with_regrouping(x, source) if x.edited or (keep_removed and x.by_person) else x for x in carried
+    ]
+    orphans = find_orphans(carried, keep_removed=keep_removed)
+    rows = list(filter(None, (orphans.get(x, x) if isinstance(x, Matched) else x for x in carried)))
     rows = with_peoples_updates(in_translation_order(rows, unmoved, source, fmt), fmt, length_ratio)
-    corrected = {row: each for row, each in orphans.items() if each and _was_only_corrected(row)}
+    corrected = {row: each for row, each in orphans.items() if each and was_only_corrected(row)}
     rows = _with_misfits(rows, {row.target[0].line for row in corrected if row.records and not row.regrouped})
     unwanted = [] if keep_removed else list(corrected.values())
     dropped = {*unwanted, *_misplaced_additions([row for row in rows if row not in unwanted], fmt.layout)}
     staying = [row for row in rows if row not in dropped]
     lines = {block.line for row in staying for block in row.target}
     gone: list[Matched | Added] = [
-        row for row, each in orphans.items() if not each or (not each.records and each in staying)
+        row for row, each in orphans.items() if not each or (not row.certain and each in staying)
     ]
     origins = {each: row for row, each in orphans.items() if each}
     for row in rows:
@@ -73,8 +70,8 @@ def advance(
 
 
 def _with_regrouping(row: Row, source: Page) -> Row:
-    """Return the row, marked if it is edited and its source was only split, or merged into another block."""
-    if not (isinstance(row, Matched) and row.edited and row.old.is_paragraph and is_outdated(row)):
+    """Return the row, marked if its source was only split, or merged into another block."""
+    if not (isinstance(row, Matched) and row.old.is_paragraph and is_outdated(row)):
         return row
     sentences = _SENTENCE_END.split("".join(row.old.wording.split()))
 
@@ -83,25 +80,6 @@ def _with_regrouping(row: Row, source: Page) -> Row:
         return all(sentence in text for sentence in sentences)
 
     return replace(row, regrouped=has_all(source.blocks) and not has_all(sources_of(row)))
-
-
-def _as_addition(row: Matched, *, keep_removed: bool) -> Added | None:
-    """Return what stays of a translation whose source is gone: a person's text that may have another."""
-    if not row.certain:  # perhaps it never was that block's translation
-        return Added(row.target, row.by_person, row.edited)
-    has_own_words = row.target[0].wording != row.old.wording and not row.old.is_container_edge
-    is_text = bool(row.target[0].units) or row.old.kind == "code"
-    if not (has_own_words and is_text and (row.edited or (keep_removed and row.by_person))):
-        return None
-    return Added(row.target, edited=row.edited, records=(UnitRecord("", status="stale"),), lost=row.old)
-
-
-def _was_only_corrected(row: Matched) -> bool:
-    """Return whether an edited text is still the translation of its old source, and not a new text."""
-    recorded = row.excerpt or " ".join(strip_tags(record.text) for record in row.records) or row.old.wording
-    now = " ".join(block.wording for block in row.target)
-    is_same = row.regrouped or row.old.is_keyed or not row.records or likeness(recorded, now) >= ALIKE
-    return row.certain and is_same
 
 
 def _with_misfits(rows: list[Row], lines: Container[int]) -> list[Row]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from para_bot.document.format import ContentsItem, Format, Layout
 from para_bot.document.page import Page, splice
@@ -23,7 +24,7 @@ def plan(alignment: Alignment, fmt: Format, policy: Policy, memory: Memory) -> P
     sentences = SentenceMemory(outdated, policy.languages)
     planner = UnitPlanner(fmt.prose, policy, memory, sentences, known_senses(alignment.rows))
     blocks = [plan_row(_without_unwanted_key(row, policy), fmt, planner) for row in alignment.rows]
-    blocks = _fitted(blocks, fmt.layout)
+    blocks = _fitted(_with_held_dividers(blocks), fmt.layout)
     notes = addition_notes if alignment.has_state else adoption_notes
     blocks = [block.with_notes(*notes(block.row)) for block in blocks]
     contents = _contents(blocks, alignment.source, fmt)
@@ -50,6 +51,17 @@ def _as_it_stands(block: BlockPlan) -> BlockPlan:
         return block
     held = tuple(unit.record for unit in block.units) or block.held
     return BlockPlan(block.row, (text,) if text else (), by_person=block.by_person, held=held)
+
+
+def _with_held_dividers(blocks: list[BlockPlan]) -> list[BlockPlan]:
+    """Return the blocks with a table's divider left as it is where its header is, so that they still fit."""
+    held = blocks[:1]
+    for above, block in pairwise(blocks):
+        row = block.row
+        if above.change and row.target and row.target[0].kind == "divider":
+            block = BlockPlan(row, (translation_of(row),), by_person=True)
+        held.append(block)
+    return held
 
 
 def _fitted(blocks: Sequence[BlockPlan], layout: Layout) -> list[BlockPlan]:

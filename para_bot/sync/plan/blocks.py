@@ -67,13 +67,24 @@ def _matched(row: Matched, new: Block, fmt: Format, planner: UnitPlanner) -> Blo
     if not new.units:
         return _without_prose(row, new, fmt, suggests=policy.suggests)
     whole, changed = _as_one(row.target), _source_changed(row.old, new, layout)
-    if row.edited and layout.has_same_places(new, whole) and not layout.has_same_places(row.old, whole):
-        # A person has given it the new source's columns already.
+    has_new_columns = layout.has_same_places(new, whole) and not layout.has_same_places(row.old, whole)
+    if has_new_columns and not row.edited and row.by_person and new.kind == "row":
+        return stale_block(row, new, reason=_OTHER_SHAPE)  # it may have them, or have others of its own
+    if has_new_columns and row.edited:
         return _matched(replace(row, old=new, records=()), new, fmt, planner)
     target = layout.fold_own_units(whole, row.old)
     if layout.has_same_places(row.old, target) and not (changed and _needs_markdown(row.old, new, target)):
         planned = _unit_by_unit(row, new, target, layout, planner)
-        return stale_block(row, new) if planned.notes and policy.suggests else planned
+        if planned.notes and policy.suggests:
+            return stale_block(row, new)
+        is_held = len(planned.units) == len(target.units) == 1 and planned.units[0].only_proposed
+        if is_held and planned.frame[0] != target.frame[0]:  # the text keeps its bullet or its level too
+            own = target.units[0]
+            held = replace(
+                planned.units[0], unit=planner.prose.place(new.units[0], own, moved=False), standby=own.raw
+            )
+            return replace(planned, frame=target.frame, units=(held,))
+        return planned
     redo = policy.redo(row, UnitRecord(""))  # a blank record asks about the row as a whole
     unfinished = not row.edited and any(record.status != "done" for record in row.records)
     is_copy = not row.old.units and translation_of(row).split() == row.old.body.split()

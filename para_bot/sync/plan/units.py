@@ -21,7 +21,7 @@ from para_bot.sync.plan.segments import Revision, afresh
 from para_bot.sync.plan.sentence_memory import Passage, SentenceMemory
 from para_bot.sync.plan.sentences import revise
 from para_bot.sync.plan.stale import stale_unit
-from para_bot.sync.plan.updates import misfit_of_update, spares
+from para_bot.sync.plan.updates import misfit_of_update, of_pasted_sentences, spares
 from para_bot.tags import strip_tags
 
 
@@ -43,8 +43,11 @@ class CurrentUnit:
     @property
     def earlier_wording(self) -> str:
         """What it said when the state was written, if that is known; for a cell, perhaps its whole row."""
-        recorded = self.recorded
-        return (recorded.text if recorded else "") or self.row.excerpt
+        row, recorded = self.row, self.recorded
+        if row.joined:
+            first = row.excerpt or " ".join(record.text for record in row.records)
+            return " ".join([first, *(record.text for part in row.joined for record in part.records)]).strip()
+        return (recorded.text if recorded else "") or row.excerpt
 
     @property
     def is_reworded(self) -> bool:
@@ -157,7 +160,7 @@ class UnitPlanner:
         use_memory = revision.segments and not (by_person and _builds_on_current(revision))
         remembered = self._from_memory(planned) if use_memory else None
         revised = self._with_known_sentences(remembered or replace(planned, revision=revision))
-        if by_person and self._only_proposes(current.row):
+        if by_person and self._only_proposes(current.row) and not (only_moves and current.row.certain):
             # A guess is good enough to patch a person's text, and a link's target is no part of their words.
             rewords |= self.policy.suggests and _shown(revision.phrase(lambda each: each.text)) != _shown(own)
             return replace(revised, only_proposed=rewords)
@@ -172,6 +175,8 @@ class UnitPlanner:
         record = _under_terms(record_of(unit.phrase, own), self.policy.terms.find(unit.plain))
         updated = replace(planned, record=record)
         pair = self.prose.compare(unit, unit.phrase, own)
+        if revision := of_pasted_sentences(base, unit.phrase, own, self.policy.languages, self.prose):
+            return replace(planned, revision=revision)
         if misfit := misfit_of_update(base, pair, current.earlier_wording, own, self.policy.check):
             return stale_unit(updated, misfit)
         unjudged = Unjudged(unit.phrase, in_source_tags(own, unit.phrase).plain)

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 
-from para_bot.document.format import Comparable
-from para_bot.document.phrase import Phrase, unwrap
+from para_bot.document.format import Comparable, Prose
+from para_bot.document.phrase import Phrase, tag_names, unwrap
 from para_bot.results import Finding
 from para_bot.sentences import split_sentences
 from para_bot.similarity import changed_words, is_touch_up
-from para_bot.sync.plan.segments import Revision
-from para_bot.tags import strip_tags
+from para_bot.sync.phrases import in_source_tags
+from para_bot.sync.plan.segments import Revision, Segment, segment_of
+from para_bot.tags import count_words, strip_tags
 
 Check = Callable[[str, str], tuple[Finding, ...]]  # the rules, on a tagged source and its translation
 
 _OWN_BUSINESS = ("tags", "markup", "glossary")  # translators drop emphasis and choose links of their own
+_LONGEST_NAME = 3  # words that a person may have left in the source language on purpose
 _LARGE_CHANGE = 6  # words of the source
 _LEAST_ANSWER = 0.2  # of those, that an update changes in the translation
 _LEAD = "A person changed this along with its source, so it stays, but"
@@ -29,6 +31,25 @@ def spares(revision: Revision, before: str, now: Phrase, lang: str) -> bool:
         return False
     inserted = sum(len(segment.text) for segment in revision.segments if not segment.earlier)
     return not inserted or len(_bare(now.text)) - len(before) < inserted / 3
+
+
+def of_pasted_sentences(
+    old: Phrase, new: Phrase, now: Phrase, languages: tuple[str, str], prose: Prose
+) -> Revision | None:
+    """Return the revision that translates the new source's sentences in `now`; None if it has none."""
+    gained = {
+        _bare(each) for each in split_sentences(new.text, languages[0]) if count_words(each) > _LONGEST_NAME
+    }
+    gained -= set(map(_bare, split_sentences(old.text, languages[0])))
+    own = in_source_tags(now, new)
+    parts: list[Segment | str] = []
+    for sentence in split_sentences(own.text, languages[1]):
+        text = sentence.rstrip()
+        is_pasted = _bare(text) in gained and set(tag_names(text)) <= new.tags.keys()
+        parts += [segment_of(new.part(text), prose) if is_pasted else text, sentence[len(text) :]]
+    kept = "".join(part for part in parts if isinstance(part, str)).strip()
+    revision = Revision(tuple(parts), {**new.tags, **own.tags}, kept=kept)
+    return revision if revision.segments else None
 
 
 def misfit_of_update(old: Phrase, pair: Comparable, before: str, now: Phrase, check: Check) -> str:

@@ -75,7 +75,8 @@ def assemble(plan: PagePlan, answers: Answers) -> tuple[str, list[RenderedBlock]
         if repaired:
             continue
         # What was already odd in the translation, and has not been touched, may stay so.
-        harmless = all(blocks[shown[at]].is_unchanged and blocks[shown[at]].parsed for at in broken)
+        harmless = all(blocks[shown[at]].is_unchanged for at in broken)
+        harmless = harmless and all(blocks[n].parsed for n in shown)
         if harmless and not _tears_a_container(plan, parsed):
             return text, blocks
         break

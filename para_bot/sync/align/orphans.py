@@ -1,0 +1,59 @@
+"""What stays of the translations whose source is gone."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from para_bot.similarity import ALIKE, likeness
+from para_bot.state.model import UnitRecord
+from para_bot.sync.align.model import Added, Matched, Row, sources_of
+from para_bot.tags import strip_tags
+
+Orphans = dict[Matched, Added | None]  # each such translation, and what stays of it
+
+
+def find_orphans(rows: Sequence[Row], *, keep_removed: bool) -> Orphans:
+    """Return the orphans. With `keep_removed`, a person's words stay, and the markup that holds them."""
+    gone = (row for row in rows if isinstance(row, Matched) and not sources_of(row))
+    orphans = {row: _as_addition(row, keep_removed=keep_removed) for row in gone}
+    for row in _markup_around(rows, orphans) if keep_removed else ():
+        orphans[row] = orphans[row] or Added(row.target)
+    return orphans
+
+
+def was_only_corrected(row: Matched) -> bool:
+    """Return whether an edited text is still the translation of its old source, and not a new text."""
+    recorded = row.excerpt or " ".join(strip_tags(record.text) for record in row.records) or row.old.wording
+    now = " ".join(block.wording for block in row.target)
+    is_same = row.regrouped or row.old.is_keyed or not row.records or likeness(recorded, now) >= ALIKE
+    return row.certain and is_same
+
+
+def _as_addition(row: Matched, *, keep_removed: bool) -> Added | None:
+    """Return a person's text that may have another source, or that must wait for a person."""
+    if not row.certain:  # perhaps it never was that block's translation
+        return Added(row.target, row.by_person, row.edited)
+    is_text = bool(row.target[0].units) or row.old.kind == "code"
+    may_be_update = row.edited and not row.old.is_container_edge
+    has_own_words = is_text and row.target[0].wording != row.old.wording
+    if not (has_own_words and (may_be_update or (keep_removed and row.by_person))):
+        return None
+    return Added(row.target, edited=row.edited, records=(UnitRecord("", status="stale"),), lost=row.old)
+
+
+def _markup_around(rows: Sequence[Row], orphans: Orphans) -> set[Matched]:
+    """Return the orphans that those which stay need: the rest of a table, a container's edges, a cell."""
+    needed: set[Matched] = set()
+    for _, group in groupby(rows, orphans.__contains__):
+        run = [row for row in group if isinstance(row, Matched) and row in orphans]
+        if any(map(orphans.get, run)):
+            markup = (row for row in run if row.old.kind not in ("paragraph", "heading", "code", "front"))
+            needed.update(markup)
+    opened: list[Row] = []
+    for row in rows:
+        role = row.target[0].role if row.target else ""
+        if role == "opens":
+            opened.append(row)
+        elif role == "closes" and opened:
+            edges = {each for each in (opened.pop(), row) if isinstance(each, Matched) and each in orphans}
+            needed |= edges if edges & needed else set()
+    return needed
