@@ -155,6 +155,13 @@ def test_a_message_that_is_quoted_with_its_translation_stays(docs):
     assert docs.read(FR) == page(*theirs)
 
 
+def test_a_label_in_much_markup_is_no_sentence_left_untranslated(docs):
+    heading = '## `$frontmatter` <Badge type="info" text="template global" />'
+    docs.configure("vitepress")
+    with_pages(docs, (*ENGLISH, heading), (*FRENCH, heading)).translate()
+    assert (docs.read(FR), docs.asked) == (page(*FRENCH, heading), [])
+
+
 TERMS = ("the first wheel", "the black horse", "the green house", "the small table", "the large chair")
 TERMES = ("la roue avant", "le cheval noir", "la maison verte", "le petit bureau", "un gros fauteuil")
 

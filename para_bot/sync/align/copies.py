@@ -9,7 +9,7 @@ from para_bot.document.page import Block
 from para_bot.results import Note
 from para_bot.similarity import adds_words
 from para_bot.sync.align.model import Added, Matched, Row
-from para_bot.tags import count_words
+from para_bot.tags import count_words, strip_tags
 
 _MOSTLY_COPIED = 0.6  # of a page's prose
 
@@ -41,7 +41,7 @@ def without_copies(rows: Sequence[Row], layout: Layout, *, has_state: bool) -> t
 
 def is_sentence(block: Block) -> bool:
     """Return whether a block is more than a name or a label, which may rightly stay as it is."""
-    text = block.wording
+    text = " ".join(strip_tags(unit.plain) for unit in block.units).strip()
     return count_words(text) > (1 if text.endswith(tuple(".!?。！？")) else 5)
 
 
