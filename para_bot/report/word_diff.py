@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from para_bot.report.text import passage
+from para_bot.report.text import links_in, passage, with_links_as_words
 from para_bot.tags import DENSE
 
 # Chinese, Japanese, Thai, Lao, Tibetan, Burmese and Khmer put no space between words.
@@ -37,7 +37,9 @@ def marked(before: str, after: str) -> tuple[str, str]:
     """Both texts as harmless Markdown for table cells. If one is empty, the other is not marked."""
     if not (before.strip() and after.strip()):
         return passage(before, cell=True), passage(after, cell=True)
-    runs = _runs(_TOKEN.findall(before), _TOKEN.findall(after))
+    were, are = links_in(before), links_in(after)
+    redirected = {words for words in were if are.get(words, were[words]) != were[words]}
+    runs = _runs(*(_TOKEN.findall(with_links_as_words(text, redirected)) for text in (before, after)))
     return (
         _cell([(run.is_same, run.old) for run in runs], "<del>{}</del>"),
         _cell([(run.is_same, run.new) for run in runs], "<ins><b>{}</b></ins>"),

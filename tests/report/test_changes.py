@@ -156,3 +156,11 @@ def test_a_pull_request_that_only_adopts_says_so():
     shown = result(page(totals=Totals(units=3, human=3), action="adopted", tried=()), only_adopts=True)
     assert render_body(shown, "main").startswith("**This pull request only adopts existing translations.**")
     assert "existing pages adopted\n\nIt changes no page" in render_review(shown)
+
+
+def test_a_link_shows_as_its_words_and_its_target_only_if_that_changed():
+    before = "Read [the guide](/a), [the list](/b) and `[x](y)`."
+    assert marked(before, before.replace("Read", "See").replace("/b", "/c")) == (
+        "<del>Read</del> ⟦the guide⟧, ⟦the list⟧ <del>`/b`</del> and `[x](y)`.",
+        "<ins><b>See</b></ins> ⟦the guide⟧, ⟦the list⟧ <ins><b>`/c`</b></ins> and `[x](y)`.",
+    )
