@@ -150,6 +150,17 @@ def test_a_pasted_sentence_or_title_is_translated_alone(site, english, french, p
     assert (site.read(FR), site.asked) == (expected, [pasted])
 
 
+def test_a_block_that_is_put_back_waits_but_a_whole_page_is_translated_again(docs):
+    docs.write(EN, page(*ENGLISH))
+    docs.translate()
+    translated = docs.read(FR)
+    docs.write(FR, page(*ENGLISH))
+    docs.translate()
+    assert (docs.read(FR), docs.asked) == (translated, [])
+    docs.replace(FR, pseudo(WAIT), WAIT)
+    assert (docs.translate(code=1).totals["stale"], WAIT in docs.read(FR)) == (1, True)
+
+
 @pytest.fixture(params=["all", "one"])
 def suggesting(site, request):
     setting = {"hand_edits": "suggest"}

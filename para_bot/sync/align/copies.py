@@ -21,15 +21,16 @@ def without_copies(rows: Sequence[Row], layout: Layout, *, has_state: bool) -> t
     """Return the rows with people's copies of the source handed to the bot.
 
     A copy's row is given the copy as its old source, so that it is planned like any text that the bot has
-    not translated yet. One that took the place of a current translation may be meant to stay, and waits.
+    not translated yet. A lone one in place of a current translation may be meant to stay, and waits.
     """
-    copies = _pasted(rows, layout) if has_state else _left_untranslated(rows, layout)
+    whole = _page_of_copies(rows, has_state=has_state)
+    copies = whole or (_pasted(rows, layout) if has_state else _left_untranslated(rows, layout))
     changed: dict[Row, Row] = {}
     notes = []
     for row in copies:
         copy = row.target[0]
         source = row.new if row.new and row.new.wording == copy.wording else row.old
-        if row.records and row.new and row.old.key == row.new.key:
+        if not whole and row.records and row.new and row.old.key == row.new.key:
             changed[row] = replace(row, misfit=_PUT_BACK)
             continue
         own_words = adds_words(layout.frame_words(copy.frame), layout.frame_words(source.frame))
@@ -45,16 +46,20 @@ def is_sentence(block: Block) -> bool:
     return count_words(text) > (1 if text.endswith(tuple(".!?。！？")) else 5)
 
 
-def _left_untranslated(rows: Sequence[Row], layout: Layout) -> list[Matched]:
-    """Return the copies in a page that has no state.
+def _page_of_copies(rows: Sequence[Row], *, has_state: bool) -> list[Matched]:
+    """Return all new copies, labels and quotations too, if they are most of the page.
 
-    Some generators tell people to start a language by copying the source, and tools fill the new keys of a
-    file of strings with it. Then labels and quotations count too.
+    Some generators tell people to start a language by copying the source, and a merge may bring it back.
     """
     prose = _prose(rows)
-    copies = [row for row in prose if _is_copy(row)]
-    if _length(copies) > _MOSTLY_COPIED * _length(prose):
-        return copies
+    copies = [row for row in prose if _is_copy(row) and (row.edited or not has_state)]
+    is_whole = _length(copies) > _MOSTLY_COPIED * _length(prose) and (len(copies) > 1 or not has_state)
+    return copies if is_whole else []
+
+
+def _left_untranslated(rows: Sequence[Row], layout: Layout) -> list[Matched]:
+    """Return the copies in a page that has no state. Tools fill new keys of a file of strings with them."""
+    copies = filter(_is_copy, _prose(rows))
     # A message that a program prints may be quoted as it is, with its translation below.
     glossed = {
         row for row, below in pairwise(rows) if isinstance(below, Added) and below.target[0].is_paragraph
