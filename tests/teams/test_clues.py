@@ -65,6 +65,15 @@ def test_sections_that_the_team_sorted_anew_are_found(docs):
     assert docs.read(FR) == page(*french).replace("com/Spain", "org/Spain")
 
 
+def test_an_item_far_from_its_place_is_known_by_its_code(docs):
+    names = ["blur", "click", "drag", "focus", "input", "paste"]
+    english = "\n".join(f"* `{name}`: an event handler. It fires at once." for name in names)
+    french = [f"* `{name}` : un gestionnaire d'événement. Il part aussitôt." for name in names]
+    moved = "* `paste` : voyez plutôt le presse-papiers (et ses nombreuses limites), car tout y est dit"
+    with_pages(docs, [english], [theirs := "\n".join([moved, *french[:-1]])]).translate(code=None)
+    assert docs.read(FR) == page(theirs)
+
+
 def test_a_heading_in_another_place_is_known_by_its_id(docs):
     docs.configure("vitepress")
     english = (*ENGLISH[:3], "## Is It Still Supported? {#support}", ENGLISH[4])

@@ -189,6 +189,8 @@ def _moved_pairs(evidence: Evidence, body: Pairs, paired: set[int], taken: set[i
     sources, texts = [i for i, _ in body], [j for _, j in body]
 
     def gain(i: int, j: int) -> float:
+        if (marks := evidence.source[i].marks) and marks == evidence.target[j].marks:
+            return evidence(i, j) - _BAR_FOR_GUESS
         is_near = abs(bisect(sources, i) - bisect(texts, j)) <= 1  # one pair at most lies between
         return evidence(i, j) - (_DOUBT if is_near else SURE)
 
