@@ -14,10 +14,17 @@ from tests.real.gitea import wait_for
 
 
 @pytest.fixture(autouse=True)
-def meanwhile(monkeypatch):
-    """What happens in each of the pauses between two looks at the checks. They take no time."""
+def meanwhile(monkeypatch, request):
+    """What happens in each of the pauses between two looks at the checks. They wait only for Gitea."""
     events = []
-    monkeypatch.setattr("para_bot.pulls.auto_merge.sleep", lambda _: events and events.pop(0)())
+
+    def pause(_seconds):
+        if events:
+            events.pop(0)()
+        if "anywhere" in request.fixturenames and (project := request.getfixturevalue("anywhere")).is_gitea:
+            wait_for(lambda: all(pull["mergeable"] for pull in project.pulls()), "verdict")
+
+    monkeypatch.setattr("para_bot.pulls.auto_merge.sleep", pause)
     return events
 
 
@@ -44,6 +51,9 @@ def why_not(project):
     """Run on a fresh runner, and return why the pull request stays open."""
     shutil.rmtree(project.env["PARA_CACHE"], ignore_errors=True)
     run = project.run()
+    if project.is_gitea and "not found it mergeable" in run.log:  # it began to check again, late after a push
+        settle(project)
+        run = project.run()
     assert (run.outputs["merged"], len(project.pulls())) == ("[]", 1)
     assert "is not merged" in run.summary
     return run.log.partition("is not merged: ")[2]
