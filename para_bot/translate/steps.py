@@ -17,6 +17,7 @@ from para_bot.translate.model import Model, Reply, Request
 from para_bot.translate.precedents import Guidance, Precedents
 from para_bot.translate.queries import Query
 from para_bot.translate.query_state import QueryState
+from para_bot.translate.reminder import only_corrects
 from para_bot.translate.scheduler import Call, Scheduler, Task
 from para_bot.translate.sizing import TRANSLATOR_BATCH, is_single, output_room, size_of
 
@@ -53,7 +54,7 @@ class Steps:
         self, scheduler: Scheduler, composer: Composer, checker: Checker, languages: tuple[str, str]
     ) -> None:
         self.scheduler, self.composer, self.checker = scheduler, composer, checker
-        self._source_lang = languages[0]
+        self._source_lang, self._lang = languages
         self._size = batches.BatchSize(*TRANSLATOR_BATCH)
         self._futile_edits = 0
         self.precedents = Precedents(languages, checker.terms)
@@ -129,6 +130,11 @@ class Steps:
 
     def attempt(self, role: ModelRole, state: QueryState, extras: Extras) -> Task[Candidate | None]:
         """Add one fresh translation to the candidates and return it; None if it does not fit the context."""
+        if candidate := (yield from self._translate(role, state, extras)):
+            state.add(candidate)
+        return candidate
+
+    def _translate(self, role: ModelRole, state: QueryState, extras: Extras) -> Task[Candidate | None]:
         if role.single:
             extras = replace(extras, earlier=False)
         guidance = self._guidance(role, [state])
@@ -143,18 +149,21 @@ class Steps:
             return None
         candidate = self._candidate(state, messages, reply)
         if extras.earlier and _ignores_edit(state, candidate):
-            return (yield from self.attempt(role, state, replace(extras, earlier=False)))
+            return (yield from self._translate(role, state, replace(extras, earlier=False)))
         if _leaks(extras.guidance, state, candidate.text):
-            return (yield from self.attempt(role, state, replace(extras, examples=False)))
-        state.add(candidate)
+            return (yield from self._translate(role, state, replace(extras, examples=False)))
         return candidate
 
     def remind(self, role: ModelRole, state: QueryState) -> Task[None]:
         """Run one round for a sound translation that has a wording which a reviewer corrected elsewhere."""
         state.rounds += 1
         state.reminded = True
-        planted = tuple(term for each in state.relapses for term in each.terms)
-        yield from self.attempt(role, state, Extras(context=False, planted=planted))
+        best, relapses = state.best, state.relapses
+        assert best
+        planted = tuple(term for each in relapses for term in each.terms_in(state.query.text, best.text))
+        candidate = yield from self._translate(role, state, Extras(context=False, planted=planted))
+        if candidate and only_corrects(relapses, (best.text, candidate.text), self._lang):
+            state.add(candidate)
 
     def improve(self, role: ModelRole, state: QueryState) -> Task[None]:
         """Run one round of correction.

@@ -195,6 +195,43 @@ def test_the_second_try_shows_the_new_word_in_the_text_even_if_its_plural_was_co
     assert turns(server.chats[-1])[-1] == ("user", f"Remove the extension{ending} today.")
 
 
+@pytest.mark.parametrize("judge", [False, True])
+@pytest.mark.parametrize(
+    "second",
+    [
+        "Une extension est un petit programme. Relancez ensuite le serveur de la même machine.",
+        "Retirez l'extension du plugin ce soir. Relancez ensuite le serveur de la même machine.",
+        "Retirez l'extension avant ce soir. Tout cela ne prend que peu de temps chez nous.",
+    ],
+)
+def test_a_second_try_that_does_more_or_less_than_correct_the_word_is_dropped(server, second, judge):
+    first = "Retirez le plugin avant ce soir. Relancez ensuite le serveur de la même machine."
+    server.answer = in_turn(first, second)
+    query = Query("Remove the plugin before tonight. Then restart the server on the same machine.")
+    [answer] = taught(server, PLUGIN, judge=judge).translate([query])
+    assert (answer.text, answer.score) == (first, 100)
+    assert sum(not is_screening(chat) for chat in server.chats) == 2
+
+
+def test_a_second_try_may_replace_all_of_a_label(server):
+    server.answer = in_turn("Le plugin", "L'extension")
+    assert taught(server, PLUGIN).translate([Query("The plugin")])[0].text == "L'extension"
+
+
+@pytest.mark.parametrize(
+    ("source", "first", "shown"),
+    [
+        ("Pick a library today.", "Choisissez une bibliothèque ce jour.", "Pick a collection today."),
+        ("Load a library today.", "Chargez une bibliothèque ce jour.", "Load a library today."),
+        ("Ask the library staff.", "Demandez aux bibliothèquaires.", "Ask the library staff."),
+    ],
+)
+def test_a_second_text_with_the_old_wording_may_tell_which_word_was_corrected(server, source, first, shown):
+    server.answer = in_turn(first)
+    taught(server, LIBRARY).translate([Query(source)])
+    assert [turns(chat)[-1][1] for chat in server.chats] == [source, shown]
+
+
 def test_the_corrector_is_told_the_correction(server):
     server.answer = in_turn("Retirez l'extension ce jour.", KEPT)
     [answer] = taught(server, PLUGIN, terms={"today": {"fr": "aujourd'hui"}}).translate([Query(ASKED)])

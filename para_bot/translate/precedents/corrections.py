@@ -39,15 +39,33 @@ class Correction:
         """Whether a source with these stems has the term, or may have it."""
         return self.suspects <= stems if self.term else not self.suspects.isdisjoint(stems)
 
-    @property
-    def terms(self) -> tuple[Term, ...]:
-        """The term with its new wording, and the singular too if all are plurals in -s; none if unknown."""
-        if not self.term:
+    def terms_in(self, source: str, relapse: str) -> tuple[Term, ...]:
+        """The term with its new wording, for a source whose translation has the old one; none if unknown.
+
+        The singular is given too if all are plurals in -s.
+        """
+        if not (term := self.term or self._shared_suspect(source, relapse)):
             return ()
-        term = Term(self.term, self.new)
-        if all(re.fullmatch(r"\w+[^s]s", word) for word in (self.term, self.old, self.new)):
-            return term, Term(singular(self.term.lower()), _bare(self.new))
-        return (term,)
+        if all(re.fullmatch(r"\w+[^s]s", word) for word in (term, self.old, self.new)):
+            return Term(term, self.new), Term(singular(term.lower()), _bare(self.new))
+        return (Term(term, self.new),)
+
+    def _shared_suspect(self, source: str, relapse: str) -> str:
+        """The one suspect that a second text with the old wording has too; empty if there is no such one.
+
+        A wording that only begins like the old one is no evidence: it may be a verb's noun.
+        """
+        shared = self.suspects & source_stems(strip_tags(source))
+        old, written = (set(map(_bare, _spaced(text).split())) for text in (self.old, relapse))
+        if len(shared) != 1 or not old <= written:
+            return ""
+        known = strip_tags(self.example.source)
+        return next(known[word.start : word.end] for word in source_words(known) if word.stem in shared)
+
+    def is_made_in(self, translation: str) -> bool:
+        """Whether the translation has the reviewer's wording in place of the old one, and not beside it."""
+        old_is_gone = not _has(translation, self.old) or _has(self.new, self.old)
+        return old_is_gone and _has(translation, self.new)
 
     def is_followed_by(self, translation: str) -> bool:
         return _has(translation, self.new)
