@@ -5,8 +5,8 @@
 Each term of `corrections.tsv` gets three short sentences of the corpus. `para-bot translate` puts the first
 into French, in OUT/draft. The other two are then added to two copies of that site, four to a page. In
 OUT/with, the same push has the table's edit of each first sentence; OUT/without has none. A folder that
-exists is not made again. The edits are model-written and fit what smollm3:3b writes, so another model needs
-others.
+exists is not made again. The edits are model-written and fit what smollm3:3b writes, so another model, or
+even another processor, needs others.
 """
 
 import argparse
