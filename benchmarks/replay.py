@@ -174,9 +174,14 @@ def merged(ours: str, base: str, theirs: str) -> str:
         return git(Path(folder), "merge-file", "--theirs", "--stdout", "ours", "base", "theirs")
 
 
+def noon(date: str) -> str:
+    """Return a date with a time, for which git would else take the present one."""
+    return f"{date}T12:00:00Z"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    for name, kind in (("source", Path), ("team", Path), ("folder", str), ("since", str), ("until", str)):
+    for name, kind in (("source", Path), ("team", Path), ("folder", str), ("since", noon), ("until", noon)):
         parser.add_argument(name, type=kind)
     parser.add_argument("out", type=Path)
     parser.add_argument("--lang", default="fr")
