@@ -22,7 +22,7 @@ def meanwhile(monkeypatch, request):
         if events:
             events.pop(0)()
         if "anywhere" in request.fixturenames and (project := request.getfixturevalue("anywhere")).is_gitea:
-            wait_for(lambda: all(pull["mergeable"] for pull in project.pulls()), "verdict")
+            settle(project)
 
     monkeypatch.setattr("para_bot.pulls.auto_merge.sleep", pause)
     return events
@@ -44,16 +44,22 @@ def opened(project):
 
 
 def settle(project):
-    wait_for(lambda: project.call("GET", "/pulls/1").json()["mergeable"], "verdict")
+    """Wait until the forge has found the one open pull request mergeable."""
+    number = project.pull()["number"]
+    wait_for(lambda: project.call("GET", f"/pulls/{number}").json()["mergeable"], "verdict")
+
+
+def run_afresh(project):
+    shutil.rmtree(project.env["PARA_CACHE"], ignore_errors=True)
+    return project.run()
 
 
 def why_not(project):
     """Run on a fresh runner, and return why the pull request stays open."""
-    shutil.rmtree(project.env["PARA_CACHE"], ignore_errors=True)
-    run = project.run()
+    run = run_afresh(project)
     if project.is_gitea and "not found it mergeable" in run.log:  # it began to check again, late after a push
         settle(project)
-        run = project.run()
+        run = run_afresh(project)
     assert (run.outputs["merged"], len(project.pulls())) == ("[]", 1)
     assert "is not merged" in run.summary
     return run.log.partition("is not merged: ")[2]

@@ -65,7 +65,7 @@ class Correction:
     def is_made_in(self, translation: str) -> bool:
         """Whether the translation has the reviewer's wording in place of the old one, and not beside it."""
         old_is_gone = not _has(translation, self.old) or _has(self.new, self.old)
-        return old_is_gone and _has(translation, self.new)
+        return old_is_gone and self.is_followed_by(translation)
 
     def is_followed_by(self, translation: str) -> bool:
         return _has(translation, self.new)
