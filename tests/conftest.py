@@ -1,3 +1,4 @@
+import logging
 import os
 from uuid import uuid4
 
@@ -14,6 +15,17 @@ def _no_outside_settings(monkeypatch, tmp_path_factory):
         if name.startswith(("GITHUB_", "PARA_")) and not name.startswith(("PARA_TEST_", "PARA_DEV_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("PARA_CACHE", str(tmp_path_factory.getbasetemp() / f"cache-{uuid4()}"))
+
+
+class _Raising(logging.Handler):
+    def emit(self, record):
+        pytest.fail(record.getMessage())
+
+
+@pytest.fixture(autouse=True)
+def _no_hidden_bugs(monkeypatch):
+    """A bug that the product would only log fails the test."""
+    monkeypatch.setattr(logging.getLogger("para_bot.errors"), "handlers", [_Raising()])
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """Runs the rules and the judge on the translations in the working tree."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -10,7 +9,7 @@ from para_bot.document.format import Comparable
 from para_bot.engine.audit import audit, unit_pairs
 from para_bot.engine.load import Loader
 from para_bot.engine.scan import Scan
-from para_bot.errors import PageError, only_this_page
+from para_bot.errors import PageError, only_this_page, passing_over_page
 from para_bot.quality.rules import Checker
 from para_bot.report.layout import count
 from para_bot.results import Calibration, Finding, Severity
@@ -106,7 +105,7 @@ def _waves(scan: Scan, least_words: int) -> Iterator[list[tuple[str, int, Compar
     loader = Loader(scan)
     wave: list[tuple[str, int, Comparable]] = []
     for page in _translated(scan):
-        with suppress(PageError), only_this_page():  # `check_pages` reports it
+        with passing_over_page():  # `check_pages` reports it
             in_file = _in_file(scan, page)
             wave += [
                 (page.target, in_file(n), pair) for n, pair in unit_pairs(loader.rows(page), page.format)

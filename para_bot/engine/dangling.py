@@ -5,7 +5,6 @@ by its title gets the translated title.
 """
 
 from collections.abc import Container, Mapping
-from contextlib import suppress
 from dataclasses import replace
 
 from msgspec import structs
@@ -15,7 +14,7 @@ from para_bot.engine.load import Loader
 from para_bot.engine.plan import plan_page
 from para_bot.engine.scan import Scan, Work
 from para_bot.engine.write import write_page
-from para_bot.errors import PageError, only_this_page
+from para_bot.errors import passing_over_page
 from para_bot.results import PageResult
 from para_bot.site.images import Images
 from para_bot.site.links import Links
@@ -45,7 +44,7 @@ def mend_links(
     mended = []
     for result in results:
         action, page = result.action, pages.get(result.source)
-        with suppress(PageError), only_this_page():
+        with passing_over_page():
             if action != "skipped" and page and (work := _work_on_links(scan, page)):
                 planned = plan_page(loader, memory, work, links_only=True)
                 write_page(scan, images, planned, render(planned.plan, {}))

@@ -20,7 +20,7 @@ from para_bot.engine.load import Loader
 from para_bot.engine.options import Instalment
 from para_bot.engine.plan import plan_page
 from para_bot.engine.scan import Scan, Work
-from para_bot.errors import PageError, only_this_page
+from para_bot.errors import PageError, only_this_page, passing_over_page
 from para_bot.results import PageResult
 from para_bot.site.links import Links
 from para_bot.site.pages import PageRef
@@ -154,7 +154,7 @@ class _Choice:
         """Return a page's part of the diff; nothing if it will be skipped."""
         if page in self._deleted:
             return {path: self._sizer.of_file(path) for path in (page.target, page.state)}
-        with suppress(PageError), only_this_page():
+        with passing_over_page():
             self._tree.check_writable(page.target)
             return self._sizer.of_page(page, self._origin(page))
         return {}

@@ -3,7 +3,6 @@
 import logging
 from collections import Counter
 from collections.abc import Container, Iterator
-from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -14,7 +13,7 @@ from para_bot.config.validation import notation_of
 from para_bot.document.digest import file_digest
 from para_bot.document.page import TO_SOURCE, Page
 from para_bot.engine.scan import Scan
-from para_bot.errors import PageError, only_this_page
+from para_bot.errors import PageError, passing_over_page
 from para_bot.languages import length_ratio
 from para_bot.quality.glossary import Terms
 from para_bot.quality.rules import Checker
@@ -109,7 +108,7 @@ class Loader:
         had: Counter[str] = Counter()
         lacked: Counter[str] = Counter()
         for page in islice(self._peoples_pages(), _PAGES_FOR_HABITS):
-            with suppress(PageError), only_this_page():
+            with passing_over_page():
                 source = page.format.parse(page.decode_source(page.read_source())[0])
                 translation = parse_translation(page, self._tree.read(page.target, page.target_limit + 1))
                 if any(block.role == "opens keys" for block in translation.blocks):
@@ -144,7 +143,7 @@ class Loader:
         """Return a translation memory that holds all of the language's states."""
         scan, memory = self.scan, Memory()
         for path in scan.states:
-            with suppress(PageError), only_this_page():
+            with passing_over_page():
                 state = read_state(self._tree.read(path), path)
                 if state and state.merged:
                     state = self._shown_part(state, path)
@@ -153,7 +152,7 @@ class Loader:
         # A section may have moved to a page that is planned before the one where a person just edited it.
         pages = [work.origin for work in scan.work if work.source_changed] + scan.deleted
         for page in pages if len(pages) > 1 else ():
-            with suppress(PageError), only_this_page():
+            with passing_over_page():
                 target, saved = self._tree.read(page.target), self._tree.read(page.state)
                 checkpoint = read_checkpoint(saved)
                 if target and checkpoint and checkpoint.target != file_digest(target):

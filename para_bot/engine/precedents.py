@@ -8,7 +8,7 @@ from itertools import chain
 from para_bot.document.digest import digest, file_digest
 from para_bot.document.phrase import has_prose
 from para_bot.engine.load import Loader
-from para_bot.errors import PageError, only_this_page
+from para_bot.errors import PageError, passing_over_page
 from para_bot.formats.markdown.rough import rough_prose
 from para_bot.site.pages import PageRef
 from para_bot.site.tree import Tree
@@ -28,7 +28,7 @@ def teach(translator: Translator, loader: Loader) -> None:
     edited, stateless = _unrecorded(loader)
     fresh: dict[str, list[Precedent]] = {}  # by the state that they stand in for
     for page in (*edited[:_MOST_ALIGNED], *stateless[:_MOST_ALIGNED]):
-        with suppress(PageError), only_this_page():
+        with passing_over_page():
             fresh[page.state] = [each for row in loader.rows(page) for each in _of_row(row)]
     states = dict.fromkeys([*(work.page.state for work in scan.work), *scan.states])
     recorded = (_of_state(scan.site.tree, path) for path in states if path not in fresh)

@@ -14,7 +14,7 @@ from para_bot.engine.options import Options
 from para_bot.engine.plan import Files, plan_page
 from para_bot.engine.scan import Work
 from para_bot.engine.write import write_state
-from para_bot.errors import PageError, only_this_page
+from para_bot.errors import PageError, passing_over_page
 from para_bot.pulls.checkout import Checkout
 from para_bot.pulls.clone import Clone
 from para_bot.site.pages import PageRef, Site
@@ -32,7 +32,7 @@ def record_earlier_edits(checkout: Checkout, lang: str, options: Options) -> Non
     scan = checkout.session.scan(lang, options)
     loader = Loader(scan)
     for work in scan.work:
-        with suppress(PageError), only_this_page():
+        with passing_over_page():
             if work.source_changed and not work.turn and (files := _before_change(checkout, work.origin)):
                 _record(loader, replace(work, page=work.origin), files)
 

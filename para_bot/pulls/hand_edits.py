@@ -5,7 +5,7 @@ Only the faults count that the page does not have on the base.
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 
 from msgspec import structs
@@ -16,7 +16,7 @@ from para_bot.engine.load import Loader
 from para_bot.engine.options import Options
 from para_bot.engine.scan import Scan
 from para_bot.engine.unclosed import unclosed
-from para_bot.errors import PageError, only_this_page
+from para_bot.errors import passing_over_page
 from para_bot.pulls.checkout import Checkout
 from para_bot.results import Finding, Flagged, LanguageResult, Note, PageResult, Totals, Tried
 from para_bot.site.pages import PageRef
@@ -39,7 +39,7 @@ def check_hand_edits(checkout: Checkout, lang: str) -> tuple[PageResult, ...]:
     scan = session.scan(lang, Options(tuple(page.target for page in edited)))
     results = []
     for page in edited:
-        with suppress(PageError), only_this_page():  # the engine reports such a page as skipped
+        with passing_over_page():  # the engine reports such a page as skipped
             if flagged := _broken_units(checkout, replace(scan, chosen={page.source}), page):
                 tried = tuple(
                     Tried(digest(unit.target), Totals(1, human=1, below_threshold=1)) for unit in flagged

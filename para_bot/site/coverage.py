@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from para_bot.config import CONFIG_NAME
 from para_bot.config.validation import NOTEBOOK, PAGE_SUFFIXES
-from para_bot.errors import PageError, only_this_page
+from para_bot.errors import PageError, passing_over_page
 from para_bot.results import Gap
 from para_bot.site.generators import Generator
 from para_bot.site.navigation import reader_for
@@ -35,7 +35,7 @@ def site_gaps(site: Site, lang: str) -> Iterator[Gap]:
     sections = {section.generator: section for section in reversed(here)}
     for generator, section in reversed(sections.items()):
         yield from _around_the_pages(site, section, lang)
-        with suppress(PageError), only_this_page():  # a config that cannot be read is reported as skipped
+        with passing_over_page():  # a config that cannot be read is reported as skipped
             yield from _uncovered(site, generator)
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from para_bot.config.validation import notation_of
 from para_bot.document.digest import file_digest
-from para_bot.errors import PageError, only_this_page
+from para_bot.errors import PageError, passing_over_page
 from para_bot.similarity import RENAMED, overlap, shared_part, shingles
 from para_bot.site.pages import PageRef, Site
 from para_bot.state.codec import read_checkpoint, read_state
@@ -74,7 +74,7 @@ def displaced(site: Site, known: list[PageRef], fresh: list[PageRef]) -> dict[Pa
 
 def _is_still_there(site: Site, page: PageRef) -> bool:
     """Return whether the translation is the one that its state describes."""
-    with suppress(PageError), only_this_page():
+    with passing_over_page():
         state = read_state(site.tree.read(page.state), page.state)
         target = site.tree.read(page.target, page.target_limit + 1)
         if state and target:
@@ -90,7 +90,7 @@ def _content(page: PageRef) -> bytes:
 
 def source_text(page: PageRef) -> str:
     """Return a source page's text; empty if it cannot be read."""
-    with suppress(PageError), only_this_page():
+    with passing_over_page():
         return page.decode_source(_content(page))[0]
     return ""
 
