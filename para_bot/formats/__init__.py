@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 # Raise this when a change makes a parser cut some page differently. Each page is then read once more, and
 # what the bot damaged in it is redone.
-PARSER_VERSION = 2
+PARSER_VERSION = 3
 
 
 def syntax_for(path: str, syntax: "Syntax") -> "Syntax":

@@ -31,7 +31,7 @@ def check_is_eligible(tree: Tree, page: PageRef, source_language: str) -> None:
 
 def _starts_with_key(page: PageRef, key: str) -> bool:
     text = (page.read_source() or b"").decode("utf-8-sig", "replace")
-    return bool(re.match(rf"""(?:\s|#.*|---)*+["']?{re.escape(key)}["']?:[ \t]*(?:#.*)?\r?\n""", text))
+    return bool(re.match(rf"""(?>\s|#.*|---)*+["']?{re.escape(key)}["']?:[ \t]*(?:#.*)?\r?\n""", text))
 
 
 def _loader(tree: SourceTree, path: str) -> str:

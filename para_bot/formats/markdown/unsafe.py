@@ -6,7 +6,7 @@ from para_bot.document.page import Block, Page
 from para_bot.errors import PageError
 from para_bot.formats.markdown.dialects.base import Dialect
 
-_GRID_TABLE = re.compile(r"[ \t]*+\+(?:[-=:]{2,}+\+)++[ \t]*+\n[ \t]*+\|")
+_GRID_TABLE = re.compile(r"[ \t]*+\+(?>[-=:]{2,}+\+)++[ \t]*+\n[ \t]*+\|")
 _REST_DIRECTIVE = re.compile(r"\.\. [\w:-]+?::")
 _COMPONENT = re.compile(r"[ \t]*+<[A-Z]")
 _CLOSERS = {"{{": "}}", "{%": "%}"}

@@ -21,7 +21,7 @@ from para_bot.errors import PageError
 from para_bot.formats.notebook.cells import Cell, Shell, new_cell, read_cells
 
 MARK = "␞"
-HEADER = re.compile(rf"^{MARK}(?P<kind>notebook|markdown|code):(?P<digest>\w+)\n(?:{MARK} .*\n)*+", re.M)
+HEADER = re.compile(rf"^{MARK}(?P<kind>notebook|markdown|code):(?P<digest>\w+)\n(?>{MARK} .*\n)*+", re.M)
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,12 +14,12 @@ from para_bot.errors import PageError
 Notation = Literal["json", "yaml", "toml"]
 Key = tuple[str, ...]  # the steps from the top; an item of a list is `[its id]` or `[its index]`
 
-SPACE = re.compile(r"(?:\s|#.*)*+")
+SPACE = re.compile(r"(?>\s|#.*)*+")
 ID_KEYS = ("id", "identifier", "key", "slug")
-_STRING = r"""(?s:"{3}(?:\\.|.)*?"{3,5}|'{3}.*?'{3,5})|"(?:\\.|[^"\\])*+"|'[^']*+'"""
+_STRING = r"""(?s:"{3}(?:\\.|.)*?"{3,5}|'{3}.*?'{3,5})|"(?>\\.|[^"\\])*+"|'[^']*+'"""
 _SCALAR = re.compile(rf"{_STRING}|[^\s,\]}}#]++(?: \d[^\s,\]}}#]*+)?")
-_STEP = re.compile(r"""[ \t]*+("(?:\\.|[^"\\])*+"|'[^']*+'|[\w-]++)[ \t]*+(\.)?""")
-_PROPERTIES = re.compile(r"(?:[&!]\S*+\s*+)*+")
+_STEP = re.compile(r"""[ \t]*+("(?>\\.|[^"\\])*+"|'[^']*+'|[\w-]++)[ \t]*+(\.)?""")
+_PROPERTIES = re.compile(r"(?>[&!]\S*+\s*+)*+")
 _NO_YAML_STRING = re.compile(r"(?:yes|no|on|off|(?i:true|false|null)|~|[-+]?\.?(?:\d[\w.:+-]*|inf|nan))?")
 
 

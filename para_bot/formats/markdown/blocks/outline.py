@@ -25,13 +25,13 @@ from para_bot.formats.markdown.inline.marks import MAX_NESTING
 _MAX_LEVEL = 2 * MAX_NESTING  # a list and its item count as two
 _INTERRUPTED = ["paragraph", "reference", "blockquote", "list"]
 _COMMON = (
-    Marker(r"\$\$(?:(?!\$\$|\n\n\n)(?s:.))*+\$\$(?:[ \t]*(?:\(\S+\)|\{#\S+\}))?"),
+    Marker(r"\$\$(?>(?!\$\$|\n\n\n)(?s:.))*+\$\$(?:[ \t]*(?:\(\S+\)|\{#\S+\}))?"),
     Marker(rf"\[![A-Za-z-]+\][+-]?(?:[ \t]++(?P<title>{TITLE}))?", interrupts=False),
     Marker(r"\[\^[^\s\]]+\]:[ \t]*", "hanging"),
 )
 _DEFINITION = (
-    r"\[(?!\^)(?:\\.|[^\[\]\\\n])++\]:[ \t]*+(?:\n[ \t]*+)?"
-    rf"(?:<(?P<path2>[^<>\n]*)>|(?P<path>(?:{TEMPLATE}|\S)++))"
+    r"\[(?!\^)(?>\\.|[^\[\]\\\n])++\]:[ \t]*+(?:\n[ \t]*+)?"
+    rf"(?:<(?P<path2>[^<>\n]*)>|(?P<path>(?>{TEMPLATE}|\S)++))"
     r"""(?:(?=\s)[ \t]*+\n?[ \t]*+(?:"[^"\n]*"|'[^'\n]*'|\([^()\n]*\)))?"""
 )
 _UNDERLINE = re.compile(r"[^\n]\n[ \t>]*+(?:=++|-++)[ \t]*+\n")

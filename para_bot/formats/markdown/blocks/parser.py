@@ -15,7 +15,7 @@ from para_bot.formats.markdown.blocks.skips import apply_skips
 from para_bot.formats.markdown.dialects import Syntax
 from para_bot.formats.markdown.inline.marks import Context, label_key
 
-_LABELS = re.compile(r"^[ \t>]*+(?:[-+*] +)?\[(?!\^)((?:\\.|[^\[\]\\]){1,999}+)\]:", re.M)
+_LABELS = re.compile(r"^[ \t>]*+(?:[-+*] +)?\[(?!\^)((?>\\.|[^\[\]\\]){1,999}+)\]:", re.M)
 _INCLUDES = re.compile(r"-8<-|\{[{%][<%-]?\s*#?include|@include:|\{include\}")
 
 

@@ -15,7 +15,7 @@ from para_bot.formats.markdown.inline.masking import find_phrases
 MAX_UNIT_CHARS = 50_000
 _TASK = re.compile(r"\[[ xX]\][ \t]+")
 _CELL = re.compile(r"(?:\\.|[^|\\\n]|\\$)+")
-_CELL_WITH_CODE = re.compile(r"(?:(`++)(?:[^`\n]++|(?!\1(?!`))`++)++\1|`++|\\.|[^|\\\n]|\\$)+")
+_CELL_WITH_CODE = re.compile(r"(?:(`++)(?>[^`\n]++|(?!\1(?!`))`++)++\1|`++|\\.|[^|\\\n]|\\$)+")
 _LINE_END = re.compile(r"[ \t]*\n")
 _YAML_KEY = re.compile(r"[ \t]*+(?:alt|caption):[ \t]++")  # among the options of a MyST directive
 _SHORT_RUN = 2000  # characters

@@ -53,7 +53,7 @@ def until(opener: str, closer: str, nested: int = 3) -> str:
 
     It gives up after `nested` further openers, so that unclosed ones take linear time.
     """
-    text = rf"(?:(?!{opener}|{closer})(?s:.))*+"
+    text = rf"(?>(?!{opener}|{closer})(?s:.))*+"
     return rf"{text}(?:(?!{closer})(?:{opener}){text}){{0,{nested}}}(?:{closer})"
 
 

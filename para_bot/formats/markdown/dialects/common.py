@@ -27,20 +27,20 @@ _STATEMENT_WITH_CODE = (
 
 def _over_blank_lines(opener: str, closer: str) -> str:
     """Return a pattern for a tag that holds a blank line, which would otherwise cut it in two."""
-    return rf"{opener}(?:(?!{opener}|{closer}|\n\n)(?s:.))*+\n\n" + until(opener, closer, nested=0)
+    return rf"{opener}(?>(?!{opener}|{closer}|\n\n)(?s:.))*+\n\n" + until(opener, closer, nested=0)
 
 
 _BOXES = (
     Marker(r':{2,}+[ \t]*+[\w-]*+\{(?=[^{}\n]*+\})[^{}\n]*?\btitle="(?P<title>[^"\n]++)"[^{}\n]*+\}'),
-    Marker(rf":{{3,}}+\{{[\w:-]++\}}[ \t]*+(?:(?=[A-Z])(?P<title>{TITLE})|.*+)(?:\n:[\w-]++:.*+)*+"),
-    Marker(r":{2,}+[\w-]++\n---\n(?:(?!---).++\n){1,50}+---"),  # Nuxt's, with its properties
+    Marker(rf":{{3,}}+\{{[\w:-]++\}}[ \t]*+(?:(?=[A-Z])(?P<title>{TITLE})|.*+)(?>\n:[\w-]++:.*+)*+"),
+    Marker(r":{2,}+[\w-]++\n---\n(?>(?!---).++\n){1,50}+---"),  # Nuxt's, with its properties
     base.COLON_FENCE,
     Marker(r"::[\w-]++(?:\[(?P<title>[^\[\]\n]*+)\])?(?:\{[^{}\n]*+\})?|::"),
     Marker(
         r'(?:!!!|\?\?\?\+?|===[!+]*)[ \t]*+(?:[a-z-]++[ \t]*+(?=["\n])|(?="))(?:"(?P<title>.*)")?', "indented"
     ),
     # Any other fence, with the box's kind if that is a word in lower case.
-    Marker(r"(?P<mark>[!?+;%^/@])(?P=mark){2,}+[ \t]*+(?:[a-z][\w-]*+)?[ \t|]*+" rf"(?P<title>{TITLE})?"),
+    Marker(r"(?P<mark>[!?+;%^/@])(?>(?P=mark)){2,}+[ \t]*+(?:[a-z][\w-]*+)?[ \t|]*+" rf"(?P<title>{TITLE})?"),
 )
 _OTHER_LINES = (
     base.ABBREVIATION,
@@ -73,7 +73,7 @@ _TEMPLATES = (
     Inline(base.STATEMENT.pattern, "call"),
     Inline(between(r"\{#\s", r"#\}"), "ordered"),
     Inline(between("<%", "%>"), "ordered"),
-    Inline(r"\{[\w:.+-]+\}(?P<ticks>`++)(?:[^`]++|(?!(?P=ticks)(?!`))`++)++(?P=ticks)"),  # a role
+    Inline(r"\{[\w:.+-]+\}(?P<ticks>`++)(?>[^`]++|(?!(?P=ticks)(?!`))`++)++(?P=ticks)"),  # a role
 )  # fmt: skip
 _INLINE = (
     Inline(r"(?<![^\n])[?!]>(?= )", "ordered"),  # Docsify's boxes
@@ -81,7 +81,7 @@ _INLINE = (
     Inline(r"(?<![\w:]):[a-z][\w-]*+\[(?P<inner>[^\[\]`]++)\](?![(\[])(?:\{[^{}]*+\})?"),  # a directive
     Inline(r"(?<![\w:]):[a-z][\w-]*+\{[^{}]*+\}"),
     Inline(r"\[-?@[^\[\]]++\](?![(\[])"),  # a citation
-    Inline(r"\^\[(?!\^)(?P<inner>(?:[^\[\]]|\[[^\[\]]*+\])++)\](?![(\[])"),  # a footnote in its place
+    Inline(r"\^\[(?!\^)(?P<inner>(?>[^\[\]]|\[[^\[\]]*+\])++)\](?![(\[])"),  # a footnote in its place
 )
 _MDX_LINES = (Marker(r"(?<![^\n])(?:import|export)[ {*].*", interrupts=False),)
 

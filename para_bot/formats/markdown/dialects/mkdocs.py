@@ -61,7 +61,7 @@ DIALECT = Dialect(
             r"(?:[ \t]*+\n {4}\w+:.*+(?:\n {4}.*+)*)?|/{3,}"
         ),
         Marker(r":::[ \t]+\S+(?:\n+ {2}.*)*"),  # mkdocstrings, with its options
-        Marker(r";?-++8<-++(?:[ \t]*+\n(?:(?!.*8<-).*+\n)*+[ \t;]*+-++8<-+|.*+)|\{\*.*\*\}|\{!.*!\}|\[TOC\]"),
+        Marker(r";?-++8<-++(?:[ \t]*+\n(?>(?!.*8<-).*+\n)*+[ \t;]*+-++8<-+|.*+)|\{\*.*\*\}|\{!.*!\}|\[TOC\]"),
         Marker(rf"#{{1,6}}+(?P<title>{base.TITLE})"),  # a heading needs no space here
         Marker(r"<\w++(?=[^<>]*\smarkdown\b)[^<>]*+>"),
         Marker(r"</(?:div|figure|details|section)>"),
@@ -77,7 +77,7 @@ DIALECT = Dialect(
         r"""\{%\s*include(?:-markdown)?\s+["'](?P<path>\.[^"'\n]+)"""
         r"""|(?<![;-])-+8<-+[ \t]+["'](?P<site>[^"':\n]+)"""
         r"|\{!\s*(?P<site2>[^\s!]+)"
-        r"|(?m:^)[ \t]*+(?P<site3>[\w./-]++)(?=.*+(?:\n.*\.md.*+){0,50}+\n[ \t]*+-+8<-+\n)"
+        r"|(?m:^)[ \t]*+(?P<site3>[\w./-]++)(?=.*+(?>\n.*\.md.*+){0,50}+\n[ \t]*+-+8<-+\n)"
     ),
     doubles="~=^",
     lenient=True,

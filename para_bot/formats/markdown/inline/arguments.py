@@ -17,21 +17,21 @@ _MAYBE_PROSE = frozenset(
 _SCRIPT_STRING = r"""(?:"(?P<{0}>[^"\\\n]*+)"|'(?P<{0}2>[^'\\\n]*+)')"""
 # The last alternative steps over other strings, which may hold code that looks like an attribute.
 _VALUE = re.compile(
-    rf"""(?<=[\s{{])(?P<attribute>[\w-]++)\s*+=\s*+(?:"(?P<html>(?:{TEMPLATE}|[^"])*+)"|'(?P<html2>[^']*+)'"""
+    rf"""(?<=[\s{{])(?P<attribute>[\w-]++)\s*+=\s*+(?:"(?P<html>(?>{TEMPLATE}|[^"])*+)"|'(?P<html2>[^']*+)'"""
     rf"|\{{\s*+{_SCRIPT_STRING.format('script')}\s*+\}}|\{{\s*+\[(?P<list>[^\[\]{{}}]*+)\])"
     rf"""|(?<=[\s{{,])["']?(?P<key>[\w-]++)["']?\s*+:\s*+{_SCRIPT_STRING.format("value")}(?=\s*+[,}}%])"""
-    r"""|`(?:\\.|[^`\\])*+`|"(?:\\.|[^"\\])*+"|(?<!\w)'(?:\\.|[^'\\\n])*+'""",
+    r"""|`(?>\\.|[^`\\])*+`|"(?>\\.|[^"\\])*+"|(?<!\w)'(?>\\.|[^'\\\n])*+'""",
     re.S,
 )
 _LISTED = re.compile(_SCRIPT_STRING.format("item"))
 _READS_LIKE_PROSE = re.compile(r"[^\W\da-z_]|\S++ \S")
 # Components whose `header` is one of HTTP, or whose `text` is a command.
 _TECHNICAL = re.compile(r"<(?:ParamField|\w*(?:Copy|Code|Command|Snippet|Terminal))")
-_PACKAGE = re.compile(r"[a-z0-9]++(?:-[a-z0-9]++)++|(?:Make|Docker|Gem|Proc|Jenkins)file")
+_PACKAGE = re.compile(r"[a-z0-9]++(?>-[a-z0-9]++)++|(?:Make|Docker|Gem|Proc|Jenkins)file")
 _CALL = re.compile(r"\{[{<%-]++\s*+(?P<name>[\w/.-]*+)")
 _POSITIONAL = re.compile(r'[=:]\s*+"[^"]*+"|"(?P<text>[^"\n]*+)"')
 _ADDRESS = re.compile(r"""[\s"](?:[./#]\S|\w++://|[\w/-]++\.\w{2,4}[\s"])""")
-_WORDS = re.compile(r"[^\W\d_][\w'’-]*+[,:;]?(?: [\w'’()&-]++[,.:;!?]*+)*+")
+_WORDS = re.compile(r"[^\W\d_][\w'’-]*+[,:;]?(?> [\w'’()&-]++[,.:;!?]*+)*+")
 # Shortcodes that look their argument up, and those whose argument is a label however short it is.
 _LOOKS_UP = re.compile(
     r"glossary|term|include|import|render|ref\b|icon|param|file|cite|snippet|i18n|date|time|^t(?:abs)?$"

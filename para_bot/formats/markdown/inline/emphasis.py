@@ -78,7 +78,7 @@ def pair_runs(runs: list[Run]) -> Iterator[tuple[str, Span, Span]]:
 
 def move_punctuation_out(text: str, name: str) -> str:
     """Return `text` with a pair's edge punctuation outside it, as in `<b1>注意</b1>：这`, so it renders."""
-    edge = r"(?:[^\w<>]|_)*+"
+    edge = r"(?>[^\w<>]|_)*+"
     pair = re.compile(rf"<{name}>({edge})(.*[\w>])({edge})</{name}>", re.S)
     return pair.sub(rf"\1<{name}>\2</{name}>\3", text)
 

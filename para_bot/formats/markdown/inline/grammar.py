@@ -8,17 +8,17 @@ from para_bot.formats.markdown.dialects import Syntax
 from para_bot.formats.markdown.dialects.base import COMMENT, TEMPLATE, between
 
 TARGET = re.compile(
-    rf"\(\s*+(?:<(?P<angled>(?:\\.|[^<>\n\\])*+)>"
-    rf"|(?P<bare>(?:{TEMPLATE}|\\\S|[^\s()]|\((?:[^\s()]|\((?:[^\s()]|\([^\s()]*+\))*+\))*+\))*+))"
-    r"""(?:\s++(?:"(?P<t1>(?:\\.|[^"\\])*+)"|'(?P<t2>(?:\\.|[^'\\])*+)'|\((?P<t3>[^()]*+)\)))?\s*+\)"""
+    rf"\(\s*+(?:<(?P<angled>(?>\\.|[^<>\n\\])*+)>"
+    rf"|(?P<bare>(?>{TEMPLATE}|\\\S|[^\s()]|\((?>[^\s()]|\((?>[^\s()]|\([^\s()]*+\))*+\))*+\))*+))"
+    r"""(?:\s++(?:"(?P<t1>(?>\\.|[^"\\])*+)"|'(?P<t2>(?>\\.|[^'\\])*+)'|\((?P<t3>[^()]*+)\)))?\s*+\)"""
     # Not CommonMark, but what Python-Markdown and kramdown take for a link.
     r"|\((?P<spaced>[^\s()\"'][^()\n\"']{0,200}\.\w{2,4}(?:#[\w-]*)?)\)",
     re.S,
 )
-LABEL = re.compile(r"\[(?!\^)((?:\\.|[^\[\]\\]){0,999}+)\]")
+LABEL = re.compile(r"\[(?!\^)((?>\\.|[^\[\]\\]){0,999}+)\]")
 FOOTNOTE = re.compile(r"\[\^[^\s\[\]]++\](?!\()")
-ATTRIBUTES = re.compile(r"""\{(?::|[ ]*+[#.][\w-]|[ ]*+[\w-]++=)(?:"[^"]*+"|[^{}"]){0,500}+\}""")
-CODE_SPAN = r"(?P<run>`++)(?:[^`]++|(?!(?P=run)(?!`))`++)++(?P=run)"
+ATTRIBUTES = re.compile(r"""\{(?::|[ ]*+[#.][\w-]|[ ]*+[\w-]++=)(?>"[^"]*+"|[^{}"]){0,500}+\}""")
+CODE_SPAN = r"(?P<run>`++)(?>[^`]++|(?!(?P=run)(?!`))`++)++(?P=run)"
 ICON = r"(?<![A-Za-z0-9:]):(?:[a-z][a-z0-9_+-]*+|[+-]1|100):"
 _URL_CHAR = r"[^\s<>`\[\]()\u3000-\u9fff\uac00-\ud7af\uff00-\uffef]"
 _DECLARATION = "|".join((between(r"<\?", r"\?>"), between(r"<!\[CDATA\[", r"\]\]>"), r"<![A-Za-z][^<>]*+>"))
@@ -40,10 +40,10 @@ _LAST = (
     (
         "free",
         "url",
-        rf"(?<![A-Za-z0-9])(?:https?://|ftp://|www\.)(?:{_URL_CHAR}|\({_URL_CHAR}*+\))+(?<![.,;:!?*_~'\"])",
+        rf"(?<![A-Za-z0-9])(?:https?://|ftp://|www\.)(?:{_URL_CHAR}|\((?>{_URL_CHAR})*+\))+(?<![.,;:!?*_~'\"])",
     ),
     ("free", "url", r"(?<![A-Za-z0-9._+-])[A-Za-z0-9][A-Za-z0-9._+-]*+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+"),
-    ("free", "", r"\$\$.{1,2000}?\$\$|\$(?![\s$])(?:\\.|[^$\\`]){1,300}+(?<!\s)\$(?!\d)|\$`[^`]++`\$"),
+    ("free", "", r"\$\$.{1,2000}?\$\$|\$(?![\s$])(?>\\.|[^$\\`]){1,300}+(?<!\s)\$(?!\d)|\$`[^`]++`\$"),
     (
         "free",
         "",

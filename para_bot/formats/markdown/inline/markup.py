@@ -24,10 +24,10 @@ UNTRANSLATED = re.compile(r"""\stranslate=["']?no\b|\sclass(?:Name)?=["'][^"']*\
 
 TAG_START = re.compile(r"<(/?)([A-Za-z][\w:.-]*(?=[\s/>])|(?=>))")
 _TAG_PART = re.compile(
-    rf"""(?:\s+|[\w:@#.$\[\]-]+|/|=\s*(?:"(?:{TEMPLATE}|[^"])*+"|'(?:{TEMPLATE}|[^'])*+'|[^\s"'<>{{`]*))*+"""
+    rf"""(?>\s+|[\w:@#.$\[\]-]+|/|=\s*(?:"(?>{TEMPLATE}|[^"])*+"|'(?>{TEMPLATE}|[^'])*+'|[^\s"'<>{{`]*))*+"""
 )
 _STRING_OR_COMMENT = (
-    between(r"/\*", r"\*/") + r"""|`(?:\\.|[^`\\])*+`|"(?:\\.|[^"\\\n])*+"|(?<!\w)'(?:\\.|[^'\\\n])*+'"""
+    between(r"/\*", r"\*/") + r"""|`(?>\\.|[^`\\])*+`|"(?>\\.|[^"\\\n])*+"|(?<!\w)'(?>\\.|[^'\\\n])*+'"""
 )
 _IN_BRACES = re.compile(_STRING_OR_COMMENT + "|[{}]", re.S)
 _IN_SCRIPT = re.compile(

@@ -5,12 +5,12 @@ import re
 _LETTER = "0-9A-Za-zÀ-ɏͰ-ӿ"  # of the scripts that put spaces between words
 # After a space or an opening mark, and so no ending such as that of `code`-based or "this"/"that".
 _ALONE = rf"""(?<![^\s(\["“'‘|*_\u3000-\uffef])(?<![{_LETTER}]["'*_])(?<![{_LETTER}]\*\*)"""
-_JOINT = r"(?:\\?_)++"  # some editors escape an underscore
-_PART = rf"[A-Za-z0-9]++(?:(?:[.-]|{_JOINT})[A-Za-z0-9]++){{0,20}}+"  # of a path
-_FOLDERS = rf"(?:[._]?{_PART}/){{0,20}}+"
+_JOINT = r"(?>\\?_)++"  # some editors escape an underscore
+_PART = rf"[A-Za-z0-9]++(?>(?:[.-]|{_JOINT})[A-Za-z0-9]++){{0,20}}+"  # of a path
+_FOLDERS = rf"(?>[._]?{_PART}/){{0,20}}+"
 _STEP = rf"(?:[._:]?{_PART}|\{{\w++\}})"  # of an address, which may have parameters
-_WORD = rf"[A-Za-z][A-Za-z0-9]*+(?:{_JOINT}[A-Za-z0-9]++)*+"
-_MEMBERS = rf"(?:(?:\.|::){_WORD}){{0,20}}+"
+_WORD = rf"[A-Za-z][A-Za-z0-9]*+(?>{_JOINT}[A-Za-z0-9]++)*+"
+_MEMBERS = rf"(?>(?:\.|::){_WORD}){{0,20}}+"
 _VALUE = r"=[A-Za-z0-9/][A-Za-z0-9_./:-]*(?<![._:])"
 _FILE_ENDINGS = """
     astro bat cfg cjs conf cpp css csv env exe gif go gz html ini ipynb java jpeg jpg js json jsonc jsx lock
@@ -20,15 +20,15 @@ _AFTER_ENDING = "|".join(rf"(?<=\.{ending})" for ending in _FILE_ENDINGS)
 
 _STARTING_WITH_A_MARK = (
     rf"(?:{_ALONE}|(?<=/))--(?:\[no-\])?"
-    rf"[A-Za-z][A-Za-z0-9]*+(?:[-_.][A-Za-z0-9]++)*+(?:{_VALUE})?",  # --force
-    rf"(?<![^\s(])-(?:[a-z][A-Za-z0-9]*+(?:-[a-z]++)*+|[A-Z](?![a-z]))(?:{_VALUE})?",  # -rf
-    rf"\$\{{[\w.:-]++\}}|\${_WORD}(?:/{_PART})*+|%[A-Z][A-Z0-9_]++%|%\(\w++\)[sd]",  # $HOME
-    rf"{_ALONE}(?:~|\.\.?)?/(?:\.\./)*+(?=[._]?[A-Za-z])(?:{_STEP}/){{0,20}}+{_STEP}?",  # /etc/hosts
+    rf"[A-Za-z][A-Za-z0-9]*+(?>[-_.][A-Za-z0-9]++)*+(?:{_VALUE})?",  # --force
+    rf"(?<![^\s(])-(?:[a-z][A-Za-z0-9]*+(?>-[a-z]++)*+|[A-Z](?![a-z]))(?:{_VALUE})?",  # -rf
+    rf"\$\{{[\w.:-]++\}}|\${_WORD}(?>/{_PART})*+|%[A-Z][A-Z0-9_]++%|%\(\w++\)[sd]",  # $HOME
+    rf"{_ALONE}(?:~|\.\.?)?/(?>\.\./)*+(?=[._]?[A-Za-z])(?>{_STEP}/){{0,20}}+{_STEP}?",  # /etc/hosts
     rf"{_ALONE}[.@#](?=[a-z]){_FOLDERS}(?:{_PART})?",  # .gitignore, @scope/package, #channel
-    r"\\[a-z]{2,}+(?:\{[^{}\n]*+\})*+",  # \newpage
+    r"\\[a-z]{2,}+(?>\{[^{}\n]*+\})*+",  # \newpage
 )
 _STARTING_WITH_A_LETTER = (
-    rf"[A-Z]:(?:\\{{1,2}}{_PART})++",  # C:\Users
+    rf"[A-Z]:(?>\\{{1,2}}{_PART})++",  # C:\Users
     # A file. `Node.js` is a product, and a model does better if it can read that.
     rf"(?![A-Z][a-z]++\.js\b){_FOLDERS}{_PART}(?:{_AFTER_ENDING})",
     rf"(?:src|lib|bin|etc|usr|dist|docs|assets)/{_FOLDERS}{_PART}",

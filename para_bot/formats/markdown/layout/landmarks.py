@@ -9,8 +9,8 @@ from para_bot.document.page import Block
 # A translator may point a link at the language's own folder or anchor.
 _FOLDER_OR_ANCHOR = re.compile(r"\]\([^)#]*/(?=[^/)#]+/?[)#])|#[^)]*(?=\))")
 _DIRECTION = re.compile(r"""<\w++[^<>]*\bdir=["']?(?:rtl|ltr|auto)""")
-_ELEMENT = re.compile(r"(?:[\s>]*+<(?:p|div|span|h(?P<level>[1-6]))\b[^<>]*+>)++\s*+")
-_COMMENT = re.compile(r"[ \t>]*+(?:<!--((?:(?!-->).)*+)-->|\{/\*((?:(?!\*/).)*+)\*/\})\s*+", re.S)
+_ELEMENT = re.compile(r"(?>(?:[\s>]*+<(?:p|div|span|h(?P<level>[1-6]))\b[^<>]*+>)+)\s*+")
+_COMMENT = re.compile(r"[ \t>]*+(?:<!--((?>(?!-->).)*+)-->|\{/\*((?>(?!\*/).)*+)\*/\})\s*+", re.S)
 _IN_QUOTES = re.compile('["“«„「].*["”»“」][.]?', re.S)
 
 
