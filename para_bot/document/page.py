@@ -23,6 +23,7 @@ TO_SOURCE = "="  # it must not be redirected to a translation; alone, it stands 
 BY_TITLE = "*"  # it is another page's title, as front matter spells it
 OWN_ADDRESS = "|"  # it is the address that the page gives itself
 IN_LANGUAGE = "&"  # the generator looks the page up; the answer is the language to look in, if it is another
+LEADS = (FROM_SITE, TO_SOURCE, BY_TITLE, OWN_ADDRESS, IN_LANGUAGE)
 Frame = tuple[str, ...]  # a block's text around its units: one piece more than there are units
 
 

@@ -9,8 +9,8 @@ from para_bot.document.encoding import MAX_NOTEBOOK_BYTES, MAX_PAGE_BYTES
 
 if TYPE_CHECKING:
     from para_bot.document.format import Format
+    from para_bot.formats.keyed.nodes import Notation
     from para_bot.formats.markdown.dialects import Syntax
-    from para_bot.formats.strings.nodes import Notation
 
 # Raise this when a change makes a parser cut some page differently. Each page is then read once more, and
 # what the bot damaged in it is redone.

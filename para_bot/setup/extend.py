@@ -6,7 +6,7 @@ from functools import partial
 from msgspec import structs
 
 from para_bot.config import Config, Files
-from para_bot.formats.strings.nodes import Node, read_nodes
+from para_bot.formats.keyed.nodes import Node, read_nodes
 from para_bot.setup.splice import yaml_with
 from para_bot.setup.starter import files_lines, scalar
 from para_bot.site.tree import within
@@ -37,17 +37,12 @@ def _value_of(text: str, key: str) -> tuple[Node, Node | None]:
     return root, next((child for child in root.children if child.steps[0].lower() == key), None)
 
 
-def _is_list(text: str, node: Node) -> bool:
-    first = node.start if node.in_brackets or not node.children else node.children[0].key_start
-    return text[first] in "[-"
-
-
 def _with_item(key: str, flow: str, block: str, text: str) -> str:
     """Return the config with one more item under `key`, which may be absent or have a single value."""
     root, node = _value_of(text, key)
     if not node:
         return yaml_with(text, root, f"{key}: [{flow}]", f"{key}: [{flow}]")
-    if _is_list(text, node):
+    if node.is_list:
         return yaml_with(text, node, flow, f"- {block}")
     if node.children and not node.in_brackets:  # a map on lines of its own becomes the first item
         line = text.rindex("\n", 0, node.children[0].key_start) + 1
@@ -65,6 +60,6 @@ def _with_language(code: str, folder: str, text: str) -> str:
     if node.string is not None:  # codes in one string
         listed = ", ".join(node.string.replace(",", " ").replace(";", " ").split())
         text = f"{text[: node.start]}[{listed}]{text[node.end :]}"
-    elif not _is_list(text, node):
+    elif not node.is_list:
         return yaml_with(text, node, settings or f"{code}: {{}}", settings or f"{code}: {{}}")
     return _with_item("languages", f"{{{settings}}}" if settings else code, settings or code, text)

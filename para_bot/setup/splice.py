@@ -5,7 +5,7 @@ import textwrap
 
 from tree_sitter import Node as ScriptNode
 
-from para_bot.formats.strings.nodes import Node
+from para_bot.formats.keyed.nodes import Node
 from para_bot.site.navigation.script import parse_script, parts_of
 
 

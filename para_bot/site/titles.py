@@ -1,20 +1,19 @@
 """The translated titles of pages, for front matter that names another page by its title."""
 
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 
-import yaml
-
 from para_bot.errors import PageError
+from para_bot.formats.keyed.front import find_front
+from para_bot.formats.keyed.nodes import Node, read_nodes
+from para_bot.formats.keyed.spelling import data_string
 from para_bot.site.pages import PageRef
 from para_bot.site.tree import Tree
 
-_TITLE = re.compile(r"\s*---[ \t]*\n(?:(?!---).*\n)*?title:(.*(?:\n[ \t].*)*)")
-_HEAD_BYTES = 10_000
+_HEAD_BYTES = 100_000
 
 
 class Titles:
@@ -34,8 +33,8 @@ class Titles:
         nearest = max(named, key=lambda page: len(posixpath.commonpath([page.source, asking.source])))
         if not (translated := _title(self._tree.read, nearest.target)):
             return title
-        is_plain = _value(translated) == translated and "," not in translated
-        return translated if is_plain else "'" + translated.replace("'", "''") + "'"
+        is_plain = "," not in translated and data_string(translated, "") == translated
+        return translated if is_plain else data_string(translated, "'")
 
     @cached_property
     def _by_title(self) -> dict[str, list[PageRef]]:
@@ -49,14 +48,17 @@ class Titles:
 def _title(read: Callable[[str, int], bytes | None], path: str) -> str:
     with suppress(PageError):
         head = (read(path, _HEAD_BYTES) or b"").decode("utf-8-sig", "replace")
-        if found := _TITLE.match(head.replace("\r\n", "\n")):
-            return _value(found[1])
+        if front := find_front(head.replace("\r\n", "\n") + "\n"):
+            return _one_line(read_nodes(front.text, front.notation).child("title"))
     return ""
 
 
 def _value(spelt: str) -> str:
     """Return the string that a piece of YAML spells; empty if it is none."""
-    with suppress(yaml.YAMLError, ValueError):
-        if isinstance(value := yaml.safe_load(spelt), str):
-            return " ".join(value.split("\n")).strip()
+    with suppress(PageError):
+        return _one_line(read_nodes(spelt, "yaml"))
     return ""
+
+
+def _one_line(node: Node | None) -> str:
+    return " ".join((node.string or node.bare).split("\n")).strip() if node else ""

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from para_bot.document.format import Relink
-from para_bot.document.page import IN_LANGUAGE, TO_SOURCE, Block, Page
+from para_bot.document.page import IN_LANGUAGE, LEADS, TO_SOURCE, Block, Page
 from para_bot.formats.markdown.anchors import heading_ids, ids_by_text, is_menu, pin, spell_out_references
 from para_bot.formats.markdown.blocks.switchers import is_switcher, unlinked_name
 from para_bot.formats.markdown.dialects.base import Dialect
@@ -33,8 +33,9 @@ def localise(
     for n, block in enumerate(page.blocks):
         if n in dropped:
             continue
-        edits = [*_new_paths(block, relink), *spell_out_references(block, by_text)]
-        edits += _page_references(block, dialect, relink)
+        edits = list(_new_paths(block, relink))
+        if not block.is_keyed:
+            edits += [*spell_out_references(block, by_text), *_page_references(block, dialect, relink)]
         # A heading that stays as it is keeps its id, unless that came from counting others.
         if (anchor := ids.get(n)) and not anchor.spelt_out and (block.units or anchor.numbered):
             edits += pin(block, anchor.id, dialect)
@@ -49,7 +50,10 @@ def _new_paths(block: Block, relink: Relink) -> Iterator[_Edit]:
     written = set()
     for path in block.paths:
         lead = TO_SOURCE if switcher and not path.embedded else path.lead
-        new = relink(lead + block.body[path.start : path.end], path.embedded).removeprefix(lead)
+        old = block.body[path.start : path.end]
+        if not lead and old.startswith(LEADS):  # such as `**.png`, whose first character is no lead
+            lead = "./"
+        new = relink(lead + old, path.embedded).removeprefix(lead)
         written.add(new.removeprefix("./"))
         yield path.start, path.end, new
     own = unlinked_name(block) if switcher else None

@@ -1,6 +1,5 @@
 """Writes a translation in a unit's place, so that none of it becomes syntax."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -9,12 +8,12 @@ from dataclasses import replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
-import yaml
 from msgspec import structs
 
 from para_bot.document.format import MisfitError
 from para_bot.document.page import Unit
 from para_bot.document.phrase import Phrase, avoid_quote, tag_name, unwrap
+from para_bot.formats.keyed.spelling import data_string
 from para_bot.formats.markdown.inline.emphasis import move_punctuation_out, space_out
 from para_bot.formats.markdown.inline.grammar import ICON
 from para_bot.formats.markdown.inline.marks import Context, TooDeepError
@@ -33,7 +32,6 @@ _SEQUENCES = re.compile(rf"!(?=<[ax]\d)|(?<==)=|(?<=\+)\+(?=\w)|(?={ICON}):")
 _TAG_OPENING = re.compile(rf"(?!{TAG.pattern})<(?=[A-Za-z/!?]|<[/xabig])")
 _DEFINITION = re.compile(r"(?m)^[ \t]*(\[[^\[\]\n]+\]):")  # a footnote or reference that moved to the front
 _IN_YAML = re.compile(r""":(?!\S)|(?<=\s)#|^["'!%@|>]""")  # what would end or change a value without quotes
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f\x85\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
@@ -252,16 +250,3 @@ def _keep_urls_whole(phrase: Phrase) -> Phrase:
             text = re.sub(rf"(?<=<{name}/>)(?![.,;:!?)'\"]*(?:\s|$|</))", " ", text)
             text = re.sub(rf"(?<=\w)(?=<{name}/>)", " ", text)
     return phrase.with_text(text)
-
-
-def data_string(value: str, quote: str) -> str:
-    """Return a YAML or TOML string, in the source's style where that can hold it."""
-    if quote == "'":
-        return "'" + value.replace("'", "''") + "'"
-    if not quote and not re.search(r"[\[\]{},]", value[:1]):
-        try:
-            if yaml.load(f"key: {value}", _LOADER) == {"key": value}:
-                return value
-        except (yaml.YAMLError, ValueError):
-            pass
-    return json.dumps(value, ensure_ascii=False)

@@ -16,8 +16,8 @@ from functools import cached_property
 
 from para_bot.document.encoding import Encoding, decode
 from para_bot.errors import PageError
-from para_bot.formats.markdown.write import data_string
-from para_bot.formats.strings.nodes import SPACE, Key, Node, Notation, read_nodes, walk
+from para_bot.formats.keyed.nodes import SPACE, Key, Node, Notation, read_nodes, walk
+from para_bot.formats.keyed.spelling import data_string
 
 _UNWRITABLE = re.compile("[\0\ud800-\udfff]")
 _Wanted = dict[Key, "_Wanted"]  # the entries to write, by the entry that holds them

@@ -21,8 +21,8 @@ from para_bot.document.format import (
 )
 from para_bot.document.page import Block, Frame, Page, Unit
 from para_bot.document.phrase import Phrase
+from para_bot.formats.keyed.nodes import ID_KEYS, Key, Notation, dotted, is_item
 from para_bot.formats.strings.encoding import decode_strings, split_line
-from para_bot.formats.strings.nodes import ID_KEYS, Key, Notation
 from para_bot.formats.strings.placeholders import mask
 from para_bot.formats.strings.prose import StringsProse, escaped
 
@@ -117,14 +117,9 @@ class Strings:
         return Block("front", 0, "", body, number, (f'{name}\t"{before}', f'{after}"\n'), (unit,), name=name)
 
     def _is_wanted(self, key: Key) -> bool:
-        if key[-1] in ID_KEYS and len(key) > 1 and _is_item(key[-2]):
+        if key[-1] in ID_KEYS and len(key) > 1 and is_item(key[-2]):
             return False
-        dotted = ".".join(step for step in key if not _is_item(step))
-        return not self.keys or bool(_pattern(self.keys).search(dotted))
-
-
-def _is_item(step: str) -> bool:
-    return step.startswith("[") and step.endswith("]")
+        return not self.keys or bool(_pattern(self.keys).search(dotted(key)))
 
 
 def _has_prose(phrase: Phrase) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from para_bot.config import Files
-from para_bot.formats.strings.nodes import read_nodes, walk
+from para_bot.formats.keyed.nodes import read_nodes, walk
 from para_bot.languages import native_name
 from para_bot.setup.changes import Change, new_file, template
 from para_bot.setup.splice import yaml_with

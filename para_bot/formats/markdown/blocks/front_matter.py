@@ -6,22 +6,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-import yaml
+from yaml.resolver import Resolver
 
 from para_bot.document.page import BY_TITLE, OWN_ADDRESS, Block, PathSpan, Setting, Unit
 from para_bot.errors import PageError
+from para_bot.formats.keyed.front import Front, find_front
+from para_bot.formats.keyed.nodes import Key, Node, dotted, read_nodes
 from para_bot.formats.markdown.inline.marks import Context, TooDeepError
 from para_bot.formats.markdown.inline.masking import mask
 
 MAX_FRONT_MATTER = 100_000
-_YAML = re.compile(r"---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*\n")
-_TOML = re.compile(r"\+\+\+[ \t]*\n((?:.*\n)*?)\+\+\+[ \t]*\n")
-_JSON = re.compile(r'(\{\s*+"[^"\n]*+" *:(?:.*\}(?=[ \t]*\n\n)|(?:.*\n)*?\}))[ \t]*\n')
-_TOML_LINE = re.compile(
-    r"""^[ \t]*+\[++(?P<table>[\w.-]++)\]|^[ \t]*+(?P<key>[\w.-]++)[ \t]*+=[ \t]*+"""
-    r"""(?P<string>(?s:\"\"\".*?\"\"\"|'''.*?''')|"(?>\\.|[^"\\\n])*+"|'[^'\n]*+')?""",
-    re.M,
-)
 _LINE = re.compile(r"\S(?:.*\S)?")
 _LINES = re.compile(r"\S(?:.*\S)?(?:[ \t]*+\n[ \t]*+\S(?:.*\S)?)*")
 # The last part of a key whose value names a file or a page, and whether the page embeds it.
@@ -38,25 +32,21 @@ class _String:
     quote: str = ""
 
 
-_Found = tuple[dict[int, str], list[_String]]  # the top-level keys by offset, and every string
-
-
 def front_matter(text: str, context: Context) -> list[Block]:
     """Return the blocks of the front matter that `text` starts with, if any."""
-    first = len(text) - len(text.lstrip("\n"))
-    found = _TOML.match(text, first) or _YAML.match(text, first) or _JSON.match(text, first)
-    if not found:
+    if not (front := find_front(text)):
         return []
-    if len(found[1]) > MAX_FRONT_MATTER:
+    if len(front.text) > MAX_FRONT_MATTER:
         raise PageError(f"its front matter is longer than {MAX_FRONT_MATTER:,} characters. Exclude the page")
-    read = (_toml if found.re is _TOML else _yaml)(text, *found.span(1))
-    if not read:
-        return []
-    keys, strings = read
-    # JSON is one block. Otherwise each key is one, and so are the opening and the closing line.
-    names = {first: "{"} if found.re is _JSON else keys | {first: "---", found.end(1): "..."}
-    cuts = sorted(names.items())
-    ends = [start for start, _ in cuts[1:]] + [found.end()]
+    try:
+        root = read_nodes(front.text, front.notation)
+    except PageError:
+        root = Node(0, 0)  # the generator's own business; it is copied as it is
+    if root.is_list or (root.end > root.start and not root.children and not root.in_brackets):
+        return []  # a rule, some text and another rule
+    first, strings = front.start, list(_strings(front, root))
+    cuts = sorted(_block_names(front, root).items())
+    ends = [start for start, _ in cuts[1:]] + [front.end]
     offsets = [string.start for string in strings]
     blocks, line = [], first + 1
     for (start, name), end in zip(cuts, ends, strict=True):
@@ -93,66 +83,48 @@ def _block(body: str, offset: int, line: int, strings: list[_String], context: C
     return Block("front", 0, "", body, line, (*frame, body[at:]), tuple(units), tuple(paths))
 
 
-def _yaml(text: str, start: int, end: int) -> _Found | None:
-    """Return the keys and strings of YAML or JSON; None if the text is no front matter after all."""
-    # JSON may be indented with tabs, and YAML may not.
-    source = text[start:end].replace("\t", " ") if text[start] == "{" else text[start:end]
-    try:
-        root = yaml.compose(source, yaml.SafeLoader)
-    except (yaml.YAMLError, RecursionError):
-        return {}, []  # the generator's own business; it is copied as it is
-    if isinstance(root, yaml.ScalarNode | yaml.SequenceNode):
-        return None  # a rule, some text and another rule
-    pairs = root.value if isinstance(root, yaml.MappingNode) and not root.flow_style else ()
-    keys = {start + key.start_mark.index - key.start_mark.column: str(key.value) for key, _ in pairs}
-    return keys, sorted(_strings(text, start, root), key=lambda string: string.start)
+def _block_names(front: Front, root: Node) -> dict[int, str]:
+    """Return the name of each block by its offset: each top-level key, and the two fences. JSON is one."""
+    if front.notation == "json":
+        return {front.start: "{"}
+    keys = {
+        front.offset + front.text.rfind("\n", 0, node.key_start) + 1: dotted(node.steps)
+        for node in (() if root.in_brackets else root.children)
+    }
+    return keys | {front.start: "---", front.offset + len(front.text): "..."}
 
 
-def _strings(text: str, offset: int, root: yaml.Node | None) -> Iterator[_String]:
-    """Yield each string below `root` that can be rewritten in its place."""
-    seen: set[int] = set()  # an alias is the same node again
-    stack = [("", root, False)]
-    while stack:
-        key, node, in_flow = stack.pop()
-        if node is None or id(node) in seen:
+def _strings(front: Front, parent: Node, above: Key = ()) -> Iterator[_String]:
+    """Yield each string below `parent` that can be rewritten in its place, in the page's order."""
+    for node in parent.children:
+        yield from _strings(front, node, above + node.steps)
+        if (value := _string_of(node)) is None:
             continue
-        seen.add(id(node))
-        if isinstance(node, yaml.MappingNode):
-            named = ((name.value, item) for name, item in node.value if isinstance(name, yaml.ScalarNode))
-            stack += [(f"{key}.{name}".lstrip("."), item, bool(node.flow_style)) for name, item in named]
-        elif isinstance(node, yaml.SequenceNode):
-            stack += [(key, item, bool(node.flow_style)) for item in node.value]
-        elif isinstance(node, yaml.ScalarNode) and node.tag.endswith(":str"):
-            start, end = offset + node.start_mark.index, offset + node.end_mark.index
-            # JSON spells an emoji as two escapes, which YAML leaves apart.
-            value = node.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-            if text[start] in "&!":
-                continue
-            if node.style in ("|", ">"):
-                pieces = (_LINE if node.style == "|" else _LINES).finditer(text, text.index("\n", start), end)
-                yield from (_String(key, *piece.span(), piece[0], "folded") for piece in pieces)
-            elif _is_one_line(value):
-                yield _String(key, start, end, value, quote=node.style or '"' * in_flow)
+        key, style = dotted(above + node.steps), front.text[node.start]
+        if style in "|>":
+            below = front.text.index("\n", node.start)
+            for piece in (_LINE if style == "|" else _LINES).finditer(front.text, below, node.end):
+                yield _String(
+                    key, front.offset + piece.start(), front.offset + piece.end(), piece[0], "folded"
+                )
+            continue
+        if front.notation == "toml":
+            value, quote = " ".join(value.strip().split("\n")), '"'
+        else:
+            quote = '"' * parent.in_brackets if node.bare else style
+        if _is_one_line(value):
+            yield _String(key, front.offset + node.start, front.offset + node.end, value, quote=quote)
 
 
-def _toml(text: str, start: int, end: int) -> _Found:
-    keys, strings, table = {}, [], ""
-    for found in _TOML_LINE.finditer(text, start, end):
-        table = f"{found['table']}." if found["table"] else table
-        if found["table"] or not table:
-            keys[found.start()] = found["table"] or found["key"]
-        if raw := found["string"]:
-            with suppress(ValueError):
-                value = " ".join(_toml_string(raw).strip().split("\n"))
-                if _is_one_line(value):
-                    strings.append(_String(table + found["key"], *found.span("string"), value, quote='"'))
-    return keys, strings
-
-
-def _toml_string(raw: str) -> str:
-    import tomllib
-
-    return str(tomllib.loads(f"value = {raw}")["value"])
+def _string_of(node: Node) -> str | None:
+    """Return a node's string as Jekyll and MkDocs read it, to which `3D` is one and `No` is none."""
+    if node.is_anchored:
+        return None
+    if node.bare:
+        other_types = Resolver.yaml_implicit_resolvers.get(node.bare[0], ())
+        return None if any(pattern.match(node.bare) for _, pattern in other_types) else node.bare
+    # JSON spells an emoji as two escapes, which YAML leaves apart.
+    return node.string and node.string.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _is_one_line(value: str) -> bool:

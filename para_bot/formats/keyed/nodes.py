@@ -32,6 +32,9 @@ class Node:
     string: str | None = None  # None for a number, a container or the like
     children: list["Node"] = field(default_factory=list)
     in_brackets: bool = False  # its children are set apart by commas, not by lines
+    is_list: bool = False
+    bare: str = ""  # a YAML value without quotes or a tag, such as `3D` or `No`, whose type readers differ on
+    is_anchored: bool = False  # a YAML value that an alias may repeat under another key
     is_table: bool = False  # it starts with a TOML header
     steps: Key = ()  # from its parent; several for TOML's dotted keys
     key_start: int = 0  # of its key, or of its dash in a list
@@ -65,6 +68,15 @@ def walk(node: Node, above: tuple[Key, ...] = ()) -> Iterator[tuple[tuple[Key, .
         keys = (*above, (above[-1] if above else ()) + child.steps)
         yield keys, child
         yield from walk(child, keys)
+
+
+def is_item(step: str) -> bool:
+    return step.startswith("[") and step.endswith("]")
+
+
+def dotted(key: Key) -> str:
+    """Return a key as the config names it, without its items: `hero.actions.text`."""
+    return ".".join(step for step in key if not is_item(step))
 
 
 def _item_name(item: Node, index: int, taken: set[str]) -> str:
@@ -129,7 +141,7 @@ class _BracketReader:
                 item.steps, item.key_start = (_item_name(item, len(children), taken),), item.start
                 children.append(item)
         self._at += 1
-        return Node(start, self._at, children=children, in_brackets=True)
+        return Node(start, self._at, children=children, in_brackets=True, is_list=opener == "[")
 
     def _pairs(self) -> list[Node]:
         pairs = []
@@ -192,8 +204,10 @@ class _YamlReader:
             return Node(start, end)
         properties = _PROPERTIES.match(self._text, start, end)
         start = properties.end() if properties else start
-        is_string = not event.tag and (event.style or not _NO_YAML_STRING.fullmatch(event.value))
-        return Node(start, start + len(self._text[start:end].rstrip()), event.value if is_string else None)
+        bare = "" if event.tag or event.style else event.value
+        is_string = not event.tag and (event.style or not _NO_YAML_STRING.fullmatch(bare))
+        end = start + len(self._text[start:end].rstrip())
+        return Node(start, end, event.value if is_string else None, bare=bare, is_anchored=bool(event.anchor))
 
     def _collection(self, opening: yaml.CollectionStartEvent) -> Node:
         start, after_opening = self._span(opening)
@@ -210,9 +224,11 @@ class _YamlReader:
                 if not opening.flow_style:
                     child.key_start = self._dash(children[-1] if children else None, after_opening)
             children.append(child)
+        is_list = isinstance(opening, yaml.SequenceStartEvent)
         if opening.flow_style:
-            return Node(after_opening - 1, self._span(event)[1], children=children, in_brackets=True)
-        return Node(start, children[-1].end, children=children)
+            end = self._span(event)[1]
+            return Node(after_opening - 1, end, children=children, in_brackets=True, is_list=is_list)
+        return Node(start, children[-1].end, children=children, is_list=is_list)
 
     def _dash(self, previous: Node | None, after_opening: int) -> int:
         if not previous:

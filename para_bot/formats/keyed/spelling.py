@@ -1,0 +1,21 @@
+"""Spells a string for a keyed file."""
+
+import json
+import re
+
+import yaml
+
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+def data_string(value: str, quote: str) -> str:
+    """Return a YAML or TOML string, in the source's style where that can hold it."""
+    if quote == "'":
+        return "'" + value.replace("'", "''") + "'"
+    if not quote and not re.search(r"[\[\]{},]", value[:1]):
+        try:
+            if yaml.load(f"key: {value}", _LOADER) == {"key": value}:
+                return value
+        except (yaml.YAMLError, ValueError):
+            pass
+    return json.dumps(value, ensure_ascii=False)
