@@ -34,19 +34,19 @@ FINGERPRINTS = [
     ("<div>Some tea</div>\n", "<div>Some\n  tea</div>\n", "26afd7face17"),
 ]
 SETTINGS = {
-    "mkdocs": "c47a8c054794",
-    "docusaurus": "07fc9571eba6",
-    "vitepress": "4728aaee3b95",
-    "mdbook": "572412589ee6",
-    "hugo": "e8e9b6e3cb16",
-    "myst": "c02c020097ff",
-    "jekyll": "78056ec1b1a7",
-    "github": "bc6623c8a71e",
+    "mkdocs": "ec6294fef826",
+    "docusaurus": "0831949e6c96",
+    "vitepress": "20b4aeaf8d48",
+    "mdbook": "264a5e00c521",
+    "hugo": "651e681e270c",
+    "myst": "135e06a3a57f",
+    "jekyll": "ddc8918d24cc",
+    "github": "ac41d72c486a",
 }
 MKDOCS_SLUGS = {
-    "pymdownx.slugs.slugify": "34242909b378",
-    "pymdownx.slugs.uslugify": "9589375da3d6",
-    "slugify_unicode": "f5ed16f7a238",
+    "pymdownx.slugs.slugify": "e5d46efd89e6",
+    "pymdownx.slugs.uslugify": "c50ccd9ba5a6",
+    "slugify_unicode": "c9d6a6482645",
 }
 
 
