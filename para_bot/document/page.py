@@ -17,11 +17,14 @@ Role = Literal["", "item", "opens", "closes", "opens keys", "closes keys"]
 # a key's string with its quotes, `folded` is one of several lines of a key's value, and `string` is a
 # value in a file of strings.
 Setting = Literal["paragraph", "heading", "cell", "html", "title", "quoted", "data", "folded", "string"]
+# What a key of front matter does: it keeps readers from the page, or it is only text or credits.
+Effect = Literal["hides", "describes", "unknown"]
 # A lead goes before a path while it is resolved, and says how to read it.
 FROM_SITE = "^"  # it counts from the site's folder, not the page's
 TO_SOURCE = "="  # it must not be redirected to a translation; alone, it stands for the page's own source
 BY_TITLE = "*"  # it is another page's title, as front matter spells it
 OWN_ADDRESS = "|"  # it is the address that the page gives itself
+FORMER_ADDRESS = "||"  # it is one that redirects to the page
 IN_LANGUAGE = "&"  # the generator looks the page up; the answer is the language to look in, if it is another
 LEADS = (FROM_SITE, TO_SOURCE, BY_TITLE, OWN_ADDRESS, IN_LANGUAGE)
 Frame = tuple[str, ...]  # a block's text around its units: one piece more than there are units
@@ -80,6 +83,7 @@ class Block:
     units: tuple[Unit, ...] = ()
     paths: tuple[PathSpan, ...] = ()  # offsets in the body
     name: str = ""  # of a key
+    effect: Effect | None = None  # of a key of front matter
     heading: Heading | None = None
     role: Role = ""
     label: str = ""  # what other blocks write to refer to it, casefolded, if it is a definition or footnote

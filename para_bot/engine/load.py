@@ -1,7 +1,7 @@
 """Reads and parses a language's pages and states."""
 
 import logging
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 from functools import cached_property
 from itertools import islice
@@ -11,7 +11,7 @@ from msgspec import structs
 
 from para_bot.config.validation import notation_of
 from para_bot.document.digest import file_digest
-from para_bot.document.page import TO_SOURCE, Page
+from para_bot.document.page import TO_SOURCE, Block, Page
 from para_bot.engine.scan import Scan
 from para_bot.errors import PageError, passing_over_page
 from para_bot.languages import length_ratio
@@ -102,20 +102,29 @@ class Loader:
         config, terms = self._config, self.scan.conditions.terms or Terms()
         return Checker(config.source_language, self.scan.lang, config.checks, terms)
 
+    def leaves_out(self, key: Block) -> bool:
+        """Return whether the team's translations go without a key of the source's front matter.
+
+        That they drop `status: final` says nothing of `status: secret`, so most keys must have a known value.
+        """
+        dropped = self._keys_left_out.get(key.name, ()) if key.effect != "hides" else ()
+        return bool(dropped) if key.effect == "describes" else key.key in dropped
+
     @cached_property
-    def keys_left_out(self) -> set[str]:
-        """The keys of front matter that most of people's translations lack and their sources have."""
+    def _keys_left_out(self) -> dict[str, list[str]]:
+        """By name, the keys that most of people's translations lack, as each of their sources has it."""
         had: Counter[str] = Counter()
-        lacked: Counter[str] = Counter()
+        lacked: defaultdict[str, list[str]] = defaultdict(list)
         for page in islice(self._peoples_pages(), _PAGES_FOR_HABITS):
             with passing_over_page():
                 source = page.format.parse(page.decode_source(page.read_source())[0])
                 translation = parse_translation(page, self._tree.read(page.target, page.target_limit + 1))
                 if any(block.role == "opens keys" for block in translation.blocks):
-                    keys = {block.name for block in source.blocks if block.is_keyed}
-                    had.update(keys)
-                    lacked.update(keys - {block.name for block in translation.blocks})
-        return {key for key, count in lacked.items() if count > _HABIT * had[key]}
+                    keys = {block.name: block.key for block in source.blocks if block.is_keyed}
+                    had.update(keys.keys())
+                    for name in keys.keys() - {block.name for block in translation.blocks}:
+                        lacked[name].append(keys[name])
+        return {name: keys for name, keys in lacked.items() if len(keys) > _HABIT * had[name]}
 
     def _peoples_pages(self) -> Iterator[PageRef]:
         """Yield the Markdown pages whose translation is mostly people's, or has no state yet."""

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from para_bot.config.validation import notation_of
 from para_bot.document.encoding import Encoding
 from para_bot.document.page import Page
 from para_bot.engine.load import Loader, parse_translation
@@ -131,7 +130,7 @@ def page_policy(
         check=lambda source, text: loader.checker.check(source, text),
         suggests=config.only_suggests(scan.lang),
         judges_adopted=not (translation.state or translation.base_is_stated),
-        leaves_out=lambda key: not notation_of(page.source) and key in loader.keys_left_out,
+        leaves_out=loader.leaves_out,
     )  # fmt: skip
     if links_only or not redo or page.source not in scan.chosen:
         return policy

@@ -8,6 +8,9 @@ from tree_sitter import Node as ScriptNode
 from para_bot.formats.keyed.nodes import Node
 from para_bot.site.navigation.script import parse_script, parts_of
 
+_REST_OF_LINE = re.compile(rb"[ \t]*(?://.*)?\n")
+_SHEBANG = re.compile(rb"#!.*\n")
+
 
 def yaml_with(text: str, parent: Node, flow: str, block: str) -> str:
     """Return `text` with one more entry in a list or map, spelt in the style that `parent` has."""
@@ -45,12 +48,18 @@ def wrapped(text: str, node: ScriptNode, function: str, module: str) -> str:
     earlier = [each.end_byte for each in imports if each.end_byte < node.start_byte]
     end = ";" if not earlier or source[: earlier[-1]].endswith(b";") else ""
     line = in_quotes_of(text, f"import {{ {function} }} from '{module}'{end}")
-    at = source.index(b"\n", earlier[-1]) + 1 if earlier else 0
+    at = earlier[-1] if earlier else 0
+    # The import goes below the rest of that line, unless more code stands there.
+    if rest := (_REST_OF_LINE if earlier else _SHEBANG).match(source, at):
+        at = rest.end()
+    elif earlier:
+        line = f"\n{line}"
     head, middle, inner, tail = (
         source[start:stop].decode()
         for start, stop in ((0, at), (at, node.start_byte), node.byte_range, (node.end_byte, len(source)))
     )
-    return f"{head}{line}\n{middle}{function}({inner}){tail}"
+    space = " " * middle[-1:].isalnum()  # after `export default`
+    return f"{head}{line}\n{middle}{space}{function}({inner}){tail}"
 
 
 def in_quotes_of(text: str, code: str) -> str:

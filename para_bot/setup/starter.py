@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from para_bot.config import Files, ModelConfig
+from para_bot.formats.keyed.spelling import data_string
 from para_bot.languages import meant_code, normal_code
 from para_bot.setup.recognise import Recognised
 from para_bot.setup.workflow import WORKFLOW
@@ -14,7 +15,7 @@ _LOWER_CASE_FOLDERS = ("starlight", "hugo")
 
 def scalar(text: str) -> str:
     """Return a string as YAML must spell it, in or out of brackets."""
-    return text if re.fullmatch(r"[^\W\d][\w./-]*|\.", text) else json.dumps(text, ensure_ascii=False)
+    return data_string(text, "" if re.fullmatch(r"[^\W\d][\w./-]*|\.", text) else '"')
 
 
 def folder_for(code: str, site: Recognised) -> str:

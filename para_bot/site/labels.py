@@ -1,6 +1,9 @@
 """A site's labels as a section, so that each catalog is translated like a page."""
 
+import re
 from functools import cached_property
+
+from msgspec import structs
 
 from para_bot.config import CONFIG_NAME, Config, Files
 from para_bot.errors import PageError, UsageError, only_this_page
@@ -33,6 +36,8 @@ class LabelSection(Section):
             self._error = str(error)
         name = f"{generator.path}#labels.json"
         super().__init__(tree, config, Files(name, name, keys=self.navigation.keys), generator)
+        whole_values = (rf"\A{re.escape(value.strip())}\Z" for value in sorted(set(self.navigation.settings)))
+        self.syntax = structs.replace(self.syntax, protect=(*whole_values, *self.syntax.protect))
 
     @cached_property
     def _catalogs(self) -> dict[str, Catalog]:

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from para_bot.config.validation import PAGE_SUFFIXES
 from para_bot.document.encoding import decode
-from para_bot.document.page import BY_TITLE, FROM_SITE, IN_LANGUAGE, OWN_ADDRESS, TO_SOURCE
+from para_bot.document.page import BY_TITLE, FORMER_ADDRESS, FROM_SITE, IN_LANGUAGE, OWN_ADDRESS, TO_SOURCE
 from para_bot.errors import PageError
 from para_bot.formats import max_bytes
 from para_bot.site.aliases import aliases_of
@@ -117,7 +117,8 @@ class Links:
         if key.startswith(BY_TITLE):
             return Link(BY_TITLE + self._titles.translated(key.removeprefix(BY_TITLE), page))
         if key.startswith(OWN_ADDRESS):
-            return Link(OWN_ADDRESS + self._own_address(page.section, key.removeprefix(OWN_ADDRESS)))
+            lead = FORMER_ADDRESS if key.startswith(FORMER_ADDRESS) else OWN_ADDRESS
+            return Link(lead + self._own_address(page.section, key.removeprefix(lead), lead))
         if page.section.syntax.spec.page_reference and (link := self._across_languages(page, key)):
             return link
         if page.section.files.overlay and key != TO_SOURCE:
@@ -173,12 +174,15 @@ class Links:
         lead = "/" if absolute else "./" if path.startswith(".") and not new.startswith(".") else ""
         return Link(lead + _quoted(new, written), image)
 
-    def _own_address(self, section: Section, address: str) -> str:
+    def _own_address(self, section: Section, address: str, lead: str) -> str:
         """Return the address that a translation gives itself, so that it does not take its source's."""
         slash = "/" * address.startswith("/")
-        is_localised = section.syntax.dialect == "hugo" and not slash  # Hugo adds the language to it
-        if is_localised or section.is_whole_site:
+        dialect = section.syntax.dialect
+        is_localised = dialect in ("hugo", "quarto") and not slash  # it counts from the language's folder
+        if is_localised or section.is_whole_site or section.files.overlay or "://" in address:
             return address
+        if dialect == "hugo" and lead == FORMER_ADDRESS:
+            slash = "/../"  # newer Hugos put an alias below the language, older ones do not; this suits both
         return f"{slash}{self._folder}/{address.lstrip('/').removeprefix(f'{self._source_language}/')}"
 
     def _address(self, section: Section, written: str) -> str:

@@ -8,6 +8,7 @@ from para_bot.formats.keyed.nodes import read_nodes, walk
 from para_bot.languages import native_name
 from para_bot.setup.changes import Change, new_file, template
 from para_bot.setup.splice import yaml_with
+from para_bot.setup.starter import scalar
 from para_bot.site.navigation.mkdocs import HOOK, i18n_plugin, mkdocs_settings, read_navigation
 from para_bot.site.navigation.model import SiteLanguage
 from para_bot.site.navigation.settings import read_settings
@@ -18,7 +19,7 @@ def turn_on(site: SiteLanguage, pages: Files) -> Iterator[Change]:
     settings = mkdocs_settings(tree, path)
     has_plugin = bool(i18n_plugin(settings))
     if has_plugin and not read_navigation(site).is_on:
-        locale, name = f"locale: {site.folder}", f"name: {native_name(site.code)}"
+        locale, name = f"locale: {scalar(site.folder)}", f"name: {native_name(site.code)}"
         instruction = f"Add `{{{locale}, {name}}}` to the `languages` of the `i18n` plugin."
         edit = partial(_with_entry, ("i18n", "languages"), f"{{{locale}, {name}}}", f"- {locale}\n  {name}")
         is_here = isinstance(i18n_plugin(read_settings(tree, path)).get("languages"), list)

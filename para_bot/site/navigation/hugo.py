@@ -10,13 +10,13 @@ from para_bot.config.validation import STRINGS_SUFFIXES
 from para_bot.languages import normal_code
 from para_bot.results import Gap
 from para_bot.site.generators import Generator
+from para_bot.site.navigation.hugo_texts import TEXT_KEYS, is_setting, is_text_key, settings_in
 from para_bot.site.navigation.model import Catalog, Navigation, SiteLanguage
 from para_bot.site.navigation.settings import read_settings, table
 from para_bot.site.tree import SourceTree, Tree
 
-_TEXT_KEYS = ("copyright", "description", "tagline", "subtitle", "text", "content", "message")
 _CATALOG_KEYS = (
-    *_TEXT_KEYS, "menus.*.name", "menus.*.title", "params.*.title", "params.*.label", "params.*text",
+    *TEXT_KEYS, "menus.*.name", "menus.*.title", "params.*.title", "params.*.label", "params.*text",
     "buttons.name",
 )  # fmt: skip
 # What says which language it is, and so is not handed on to another.
@@ -105,7 +105,9 @@ def read_navigation(site: SiteLanguage) -> Navigation:
     declared = {key: value for key, value in read_settings(tree, target).items() if key.lower() in _IDENTITY}
     catalogs = [Catalog("labels", target, declared | labels)] if labels else []
     gaps = _theme_gaps(site, settings)
-    return Navigation(is_on, catalogs, gaps, keys=_CATALOG_KEYS)
+    return Navigation(
+        is_on, catalogs, gaps, keys=_CATALOG_KEYS, settings=tuple(settings_in(labels.get("params")))
+    )
 
 
 def _theme_gaps(site: SiteLanguage, settings: dict[str, Any]) -> list[Gap]:
@@ -157,6 +159,6 @@ def _with_text(params: dict[str, Any]) -> dict[str, Any]:
             has_text = key == "buttons" or any(_with_text(_lower(table(item))) for item in value)
             kept[key] = has_text and value
         elif isinstance(value, str):
-            is_text = key in (*_TEXT_KEYS, "title", "label") or (key.endswith("text") and " " in value)
-            kept[key] = is_text and value
+            is_word = key.endswith("text") and key != "text" and " " not in value  # `context = "Docs"`
+            kept[key] = is_text_key(key) and not is_word and not is_setting(key, value, params) and value
     return {key: value for key, value in kept.items() if value}

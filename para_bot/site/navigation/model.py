@@ -45,3 +45,4 @@ class Navigation:
     gaps: list[Gap] = field(default_factory=list)
     obstacles: list[Gap] = field(default_factory=list)  # would fail the build once the language is on
     keys: tuple[str, ...] = ()  # to translate in the catalogs; all if there are none
+    settings: tuple[str, ...] = ()  # values under those keys that a program reads, and that so must stay

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from para_bot.document.format import ContentsItem, Format, Layout
 from para_bot.document.page import Page, splice
-from para_bot.sync.align.model import Alignment, Omitted, Row, Untranslated, translation_of
+from para_bot.sync.align.model import Alignment, translation_of
 from para_bot.sync.plan.blocks import plan_row
+from para_bot.sync.plan.keys import with_wanted_keys
 from para_bot.sync.plan.memory import Memory
 from para_bot.sync.plan.model import BlockPlan, PagePlan, Policy
 from para_bot.sync.plan.notes import addition_notes, adoption_notes
@@ -23,7 +24,7 @@ def plan(alignment: Alignment, fmt: Format, policy: Policy, memory: Memory) -> P
     outdated = outdated_translations((*alignment.removed, *alignment.rows), policy.terms)
     sentences = SentenceMemory(outdated, policy.languages)
     planner = UnitPlanner(fmt.prose, policy, memory, sentences, known_senses(alignment.rows))
-    blocks = [plan_row(_without_unwanted_key(row, policy), fmt, planner) for row in alignment.rows]
+    blocks = [plan_row(row, fmt, planner) for row in with_wanted_keys(alignment.rows, policy)]
     blocks = _fitted(_with_held_dividers(blocks), fmt.layout)
     notes = addition_notes if alignment.has_state else adoption_notes
     blocks = [block.with_notes(*notes(block.row)) for block in blocks]
@@ -36,12 +37,6 @@ def only_recorded(page_plan: PagePlan) -> PagePlan:
     """Return the plan that leaves the translation as it is, and records what is still to do."""
     blocks = tuple(map(_as_it_stands, page_plan.blocks))
     return replace(page_plan, blocks=blocks, contents={}, policy=replace(page_plan.policy, pin=None))
-
-
-def _without_unwanted_key(row: Row, policy: Policy) -> Row:
-    """Return the row, omitted if it would bring in a key of front matter that the team leaves out."""
-    is_key = isinstance(row, Untranslated) and row.new.is_keyed and not row.new.role
-    return Omitted(row.new, row.new) if row.new and is_key and policy.leaves_out(row.new.name) else row
 
 
 def _as_it_stands(block: BlockPlan) -> BlockPlan:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from para_bot.document.digest import digest
 from para_bot.document.format import Format, Layout
-from para_bot.document.page import Block, Unit, text_of
+from para_bot.document.page import OWN_ADDRESS, Block, Unit, text_of
 from para_bot.document.phrase import join
 from para_bot.sequences import match
 from para_bot.similarity import ALIKE, TIE_BREAK, likeness
@@ -20,6 +20,8 @@ _STAYS_OUT = "The source changed in a block that a person left out of the transl
 _OTHER_SHAPE = "The source changed, and this text is built in another way, so it could not be revised."
 _NOT_UPDATED = "A person changed this along with its source, so it stays, but it lacks the source's change."
 _BOTH_CHANGED = "A person changed this along with its source, and in another way. It stays."
+_HIDDEN = "The source is hidden from readers, so its translation is too."
+_OWN_ADDRESS = "The source's address changed. The one that a person gave this page stays."
 _WITHHELD = (
     "This was not inserted, since a text in its place may translate it already."
     " To have it translated, paste it into the page. To leave it out, run `para-bot adopt --accept`."
@@ -120,11 +122,16 @@ def _from_source(row: Row, new: Block, planner: UnitPlanner) -> BlockPlan:
 def _without_prose(row: Matched, new: Block, fmt: Format, *, suggests: bool) -> BlockPlan:
     """Return the plan for a block with nothing to translate, in which a person may still have written."""
     old, text = row.old, translation_of(row)
+    if new.effect == "hides" and row.target[0].effect != "hides":
+        notes = (quoting("replaced", _HIDDEN, row),) if text != old.body else ()
+        return BlockPlan(row, new.frame, notes=notes)
     held = () if row.edited else tuple(record for record in row.records if record.status == "stale")
     if not old.units and (same := fmt.layout.reindent(old, new, text)) is not None:
         return BlockPlan(row, (same,), by_person=row.by_person, held=held)
     written = [fmt.fingerprint(block) for block in row.target]
     is_own = row.by_person and written not in ([fmt.fingerprint(old)], [fmt.fingerprint(new)])
+    if is_own and any(path.lead.startswith(OWN_ADDRESS) for path in new.paths):
+        return _kept_whole(row, by_person=True).with_notes(quoting("kept", _OWN_ADDRESS, row))
     can_merge = old.kind == new.kind == row.target[0].kind and not old.units and len(row.target) == 1
     frame, lost = new.frame, is_own
     if can_merge and new.kind == "code" and is_own:

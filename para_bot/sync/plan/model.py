@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from para_bot.document.format import ContentsItem, Format, Placement
-from para_bot.document.page import Frame, Page, Unit
+from para_bot.document.page import Block, Frame, Page, Unit
 from para_bot.document.phrase import Phrase
 from para_bot.quality.glossary import Terms
 from para_bot.results import Change, Finding, Note
@@ -37,7 +37,7 @@ class Policy:
     check: Callable[[str, str], tuple[Finding, ...]] = lambda _source, _translation: ()  # the rules
     suggests: bool = False  # a person's text is never changed; a revision of it is only proposed
     judges_adopted: bool = False  # nothing but a judge can tell if an adopted text is outdated
-    leaves_out: Callable[[str], bool] = lambda _key: False  # whether the team drops a key of front matter
+    leaves_out: Callable[[Block], bool] = lambda _key: False  # whether the team drops a key of front matter
     pin: Pin | None = None
 
 

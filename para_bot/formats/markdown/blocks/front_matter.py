@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 
 from yaml.resolver import Resolver
 
-from para_bot.document.page import BY_TITLE, OWN_ADDRESS, Block, PathSpan, Setting, Unit
+from para_bot.document.page import BY_TITLE, FORMER_ADDRESS, OWN_ADDRESS, Block, PathSpan, Setting, Unit
 from para_bot.errors import PageError
 from para_bot.formats.keyed.front import Front, find_front
 from para_bot.formats.keyed.nodes import Key, Node, dotted, read_nodes
+from para_bot.formats.markdown.blocks.key_effects import effect_of
 from para_bot.formats.markdown.inline.marks import Context, TooDeepError
 from para_bot.formats.markdown.inline.masking import mask
 
@@ -45,13 +46,19 @@ def front_matter(text: str, context: Context) -> list[Block]:
     if root.is_list or (root.end > root.start and not root.children and not root.in_brackets):
         return []  # a rule, some text and another rule
     first, strings = front.start, list(_strings(front, root))
-    cuts = sorted(_block_names(front, root).items())
+    keys = _keys_by_offset(front, root)
+    fences = (
+        {first: "{"} if front.notation == "json" else {first: "---", front.offset + len(front.text): "..."}
+    )
+    cuts = sorted(({start: dotted(key.steps) for start, key in keys.items()} | fences).items())
     ends = [start for start, _ in cuts[1:]] + [front.end]
     offsets = [string.start for string in strings]
     blocks, line = [], first + 1
     for (start, name), end in zip(cuts, ends, strict=True):
         own = strings[bisect_left(offsets, start) : bisect_left(offsets, end)]
-        blocks.append(replace(_block(text[start:end], start, line, own, context), name=name))
+        block = _block(text[start:end], start, line, own, context)
+        effect = effect_of(front.text, keys[start], has_prose=bool(block.units)) if start in keys else None
+        blocks.append(replace(block, name=name, effect=effect))
         line = blocks[-1].last_line + 1
     return [replace(blocks[0], gap=text[:first]), *blocks[1:]]
 
@@ -60,6 +67,7 @@ def _block(body: str, offset: int, line: int, strings: list[_String], context: C
     """Return one key's block, with a unit for each listed string and a path for each that names a file."""
     wanted = {key.lower() for key in context.syntax.front_matter}
     spec, with_navigation = context.syntax.spec, context.syntax.with_navigation
+    leads = dict.fromkeys(spec.address_keys, OWN_ADDRESS) | dict.fromkeys(spec.redirect_keys, FORMER_ADDRESS)
     frame, units, paths, at, where = [], [], [], 0, line
     for string in strings:
         start, end, key = string.start - offset, string.end - offset, string.key.lower()
@@ -68,7 +76,7 @@ def _block(body: str, offset: int, line: int, strings: list[_String], context: C
             paths.append(PathSpan(start, end, embedded=False, lead=BY_TITLE))
             continue
         if key not in wanted and not (with_navigation and re.fullmatch(spec.menu_keys, key)):
-            lead = OWN_ADDRESS if with_navigation and key == spec.address_key else ""
+            lead = leads.get(key, "")
             if (lead or embedded is not None) and string.value and raw.strip("\"'") == string.value:
                 quoted = raw != string.value
                 paths.append(PathSpan(start + quoted, end - quoted, bool(embedded), lead))
@@ -83,15 +91,10 @@ def _block(body: str, offset: int, line: int, strings: list[_String], context: C
     return Block("front", 0, "", body, line, (*frame, body[at:]), tuple(units), tuple(paths))
 
 
-def _block_names(front: Front, root: Node) -> dict[int, str]:
-    """Return the name of each block by its offset: each top-level key, and the two fences. JSON is one."""
-    if front.notation == "json":
-        return {front.start: "{"}
-    keys = {
-        front.offset + front.text.rfind("\n", 0, node.key_start) + 1: dotted(node.steps)
-        for node in (() if root.in_brackets else root.children)
-    }
-    return keys | {front.start: "---", front.offset + len(front.text): "..."}
+def _keys_by_offset(front: Front, root: Node) -> dict[int, Node]:
+    """Return the top-level keys by where their lines start. Keys in brackets, as in JSON, share one block."""
+    keys = () if root.in_brackets else root.children
+    return {front.offset + front.text.rfind("\n", 0, key.key_start) + 1: key for key in keys}
 
 
 def _strings(front: Front, parent: Node, above: Key = ()) -> Iterator[_String]:

@@ -6,6 +6,8 @@ DIALECT = Dialect(
     "github",
     sources=("docs", "doc", "README.md"),
     advice="Link to the translation from the source, so that readers find it.",
+    address_keys=("permalink",),  # GitHub Pages is Jekyll, even with no config
+    redirect_keys=("redirect_from",),
     shows_templates=True,
     absolute_links="repository",
 )

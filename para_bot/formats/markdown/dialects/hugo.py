@@ -20,7 +20,8 @@ DIALECT = Dialect(
     markers=(base.LATEX_BLOCK,),
     inline=(base.LATEX,),
     menu_keys=r"menus?\.[^.]+\.(?:name|title)",
-    address_key="url",
+    address_keys=("url",),
+    redirect_keys=("aliases",),
     page_reference=(
         r"""\{\{[<%]\s*(?:rel)?ref\s+(?P<argument>(?:path=)?["`]?(?P<path>[^\s"`=>%]+)["`]?)\s*[>%]\}\}"""
     ),

@@ -1,7 +1,15 @@
 """Jekyll: kramdown with Liquid."""
 
+from msgspec import structs
+
 from para_bot.formats.markdown.dialects import base
 from para_bot.formats.markdown.dialects.base import Dialect, Marker
+
+
+def _configure(dialect: Dialect, config: str) -> Dialect:
+    """Polyglot pairs a page's languages by their one permalink, and adds the language itself."""
+    return structs.replace(dialect, address_keys=(), redirect_keys=()) if "polyglot" in config else dialect
+
 
 DIALECT = Dialect(
     "jekyll",
@@ -17,6 +25,9 @@ DIALECT = Dialect(
     # Liquid refuses `..` in an include, so that file is copied rather than re-based.
     includes=r"\{%-?\s*(?:include_relative\s+(?P<asset>[^\s%]+)|link\s+/?(?P<site>[^\s%]+))",
     title_keys=("parent", "grand_parent", "ancestor"),  # Just the Docs builds its menu from these
+    address_keys=("permalink",),
+    redirect_keys=("redirect_from",),
+    configure=_configure,
     bare_tables=True,
     smart_dashes=True,
     heading_id="{text} {{#{id}}}",

@@ -14,6 +14,7 @@ DIALECT = Dialect(
     "quarto",
     configs=("_quarto.yml", "_quarto.yaml"),
     sources=(".",),
+    redirect_keys=("aliases",),
     not_pages=("_site", "_book", "_freeze", "_extensions", "renv"),
     target=base.SUFFIXED,
     advice="Quarto has no languages of its own: render the site with babelquarto, and list {lang} there.",
