@@ -3,6 +3,7 @@
 from msgspec import structs
 
 from para_bot.document.digest import file_digest
+from para_bot.engine.guard import check_before_writing
 from para_bot.engine.plan import PlannedPage
 from para_bot.engine.quotes import keep_quotes
 from para_bot.engine.scan import Scan
@@ -24,6 +25,9 @@ def write_page(scan: Scan, images: Images, planned: PlannedPage, updated: PageUp
         raise PageError(f"{origin.target} was edited while Para bot worked. Run it again")
     same = planned.target is not None and updated.text == planned.plan.target.text
     content = planned.target if same and planned.target else planned.encoding.encode(updated.text)
+    if not same:
+        other = scan.options.other_versions.get(page.target)
+        check_before_writing(planned, content, other.page if other else None)
     state = encode_state(
         page.source, page.target, updated.records, _checkpoint(scan, planned, updated, content)
     )

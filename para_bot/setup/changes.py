@@ -6,6 +6,8 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from para_bot.document.encoding import MAX_PAGE_BYTES, decode
+from para_bot.errors import PageError
+from para_bot.setup.guard import fault_in_edit
 from para_bot.site.tree import Tree
 
 
@@ -30,11 +32,13 @@ def template(*names: str, source_language: str = "en") -> str:
 
 
 def apply(tree: Tree, change: Change) -> list[str]:
-    """Make a change, and return the lines that tell of it."""
+    """Make a change, and return the lines that tell of it. Raises `PageError` if it would break the file."""
     assert change.edit
     saved = tree.read(change.path, MAX_PAGE_BYTES + 1)
     old, encoding = decode(saved or b"", MAX_PAGE_BYTES)
     new = change.edit(old)
+    if fault := fault_in_edit(change.path, old, new):
+        raise PageError(f"It was not edited, since {fault}")
     tree.put(change.path, encoding.encode(new))
     if saved is None:
         return [f"Wrote {change.path}."]

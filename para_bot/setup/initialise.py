@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from para_bot.config import CONFIG_NAME, Config, Files, ModelConfig, load_config, parse_config, parse_yaml
+from para_bot.errors import PageError
 from para_bot.formats.markdown.dialects import DIALECTS
 from para_bot.setup import starter
 from para_bot.setup.changes import Change, apply
@@ -95,7 +96,11 @@ class Initialiser:
             is_allowed = self._edits_site or not change.instruction
             step = f"{change.path}: {change.instruction or 'It is a link, so edit it yourself.'}"
             if change.edit and is_allowed and not self._tree.is_link(change.path):
-                for line in apply(self._tree, change):
-                    self._say(line)
-            elif step not in self.by_hand:
+                try:
+                    for line in apply(self._tree, change):
+                        self._say(line)
+                    continue
+                except PageError as error:
+                    step = f"{change.path}: {error}. {change.instruction or 'Edit it yourself.'}"
+            if step not in self.by_hand:
                 self.by_hand.append(step)

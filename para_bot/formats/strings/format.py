@@ -119,7 +119,12 @@ class Strings:
     def _is_wanted(self, key: Key) -> bool:
         if key[-1] in ID_KEYS and len(key) > 1 and is_item(key[-2]):
             return False
-        return not self.keys or bool(_pattern(self.keys).search(dotted(key)))
+        return is_chosen(dotted(key), self.keys)
+
+
+def is_chosen(key: str, keys: tuple[str, ...]) -> bool:
+    """Return whether the config's `keys` choose a dotted key for translation."""
+    return not keys or bool(_pattern(keys).search(key))
 
 
 def _has_prose(phrase: Phrase) -> bool:

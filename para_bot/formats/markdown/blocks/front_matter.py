@@ -65,8 +65,7 @@ def front_matter(text: str, context: Context) -> list[Block]:
 
 def _block(body: str, offset: int, line: int, strings: list[_String], context: Context) -> Block:
     """Return one key's block, with a unit for each listed string and a path for each that names a file."""
-    wanted = {key.lower() for key in context.syntax.front_matter}
-    spec, with_navigation = context.syntax.spec, context.syntax.with_navigation
+    spec = context.syntax.spec
     leads = dict.fromkeys(spec.address_keys, OWN_ADDRESS) | dict.fromkeys(spec.redirect_keys, FORMER_ADDRESS)
     frame, units, paths, at, where = [], [], [], 0, line
     for string in strings:
@@ -75,7 +74,7 @@ def _block(body: str, offset: int, line: int, strings: list[_String], context: C
         if key in spec.title_keys and string.setting == "data":
             paths.append(PathSpan(start, end, embedded=False, lead=BY_TITLE))
             continue
-        if key not in wanted and not (with_navigation and re.fullmatch(spec.menu_keys, key)):
+        if not context.syntax.translates_key(key):
             lead = leads.get(key, "")
             if (lead or embedded is not None) and string.value and raw.strip("\"'") == string.value:
                 quoted = raw != string.value

@@ -1,5 +1,6 @@
 """The site generators' dialects of Markdown, one module each. Light to import: patterns stay text."""
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -53,6 +54,11 @@ class Syntax(Struct, frozen=True, cache_hash=True):
         attributes = tuple(name.lower() for name in also.attributes)
         keys = config.front_matter + also.front_matter
         return cls(dialect, keys, config.keep_quoted, site_config, attributes, config.protect)
+
+    def translates_key(self, key: str) -> bool:
+        """Return whether a dotted key of front matter holds prose."""
+        is_menu = self.with_navigation and re.fullmatch(self.spec.menu_keys, key.lower())
+        return bool(is_menu) or key.lower() in map(str.lower, self.front_matter)
 
     @property
     def spec(self) -> Dialect:

@@ -1,0 +1,84 @@
+"""The values of a keyed text as the standard libraries read them."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import yaml
+
+Path = tuple[str | int, ...]  # names of keys and indices of lists, from the top
+
+_STRING_OR_COMMENT = re.compile(
+    r"""(#.*)|(?s:"{3}(?:\\.|.)*?"{3,5}|'{3}.*?'{3,5})|"(?>\\.|[^"\\])*+"|'[^']*+'"""
+)
+_WORD_OR_FLAG = re.compile("Yes|No|On|Off|YES|NO|ON|OFF|=")  # text to some readers of YAML, and not to others
+
+
+class Value(NamedTuple):
+    kind: str  # `str` for a string
+    text: str
+
+
+class Contents(NamedTuple):
+    values: dict[Path, Value]
+    rest: list[str]  # the words around the strings, such as comments, anchors and brackets
+
+
+def read_contents(text: str, notation: str) -> Contents | None:
+    """Return what a text holds; None if it is not valid."""
+    if not text.strip():
+        return Contents({}, [])
+    try:
+        if notation == "yaml":
+            return _yaml_contents(text)
+        data = tomllib.loads(text) if notation == "toml" else json.loads(text)
+        return Contents(dict(_values(data, ())), _STRING_OR_COMMENT.sub(r" \1 ", text).split())
+    except (ValueError, yaml.YAMLError, RecursionError):
+        return None
+
+
+def names_of(path: Path) -> Path:
+    """Return a path without its indices, which change when a list gains an item."""
+    return tuple(step for step in path if isinstance(step, str))
+
+
+def spelt(path: Path) -> str:
+    return ".".join(map(str, path))
+
+
+def _values(data: object, path: Path) -> Iterator[tuple[Path, Value]]:
+    if isinstance(data, dict | list) and (data or not path):
+        for step, item in data.items() if isinstance(data, dict) else enumerate(data):
+            yield from _values(item, (*path, step))
+    else:
+        yield path, Value(type(data).__name__, str(data))
+
+
+def _yaml_contents(text: str) -> Contents:
+    values: dict[Path, Value] = {}
+    spans: list[tuple[int, int]] = []
+    seen: dict[yaml.Node, Path] = {}
+
+    def visit(node: yaml.Node, path: Path) -> None:
+        if seen.setdefault(node, path) != path:
+            values[path] = Value("alias", spelt(names_of(seen[node])))
+        elif isinstance(node, yaml.ScalarNode):
+            kind = "str" if _WORD_OR_FLAG.fullmatch(node.value) else node.tag.rpartition(":")[2]
+            values[path] = Value(kind, node.value)
+            spans.append((node.start_mark.index, node.end_mark.index))
+        elif not node.value and path:
+            values[path] = Value("list" if isinstance(node, yaml.SequenceNode) else "dict", "")
+        elif isinstance(node, yaml.SequenceNode):
+            for index, item in enumerate(node.value):
+                visit(item, (*path, index))
+        else:
+            for key, item in node.value:
+                visit(item, (*path, key.value if isinstance(key, yaml.ScalarNode) else "?"))
+
+    if root := yaml.compose(text, yaml.SafeLoader):
+        visit(root, ())
+    edges = [0, *(edge for span in spans for edge in span), len(text)]
+    rest = " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    return Contents(values, rest.split())
