@@ -22,7 +22,7 @@ class Leeway:
 def first_difference(source: Contents, new: Contents, earlier: Sequence[Contents], leeway: Leeway) -> str:
     """Return what is wrong with `new`; empty if nothing is. `earlier` has the translations that it replaces.
 
-    A value must be the source's. Under a key of people's it may also be an earlier one, or have moved in a list.
+    A value must be the source's. Under a key of people's it may be an earlier one, or move in its list.
     """
     known: dict[Path, set[Value]] = {}
     for contents in (source, *earlier) if leeway.peoples else ():

@@ -10,7 +10,7 @@ _NEW_CELL = {"cell_type": "markdown", "metadata": {}}  # holds a person's text w
 def first_difference(source: str, new: str, earlier: Sequence[str]) -> str:
     """Return what is wrong with `new`; empty if nothing is.
 
-    `earlier` has the translations that it replaces, if people changed them. Else the cells must be the source's.
+    `earlier` has the translations that it replaces, if people changed them.
     """
     try:
         written, *known = (_read(text) for text in (new, source, *earlier))
@@ -34,7 +34,7 @@ def _read(text: str) -> dict[str, Any]:
 
 
 def _fixed_part(cell: dict[str, Any]) -> dict[str, Any]:
-    """Return a cell without its Markdown, the images in that, and its id, which is mended if it is not valid."""
+    """Return a cell without its Markdown, the images in that, and its id, which may be mended."""
     free = ("id", "source", "attachments") if cell.get("cell_type") == "markdown" else ("id",)
     return {key: value for key, value in cell.items() if key not in free}
 
