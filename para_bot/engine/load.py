@@ -105,10 +105,12 @@ class Loader:
     def leaves_out(self, key: Block) -> bool:
         """Return whether the team's translations go without a key of the source's front matter.
 
-        That they drop `status: final` says nothing of `status: secret`, so most keys must have a known value.
+        That they drop `tier: free` says nothing of `tier: staff`, so most keys must have the usual value.
         """
-        dropped = self._keys_left_out.get(key.name, ()) if key.effect != "hides" else ()
-        return bool(dropped) if key.effect == "describes" else key.key in dropped
+        dropped = self._keys_left_out.get(key.name, []) if key.effect != "hides" else []
+        return (
+            bool(dropped) if key.effect == "describes" else dropped.count(key.key) > max(1, len(dropped) / 2)
+        )
 
     @cached_property
     def _keys_left_out(self) -> dict[str, list[str]]:

@@ -91,7 +91,7 @@ def test_toml_is_read_in_each_spelling(docs, line):
 
 
 def with_team(docs, *dropped):
-    for name in "abc":
+    for name in "abcde":
         docs.write(f"docs/en/{name}.md", page("title: Lid", *dropped))
         docs.write(f"docs/fr/{name}.md", page("title: Couvercle", text="Ouvrez lentement le couvercle."))
     docs.translate()
@@ -99,7 +99,7 @@ def with_team(docs, *dropped):
 
 @pytest.mark.parametrize(
     ("shown", "hidden"),
-    [("unlisted: false", "unlisted: true"), ("noindex: false", "noindex: true"), ("tier: free", "tier: staff"),
+    [("unlisted: false", "unlisted: true"), ("noindex: no", "noindex: yes"), ("tier: free", "tier: staff"),
      ("date: 2020-01-01", "date: 2021-01-01"), ("search: {boost: 2}", "search: {exclude: true}")],
 )  # fmt: skip
 def test_a_key_that_the_team_drops_follows_when_it_has_another_value(docs, shown, hidden):

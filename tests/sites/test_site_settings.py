@@ -53,7 +53,7 @@ def test_norwegian_is_no_boolean(docs):
     ("params", "setting"),
     [
         ('[[params.meta]]\nname = "robots"\ncontent = "%s"', "NOINDEX"),
-        ('[[params.meta]]\nname = "description"\ncontent = "All birds"\n[[params.meta]]\ncontent = "%s"', "width=device-width"),
+        ('meta = [{name = "description", content = "All birds"}, {content = "%s"}]', "width=device-width"),
         ('[[params.meta]]\nproperty = "og:type"\ncontent = "%s"', "Website"),
         ('[params.csp]\ncontent = "%s"', "default-src 'self'"),
         ('[params.comments]\nlabel = "%s"', "comment"),

@@ -29,6 +29,6 @@ def _decided(row: Row, policy: Policy) -> Row:
         return Omitted(row.new, row.new)
     if isinstance(row, Omitted):
         has_other_value = row.new.effect == "unknown" and row.old.key != row.new.key
-        if row.new.effect == "hides" or (has_other_value and not policy.leaves_out(row.new)):
+        if row.new.effect == "hides" or has_other_value:
             return Untranslated(row.new)
     return row
