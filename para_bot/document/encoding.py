@@ -34,6 +34,10 @@ class Encoding:
         del content  # a plain page's text holds all of its file
         return []
 
+    def shown(self, text: str) -> str:
+        """Return a piece of the text as people know it, without what decoding added."""
+        return text
+
     def line_in_file(self, line: int) -> int:
         """Return the line of the file on which a line of the text is saved."""
         return self.lines[min(line, len(self.lines)) - 1] if line and self.lines else line

@@ -181,8 +181,8 @@ class Format(Protocol):
         of contents.
         """
 
-    def fingerprint(self, block: Block) -> str:
-        """Return a hash that a formatter does not change. States store it, so it must never change."""
+    def fingerprint(self, block: Block, *, former: bool = False) -> str:
+        """Return a hash that a formatter does not change. States store it; older ones hold the `former`."""
 
     def contents(self, page: Page) -> Mapping[int, ContentsItem]:
         """Return the items of the page's tables of contents, by the index of their block."""

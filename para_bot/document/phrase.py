@@ -1,7 +1,7 @@
 """Prose with tags, together with the markup that each tag stands for."""
 
 import re
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Mapping
 
 from msgspec import Struct, structs
@@ -42,6 +42,12 @@ class Tag(Struct, frozen=True, omit_defaults=True):
     def spelt_out(self) -> str:
         """Its closing markup, with the label that a reference needs once its text is translated."""
         return f"][{self.label}]{self.close[1:].removeprefix('[]')}" if self.label else self.close
+
+    @property
+    def filled(self) -> "Tag":
+        """The same tag, with its values as part of its markup."""
+        close = _fill(self.close, self.values[self.open.count(SLOT) :])
+        return structs.replace(self, open=_fill(self.open, self.values), close=close, values=())
 
     @property
     def excerpt(self) -> str:
@@ -88,13 +94,13 @@ class Phrase(Struct, frozen=True, omit_defaults=True):
     def markup_is_in(self, text: str) -> bool:
         """Return whether `text` spells out all of its tags, apart from those that only style the prose."""
         written = _RESPELT.sub("", text)
-        for tag in self.tags.values():
-            pieces = (
-                () if tag.kind in _STYLES else f"{tag.open}{SLOT}{tag.close.removesuffix('[]')}".split(SLOT)
-            )
-            if any(_RESPELT.sub("", piece) not in written for piece in pieces):
-                return False
-        return True
+        pieces = Counter(
+            _RESPELT.sub("", piece)
+            for tag in self.tags.values()
+            if tag.kind not in _STYLES
+            for piece in f"{tag.open}{SLOT}{tag.close.removesuffix('[]')}".split(SLOT)
+        )
+        return all(written.count(piece) >= count for piece, count in pieces.items() if piece)
 
     def unmasked(self) -> str:
         """Return the text with its markup put back, and nothing escaped."""
@@ -205,8 +211,13 @@ def _fill(markup: str, values: tuple[Phrase, ...]) -> str:
         return markup
     first, *rest = markup.split(SLOT)
     for piece, value in zip(rest, values, strict=False):
-        first += value.with_text(avoid_quote(value.text, first[-1])).unmasked() + piece
+        first += value.with_text(avoid_quote(value.text, opening_quote(first, len(first)))).unmasked() + piece
     return first
+
+
+def opening_quote(markup: str, start: int) -> str:
+    """Return the delimiter that opens the value at `start`. Spaces or options may stand between them."""
+    return next((markup[at] for at in reversed(range(start)) if markup[at] in "\"'`(>"), "")
 
 
 def avoid_quote(text: str, quote: str) -> str:

@@ -14,6 +14,7 @@ def page_pairing(planned: PlannedPage, updated: PageUpdate) -> PagePairing:
     """Return how many of a page's units have a translation, and which blocks need a look."""
     page, blocks = planned.work.page, planned.plan.blocks
     in_source = page.decode_source(planned.source)[1].line_in_file
+    shown = planned.target_encoding.shown
     doubted = {unit.source for unit in updated.flagged if unit.in_doubt}
 
     def passage(row: Row, lack: Lack, reason: str) -> Passage:
@@ -22,7 +23,7 @@ def page_pairing(planned: PlannedPage, updated: PageUpdate) -> PagePairing:
             path, line = page.target, planned.target_encoding.line_in_file(row.target[0].line)
         else:
             path, line = page.source, in_source(sources_of(row)[0].line)
-        return Passage(lack, reason, path, line, source, translation_of(row).strip())
+        return Passage(lack, reason, path, line, shown(source), shown(translation_of(row).strip()))
 
     def passages() -> Iterator[Passage]:
         for block in blocks:

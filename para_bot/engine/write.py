@@ -1,5 +1,7 @@
 """The one place where a translated page is written, moved or deleted."""
 
+from typing import TypeVar
+
 from msgspec import structs
 
 from para_bot.document.digest import file_digest
@@ -8,12 +10,14 @@ from para_bot.engine.plan import PlannedPage
 from para_bot.engine.quotes import keep_quotes
 from para_bot.engine.scan import Scan
 from para_bot.errors import PageError
-from para_bot.results import Action, Note, PageResult
+from para_bot.results import Action, Change, Flagged, Note, PageResult
 from para_bot.site.images import Images
 from para_bot.site.pages import PageRef
 from para_bot.state.codec import encode_state
 from para_bot.state.model import Checkpoint
 from para_bot.sync.render import PageUpdate
+
+_Item = TypeVar("_Item", Flagged, Note, Change)
 
 
 def write_page(scan: Scan, images: Images, planned: PlannedPage, updated: PageUpdate) -> PageResult:
@@ -83,17 +87,22 @@ def _checkpoint(scan: Scan, planned: PlannedPage, updated: PageUpdate, content: 
 
 
 def _with_file_lines(result: PageResult, page: PageRef, content: bytes) -> PageResult:
-    """Return the result with lines that count in the saved file, which for a notebook is not its text."""
+    """Return the result with the saved file's lines and words, which for a notebook are not its text's."""
     if not (result.flagged or result.notes or result.changes):
         return result
-    in_file = page.decode_target(content)[1].line_in_file
-    flagged = tuple(structs.replace(unit, line=in_file(unit.line)) for unit in result.flagged)
-    notes = tuple(structs.replace(note, line=in_file(note.line)) for note in result.notes)
+    encoding = page.decode_target(content)[1]
+
+    def as_saved(item: _Item, *quotes: str) -> _Item:
+        shown = {field: encoding.shown(getattr(item, field)) for field in quotes}
+        return structs.replace(item, line=encoding.line_in_file(item.line), **shown)
+
+    flagged = tuple(as_saved(unit, "source", "target") for unit in result.flagged)
+    notes = tuple(as_saved(note, "source", "text") for note in result.notes)
     changes = []
     for change in result.changes:
-        if (line := in_file(change.line)) != change.line:  # a suggestion has the text's lines, not the file's
-            change = structs.replace(change, line=line, suggestion="", last_line=0)
-        changes.append(change)
+        saved = as_saved(change, "before", "after", "target", "proposal")
+        # A suggestion has the text's lines, not the file's.
+        changes.append(saved if saved == change else structs.replace(saved, suggestion="", last_line=0))
     return structs.replace(result, flagged=flagged, notes=notes, changes=tuple(changes))
 
 

@@ -4,7 +4,7 @@ Only the faults count that the page does not have on the base.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -73,7 +73,8 @@ def _broken_units(checkout: Checkout, scan: Scan, page: PageRef) -> tuple[Flagge
             found = _new(found, faults())
     if not found:
         return ()
-    in_file: Callable[[int], int] = page.decode_target(tree.read(page.target))[1].line_in_file
+    encoding = page.decode_target(tree.read(page.target))[1]
+    in_file = encoding.line_in_file
     flagged = []
     for row in Loader(scan).rows(page):
         lines = (
@@ -86,7 +87,8 @@ def _broken_units(checkout: Checkout, scan: Scan, page: PageRef) -> tuple[Flagge
             source = "\n".join(block.body.strip() for block in sources_of(row))
             if any(x.check == "unclosed" for x in here):
                 source = ""  # it has swallowed other blocks, so its pairing means nothing
-            flagged.append(Flagged(here[0].line, source, translation_of(row).strip(), 0, False, findings))
+            quotes = encoding.shown(source), encoding.shown(translation_of(row).strip())
+            flagged.append(Flagged(here[0].line, *quotes, 0, False, findings))
     return tuple(flagged)
 
 

@@ -7,8 +7,10 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
+from para_bot.errors import PageError
 from para_bot.formats.markdown.blocks.parser import parse
 from para_bot.formats.markdown.dialects import DIALECTS, Syntax
+from para_bot.formats.markdown.unsafe import check_is_safe
 from para_bot.tags import TAG
 from tests.markdown.case_files import CASES
 from tests.markdown.oracles import Skeleton, own_markup, stock_markup
@@ -157,5 +159,9 @@ def test_any_text_is_cut_without_loss_and_can_be_translated(dialect):
         pieces = (rng.choice(lines) + "\n" if rng.random() < 0.5 else rng.choice(junk) for _ in range(8))
         text = "".join(pieces) + "\n"
         assert parse(text, Syntax(dialect)).text == text
+        try:
+            check_is_safe(parse(text, Syntax(dialect)), Syntax(dialect).spec)
+        except PageError:
+            continue  # such a page is refused by name
         assert translate(text, Syntax(dialect), lambda same: same) == text
         assert len(translate(text, Syntax(dialect), anchors=True).split()) >= len(text.split()) - 3, text

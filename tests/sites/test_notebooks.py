@@ -178,3 +178,14 @@ def test_a_persons_attachment_outlives_a_change_of_the_sources_cell(site, in_own
     site.translate()
     assert (load(site)[2].id, load(site)[2].attachments) == (own[2].id, picture)
     assert load(site)[-2].metadata.tags == ["another tag"]
+
+
+@pytest.mark.parametrize("hand_edits", ["suggest", "revise"])
+def test_a_report_quotes_a_cell_without_the_marks_that_stand_for_its_json(site, hand_edits):
+    site.configure(hand_edits=hand_edits)
+    site.translate()
+    site.replace(TARGET, "print(state())", "print(state('chaud'))")
+    site.replace(SOURCE, "print(state())", "print(heat())")
+    [page] = site.translate(code=None).pages
+    assert "print(state('chaud'))" in str(page)
+    assert "␞" not in str(page)

@@ -104,3 +104,57 @@ def test_an_attribute_that_now_counts_as_prose_is_all_that_is_asked(docs):
     docs.translate()
     assert pseudo("Warm cups") in docs.read("docs/fr/page.md")
     assert "Press" not in "".join(docs.asked)
+
+
+RESPELT = [
+    ("Read [it](https://a.org 'A short guide').", "'", '"'),
+    ("Read [it](https://a.org (A short guide)).", "(A", '"A'),
+    ("Read [it](<guide.html>) now.", "<guide.html>", "guide.html"),
+    ("Read https://a.org/b now.", "https://a.org/b", "<https://a.org/b>"),
+    ("Read it<br>now.", "<br>", "<br />"),
+    ("Read <a href='https://a.org'>it</a> now.", "'", '"'),
+    ("Run ``make`` now.", "``", "`"),
+    ("- [X] Read it now.", "[X]", "[x]"),
+    ("Read it &amp; wait.", "&amp;", "&"),
+    ("Read {{name}} now.", "{{name}}", "{{ name }}"),
+]
+
+
+@pytest.mark.parametrize(("line", "old", "new"), RESPELT)
+@pytest.mark.parametrize("folders", [["en", "fr"], ["fr"]])
+def test_a_formatters_spelling_leaves_a_unit_the_bots(docs, line, old, new, folders):
+    translated(docs, f"{line}\n")
+    for path in (f"docs/{folder}/page.md" for folder in folders):
+        text = docs.read(path)
+        restyled = re.sub(r"\(([^()]*)\)\)", r'"\1")', text) if old == "(A" else text.replace(old, new)
+        assert restyled != text
+        docs.write(path, restyled)
+    assert docs.translate().totals["human"] == 0
+
+
+@pytest.mark.parametrize("line", ["Say 'tea' now.", "Type `<a b='c'>` now."])
+def test_other_quotes_in_prose_or_code_are_a_persons_edit(docs, line):
+    translated(docs, f"{line}\n")
+    docs.write("docs/fr/page.md", docs.read("docs/fr/page.md").replace("'", '"'))
+    assert docs.translate().totals["human"] == 1
+
+
+def test_a_state_with_former_fingerprints_still_knows_the_bots_text(docs, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("para_bot.formats.markdown.fingerprint.respelt", str)
+        earlier.setattr("para_bot.engine.conditions.PARSER_VERSION", 2)
+        translated(docs, "\n\n".join(line for line, _, _ in RESPELT) + "\n")
+    run = docs.translate()
+    assert (run.totals["human"], run.totals["machine"], docs.asked) == (0, len(RESPELT), [])
+
+
+@pytest.mark.parametrize("tag", ["<Card note='{}' />", 'Press <b note="{}">it</b> now.'])
+def test_a_sentence_that_an_older_parser_left_in_an_attribute_is_translated(docs, monkeypatch, tag):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("para_bot.formats.markdown.inline.arguments.is_sentence", lambda *_: False)
+        earlier.setattr("para_bot.formats.markdown.blocks.reader._SHORT_RUN", 0)  # nothing is cached
+        earlier.setattr("para_bot.engine.conditions.PARSER_VERSION", 2)
+        translated(docs, tag.format("Mind the step.") + "\n")
+    assert "Mind the step." in docs.read("docs/fr/page.md")
+    assert docs.translate().totals["human"] == 0
+    assert pseudo("Mind the step.") in docs.read("docs/fr/page.md")

@@ -6,7 +6,7 @@ import re
 from para_bot.config.validation import LANGUAGE_CODE
 from para_bot.document.format import Comparable
 from para_bot.document.page import Unit
-from para_bot.document.phrase import Phrase, Tag, match_tags, tag_name, unwrap
+from para_bot.document.phrase import SLOT, Phrase, Tag, match_tags, tag_name, unwrap
 from para_bot.formats.markdown.inline.recut import recut
 from para_bot.formats.markdown.write import context_of
 from para_bot.results import Finding
@@ -51,7 +51,7 @@ def _is_link(tag: Tag) -> bool:
 def _differs(source: Tag, translated: Tag) -> bool:
     """Return whether two tags differ. A link's folder and anchor may be the language's own."""
     if not _is_link(source):
-        return source.key != translated.key
+        return not re.fullmatch('[^"]*'.join(map(re.escape, source.key.split(SLOT))), translated.key)
     address = _address(source)
     folder, _, name = _address(translated).rpartition("/")
     return name != address.rpartition("/")[2] and not (folder == address and LANGUAGE_CODE.fullmatch(name))

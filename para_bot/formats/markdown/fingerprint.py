@@ -6,6 +6,7 @@ import textwrap
 from para_bot.document.digest import digest
 from para_bot.document.page import Block
 from para_bot.formats.markdown.layout.frames import PREFIX
+from para_bot.formats.markdown.spelling import respelt
 from para_bot.tags import DENSE
 
 _LINE_PREFIX = re.compile(f"^{PREFIX.pattern}", re.M)
@@ -13,8 +14,11 @@ _HARD_BREAK = re.compile(r"(?:(?<! ) {2,}+|\\)\n")
 _LOOSE_SPACE = re.compile(rf" ?(\||{DENSE.pattern}) ?")
 
 
-def fingerprint(block: Block) -> str:
-    """Return a hash that is the same before and after a formatter rewrapped or restyled the block."""
+def fingerprint(block: Block, *, former: bool = False) -> str:
+    """Return a hash that is the same before and after a formatter rewrapped or restyled the block.
+
+    The `former` one, which states of parser 2 and earlier hold, changed with the spelling of links and tags.
+    """
     text = block.body
     if block.kind == "code":
         first, _, rest = text.replace("~~~", "```").partition("\n")
@@ -28,7 +32,10 @@ def fingerprint(block: Block) -> str:
         text = re.sub("[\"']", "", re.sub(": [>|]-?\n", ": ", text))
     elif block.kind == "paragraph":
         text = _HARD_BREAK.sub("<br>\n", text.rstrip())
-    text = " ".join(_LINE_PREFIX.sub("", text).split()).replace("_", "*").replace("\\", "")
+    text = " ".join(_LINE_PREFIX.sub("", text).split())
+    if not (former or block.is_keyed):
+        text = respelt(text)
+    text = text.replace("_", "*").replace("\\", "")
     if "|" in text or not text.isascii():
         text = _LOOSE_SPACE.sub(r"\1", text).strip("|")
     return digest(text)

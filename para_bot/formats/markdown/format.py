@@ -61,8 +61,8 @@ class Markdown:
     def decode(self, data: bytes, limit: int) -> tuple[str, Encoding]:
         return decode(data, limit)
 
-    def fingerprint(self, block: Block) -> str:
-        return fingerprint(block)
+    def fingerprint(self, block: Block, *, former: bool = False) -> str:
+        return fingerprint(block, former=former)
 
     def parse(self, text: str) -> Page:
         return parse(text, self.syntax)

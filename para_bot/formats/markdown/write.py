@@ -103,9 +103,26 @@ def spell(unit: Unit, phrase: Phrase, trusted: str) -> str:
     for candidate in _spellings(unit, phrase.with_text(phrase.text.strip()), unit.phrase.text + trusted):
         markdown = candidate.unmasked()
         with suppress(TooDeepError):
-            if _markup(mask(markdown, context_of(unit), hidden)) == wanted:
+            read = mask(markdown, context_of(unit), hidden)
+            if _markup(read) == wanted or _differs_only_in_slots(candidate, hidden, context_of(unit)):
                 return _in_setting(unit, markdown)
     raise MisfitError("its links, code or emphasis would not render as the source's do")
+
+
+def _differs_only_in_slots(phrase: Phrase, hidden: str, context: Context) -> bool:
+    """Return whether a phrase reads back with its markup, though a value no longer looks like a sentence.
+
+    "Save your work" does, and its German, "Arbeit speichern", does not.
+    """
+    values = [value for tag in phrase.tags.values() for value in tag.values]
+    if not values or any(_markup(mask(value.unmasked(), context)) != _markup(value) for value in values):
+        return False
+    wanted = _markup(_filled(phrase))
+    return _markup(_filled(mask(phrase.unmasked(), context, "\n".join([hidden, *wanted])))) == wanted
+
+
+def _filled(phrase: Phrase) -> Phrase:
+    return Phrase(phrase.text, {name: tag.filled for name, tag in phrase.tags.items()})
 
 
 def _spellings(unit: Unit, phrase: Phrase, allowed: str) -> Iterator[Phrase]:

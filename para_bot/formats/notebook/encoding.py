@@ -22,6 +22,7 @@ from para_bot.formats.notebook.cells import Cell, Shell, new_cell, read_cells
 
 MARK = "␞"
 HEADER = re.compile(rf"^{MARK}(?P<kind>notebook|markdown|code):(?P<digest>\w+)\n(?>{MARK} .*\n)*+", re.M)
+_MARKS = re.compile(rf"{MARK}(?:\w+:\w+\n?| ?)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +67,9 @@ class NotebookEncoding(Encoding):
                 if name not in own and f"attachment:{name}" in unquote(cell.source):
                     missing[name] = content
         return new_cell(json.loads(cell.json) | {"attachments": own | missing}) if missing else cell
+
+    def shown(self, text: str) -> str:
+        return _MARKS.sub("", text)
 
     def with_parts_of(self, other: Encoding) -> Encoding:
         assert isinstance(other, NotebookEncoding)

@@ -98,7 +98,8 @@ class Strings:
     def localise(self, text: str, relink: Relink, *, anchors: bool, toc: bool) -> Page:
         return self.parse(text)
 
-    def fingerprint(self, block: Block) -> str:
+    def fingerprint(self, block: Block, *, former: bool = False) -> str:
+        del former  # it has never changed
         return digest(block.body)
 
     def contents(self, page: Page) -> Mapping[int, ContentsItem]:

@@ -132,7 +132,7 @@ def _misspelled(amount: Amount, pair: Pair) -> Faults:
         if named and not amount.unit and not amount.scaled:
             yield Fault("major", f"Write the version {text} with its dot.", text.replace(".", ","))
     elif _MINUS.search(amount.before) and not re.search(
-        f"[-−–－负負] ?{amount.digit_groups[0]}", pair.target_prose
+        f"[-−–－负負] ?0*{amount.digit_groups[0]}", pair.target_prose
     ):
         yield Fault("major", f"The number -{text} has lost its sign.", text)
 

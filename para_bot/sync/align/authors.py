@@ -104,4 +104,5 @@ def _other_cuts(lines: list[str], first: int, heights: list[int], fmt: Format) -
         if first + height <= len(lines) and lines[first + height - 1].strip():
             body = "".join(lines[first : first + height])
             for kind in _KINDS:
-                yield fmt.fingerprint(Block(kind, 0, "", body, first, (body,))), first + height - 1
+                block = Block(kind, 0, "", body, first, (body,))
+                yield from ((fmt.fingerprint(block, former=x), first + height - 1) for x in (False, True))

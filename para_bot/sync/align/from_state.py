@@ -9,12 +9,13 @@ from para_bot.state.model import BlockRecord, PageState, UnitRecord
 from para_bot.sync.align.model import Added, Joined, Matched, OldRow, Omitted, Untranslated
 from para_bot.sync.align.reread import reread, settle
 from para_bot.sync.align.search import Found, Recorded, find_records
-from para_bot.sync.align.state_checks import without_leftovers
+from para_bot.sync.align.state_checks import with_present_fingerprints, without_leftovers
 from para_bot.sync.phrases import as_correction, record_of
 
 
 def recall(state: PageState, source: Page, target: Page, fmt: Format, length_ratio: float) -> list[OldRow]:
     """Return the rows in the translation's order. `source` is the present one, and only gives hints."""
+    state = with_present_fingerprints(state, target, fmt)
     if state.merged:
         state = without_leftovers(state, source, target, fmt)
     old_source = fmt.parse(state.source)

@@ -4,6 +4,7 @@ The fingerprints still say which lines the bot wrote. Of those, what is sound un
 and the rest is dropped and so translated again. A person's lines always stay.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -13,7 +14,7 @@ from msgspec import structs
 from para_bot.document.digest import digest
 from para_bot.document.format import Format
 from para_bot.document.page import Block, Page
-from para_bot.document.phrase import Phrase
+from para_bot.document.phrase import Phrase, unwrap
 from para_bot.state.model import BlockRecord, PageState, UnitRecord
 from para_bot.sync.align.authors import Authors, find_authors
 from para_bot.sync.align.from_scratch import adopt
@@ -158,7 +159,10 @@ def _kept(
 def _is_sound(source: Phrase, written: str) -> bool:
     """Return whether a text has the markup of `source`, and no title or the like left untranslated."""
     values = (value for tag in source.tags.values() for value in tag.values if " " in value.plain)
-    return source.markup_is_in(written) and not any(f'"{value.plain}"' in written for value in values)
+    return source.markup_is_in(written) and not any(
+        re.search(rf"""["'`>]\s*{re.escape(unwrap(value.unmasked()))}\s*["'`<]""", unwrap(written))
+        for value in values
+    )
 
 
 def _rekeyed(record: UnitRecord, key: str) -> UnitRecord:

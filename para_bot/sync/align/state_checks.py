@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from msgspec import structs
+
 from para_bot.document.format import Format
 from para_bot.document.page import Page
 from para_bot.similarity import REPLACED, likeness
@@ -11,9 +13,21 @@ _FAIR_PART = 0.25
 _TELLING = 5  # blocks; on a shorter page, ordinary edits may leave none as it was
 
 
+def with_present_fingerprints(state: PageState, target: Page, fmt: Format) -> PageState:
+    """Return the state with today's fingerprint for each block that it knows by the former one."""
+    seen = {fingerprint for record in state.records for fingerprint in record.seen}
+    present = {fmt.fingerprint(block, former=True): block for block in target.blocks}
+    renewed = {former: fmt.fingerprint(block) for former, block in present.items() if former in seen}
+    records = (
+        structs.replace(record, seen=tuple(renewed.get(each, each) for each in record.seen))
+        for record in state.records
+    )
+    return structs.replace(state, records=tuple(records))
+
+
 def describes(state: PageState, target: Page, fmt: Format) -> bool:
     """Return whether a fair part of the recorded prose is still in the translation."""
-    present = set(map(fmt.fingerprint, target.blocks))
+    present = {fmt.fingerprint(block, former=each) for block in target.blocks for each in (False, True)}
     found = [present.issuperset(record.seen) for record in state.records if record.units and record.seen]
     return sum(found) >= _FAIR_PART * len(found)
 

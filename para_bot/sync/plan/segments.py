@@ -68,8 +68,12 @@ class Revision:
     unpatched: bool = False  # a link or code span changed that the translation does not have
 
     @property
+    def sentences(self) -> list[Segment]:
+        return [part for part in self.parts if isinstance(part, Segment)]
+
+    @property
     def segments(self) -> list[Segment]:
-        return [part for part in self.parts if isinstance(part, Segment)] + list(self.values.values())
+        return self.sentences + list(self.values.values())
 
     def phrase(self, fill: Callable[[Segment], str]) -> Phrase:
         """Return the phrase, with the text that `fill` gives for each segment."""

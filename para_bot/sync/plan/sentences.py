@@ -172,9 +172,12 @@ def _with_own_tags(
         was, own = old.tags.get(old_names.get(name, "")), current.tags.get(old_names.get(name, ""))
         if not was:
             revision = revision.with_values(name, tag, {}, prose)
-        elif not own:  # a person took it out
-            if tag.key not in (was.key, *(each.key for each in current.tags.values())):
+        elif not own:  # a person took it out, or its translated value no longer looks like a sentence
+            is_known = tag.key in (was.key, *(each.key for each in current.tags.values()))
+            if not is_known or [each.key for each in tag.values] != [each.key for each in was.values]:
                 revision = replace(revision, unpatched=True)
+            if any(name in tag_names(each.lead + each.source + each.trail) for each in revision.sentences):
+                revision = revision.with_values(name, tag, {}, prose)
         elif was.key == tag.key and len(own.values) != len(tag.values):
             revision = replace(revision, tags={**revision.tags, name: own})
         else:

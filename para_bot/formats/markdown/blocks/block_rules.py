@@ -9,7 +9,8 @@ from para_bot.formats.markdown.blocks.leaves import BlockRule, Leaf, add_leaf, c
 from para_bot.formats.markdown.dialects import Syntax
 from para_bot.formats.markdown.dialects.base import COMMENT, TITLE, Dialect, Marker
 from para_bot.formats.markdown.inline import markup
-from para_bot.formats.markdown.inline.arguments import prose_attributes
+from para_bot.formats.markdown.inline.arguments import option_values, prose_attributes, sentences_in
+from para_bot.formats.markdown.inline.sentence import is_sentence
 
 _FENCE = re.compile(rf"(`{{3,}}+|~{{3,}}+|:{{3,}}+)[ \t]*+(\{{[^{{}}\s]+\}}|[^\s{{]*+)[ \t]*+({TITLE}|)")
 _OPTION = re.compile(rf":?(?:alt|caption):[ \t]++(?![|>\"'])({TITLE})")
@@ -87,6 +88,7 @@ def _take_marker(state: StateBlock, line: int, end: int, marker: Marker, found: 
             leaf.titles.append(found.span(name))
         elif value and name.startswith("path"):
             leaf.paths.append((found.span(name), False))
+    leaf.titles += sentences_in(state.src, *found.span(), leaf.titles)
     if marker.body == "indented":
         _nest(state, state.line, end, state.sCount[line] + 4)
 
@@ -147,6 +149,9 @@ def directive_rule(syntax: Syntax) -> BlockRule:
         elif fence[3] and directive.argument != "keep":
             leaf.paths.append((fence.span(3), directive.argument == "asset"))
         leaf.titles += _titles(state, _OPTION, range(line + 1, body))
+        for name, span in option_values(state.src, start, state.eMarks[body - 1]):
+            if span not in leaf.titles and is_sentence(state.src[slice(*span)], name):
+                leaf.titles.append(span)
         if directive.entries:
             leaf.titles += _titles(state, _ENTRY, range(body, closer))
         if directive.prose:

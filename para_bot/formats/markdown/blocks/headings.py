@@ -9,7 +9,7 @@ from para_bot.formats.markdown.inline.scan import scan
 
 _ANCHOR = r"""<a\s+(?:href="#[^"]*+"\s+)?(?:id|name)=["'][^"']*+["']\s*+(?:/>|>\s*+</a>)"""
 # Ids and switches of Nextra, Fumadocs and Docsify.
-_OPTION = r"\[(?:#[^\s\[\]]++|!?toc|step)\]|(?<=\s):id=\S++|\{docsify-[\w-]++\}"
+_OPTION = r"\[(?:#[^\s\[\]]++|!?toc|step)\]|(?<=\s):[a-z][\w-]*+=\S++|\{docsify-[\w-]++\}"
 _START = re.compile(rf"(?>[ \t]*+{_ANCHOR})*+[ \t]*+")
 _END = re.compile(
     rf"(?<![ \t])(?:[ \t]++#++)?(?:[ \t]*+{_ANCHOR})?(?P<options>(?:[ \t]*+(?:{_OPTION})){{0,4}})"

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from para_bot.document.page import FROM_SITE, Block, Heading, PathSpan, Setting, Unit
+from para_bot.document.phrase import opening_quote
 from para_bot.errors import PageError
 from para_bot.formats.markdown.blocks.headings import read_heading
 from para_bot.formats.markdown.blocks.leaves import Leaf
@@ -17,7 +18,7 @@ _TASK = re.compile(r"\[[ xX]\][ \t]+")
 _CELL = re.compile(r"(?:\\.|[^|\\\n]|\\$)+")
 _CELL_WITH_CODE = re.compile(r"(?:(`++)(?>[^`\n]++|(?!\1(?!`))`++)++\1|`++|\\.|[^|\\\n]|\\$)+")
 _LINE_END = re.compile(r"[ \t]*\n")
-_YAML_KEY = re.compile(r"[ \t]*+(?:alt|caption):[ \t]++")  # among the options of a MyST directive
+_YAML_KEY = re.compile(r"[ \t]*+[\w-]++:[ \t]++")  # among the options of a directive
 _SHORT_RUN = 2000  # characters
 
 # A page is parsed again once its anchors are pinned, and most of its text is then the same.
@@ -136,7 +137,7 @@ class _Reader:
                     " Split it, or exclude the page"
                 )
             place: Setting = "quoted" if is_value else setting
-            quote = self.body[first - 1] if place == "quoted" else ""
+            quote = opening_quote(self.body, first) if place == "quoted" else ""
             if place == "cell" and start > self.start:
                 quote = "|"
             elif place == "title" and _YAML_KEY.fullmatch(

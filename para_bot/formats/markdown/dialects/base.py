@@ -121,6 +121,7 @@ TITLE = r"\S(?:.*\S)?"
 COMMENT = between("<!--", "-->")
 MOUSTACHE = Inline(between(r"\{\{", r"\}\}"))
 STATEMENT = Inline(between(r"\{%", r"%\}"), "ordered")
+LOGIC = "assign|set|if|elif|elsif|unless|case|when|for"  # statements whose strings are not for readers
 TEMPLATE = f"{MOUSTACHE.pattern}|{STATEMENT.pattern}"
 LATEX = Inline(between(r"\\\(", r"\\\)"))
 LATEX_BLOCK = Marker(

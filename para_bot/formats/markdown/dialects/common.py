@@ -14,7 +14,6 @@ _CODE_SHORTCODES = (
     r"highlight|mermaid|comment|code|code-block|code-toggle|math|katex|goat|plantuml|chart|codeblock|terminal"
     r"|text(?=\s+\w)|tab(?=\s[^{}]*\b(?:code)?lang=)"
 )
-_LOGIC = "assign|set|if|elif|elsif|unless|case|when|for"  # statements whose strings are not for readers
 # One that closes itself has no body.
 _SHORTCODE_WITH_CODE = rf"{_OPEN}(?P<code>{_CODE_SHORTCODES})(?![\w-])(?![^{{}}]*/\s*{_CLOSE})" + until(
     rf"{_OPEN}(?P=code)\s", rf"{_OPEN}/\s*(?P=code)\s*{_CLOSE}", nested=0
@@ -69,7 +68,7 @@ _TEMPLATES = (
     Inline(r"(?=\{\{-?\s*+(?:[#/>]|(?:if|else|end|range|with)\b))" + base.MOUSTACHE.pattern, "ordered"),
     Inline(r"\{\{\{[^{}]*+\}\}\}"),
     base.MOUSTACHE,
-    Inline(rf"(?=\{{%-?\s*+(?:{_LOGIC})\b){base.STATEMENT.pattern}", "ordered"),
+    Inline(rf"(?=\{{%-?\s*+(?:{base.LOGIC})\b){base.STATEMENT.pattern}", "ordered"),
     Inline(base.STATEMENT.pattern, "call"),
     Inline(between(r"\{#\s", r"#\}"), "ordered"),
     Inline(between("<%", "%>"), "ordered"),

@@ -1,12 +1,16 @@
 """Which attributes of a tag, properties of a component and arguments of a shortcode are prose."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from para_bot.formats.markdown.dialects import Syntax
-from para_bot.formats.markdown.dialects.base import TEMPLATE
+from para_bot.formats.markdown.dialects.base import LOGIC, TEMPLATE
 from para_bot.formats.markdown.inline.markup import Span
+from para_bot.formats.markdown.inline.sentence import is_sentence
 
+# How a value is written: `a="b"`, `{a: "b"}`, `a={["b"]}`, or in backticks or an element.
+_Form = Literal["attribute", "key", "item", "markup"]
 _PROSE = frozenset(
     "alt title aria-label label placeholder caption header summary subtitle description text".split()
 )
@@ -14,49 +18,86 @@ _PROSE = frozenset(
 _MAYBE_PROSE = frozenset(
     "heading headline tooltip tip hint cta explanation linktext buttontext fig-alt fig-cap".split()
 )
-_SCRIPT_STRING = r"""(?:"(?P<{0}>[^"\\\n]*+)"|'(?P<{0}2>[^'\\\n]*+)')"""
+_SCRIPT_STRING = r"""(?:"(?P<{0}>(?>[^"\\\n]|\\")*+)"|'(?P<{0}2>(?>[^'\\\n]|\\')*+)')"""
+_ESCAPED_QUOTE = r'\\"(?=[^"=>]*+")'  # in a shortcode, but not the end of HTML's `path="C:\"`
 # The last alternative steps over other strings, which may hold code that looks like an attribute.
 _VALUE = re.compile(
-    rf"""(?<=[\s{{])(?P<attribute>[\w-]++)\s*+=\s*+(?:"(?P<html>(?>{TEMPLATE}|[^"])*+)"|'(?P<html2>[^']*+)'"""
-    rf"|\{{\s*+{_SCRIPT_STRING.format('script')}\s*+\}}|\{{\s*+\[(?P<list>[^\[\]{{}}]*+)\])"
-    rf"""|(?<=[\s{{,])["']?(?P<key>[\w-]++)["']?\s*+:\s*+{_SCRIPT_STRING.format("value")}(?=\s*+[,}}%])"""
+    r"(?<=[\s{(,])(?P<attribute>[\w-]++)\s*+=\s*+"
+    rf"""(?:"(?P<html>(?>{TEMPLATE}|{_ESCAPED_QUOTE}|[^"])*+)"|'(?P<html2>[^']*+)'"""
+    rf"|\{{\s*+{_SCRIPT_STRING.format('script')}\s*+\}}|\{{\s*+\[(?P<list>[^\[\]{{}}]*+)\]"
+    r"|(?:\{\s*+)?`(?P<raw>[^`\\{}]*+)`|\{[\s(]*+<(?:p|span|div)?>(?P<jsx>[^{}]*)</\w*+>[\s)]*+\})"
+    rf"""|(?<=[\s{{,])["']?(?P<key>[\w-]++)["']?\s*+:\s*+{_SCRIPT_STRING.format("value")}(?=\s*+-?[,}}%])"""
     r"""|`(?>\\.|[^`\\])*+`|"(?>\\.|[^"\\])*+"|(?<!\w)'(?>\\.|[^'\\\n])*+'""",
     re.S,
 )
+# The part of other syntax that may hold attributes: a template's first tag, or all of a directive or element.
+_HEAD = re.compile(rf"(?!\{{%-?\s*+(?:{LOGIC})\b)(?:{TEMPLATE})|(?::|//|<\w).*", re.S)
+_OPTION = re.compile(r"""\n[ \t>]*+:?(?P<name>[\w-]++):[ \t]++(["']?)(?P<value>\w.*?)\2[ \t]*+$""", re.M)
 _LISTED = re.compile(_SCRIPT_STRING.format("item"))
 _READS_LIKE_PROSE = re.compile(r"[^\W\da-z_]|\S++ \S")
 # Components whose `header` is one of HTTP, or whose `text` is a command.
 _TECHNICAL = re.compile(r"<(?:ParamField|\w*(?:Copy|Code|Command|Snippet|Terminal))")
 _PACKAGE = re.compile(r"[a-z0-9]++(?>-[a-z0-9]++)++|(?:Make|Docker|Gem|Proc|Jenkins)file")
 _CALL = re.compile(r"\{[{<%-]++\s*+(?P<name>[\w/.-]*+)")
-_POSITIONAL = re.compile(r'[=:]\s*+"[^"]*+"|"(?P<text>[^"\n]*+)"')
+_POSITIONAL = re.compile(
+    r"""[=:]\s*+(?:"(?>\\.|[^"])*+"|'[^']*+'|`[^`]*+`)|""" + _SCRIPT_STRING.format("text")
+)
 _ADDRESS = re.compile(r"""[\s"](?:[./#]\S|\w++://|[\w/-]++\.\w{2,4}[\s"])""")
 _WORDS = re.compile(r"[^\W\d_][\w'’-]*+[,:;]?(?> [\w'’()&-]++[,.:;!?]*+)*+")
 # Shortcodes that look their argument up, and those whose argument is a label however short it is.
 _LOOKS_UP = re.compile(
-    r"glossary|term|include|import|render|ref\b|icon|param|file|cite|snippet|i18n|date|time|^t(?:abs)?$"
+    r"glossary|term|include|import|render|ref\b|icon|param|file|cite|snippet|i18n|\bdate|time|^t(?:abs)?$"
 )
 _LABELLED = re.compile(r"button|badge|link|alert|note|card|tooltip|collaps")
 
 
 def prose_attributes(text: str, start: int, end: int, syntax: Syntax) -> Iterator[Span]:
-    """Yield each named value that a reader sees, such as `alt="A cat"` or `{label: 'By hand'}`."""
+    """Yield each named value that a reader sees: `alt="A cat"`, `{label: 'By hand'}`, or any sentence."""
+    for name, span, form in _named_values(text, start, end):
+        value, known = text[slice(*span)], name.lower()
+        if form == "item":
+            is_label = known in syntax.spec.label_lists and _READS_LIKE_PROSE.match(value)
+        elif known in syntax.attributes or (known in _PROSE and form == "attribute"):
+            is_label = True
+        else:
+            is_label = form != "markup" and known in _PROSE | _MAYBE_PROSE and _READS_LIKE_PROSE.match(value)
+        if (is_label and not _PACKAGE.fullmatch(value)) or is_sentence(value, name):
+            yield span
+
+
+def sentences_in(text: str, start: int, end: int, taken: Sequence[Span] = ()) -> list[Span]:
+    """Return the sentences in the attributes and options of a directive or the like, outside `taken`."""
+    if not (head := _HEAD.match(text, start, end)):
+        return []
+    values = [(name, span) for name, span, _ in _named_values(text, *head.span())]
+    if text[start] in ":/":
+        values += option_values(text, *head.span())
+    found = list(taken)
+    for name, (first, last) in values:
+        if is_sentence(text[first:last], name) and all(last <= a or b <= first for a, b in found):
+            found.append((first, last))
+    return found[len(taken) :]
+
+
+def option_values(text: str, start: int, end: int) -> Iterator[tuple[str, Span]]:
+    """Yield the name and the value of each `:name: value` or `name: value` below the line at `start`."""
+    return ((found["name"], found.span("value")) for found in _OPTION.finditer(text, start, end))
+
+
+def _named_values(text: str, start: int, end: int) -> Iterator[tuple[str, Span, _Form]]:
+    """Yield the strings of a tag, each with its name and without the spaces around it."""
     is_technical = bool(_TECHNICAL.match(text, start, end))
     for found in _VALUE.finditer(text, start, end):
-        name, group = (found["attribute"] or found["key"] or "").lower(), found.lastgroup
-        if is_technical and name in ("header", "text"):
-            continue
-        if not group or (group != "list" and _PACKAGE.fullmatch(found[group])):
+        name, group = found["attribute"] or found["key"], found.lastgroup
+        if not group or (is_technical and name.lower() in ("header", "text", "default", "value")):
             continue
         if group == "list":
-            items = _LISTED.finditer(text, *found.span(group)) if name in syntax.spec.label_lists else ()
-            yield from (
-                item.span(str(item.lastgroup)) for item in items if _READS_LIKE_PROSE.match(item[0], 1)
-            )
+            for item in _LISTED.finditer(text, *found.span(group)):
+                yield name, item.span(str(item.lastgroup)), "item"
             continue
-        is_certain = name in syntax.attributes or (name in _PROSE and not found["key"])
-        if is_certain or (name in _PROSE | _MAYBE_PROSE and _READS_LIKE_PROSE.match(found[group])):
-            yield found.span(group)
+        first = found.end(group) - len(found[group].lstrip())
+        form: _Form = "key" if found["key"] else "markup" if group in ("raw", "jsx") else "attribute"
+        yield name, (first, first + len(found[group].strip())), form
 
 
 def prose_arguments(text: str, start: int, end: int) -> Iterator[Span]:
@@ -70,9 +111,11 @@ def prose_arguments(text: str, start: int, end: int) -> Iterator[Span]:
         return
     has_address = bool(_ADDRESS.search(text, call.end(), end))
     for found in _POSITIONAL.finditer(text, call.end(), end):
-        if not (value := found["text"]) or not _WORDS.fullmatch(value):
+        if not (group := found.lastgroup):
             continue
-        is_phrase, is_capital = " " in value, not value[0].islower()
+        value = found[group]
+        is_phrase, is_capital = " " in value, not value[:1].islower()
         is_label = is_capital and bool(_LABELLED.search(call["name"]))
-        if is_label or is_phrase + is_capital + has_address >= 2:
-            yield found.span("text")
+        is_prose = group == "text" and (is_label or is_phrase + is_capital + has_address >= 2)
+        if (is_prose and _WORDS.fullmatch(value)) or is_sentence(value):
+            yield found.span(group)

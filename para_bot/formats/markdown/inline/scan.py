@@ -9,7 +9,7 @@ import re
 
 from para_bot.document.page import PathSpan
 from para_bot.formats.markdown.inline import markup
-from para_bot.formats.markdown.inline.arguments import prose_arguments, prose_attributes
+from para_bot.formats.markdown.inline.arguments import prose_arguments, prose_attributes, sentences_in
 from para_bot.formats.markdown.inline.emphasis import Run, pair_runs
 from para_bot.formats.markdown.inline.grammar import ATTRIBUTES, FOOTNOTE, LABEL, TARGET, InlineRule, grammar
 from para_bot.formats.markdown.inline.marks import (
@@ -24,9 +24,11 @@ from para_bot.formats.markdown.inline.marks import (
 from para_bot.formats.markdown.inline.markup import Span
 from para_bot.formats.markdown.inline.names import NAME
 from para_bot.formats.markdown.inline.quotes import QuoteMatcher
+from para_bot.formats.markdown.inline.sentence import is_sentence
 
 _ABBREVIATION = re.compile(r"[^\sa-z<]+s?</abbr>")
-_OPTIONS = re.compile(r"(?<!\S):[a-z]++(?![\w:-])")  # Docsify's, in the place of a link's title
+_OPTION = r"(?<!\S):[A-Za-z][\w-]*+(?!:)\S*+"  # Docsify's, in a link's title: `:size=50%`, `:no-zoom`
+_AMONG_OPTIONS = re.compile(rf"(?>{_OPTION}\s*+)*+(?P<words>(?>(?!\s*+{_OPTION})\s*+\S++)*+)")
 _SPACE = re.compile(r"\s*+")
 _LINE_END = re.compile(r" *\n")
 
@@ -38,6 +40,14 @@ def scan(text: str, context: Context, hidden: str | None = None) -> InlineScan:
     result.marks.sort(key=lambda mark: mark.start)
     untangle(result.marks)
     return result
+
+
+def _sentence_among_options(title: str, offset: int) -> tuple[Span, ...]:
+    """Return the place of the sentence in a title such as `A cat at rest :size=50%`, if it has one."""
+    found = _AMONG_OPTIONS.match(title)
+    if not found or not is_sentence(found["words"]):
+        return ()
+    return ((offset + found.start("words"), offset + found.end("words")),)
 
 
 class _Scanner:
@@ -124,14 +134,17 @@ class _Scanner:
                 self.result.paths.append(PathSpan(*found.span(group), embedded=group == "asset"))
         if groups.get("inner"):
             opening = self._add(start, found.start("inner"), "open", "wrapper")
-            pair(opening, self._add(found.end("inner"), found.end(), "close", "wrapper"))
+            closing = self._add(found.end("inner"), found.end(), "close", "wrapper")
+            closing.values = tuple(sentences_in(self.text, start, found.end(), [found.span("inner")]))
+            pair(opening, closing)
             _Scanner(self.result, found.end("inner"), self.hidden).run(found.start("inner"))
             return found.end()
         mark = self._add(start, found.end(), "free" if rule.role == "free" else "ordered", rule.kind)
-        if groups.get("title"):
-            mark.values = (found.span("title"),)
-        elif rule.role in ("call", "tag") or rule.kind == "attributes":
+        titles = [found.span("title")] if groups.get("title") else []
+        if not titles and (rule.role in ("call", "tag") or rule.kind == "attributes"):
             self._read_attributes(mark)
+        elif rule.kind == "template":
+            mark.values = tuple(sorted(titles + sentences_in(self.text, *found.span(), titles)))
         if rule.role == "tag":
             name = groups["name"]
             self._pair_tag(mark, name.lstrip("/ "), closes=name[0] == "/", component=True)
@@ -220,10 +233,13 @@ class _Scanner:
             closing.end = target.end()
             path = next(name for name in ("angled", "bare", "spaced") if target[name] is not None)
             title = next((name for name in ("t1", "t2", "t3") if target[name]), "")
-            options = title and _OPTIONS.search(target[title])
+            options = title and re.search(_OPTION, target[title])
             embedded = kind == "image" or bool(options and ":include" in target[title])
             self.result.paths.append(PathSpan(*target.span(path), embedded))
-            closing.values = (target.span(title),) if title and not options else ()
+            if options:
+                closing.values = _sentence_among_options(target[title], target.start(title))
+            elif title:
+                closing.values = (target.span(title),)
             if kind == "link" and self.last_link > start:
                 closing.kind = kind = "unknown"  # generators disagree on a link inside a link
             elif kind == "link":

@@ -12,6 +12,7 @@ from para_bot.similarity import adds_words
 PREFIX = re.compile(r"[ \t>]*(?:(?:[-+*]|\d+[.)])[ \t]+)*")  # what the containers put before a block
 _UNIT = "\0"
 _TOKEN = re.compile(r"""([ \t]*)([^\s\0"'|<>()\[\]{}=]+|[^ \t])""")  # a path or an id is one token
+_BEFORE_VALUE = re.compile(r"""\w(?:=["']|: ["']?)\Z""")
 
 _Token = tuple[str, str]  # the space before a word, and the word
 
@@ -57,7 +58,14 @@ def keeps_frame(placement: Placement, parsed: Block) -> bool:
     # A unit of one letter, such as Spanish "o", is no longer seen as one.
     fewer_units = len(parsed.frame) < len(frame) and parsed.frame[0].startswith(frame[0])
     as_deep = any(block and block.depth == parsed.depth for block in (placement.new, *placement.target))
-    return fewer_units and as_deep and parsed.kind != "marker"
+    return fewer_units and as_deep and (parsed.kind != "marker" or _lacks_only_values(placement, parsed))
+
+
+def _lacks_only_values(placement: Placement, parsed: Block) -> bool:
+    """Return whether a marker's units are as written, less attributes that no longer look like sentences."""
+    seen = {unit.raw for unit in parsed.units}
+    unseen = (n for n, text in enumerate(placement.texts) if text not in seen)
+    return seen <= set(placement.texts) and all(_BEFORE_VALUE.search(placement.frame[n]) for n in unseen)
 
 
 def _replaced(old: Frame, new: Frame, own: Frame) -> tuple[Frame, bool]:
