@@ -39,3 +39,8 @@ def test_an_installed_copy_translates(docs, tmp_path, kind):
     assert run("-c", "import para_bot; print(para_bot.__file__)").startswith(str(tmp_path))
     assert docs.read("docs/fr/a.md") == pseudo("Serve the tea at once.\n")
     assert docs.exists(".github/workflows/translate.yml")
+
+
+def test_no_pin_is_skipped_on_a_release_candidate_of_python():
+    """Ubuntu 22.04 has 3.11.0rc1, with a pip for which that is neither below 3.12 nor above."""
+    assert "python_full_version" not in (ROOT / "requirements.txt").read_text()

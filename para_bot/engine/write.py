@@ -5,6 +5,7 @@ from typing import TypeVar
 from msgspec import structs
 
 from para_bot.document.digest import file_digest
+from para_bot.engine.cautions import cautions
 from para_bot.engine.guard import check_before_writing
 from para_bot.engine.plan import PlannedPage
 from para_bot.engine.quotes import keep_quotes
@@ -39,6 +40,8 @@ def write_page(scan: Scan, images: Images, planned: PlannedPage, updated: PageUp
     if not same and (lost := planned.target_encoding.comments_missing_from(content)):
         note = Note("removed", "These comments had no key left to stand with.", 0, "\n".join(lost))
         result = structs.replace(result, notes=(*result.notes, note))
+    if not same:
+        result = structs.replace(result, notes=(*result.notes, *cautions(scan, planned)))
     keep_quotes(scan.site.tree, scan.lang, result)
     images.copy(planned.images)
     if not same or origin.target != page.target:

@@ -28,3 +28,8 @@ def test_a_wall_of_images_gives_a_unit_for_each_text():
 def test_openers_that_never_close_hide_no_prose(opener):
     page = parse(f"Some {opener * 500}text.\n\nMore text.\n", Syntax("mkdocs"))
     assert page.units[-1].plain == "More text."
+
+
+def test_an_emoji_that_is_newer_than_pythons_tables_is_cut_like_an_old_one():
+    old, new = (parse(f"Say *tea{emoji}*so now.\n", Syntax()).units[0] for emoji in "\U0001f600\U0001fae9")
+    assert old.phrase.tags == new.phrase.tags == {}

@@ -75,6 +75,7 @@ CASES = {
         Case("critical", EN, FR + "!" * 20),
     ],
     "length": [
+        Case("major", f"{EN} {MORE_EN} Keep it open until the last one has ended.", f"{FR} {MORE_FR}"),
         Case("", "FAQ", "Foire aux questions"),
         Case("", "Frequently asked questions", "FAQ"),
         Case("", "Works with PostgreSQL, MariaDB, SQLite, ClickHouse and Redis", "支持 PostgreSQL、MariaDB、SQLite、ClickHouse 和 Redis", "zh"),
@@ -135,6 +136,9 @@ CASES = {
              .replace("fichier de configuration", "configuration file")),
     ],
     "language": [
+        Case("major", MORE_EN, "Zobrazuje všetky úlohy, ktoré čakajú, a ako dlho je každá z nich v poradí na spracovanie.", "cs"),
+        Case("", MORE_EN, "Zobrazuje všechny úlohy, které čekají, a jak dlouho je každá z nich ve frontě.", "cs"),
+        Case("", MORE_EN, "Prikazuje svaki posao koji čeka, kao i koliko dugo se svaki od njih nalazi u redu.", "sr-Latn"),
         *(Case("", EN, text, lang) for text, lang in [(TW, "zh-TW"), (JA, "ja"), (RU, "ru"), (UK, "uk"), (DE, "de")]),
         Case("", "Docker Compose", "Docker Compose", "ja"),
         Case("", "Environment variables", "環境変数", "ja"),
@@ -181,6 +185,11 @@ CASES = {
         Case("critical", "Go to www.example.com now.", "Allez sur www.example.org."),
     ],
     "numbers": [
+        Case("major", "It makes 3 tries in 30 seconds.", "Il fait 30 essais en 3 secondes."),
+        Case("", "It makes 3 tries in 30 seconds.", "En 30 secondes, il fait 3 essais."),
+        Case("major", "Use Python 3.12 or Node 20.1.", "Utilisez Python 20.1 ou Node 3.12."),
+        Case("", "Use Python 3.12 or Node 20.1.", "Utilisez Node 20.1 ou Python 3.12."),
+        Case("major", "The offset is -0800 there.", "Le décalage y est de 0800."),
         Case("", "It costs 1,000.5 credits.", "Cela coûte 1\u202f000,5 crédits."),
         Case("", "It costs 1,000.5 credits.", "Es kostet 1.000,5 Punkte.", "de"),
         Case("", "From 10 to 250.", "Jusqu'à 250, dès 10."),
@@ -385,3 +394,21 @@ def test_an_echo_is_untranslated_although_its_terms_are_not(source, target, crit
     checker = Checker("en", "zh", {}, Terms([Term("request", "请求"), Term("latency", "响应延迟")]))
     found = [(finding.check, finding.severity) for finding in checker.check(source, target)]
     assert found == [("untranslated", "critical")] * critical
+
+
+NUMBERS = st.from_regex(
+    r"[-−+(v$#~]?[0-9]{1,5}(?:[-.,:/ '–][0-9]{1,4}){0,3}(?:%|k|x|px|ms| ms| s| MB|°C|\))?", fullmatch=True
+)
+AROUND = st.sampled_from(
+    [("at", "bzz"), ("Python", "Python"), ("-", "-"), ("<x1/>", "<x1/>"), ("then,", "zzb,")]
+)
+
+
+@settings(derandomize=True, max_examples=500, deadline=None, database=None)
+@given(
+    st.lists(st.tuples(AROUND, NUMBERS), max_size=4), st.sampled_from("fr de ru ja zh ko hi tr xx".split())
+)
+def test_a_translation_with_the_sources_numbers_has_no_finding_on_numbers(pieces, lang):
+    source, target = (" ".join(f"{words[side]} {number}" for words, number in pieces) for side in (0, 1))
+    findings = Checker("en", lang, {"language": False}, Terms()).check(f"Set {source}.", f"Zbb {target}.")
+    assert [finding for finding in findings if finding.check in ("numbers", "units")] == []

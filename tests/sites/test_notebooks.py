@@ -189,3 +189,14 @@ def test_a_report_quotes_a_cell_without_the_marks_that_stand_for_its_json(site, 
     [page] = site.translate(code=None).pages
     assert "print(state('chaud'))" in str(page)
     assert "␞" not in str(page)
+
+
+@pytest.mark.parametrize(
+    ("target", "named"), [("docs/{lang}/{path}", ["data/tea.csv"]), ("docs/en/{stem}.{lang}{ext}", [])]
+)
+def test_a_file_that_the_translations_code_will_not_find_is_named(site, target, named):
+    site.settings["files"][0]["target"] = target
+    site.configure()
+    site.write("docs/en/data/tea.csv", "1\n")
+    site.replace(SOURCE, "print(state())", "read('data/tea.csv', 'out.csv', '../../../a.csv', 'a/../b')")
+    assert [note["text"] for note in site.translate().notes] == named

@@ -26,6 +26,7 @@ _LATIN_WORD = re.compile(r"\b[a-zß-ɏ]{2,}\b")
 # Leads in the detector's log-likelihood. On human translations the target never trails by this much.
 _SOURCE_LEAD = 25
 _OTHER_LEAD = 40
+_SISTER_LEAD = 25
 _MIN_LETTERS = 30
 # How many accented letters a text of its length usually has, before it is wrong to have none.
 _ACCENTS_DUE = 6
@@ -142,4 +143,8 @@ def _wrong_language(pair: Pair) -> Fault | None:
         return None
     if top - max(own) > (_SOURCE_LEAD if best == source else _OTHER_LEAD):
         return _not_in(pair.target_lang, f"it reads as {language_name(best)}")
+    # The detector knows Serbian in one script only. For a language that it lacks, the first kin stands in.
+    is_comparable = profile(pair.target_lang).script == profile(target).script
+    if is_comparable and top - own[0] > _SISTER_LEAD and best in profile(target).kin:
+        return _not_in(pair.target_lang, f"it reads as {language_name(best)}")._replace(severity="major")
     return None

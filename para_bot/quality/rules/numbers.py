@@ -14,6 +14,7 @@ from para_bot.tags import strip_tags
 _DIGIT = re.compile(r"\d")
 _VERSIONED = re.compile(r"(?:\bv|\b[Vv]ersions? |\b[A-Z][\w.]+ )$")
 _NOT_A_NAME = re.compile(r"(?:^|[.!?] )\w+ $")
+_NAME = re.compile(r"([A-Z][A-Za-z.]+) v?$")
 _MINUS = re.compile(r"(?:^|[ (])[-−]$")
 _SMALL = 12  # up to here, translators move freely between digits, words and the names of months
 _LONGEST = 16  # digits of a number that someone might spell out
@@ -46,6 +47,7 @@ def _in_digits(pair: Pair) -> Faults:
     for amount, _ in kept:
         yield from _misspelled(amount, pair)
     if not lost and not added:
+        yield from _swapped(kept)
         return
     lost, added = _without_regrouped(lost, added, pair)
     added = [amount for amount in added if not is_spelled(amount, pair.source_prose, pair.source_lang)]
@@ -65,6 +67,30 @@ def _in_digits(pair: Pair) -> Faults:
     for amount in added:
         if said.isdisjoint(amount.readings) and not _is_small(amount) and not amount.scaled:
             yield Fault("major", f"The number {amount.phrase} is not in the source.", amount.text)
+
+
+def _swapped(kept: list[tuple[Amount, Amount]]) -> Faults:
+    """A fault if a unit or a name has gone to another number: "3 tries in 30 s" as "30 essais en 3 s"."""
+    for label in (_unit_of, _name_of):
+        had, has = ([label(amounts[side]) for amounts in kept] for side in (0, 1))
+        for n, each in enumerate(had):
+            if each and had.count(each) == has.count(each) == 1 and has[n] != each:
+                right, wrong = kept[n][0], kept[has.index(each)][1]
+                if right.readings.isdisjoint(wrong.readings):
+                    yield Fault(
+                        "major", f"The numbers {right.text} and {wrong.text} are swapped.", wrong.text
+                    )
+                    return
+
+
+def _unit_of(amount: Amount) -> str:
+    return amount.unit
+
+
+def _name_of(amount: Amount) -> str:
+    """The name that a version follows, such as "Python" before 3.12."""
+    found = "." in amount.text and _NAME.search(amount.before)
+    return found[1] if found else ""
 
 
 def _in_words(pair: Pair) -> Faults:

@@ -87,7 +87,7 @@ def length(pair: Pair) -> Faults:
     if target > 1.7 * source + 30:
         message = f"The translation is {share:.1f} times the usual length. Add nothing to the source."
         yield Fault("critical" if target > 2.4 * source + 40 else "major", message)
-    elif source >= _JUDGED_SIZE and share < 0.7:
+    elif source >= _JUDGED_SIZE and share < 0.8:
         message = f"The translation has {share:.0%} of the usual length. Leave nothing out."
         if share < 0.4:
             yield Fault("critical", message)

@@ -97,6 +97,7 @@ class Dialect(Struct, frozen=True):
     shows_templates: bool = False  # nothing fills in a template tag, so a heading's id is made from its text
     lenient: bool = False  # a link definition ends a paragraph, and a code fence ends an HTML block
     slug: Callable[[str], str] = github_slug
+    slug_setting: str = ""  # a pattern for a setting by which a site makes slugs in a way that is not known
     duplicate: Callable[[str, int], str] = numbered_id  # from a slug that is taken, and the try's number
     numbers_empty: bool = False  # an empty slug counts as taken
     smart_dashes: bool = False  # `--` in prose is a dash by the time that the id is made

@@ -49,6 +49,10 @@ def _configure(dialect: Dialect, config: str) -> Dialect:
 DIALECT = Dialect(
     "mkdocs",
     configs=("mkdocs.yml", "mkdocs.yaml"),
+    slug_setting=(
+        r"(?m)^[ \t]*slugify: *+(?!.*(?:pymdownx\.slugs|markdown\.extensions\.toc))"
+        r"""|\btoc:\n(?>[ \t]++(?!separator)\w.*\n)*+[ \t]++separator: *+(?!["']?-)"""
+    ),
     pages="docs",
     pages_setting=r"""(?m)^docs_dir: *["']?([^\n"'#]*[^\s"'#])""",
     target=base.SUFFIXED,

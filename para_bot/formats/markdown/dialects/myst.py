@@ -58,5 +58,6 @@ DIALECT = Dialect(
         Inline(r"<(?:project|path):(?P<path>[^\s<>#]++)[^\s<>]*>"),
     ),
     directive=_directive,
+    slug_setting=r"(?m)^[ \t]*(?:myst_)?heading_slug_func\b",
     heading_id="({id})=\n{text}",
 )

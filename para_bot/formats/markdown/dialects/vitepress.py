@@ -22,6 +22,7 @@ DIALECT = Dialect(
     markers=(Marker(r"<<<[ \t]*+(?P<path>[^\s#{\[]++).*+|\[\[toc\]\]"),),
     includes=r"<!--\s*@include:\s*(?P<path>(?:(?!-->)[^\s#{<])+)",
     slug=_slug,
+    slug_setting=r"\banchor\s*:\s*\{[^{}]*\bslugify\b",
     emoji=True,
     entities_in_slug=True,
     heading_id="{text} {{#{id}}}",

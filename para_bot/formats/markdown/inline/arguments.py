@@ -55,12 +55,13 @@ def prose_attributes(text: str, start: int, end: int, syntax: Syntax) -> Iterato
     """Yield each named value that a reader sees: `alt="A cat"`, `{label: 'By hand'}`, or any sentence."""
     for name, span, form in _named_values(text, start, end):
         value, known = text[slice(*span)], name.lower()
+        reads_like_prose = bool(_READS_LIKE_PROSE.match(value))
         if form == "item":
-            is_label = known in syntax.spec.label_lists and _READS_LIKE_PROSE.match(value)
+            is_label = known in syntax.spec.label_lists and reads_like_prose
         elif known in syntax.attributes or (known in _PROSE and form == "attribute"):
             is_label = True
         else:
-            is_label = form != "markup" and known in _PROSE | _MAYBE_PROSE and _READS_LIKE_PROSE.match(value)
+            is_label = form != "markup" and known in _PROSE | _MAYBE_PROSE and reads_like_prose
         if (is_label and not _PACKAGE.fullmatch(value)) or is_sentence(value, name):
             yield span
 

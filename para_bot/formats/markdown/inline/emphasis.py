@@ -9,7 +9,8 @@ from para_bot.formats.markdown.inline.markup import Span
 
 
 def is_punctuation(char: str) -> bool:
-    return unicodedata.category(char)[0] in "PS"
+    # An older Python does not know the newest emoji, and must cut a page in the same way.
+    return unicodedata.category(char)[0] in "PS" or "\U0001f300" <= char <= "\U0001faff"
 
 
 @dataclass(slots=True)
