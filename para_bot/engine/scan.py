@@ -10,6 +10,7 @@ from para_bot.config.validation import notation_of
 from para_bot.document.digest import file_digest
 from para_bot.engine.conditions import Conditions
 from para_bot.engine.options import Options
+from para_bot.engine.out_of_work import STILL_PUBLISHED, out_of_work, private_translations
 from para_bot.errors import PageError, only_this_page
 from para_bot.results import Note, PageResult, Totals
 from para_bot.site.eligible import check_is_eligible
@@ -57,7 +58,7 @@ class Scan:
     deleted: list[PageRef]  # their source is gone
     wanted_images: set[tuple[str, str]]  # those that unchanged pages show: the original, and the copy
     interrupted: bool  # an earlier run was killed while writing
-    stray_states: tuple[str, ...] = ()  # of translations that people deleted, with `pages: existing`
+    stray_states: tuple[str, ...] = ()  # of pages that are out of the work
     waiting: Sequence[PageRef] = ()  # left for a later instalment, each at the place where it is now
 
     @property
@@ -96,16 +97,26 @@ def _scan(
     files = set(tree.walk(paths.language_folder(lang), hidden=True))
     states = paths.states_among(files)
     origins, turns, deleted = _renames(site, lang, pages, set(states))
+    private = private_translations(site, lang)
+    deleted += private.own
     chosen = _chosen(site, lang, pages + deleted, options)
     lacked = {page.source: page.state for page in left_out(site, lang, pages, origins)}
     unused = files - {origin.state for origin in origins.values()}
     stray_states = tuple(state for source, state in lacked.items() if source in chosen and state in unused)
+    if not options.paths:
+        in_use = {page.state for page in (*pages, *deleted)}
+        stray_states += out_of_work(site, lang, [x for x in states if x in unused and x not in in_use])
     if options.paths and chosen and chosen <= lacked.keys():
         _log.warning("%s has none of these pages, and `pages: existing` adds none.", lang)
     chosen -= lacked.keys()
     links = Links(site, lang, pages, due=chosen if due is None else due)
     reason = "there is no page there. Check `source` and `exclude` in .para.yml"
     settled = [skipped(section.files.source, section.files.target, reason) for section in site.empty_sections]
+    for page in () if options.paths else private.peoples:
+        if page.state in stray_states:
+            settled.append(skipped(page.source, page.target, STILL_PUBLISHED.format(page.target)))
+        else:
+            _log.warning("%s: %s.", page.source, STILL_PUBLISHED.format(page.target))
     queue: list[Work] = []
     wanted_images: set[tuple[str, str]] = set()
     for page in pages:

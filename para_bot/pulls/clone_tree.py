@@ -38,6 +38,10 @@ class CloneTree(Tree):
         first, second = map(self._clone.placeholder_for, (one, other))
         return first.sha == second.sha if first and second else None
 
+    def ignored(self, folder: str) -> tuple[str, ...]:
+        """Return nothing, as the clone has only tracked files."""
+        return ()
+
     def with_history(self) -> Path:
         from para_bot.site.history import FOLLOWED_SUFFIXES
 

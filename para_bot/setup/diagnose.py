@@ -86,6 +86,9 @@ def _pages(session: Session) -> Iterator[Diagnosis]:
     site = session.site
     for section in site.sections:
         pages = sum(owner is section for owner in site.sources.values())
+        if private := [page for page, owner in site.private.items() if owner is section]:
+            left = f"{count(len(private), 'page')}, such as {private[0]}"
+            yield Diagnosis("pages", "ok", f"Left out, as git ignores or the site does not publish: {left}.")
         if pages and notation_of(section.files.source):
             yield Diagnosis("pages", "ok", f"{section.files.source} is a file of strings.")
         elif pages:

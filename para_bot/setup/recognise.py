@@ -62,7 +62,6 @@ def recognise(tree: Tree, source_language: str, source: str) -> Recognised:
             roots = (root.source for root in reader.content_roots(tree, generator, language))
             source = source or next((root for root in roots if _holds(root, everything)), "")
     source = source or _source(tree, generator, named, everything, language)
-    exclude = tuple(f"/{path}" for path in ignored if source == "." or path.startswith(f"{source}/"))
     if not _holds(source, everything):
         where = f"in {source}" if source else "in the usual places"
         likely = ", ".join(f"{name} ({pages} pages)" for name, pages in _likely_folders(everything))
@@ -74,7 +73,7 @@ def recognise(tree: Tree, source_language: str, source: str) -> Recognised:
     dialect = cast(DialectName, generator.dialect)
     options = []
     for target in filter(None, (overlay, *usual_targets(generator, source, language))):
-        files = Files(source, posixpath.normpath(target), dialect, exclude, overlay=target == overlay)
+        files = Files(source, posixpath.normpath(target), dialect, overlay=target == overlay)
         options.append(_with_layout(tree, files, generator, everything, language))
     return max(options, key=lambda option: sum(option.translations.values()))
 
@@ -167,6 +166,7 @@ def _with_layout(
     section = Section(tree, Config({}, (files,), language), files, generator)
     names = section.other_languages(everything, section.candidates)
     pages = [page for page in section.candidates if section.language_of(page) not in names]
+    pages = [page for page in pages if not section.is_ignored(page)]
     present = set(everything)
     counts = {name: sum(section.target(page, name) in present for page in pages) for name in sorted(names)}
     return Recognised(generator, language, files, len(pages), counts)

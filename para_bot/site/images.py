@@ -89,13 +89,14 @@ class Images:
         return found
 
     def orphans(self) -> list[str]:
-        """Return the copies whose original is gone, and which are still where the config would put them."""
+        """Return the copies whose original is gone or private, if they are where the config puts them."""
         folder, empty = self._site.config.folder(self._lang), self._site.empty_sections
         sections = [section for section in self._site.sections if section not in empty]
         found = []
         for copy, (original, _) in self._copies.items():
-            belongs = any(section.mirror(original, folder) == copy for section in sections)
-            if belongs and not self._home(original, copy).exists(original):
+            owners = [section for section in sections if section.mirror(original, folder) == copy]
+            is_private = any(section.is_private_file(original) for section in owners)
+            if is_private or (owners and not self._home(original, copy).exists(original)):
                 found.append(copy)
         return found
 

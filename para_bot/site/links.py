@@ -274,7 +274,8 @@ class Links:
         mirror = section.mirror(original, self._folder)
         copy = mirror or original
         is_safe = original.lower().endswith(_MEDIA) or (mirror and "/." not in f"/{copy}")
-        return _Goal(copy, (original, copy) if is_safe and not self._tree.is_link(copy) else None)
+        is_due = is_safe and not self._tree.is_link(copy) and not section.is_private_file(original)
+        return _Goal(copy, (original, copy) if is_due else None)
 
     def _translated_folder(self, section: Section, folder: str) -> str:
         """Return the folder that holds the translations of a folder's pages; empty if there is none."""
@@ -293,7 +294,7 @@ class Links:
         mirror = page.section.mirror(start, self._folder)
         if tree.is_file(start):
             if mirror and not absolute and (embedded or start.lower().endswith(_copied(page))):
-                return self._copy(start, mirror)
+                return _Goal(start) if page.section.is_private_file(start) else self._copy(start, mirror)
             return _Goal(start)
         if source := _page_meant(tree, start):
             if _is_left_to_site(page.section, start):

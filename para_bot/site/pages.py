@@ -93,7 +93,27 @@ class Site:
 
     @cached_property
     def sources(self) -> dict[str, Section]:
-        """Each source page with its section, which is the first one where several cover it."""
+        """Each page to translate, with its section."""
+        return {page: section for page, section in self._originals.items() if page not in self.private}
+
+    @cached_property
+    def private(self) -> dict[str, Section]:
+        """The pages that git ignores, and those that the site neither publishes nor includes in another."""
+        named = {section.files.source for section in self.sections}
+        pages = {page: section for page, section in self._originals.items() if page not in named}
+        private = {page for page, section in pages.items() if section.is_ignored(page)}
+        hidden = {page for page, section in pages.items() if section.rule.hides(page)} - private
+        private |= hidden
+        for tree in {pages[page].source_tree for page in hidden}:
+            from para_bot.site.includes import included
+
+            own = [page for page, section in self._originals.items() if section.source_tree is tree]
+            private -= included(tree, [page for page in own if page not in private], hidden.intersection(own))
+        return {page: pages[page] for page in sorted(private)}
+
+    @cached_property
+    def _originals(self) -> dict[str, Section]:
+        """Each page that is no translation, with its section: the first one where several cover it."""
         found: dict[str, Section] = {}
         for section in self.sections:
             for page in self._without_translations(section):
@@ -119,7 +139,7 @@ class Site:
 
     def is_source(self, path: str) -> bool:
         """Return whether a file of this repository is a source page."""
-        return path in self.sources and not self.sources[path].upstream
+        return path in self._originals and not self._originals[path].upstream
 
     def has_source_file(self, source: str) -> bool:
         """Return whether a source is still there, although the config may now leave it out."""

@@ -13,6 +13,8 @@ from para_bot.config.validation import NOTEBOOK, PAGE_SUFFIXES, STRINGS_SUFFIXES
 from para_bot.formats.markdown.dialects import Syntax
 from para_bot.site.generators import Generator, manifest_of
 from para_bot.site.tree import SourceTree, Tree
+from para_bot.site.unpublished import rule_of
+from para_bot.site.unpublished.rule import Rule
 from para_bot.state.paths import language_folder
 
 if TYPE_CHECKING:
@@ -71,10 +73,13 @@ class Section:
 
     def read(self, source: str, limit: int) -> bytes | None:
         """Return at most `limit` bytes of a source, or None if there is no such file."""
+        self._load()
+        return self.source_tree.read(source, limit)
+
+    def _load(self) -> None:
         if self.upstream and not self._is_loaded:
             self.upstream.tree.load(self.candidates)
             self._is_loaded = True
-        return self.source_tree.read(source, limit)
 
     @property
     def is_whole_site(self) -> bool:
@@ -106,6 +111,31 @@ class Section:
         if not self.is_folder:
             return [self.files.source] if self.source_tree.exists(self.files.source) else []
         return [path for path in self.source_tree.walk(self.folder) if self.covers(path)]
+
+    def is_ignored(self, path: str) -> bool:
+        """Return whether git ignores a file in the source folder."""
+        files, folders = self._ignored
+        return path in files or path.startswith(folders)
+
+    @cached_property
+    def _ignored(self) -> tuple[set[str], tuple[str, ...]]:
+        paths = self._tree.ignored(self.folder) if self.is_folder and not self.upstream else ()
+        return set(paths), tuple(path for path in paths if path.endswith("/") or not path)
+
+    @cached_property
+    def rule(self) -> Rule:
+        """What the site leaves out. A page or folder that `source` names is wanted all the same."""
+        if not self.is_folder or self.generator.dialect == "github":
+            return Rule()
+        self._load()
+        if not self.upstream:
+            self._tree.fetch(self.candidates)
+        rule = rule_of(self.source_tree, self.generator, self.folder)
+        return Rule() if all(map(rule.hides, (f"{self._prefix}any.md", *self.candidates))) else rule
+
+    def is_private_file(self, path: str) -> bool:
+        """Return whether an image or a download would become public by a copy."""
+        return self.is_ignored(path) or (self.rule.covers_images and self.rule.hides(path))
 
     def target(self, source: str, folder: str) -> str:
         """Return the path of a page's translation, with `folder` for `{lang}`."""

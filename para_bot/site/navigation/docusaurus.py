@@ -46,7 +46,7 @@ class _Plugin(NamedTuple):
         return posixpath.normpath(f"{self.site}/{self.id}{'_' * bool(self.id)}versioned_{what}")
 
 
-def _plugins(config: Value, site: str) -> Iterator[_Plugin]:
+def content_plugins(config: Value, site: str) -> Iterator[_Plugin]:
     for key in ("presets", "plugins"):
         for name, options in _named(member(config, key)):
             if name.endswith("classic"):
@@ -69,7 +69,7 @@ def _named(listed: Value) -> Iterator[tuple[str, Value]]:
 
 def content_roots(tree: Tree, generator: Generator, source_language: str) -> list[Files]:
     roots = []
-    for plugin in _plugins(Scripts(tree).export(generator.path), generator.folder):
+    for plugin in content_plugins(Scripts(tree).export(generator.path), generator.folder):
         target = posixpath.normpath(f"{generator.folder}/i18n/{{lang}}/{plugin.i18n_folder}")
         if plugin.kind == "docs":
             roots.append(Files(plugin.folder, f"{target}/current/{{path}}"))
@@ -89,7 +89,7 @@ def read_navigation(site: SiteLanguage) -> Navigation:
     config, theme = reader.config, reader.finder.member(reader.config, "themeConfig")
     reader.add("docusaurus-theme-classic/navbar", reader.navbar(reader.finder.member(theme, "navbar")))
     reader.add("docusaurus-theme-classic/footer", reader.footer(reader.finder.member(theme, "footer")))
-    for plugin in _plugins(config, site.generator.folder):
+    for plugin in content_plugins(config, site.generator.folder):
         if plugin.kind == "blog" and site.tree.is_dir(plugin.folder):
             reader.add(f"{plugin.i18n_folder}/options", reader.blog(plugin.options))
         for version, folder, sidebars in reader.versions(plugin) if plugin.kind == "docs" else ():

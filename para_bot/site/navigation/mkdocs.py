@@ -9,7 +9,7 @@ from para_bot.results import Gap
 from para_bot.site.generators import Generator
 from para_bot.site.navigation.model import Catalog, Navigation, SiteLanguage
 from para_bot.site.navigation.settings import read_settings, table
-from para_bot.site.tree import Tree
+from para_bot.site.tree import SourceTree, Tree
 
 FOLDER = "languages"  # from the site's
 HOOK = f"{FOLDER}/hook.py"
@@ -23,7 +23,7 @@ def content_roots(tree: Tree, generator: Generator, source_language: str) -> lis
     return []
 
 
-def mkdocs_settings(tree: Tree, path: str) -> dict[str, Any]:
+def mkdocs_settings(tree: SourceTree, path: str) -> dict[str, Any]:
     """Return the keys of a config, with those of the files that it inherits."""
     settings = read_settings(tree, path)
     for _ in range(_MOST_PARENTS):
@@ -39,9 +39,13 @@ def mkdocs_settings(tree: Tree, path: str) -> dict[str, Any]:
 
 def i18n_plugin(settings: dict[str, Any]) -> dict[str, Any]:
     """Return the options of mkdocs-static-i18n; none if the site does not use it."""
+    return plugin_options(settings, "i18n")
+
+
+def plugin_options(settings: dict[str, Any], name: str) -> dict[str, Any]:
     plugins = settings.get("plugins")
     listed = plugins if isinstance(plugins, list) else [plugins]
-    return next((table(plugin["i18n"]) for plugin in map(table, listed) if "i18n" in plugin), {})
+    return next((table(plugin[name]) for plugin in map(table, listed) if name in plugin), {})
 
 
 def read_navigation(site: SiteLanguage) -> Navigation:

@@ -14,7 +14,7 @@ from tree_sitter import Language, Node, Parser
 from para_bot.document.encoding import MAX_PAGE_BYTES, decode
 from para_bot.errors import PageError
 from para_bot.site.navigation.values import Array, Computed, Object, Place, Template, Value, member
-from para_bot.site.tree import Tree
+from para_bot.site.tree import SourceTree
 
 WRAPPER = "withLanguages"  # the generated function, which leaves the source language as it is
 _ENDINGS = ("", ".ts", ".mts", ".js", ".mjs", ".cjs", ".json", "/index.ts", "/index.js", "/index.mjs")
@@ -79,7 +79,7 @@ class Module:
 class Scripts:
     """Reads modules of one repository, and follows their relative imports."""
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: SourceTree) -> None:
         self._tree = tree
         self._modules: dict[str, Module] = {}
         self._values: dict[tuple[str, int], Value] = {}
