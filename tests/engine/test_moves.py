@@ -92,8 +92,8 @@ def test_a_selection_deletes_only_within_itself(site):
 @pytest.mark.parametrize(
     ("files", "code"), [({"exclude": ["tea.md"]}, 0), ({"exclude": ["*.md"]}, 1), ({"source": "docs/eng"}, 1)]
 )
-def test_excluding_or_a_wrong_source_deletes_nothing(site, files, code):
-    before = pages(site)
+def test_excluding_or_a_wrong_source_deletes_no_translation(site, files, code):
+    before = [path for path in pages(site) if code or not path.endswith("tea.md.jsonl")]
     site.configure(files=[site.settings["files"][0] | files])
     site.translate(code=code)
     assert pages(site) == before

@@ -55,7 +55,7 @@ class _Pages:
         if not within(path, self._content):
             return False
         folders = folders_above(path, self._content)
-        page = next(filter(None, (self._indexes(each).get("index") for each in folders)), path)
+        page = next(filter(None, (self._indexes(each).get("index") for each in folders[:-1])), path)
         sections = [self._keys(index) for each in folders if (index := self._indexes(each).get("_index"))]
         keys: _Keys = {}
         for holder in (self._settings, *reversed(sections)):
