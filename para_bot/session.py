@@ -15,6 +15,7 @@ from para_bot.engine.calibrations import CalibrationFile
 from para_bot.engine.conditions import Conditions, settings_digest
 from para_bot.engine.logs import append_record
 from para_bot.engine.options import Options, Progress
+from para_bot.engine.revival import find_revivals, revive
 from para_bot.engine.scan import Scan, scan_language
 from para_bot.errors import UsageError
 from para_bot.languages import normal_code
@@ -170,13 +171,16 @@ class Session:
             rules_off=tuple(name for name, on in config.checks.items() if not on),
         )
         scan = self.scan(lang, options)
-        if scan.is_idle:
+        revivals = find_revivals(scan) if scan.missing else []
+        if scan.is_idle and not revivals:
             return structs.replace(blank, pages=tuple(scan.settled), waiting=len(scan.waiting))
         from para_bot.engine.run import Engine
 
         with tree.locked() as waited:
             if waited or scan.interrupted:
                 tree.recover(language_folder(lang))
+                scan = self.scan(lang, options)
+            if revived := revive(tree, revivals):
                 scan = self.scan(lang, options)
             self._largest_page = self._largest_page or max((work.size for work in scan.work), default=0)
 
@@ -185,7 +189,7 @@ class Session:
                 translator.prepare(self._largest_page)
                 return translator
 
-            return Engine(scan, prepared, self.budget, blank, self.on_progress).run(on_saved)
+            return Engine(scan, prepared, self.budget, blank, self.on_progress, revived).run(on_saved)
 
     def adopt(self, lang: str, options: Options, made_from: str = "", *, accept: bool = False) -> "Adoption":
         """Record one language's translations as they are. See `Adopter`."""

@@ -21,6 +21,7 @@ TIE_BREAK = 0.01  # added to a likeness so that texts with nothing in common sti
 
 _WORD = re.compile(rf"{DENSE.pattern}|[^\W_]+")
 _LATIN_WORD = re.compile(r"[A-Za-z][A-Za-z0-9_]{2,}")
+_NUMBER = re.compile(r"\d+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _RESPELT = 0.85  # of its letters, that a word keeps when a typing error in it is mended
 _SHORT = 60  # characters; a shorter text has too few words to compare by words alone
@@ -65,6 +66,10 @@ def is_touch_up(a: str, b: str) -> bool:
         return "".join(these) == "".join(those)
     respelt = ((x, y) for x, y in zip(these, those, strict=True) if x != y)
     return all(x.isalpha() and letter_likeness(_bare(x), _bare(y)) >= _RESPELT for x, y in respelt)
+
+
+def without_numbers(text: str) -> str:
+    return _NUMBER.sub(" ", text)
 
 
 def _bare(text: str) -> str:

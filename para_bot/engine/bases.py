@@ -9,13 +9,16 @@ from para_bot.document.page import Block, Page
 from para_bot.engine.load import Loader, parse_translation
 from para_bot.engine.pins import find_pin
 from para_bot.errors import PageError
-from para_bot.similarity import is_touch_up, tokens
+from para_bot.similarity import is_touch_up, without_numbers
 from para_bot.site.history import Edition
 from para_bot.site.pages import PageRef
 from para_bot.sync.align import align, reworded_blocks
 from para_bot.sync.align.model import Matched, Untranslated, Version, is_outdated
+from para_bot.sync.plan.gist import gist
 
-_EDITIONS = 10  # of a translation that are looked at; the oldest is taken to have been current
+# So many editions of a translation are looked at, and the oldest is taken to have been current. If that one
+# changed no prose, the search goes further back.
+_EDITIONS, _MOST_EDITIONS = 10, 100
 
 
 class Base(NamedTuple):
@@ -54,9 +57,14 @@ def _last_caught_up(loader: Loader, page: PageRef) -> Base | None:
     parsed = cache(partial(_parsed, loader, page))
     base = b""
     caught_up: Edition | None = None
-    editions = history.editions(
-        page.target, 1 if loader.is_shallow and not page.section.upstream else _EDITIONS
-    )
+    editions = history.editions(page.target, _MOST_EDITIONS)
+    start = max(0, len(editions) - _EDITIONS)
+    while start and not _reworded_prose(translation(editions[start]), translation(editions[start - 1])):
+        start -= 1
+    editions = editions[start:]
+    if editions and loader.scan.site.tree.commits().is_cut_off(editions[0].commit):
+        loader.cut_off.add(page)
+        return None
     for edition in editions:
         sources = history.sources_beside(edition)
         # Some teams merge the source's commits and then translate, and others work ahead. A whole new text
@@ -89,26 +97,40 @@ def _distance(page: PageRef, source: Page, translation: Page) -> int:
     return (theirs - ours).total() + (ours - theirs).total()
 
 
+def _reworded_prose(page: Page, other: Page) -> set[int]:
+    return reworded_blocks(page, other) & {block.line for block in page.blocks if block.units}
+
+
 def _catches_up(loader: Loader, page: PageRef, source: Page, before: Version, after: Page) -> bool:
-    """Return whether the edits of a translation answer at least half of what its source gained and lost."""
+    """Return whether the edits of a translation answer at least half of what its source gained and lost.
+
+    Only prose is an answer. A key, a code sample, a link or a number that changed on both pages takes no
+    translator, so it shows nothing about the rest.
+    """
     alignment = align(source, before, page.format, loader.length_ratio, keep_copies=True)
-    reworded, present = reworded_blocks(before.page, after), {block.key for block in after.blocks}
-
-    def is_answered(row: Matched) -> bool:
-        only_markup = row.new and is_touch_up(row.old.wording, row.new.wording)
-        return row.target[0].key not in present if only_markup else row.target[0].line in reworded
-
-    def is_cosmetic(old: Block, new: Block | None) -> bool:
-        return bool(new and tokens(old.body) == tokens(new.body))
-
+    reworded, present = _reworded_prose(before.page, after), {block.key for block in after.blocks}
     rows = (row for row in (*alignment.rows, *alignment.removed) if isinstance(row, Matched))
-    due = [row for row in rows if is_outdated(row) and not is_cosmetic(row.old, row.new)]
+    outdated = [row for row in rows if is_outdated(row) and not _is_cosmetic(row.old, row.new)]
+    prose = [row for row in outdated if row.old.units and not _has_same_words(row.old, row.new)]
+    answered = [row for row in prose if row.target[0].line in reworded]
+    settings_missed = sum(row.target[0].key in present for row in outdated if row not in prose)
+
     old_keys = {block.key for block in before.base.blocks} if before.base else set()
-    new = sum(isinstance(row, Untranslated) and row.new.key not in old_keys for row in alignment.rows)
-    gained = len(reworded_blocks(after, before.page)) - len(reworded - {row.target[0].line for row in due})
-    answered = sum(map(is_answered, due))
-    inserted = min(new, max(0, gained - sum(bool(row.new) for row in due if row.target[0].line in reworded)))
-    return 2 * (answered + inserted) >= len(due) + new
+    new = [row.new for row in alignment.rows if isinstance(row, Untranslated) and row.new.key not in old_keys]
+    new_prose = sum(bool(block.units) for block in new)
+    gained = len(_reworded_prose(after, before.page)) - len(reworded) + sum(not row.new for row in answered)
+    inserted = min(new_prose, max(0, gained))
+    settings_gained = sum(not x.units for x in after.blocks) - sum(not x.units for x in before.page.blocks)
+    settings_missed += max(0, len(new) - new_prose - max(0, settings_gained))
+    return 2 * (len(answered) + inserted) >= len(prose) + new_prose + settings_missed
+
+
+def _has_same_words(old: Block, new: Block | None) -> bool:
+    return bool(new and is_touch_up(without_numbers(old.wording), without_numbers(new.wording)))
+
+
+def _is_cosmetic(old: Block, new: Block | None) -> bool:
+    return bool(new and gist(old.body) == gist(new.body))
 
 
 def _parsed(loader: Loader, page: PageRef, source: bytes) -> Page:

@@ -1,6 +1,5 @@
 """Reads and parses a language's pages and states."""
 
-import logging
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 from functools import cached_property
@@ -46,6 +45,7 @@ class Loader:
         self._tree, self._config = scan.site.tree, scan.site.config
         self.length_ratio = length_ratio(self._config.source_language, scan.lang)
         self.caught_up: dict[PageRef, Base | None] = {}  # what git last told of a page; see `find_base`
+        self.cut_off: set[PageRef] = set()  # pages whose base lies beyond the end of a shallow clone
 
     def source(self, page: PageRef, text: str) -> tuple[Page, dict[str, Link]]:
         """Return a source text as it must stand in the translation's place, and its links by their keys."""
@@ -84,18 +84,6 @@ class Loader:
         from para_bot.site.history import PageHistory
 
         return PageHistory(self._tree.with_history(), page.source, page.section.upstream)
-
-    @cached_property
-    def is_shallow(self) -> bool:
-        """Whether the clone lacks history. Asking draws a warning then, once."""
-        from para_bot.site.history import is_shallow
-
-        if shallow := is_shallow(self._tree.with_history()):
-            logging.getLogger(__name__).warning(
-                "This clone is shallow, so a translation that is adopted may be out of date unnoticed."
-                " Run `git fetch --unshallow` before adopting."
-            )
-        return shallow
 
     @cached_property
     def checker(self) -> Checker:

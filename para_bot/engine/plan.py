@@ -4,26 +4,40 @@ import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from msgspec import structs
+
 from para_bot.document.encoding import Encoding
 from para_bot.document.page import Page
+from para_bot.engine.earlier_edits import earlier_edits
 from para_bot.engine.load import Loader, parse_translation
 from para_bot.engine.pins import outdated_pin
 from para_bot.engine.redo import redo_test
 from para_bot.engine.scan import Work
-from para_bot.errors import PageError
+from para_bot.errors import PageError, passing_over_page
 from para_bot.quality.glossary import Terms
 from para_bot.results import Note
 from para_bot.site.links import Link
 from para_bot.site.pages import PageRef
 from para_bot.site.tree import Tree
+from para_bot.state.codec import encode_state, read_checkpoint
 from para_bot.sync.align import Judge, align
-from para_bot.sync.align.model import OtherBranch, Version
+from para_bot.sync.align.model import OtherBranch, Version, is_outdated
 from para_bot.sync.align.state_checks import is_foreign
-from para_bot.sync.plan import plan
+from para_bot.sync.plan import only_recorded, plan
 from para_bot.sync.plan.memory import Memory
 from para_bot.sync.plan.model import PagePlan, Policy
+from para_bot.sync.render import render
 
 _CONFLICT = re.compile(r"^<{7} \S", re.M)
+_UNSHALLOW = "Run `git fetch --unshallow`, or check out with `fetch-depth: 0`"
+_SHALLOW_ADOPTION = (
+    f"this clone is too shallow to show which source its translation was made from. {_UNSHALLOW}."
+    " If it is up to date, `para-bot adopt --from HEAD` will do"
+)
+_SHALLOW_UPDATE = (
+    "its source and its translation both changed, and this clone is too shallow to show which did first."
+    f" {_UNSHALLOW}"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +95,9 @@ def plan_page(
     source, target, state = files or read_files(tree, work)
     text, encoding = page.decode_source(source)
     localised, links = loader.source(page, text)
-    translation = loader.version(page, target, state)
+    translation, is_cut_off = _version(loader, work, Files(source, target, state))
+    if translation.page.blocks and not (translation.state or translation.base) and page in loader.cut_off:
+        raise PageError(_SHALLOW_ADOPTION)
     _check_no_conflict(page.source, localised)
     _check_no_conflict(origin.target, translation.page)
     if translation.state and is_foreign(translation.state, localised, translation.page, page.format):
@@ -91,7 +107,7 @@ def plan_page(
         encoding = target_encoding.with_parts_of(encoding)
     other_branch = None
     if not links_only and (other := scan.options.other_versions.get(page.target)):
-        version = loader.version(page, other.page, other.state)
+        version, _ = _version(loader, work, Files(source, other.page, other.state))
         _check_no_conflict(f"the other branch's {page.target}", version.page)
         other_branch = OtherBranch(version, parse_translation(page, other.ancestor))
         encoding = encoding.with_parts_of(page.decode_target(other.page)[1])
@@ -103,6 +119,8 @@ def plan_page(
         localised, translation, page.format, loader.length_ratio,
         other=other_branch, keep_removed=policy.suggests, judge=judge,
     )  # fmt: skip
+    if is_cut_off and any(row.edited and is_outdated(row) for row in alignment.rows):
+        raise PageError(_SHALLOW_UPDATE)
     memory.learn_edits(alignment.edits)
     page_plan = plan(alignment, page.format, policy, memory)
     adopted = bool(translation.page.blocks and not translation.state)
@@ -110,6 +128,34 @@ def plan_page(
         message = "Its state was unreadable or another page's, so the translation was adopted afresh."
         page_plan = replace(page_plan, notes=(*page_plan.notes, Note("page", message)))
     return PlannedPage(work, page_plan, source, target, state, encoding, target_encoding, links, adopted)
+
+
+def _version(loader: Loader, work: Work, files: Files) -> tuple[Version, bool]:
+    """Return a translation with the state that a run would have left just before its source changed.
+
+    The flag says that a shallow clone cannot show what that state is.
+    """
+    page, state = work.page, files.state
+    edits = earlier_edits(loader.scan.site.tree, work.origin, *files)
+    with passing_over_page():  # an old version may have had conflict markers
+        if state and (then := edits.beside_recorded):
+            state = _recorded(loader, replace(work, page=work.origin), Files(*then, state))
+    earlier = []
+    for source, target in edits.beside_later:
+        with passing_over_page():
+            old_source = loader.source(page, page.decode_source(source)[0])[0]
+            earlier.append((old_source, parse_translation(page, target)))
+    return replace(loader.version(page, files.target, state), earlier=tuple(earlier)), edits.is_cut_off
+
+
+def _recorded(loader: Loader, work: Work, files: Files) -> bytes:
+    """Return the state in `files` with their translation's edits recorded. No model is asked."""
+    checkpoint = read_checkpoint(files.state)
+    assert checkpoint
+    planned = plan_page(loader, Memory(), work, links_only=True, files=files)
+    records = render(only_recorded(planned.plan), {}).records
+    checkpoint = structs.replace(checkpoint, settings=loader.scan.conditions.settings[work.page.section])
+    return encode_state(work.page.source, work.page.target, records, checkpoint)
 
 
 def _check_no_conflict(name: str, page: Page) -> None:

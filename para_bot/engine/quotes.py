@@ -13,6 +13,8 @@ from para_bot.site.tree import Tree
 from para_bot.state.paths import REPLACED, quotes_path
 from para_bot.state.side_files import decode_lines, encode_quotes
 
+SOURCE_DELETED = "The source page was deleted. Its translation held a person's work."
+
 
 def keep_quotes(tree: Tree, lang: str, page: PageResult) -> None:
     """Save and log the notes of `page` that quote a person's lost text."""

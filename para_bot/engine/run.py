@@ -18,6 +18,7 @@ from para_bot.engine.plan import PlannedPage, plan_page
 from para_bot.engine.precedents import teach
 from para_bot.engine.queries import QuerySet
 from para_bot.engine.quotes import drop_kept_quotes, with_kept_quotes
+from para_bot.engine.revival import with_revived
 from para_bot.engine.scan import Scan, Work, skipped
 from para_bot.engine.write import delete_page, write_page
 from para_bot.errors import PageError, only_this_page
@@ -41,6 +42,7 @@ class Engine:
     """Carries out what a scan found. The tree must be locked.
 
     `translator` is called only if there is something to ask. `blank` is the result of doing nothing.
+    `revived` are the pages that were put back before the scan.
     """
 
     def __init__(
@@ -50,7 +52,9 @@ class Engine:
         budget: Budget,
         blank: LanguageResult,
         on_progress: Callable[[Progress], None],
+        revived: Sequence[PageResult] = (),
     ) -> None:
+        self._revived = revived
         self._scan, self._tree, self._budget = scan, scan.site.tree, budget
         self._loader = Loader(scan)
         self._images = Images(scan.site, scan.lang, scan.image_copies)
@@ -133,6 +137,7 @@ class Engine:
             stopped=stopped,
             waiting=len(self._scan.waiting),
         )
+        result = with_revived(result, self._revived)
         if not (translator := self._translator):
             return result
         if calibration := translator.calibration:

@@ -18,6 +18,7 @@ from para_bot.site.existing import left_out
 from para_bot.site.images import Images
 from para_bot.site.links import Link, Links
 from para_bot.site.pages import PageRef, Site, select
+from para_bot.site.sparse import check_nothing_is_hidden
 from para_bot.site.tree import within
 from para_bot.state import paths
 from para_bot.state.codec import read_checkpoint, read_target
@@ -60,6 +61,7 @@ class Scan:
     interrupted: bool  # an earlier run was killed while writing
     stray_states: tuple[str, ...] = ()  # of pages that are out of the work
     waiting: Sequence[PageRef] = ()  # left for a later instalment, each at the place where it is now
+    missing: Sequence[PageRef] = ()  # chosen pages with no translation and no state, once others have one
 
     @property
     def is_idle(self) -> bool:
@@ -79,6 +81,7 @@ class Scan:
 
 def scan_language(site: Site, lang: str, options: Options, conditions: Conditions) -> Scan:
     """Return which of the chosen pages need work, going by their checkpoints."""
+    check_nothing_is_hidden(site, lang)
     scan_with = partial(_scan, site, lang, options, conditions)
     scan = scan_with(None)
     if options.instalment and options.instalment.max_pages and (scan.work or scan.deleted):
@@ -108,6 +111,8 @@ def _scan(
         stray_states += out_of_work(site, lang, [x for x in states if x in unused and x not in in_use])
     if options.paths and chosen and chosen <= lacked.keys():
         _log.warning("%s has none of these pages, and `pages: existing` adds none.", lang)
+    fresh = (page for page in pages if states and page.state not in files and page.source not in origins)
+    missing = [page for page in fresh if page.source in chosen and not tree.exists(page.target)]
     chosen -= lacked.keys()
     links = Links(site, lang, pages, due=chosen if due is None else due)
     reason = "there is no page there. Check `source` and `exclude` in .para.yml"
@@ -142,12 +147,13 @@ def _scan(
     interrupted = tree.exists(paths.quotes_path(lang)) or bool(paths.staged_states(files))
     return Scan(
         site, lang, options, conditions, pages, chosen, states, links, image_copies,
-        settled, queue, deleted, wanted_images, interrupted, stray_states,
+        settled, queue, deleted, wanted_images, interrupted, stray_states, missing=missing,
     )  # fmt: skip
 
 
 def check_can_scan(site: Site, lang: str) -> None:
     """Raise the error that would stop a run: clashing targets, or state that is too new or out of reach."""
+    check_nothing_is_hidden(site, lang)
     site.pages(lang)
     site.tree.read(paths.images_path(lang))
     for path in paths.states_among(site.tree.walk(paths.language_folder(lang), hidden=True)):

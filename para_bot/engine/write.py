@@ -8,7 +8,7 @@ from para_bot.document.digest import file_digest
 from para_bot.engine.cautions import cautions
 from para_bot.engine.guard import check_before_writing
 from para_bot.engine.plan import PlannedPage
-from para_bot.engine.quotes import keep_quotes
+from para_bot.engine.quotes import SOURCE_DELETED, keep_quotes
 from para_bot.engine.scan import Scan
 from para_bot.errors import PageError
 from para_bot.results import Action, Change, Flagged, Note, PageResult
@@ -65,9 +65,7 @@ def delete_page(scan: Scan, page: PageRef, peoples_text: str) -> PageResult:
     """Delete a translation and its state, and return a result that quotes `peoples_text`."""
     if peoples_text and scan.site.config.only_suggests(scan.lang):
         raise PageError(f"its source was deleted, and {page.target} holds a person's text. Delete it too")
-    note = Note(
-        "removed", "The source page was deleted. Its translation held a person's work.", 0, peoples_text
-    )
+    note = Note("removed", SOURCE_DELETED, 0, peoples_text)
     result = PageResult(page.source, page.target, "deleted", notes=(note,) if peoples_text else ())
     keep_quotes(scan.site.tree, scan.lang, result)
     scan.site.tree.remove(page.target)

@@ -21,7 +21,6 @@ from para_bot.pulls.compare import BranchComparison, Overlay, compare_with_base
 from para_bot.pulls.fork_point import ForkPoint, find_fork_point
 from para_bot.pulls.objects import Listing, TreeEntry
 from para_bot.pulls.remote import Remote, branch_name
-from para_bot.pulls.revival import revived_pages
 from para_bot.pulls.saved_work import base_of, restore_work
 from para_bot.pulls.source import SourceBranch
 from para_bot.pulls.unpublished import Unpublished
@@ -91,9 +90,8 @@ def check_out_language(
         restored = restore_work(branches, saved, start_tree, merge.other_versions, superseded)
     reverted = reverted_pages(branches, restored.other_versions, partial(_finished_pages, session, lang))
     changes = {**restored.changes, **reverted.changes}
-    revived, revival_notes = revived_pages(branches, remote.base, {**visible, **changes})
     # The steps above read the base's pages from the working tree, so it changes only now.
-    clone.check_out(remote.base, clone.tree(start_tree, changes | revived))
+    clone.check_out(remote.base, clone.tree(start_tree, changes), fork.tip)
     build = BranchBuild(
         clone=clone,
         base=remote.base,
@@ -117,7 +115,7 @@ def check_out_language(
         adds_pages=branches.adds_pages,
         base_files=branches.base_files,
         other_versions=reverted.other_versions,
-        notes=(*merge.conflicts, *revival_notes),
+        notes=merge.conflicts,
         fork=fork,
         changed_by_people=frozenset(moved.get(path, path) for path in fork.changed_by_people),
         has_saved_work=bool(saved),

@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 from para_bot.forge.base import GitAccess
 from para_bot.pulls.git import GitError, GitRunner
 from para_bot.pulls.objects import Objects, TreeEntry, index_rows
+from para_bot.site.commits import Commits
 from para_bot.state.paths import LOGS_FOLDER, NEVER_COMMITTED
 
 FIRST_DEPTH = 50  # commits of each branch
@@ -32,6 +33,7 @@ class Clone(Objects):
         self._fetched: set[str] = set()  # branches
         self._has_history_of = ""  # the commit whose whole history is here
         self._head = self._checked_out = self._stand_in = ""  # `_stand_in` is the tree with placeholders
+        self._branch_tip: str | None = None
         self._unfetched: dict[str, TreeEntry] = {}  # what each placeholder stands for
 
     # The forge, and bundles
@@ -62,18 +64,9 @@ class Clone(Objects):
         self._git.retried(*_FETCH, _NO_BLOBS, f"--depth={self._depth}", "origin", *commits)
         return True
 
-    def commits_changing(self, tip: str, path: str) -> Iterator[str]:
-        """Yield the commits that changed a file, newest first. History is fetched as they are asked for.
-
-        The oldest commit that is here counts as one, since it stands for all before it.
-        """
-        seen: set[str] = set()
-        while True:
-            commits = self._git.text("rev-list", "--topo-order", tip, "--", f":(literal){path}").split()
-            yield from (commit for commit in commits if commit not in seen)
-            seen.update(commits)
-            if self.oldest_commits().isdisjoint(commits) or not self.deepen(tip):
-                return
+    def commits(self) -> Commits:
+        """Return the history of the working tree, which is that of the language's branch and of the base."""
+        return _FetchedCommits(self, self._git, tuple(filter(None, (self._branch_tip, self._head))))
 
     def _is_cut_off(self, commit: str) -> bool:
         return not self.oldest_commits().isdisjoint(self._git.text("rev-list", commit).split())
@@ -149,9 +142,12 @@ class Clone(Objects):
 
     # The working tree
 
-    def check_out(self, commit: str, tree: str = "") -> None:
-        """Put HEAD at `commit`, and replace the working tree with its files, or with those of `tree`."""
-        self._head, self._checked_out = commit, tree or commit
+    def check_out(self, commit: str, tree: str = "", branch_tip: str | None = None) -> None:
+        """Put HEAD at `commit`, and replace the working tree with its files, or with those of `tree`.
+
+        `branch_tip` is the commit that `tree` has its other files from.
+        """
+        self._head, self._checked_out, self._branch_tip = commit, tree or commit, branch_tip
         files, here = self.files(self._checked_out), self._objects()
         missing = {path: entry for path, entry in files.items() if entry.sha not in here}
         self.fetch_blobs(entry.sha for entry in missing.values() if entry.mode == "120000")  # links
@@ -190,6 +186,23 @@ class Clone(Objects):
         if not self._unfetched:
             return written
         return self.tree(self._checked_out, self.changes(self._stand_in, written))
+
+
+class _FetchedCommits(Commits):
+    """Reads with the token, so that git can fetch what the clone lacks."""
+
+    def __init__(self, clone: Clone, git: GitRunner, tips: tuple[str, ...]) -> None:
+        super().__init__(clone.root, tips)
+        self._clone, self._runner = clone, git
+
+    def _git(self, *args: str, stdin: bytes = b"") -> bytes:
+        return self._runner.raw(*args, stdin=stdin)
+
+    def deepen(self) -> bool:
+        return self._clone.deepen(*self.tips)
+
+    def not_checked_out(self) -> list[str]:
+        return []
 
 
 @contextmanager

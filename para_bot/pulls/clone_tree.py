@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from para_bot.pulls.clone import Clone
+from para_bot.site.commits import Commits
 from para_bot.site.tree import Tree
 
 _ONE_BY_ONE = 5  # files of one type in one folder; then the rest of them are fetched together
@@ -41,6 +42,9 @@ class CloneTree(Tree):
     def ignored(self, folder: str) -> tuple[str, ...]:
         """Return nothing, as the clone has only tracked files."""
         return ()
+
+    def commits(self) -> Commits:
+        return self._clone.commits()
 
     def with_history(self) -> Path:
         from para_bot.site.history import FOLLOWED_SUFFIXES

@@ -93,19 +93,6 @@ class Objects:
             )
         return commits
 
-    def deletions(self, tips: Sequence[str], folder: str) -> dict[str, str]:
-        """Return the newest commit that deleted each file below `folder`, in the history of `tips`."""
-        commits = self._git.raw("rev-list", "--full-history", "--topo-order", *tips, "--", folder)
-        options = ("--stdin", "-r", "-z", "--no-renames", "--diff-filter=D", "--name-only")
-        found: dict[str, str] = {}
-        commit = ""
-        for name in self._git.text("diff-tree", *options, "--", folder, stdin=commits).split("\0")[:-1]:
-            if name.startswith(f"{folder}/"):
-                found.setdefault(name, commit)
-            else:
-                commit = name
-        return found
-
     def message(self, commit: str) -> str:
         return self._git.text("cat-file", "commit", commit).partition("\n\n")[2]
 

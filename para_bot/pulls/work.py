@@ -12,7 +12,6 @@ from para_bot.engine.scan import Scan
 from para_bot.errors import UsageError
 from para_bot.pulls.checkout import Checkout
 from para_bot.pulls.combine import since
-from para_bot.pulls.earlier_edits import record_earlier_edits
 from para_bot.pulls.outbox import Report
 from para_bot.pulls.unpublished import Unpublished
 from para_bot.results import Change, LanguageResult, PageResult
@@ -80,7 +79,6 @@ class LanguageWork:
 
         if not (options.redo or options.other_versions):  # those are about pages that it has already
             options = replace(options, instalment=self._instalment(self.checkout.build.tree()))
-        record_earlier_edits(self.checkout, self.lang, options)
         result = self.checkout.session.sync(self.lang, options, on_saved if midway else None)
         count(result)
         return result

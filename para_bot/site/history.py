@@ -136,10 +136,6 @@ def _renamed_from(git: Git, path: str, *revisions: str) -> str:
     return renames[1] if renames else ""
 
 
-def is_shallow(root: Path) -> bool:
-    return bool(_git(root).rev_parse("--is-shallow-repository", with_exceptions=False) == "true")
-
-
 def changed_since(root: Path, since: str) -> set[str]:
     """Return the paths that changed since a revision or a date, committed or not."""
     git = _git(root)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Protocol
 
 from para_bot.errors import PageError, UsageError
+from para_bot.site.commits import Commits
 from para_bot.site.ignored import ignored_below
 from para_bot.state.paths import GIT_SETTINGS, LOCK, SCRATCH, STATE_DIR, staged_states, staging_paths
 
@@ -119,6 +120,9 @@ class Tree:
         """Return what git ignores below a folder: files, and folders with a slash at their end."""
         found = ignored_below(Path(os.path.realpath(self._prefix + folder))) if self.is_dir(folder) else ()
         return tuple(f"{folder}/{path}".replace("/./", "/").removeprefix("./") for path in found)
+
+    def commits(self) -> Commits:
+        return Commits(self.root)
 
     def with_history(self) -> Path:
         """Return the root, for a git command that reads history. A clone that has none yet fetches it."""

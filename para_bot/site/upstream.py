@@ -72,6 +72,11 @@ class Upstream:
         """Return the newest commit that changed a file."""
         return self._history("rev-list", "-1", self.commit, "--", path)
 
+    def once_deleted(self, path: str) -> bool:
+        """Return whether any commit deleted a file."""
+        options = ("-1", "--format=%H", "-s", "--no-renames", "--diff-filter=D")
+        return bool(self._history("log", *options, self.commit, "--", path))
+
     def source_at(self, revision: str, path: str) -> bytes | None:
         """Return a page as it was at a revision, under whatever name; None if either was not there."""
         then = self.resolve(revision)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from para_bot.pulls import clone
 from tests.fakes.model_server import pseudo
 from tests.forge.project import (
     BRANCH,
@@ -66,7 +67,8 @@ def test_conflict_markers_on_the_base_hold_the_pull_request_and_say_why(project)
 
 
 @pytest.mark.parametrize("merged", [False, True])
-def test_a_source_that_is_removed_and_restored_gets_its_translation_back(project, merged):
+def test_a_source_that_is_removed_and_restored_gets_its_translation_back(project, merged, monkeypatch):
+    monkeypatch.setattr(clone, "FIRST_DEPTH", 1)
     project.run()
     project.correct(FIRST, MINE)
     page = project.read(GUIDE)

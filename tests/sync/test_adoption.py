@@ -107,12 +107,6 @@ def test_history_follows_a_source_that_has_moved(site, committed):
     assert asked.endswith("on version 14 or later.")
 
 
-def test_adopting_in_a_shallow_clone_draws_a_warning(site):
-    site.commit()
-    site.write(".git/shallow", site.git("rev-parse", "HEAD"))
-    assert "git fetch --unshallow" in site.translate().err
-
-
 def test_a_free_translation_in_its_place_is_not_doubled_when_the_source_has_grown(docs):
     code = "```sh\ntea --brew --hot --strong\n```\n\n", "```sh\ntea --serve --cups 4\n```\n"
     added = "\n## Cleaning\n\nRinse the pot.\n\nDry it well.\n"

@@ -130,7 +130,7 @@ def test_a_deleted_paragraph_stays_out_and_its_change_is_reported(page):
     page.replace(FR, *EDITS["delete"])
     before = page.read(FR)
     page.replace(EN, "at once", "at once, while hot")
-    [note] = page.translate().notes
+    [note] = page.translate(code=1).notes
     assert (note["kind"], note["source"], page.read(FR)) == (
         "kept",
         "Serve the tea at once, while hot.\n",

@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import compress
 
 from para_bot.document.format import Format
-from para_bot.document.page import Page
+from para_bot.document.page import Block, Page
 from para_bot.results import Note
-from para_bot.similarity import is_touch_up
+from para_bot.similarity import is_touch_up, without_numbers
 from para_bot.state.model import UnitRecord
 from para_bot.sync.align.copies import without_copies
 from para_bot.sync.align.definitions import with_definitions_for_new_text
@@ -20,8 +20,10 @@ from para_bot.sync.align.model import (
     Matched,
     OldRow,
     OtherBranch,
+    Row,
     Untranslated,
     Version,
+    is_outdated,
 )
 from para_bot.sync.align.notes import label_clashes, removals
 from para_bot.sync.align.to_new_source import advance
@@ -62,7 +64,7 @@ def align(
         doubts = Doubts(fmt.layout, length_ratio, adopted=not version.state)
         questions = list(dict.fromkeys(doubts.questions(arrangement.rows))) if judge else []
         confirmed = compress(questions, judge(questions)) if judge and questions else ()
-        rows = doubts.resolve(arrangement.rows, set(confirmed))
+        rows = _with_older_edits(doubts.resolve(arrangement.rows, set(confirmed)), version)
         if not keep_copies:
             rows, copy_notes = without_copies(rows, fmt.layout, has_state=bool(version.state))
             notes.extend(copy_notes)
@@ -99,9 +101,31 @@ def _old_rows(source: Page, version: Version, fmt: Format, length_ratio: float) 
     ]
 
 
+def _with_older_edits(rows: Sequence[Row], version: Version) -> list[Row]:
+    """Return the rows with no edit left as an update that was there before its present source was."""
+    pasts = [
+        ({block.key for block in source.blocks}, {block.key for block in text.blocks})
+        for source, text in version.earlier
+    ]
+
+    def is_older(row: Matched) -> bool:
+        own = {block.key for block in row.target}
+        return any(row.new and row.new.key not in source and own <= text for source, text in pasts)
+
+    return [
+        replace(row, edited=False, records=())
+        if isinstance(row, Matched) and row.edited and is_outdated(row) and is_older(row)
+        else row
+        for row in rows
+    ]
+
+
 def reworded_blocks(page: Page, other: Page) -> set[int]:
-    """Return the lines of the blocks that `other` does not have, not even with other spelling or markup."""
+    """Return the lines of the blocks that `other` lacks, even with other spelling, numbers or markup."""
     keys, own_keys = ({block.key for block in each.blocks} for each in (other, page))
-    rest = [block.wording for block in other.blocks if block.units and block.key not in own_keys]
-    changed = (block for block in page.blocks if block.key not in keys)
-    return {x.line for x in changed if not (x.units and any(is_touch_up(x.wording, text) for text in rest))}
+    rest = [without_numbers(x.wording) for x in other.blocks if x.units and x.key not in own_keys]
+
+    def is_touched_up(block: Block) -> bool:
+        return bool(block.units) and any(is_touch_up(without_numbers(block.wording), text) for text in rest)
+
+    return {block.line for block in page.blocks if block.key not in keys and not is_touched_up(block)}

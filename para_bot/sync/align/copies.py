@@ -9,6 +9,7 @@ from para_bot.document.page import Block
 from para_bot.results import Note
 from para_bot.similarity import adds_words
 from para_bot.sync.align.model import Added, Matched, Row
+from para_bot.sync.align.todo_marks import is_mark, is_pasted
 from para_bot.tags import count_words, strip_tags
 
 _MOSTLY_COPIED = 0.6  # of a page's prose
@@ -29,8 +30,9 @@ def without_copies(rows: Sequence[Row], layout: Layout, *, has_state: bool) -> t
     notes = []
     for row in copies:
         copy = row.target[0]
-        source = row.new if row.new and row.new.wording == copy.wording else row.old
-        if not whole and row.records and row.new and row.old.key == row.new.key:
+        source = row.new if row.new and _copies(copy, row.new) else row.old
+        is_marked = copy.wording.strip() != source.wording.strip()
+        if not (whole or is_marked) and row.records and row.new and row.old.key == row.new.key:
             changed[row] = replace(row, misfit=_PUT_BACK)
             continue
         own_words = adds_words(layout.frame_words(copy.frame), layout.frame_words(source.frame))
@@ -62,10 +64,16 @@ def _left_untranslated(rows: Sequence[Row], layout: Layout) -> list[Matched]:
     copies = filter(_is_copy, _prose(rows))
     # A message that a program prints may be quoted as it is, with its translation below.
     glossed = {
-        row for row, below in pairwise(rows) if isinstance(below, Added) and below.target[0].is_paragraph
+        row
+        for row, below in pairwise(rows)
+        if isinstance(below, Added) and below.target[0].is_paragraph and not is_mark(below.target[0].wording)
     }
-    bare = (row for row in copies if row not in glossed)
-    return [row for row in bare if row.old.units[0].setting == "string" or _needs_words(row.old, layout)]
+    return [
+        row
+        for row in copies
+        if _is_marked(row)
+        or (row not in glossed and (row.old.units[0].setting == "string" or _needs_words(row.old, layout)))
+    ]
 
 
 def _pasted(rows: Sequence[Row], layout: Layout) -> list[Matched]:
@@ -74,7 +82,8 @@ def _pasted(rows: Sequence[Row], layout: Layout) -> list[Matched]:
     for row in _prose(rows):
         was_translated = all(record.status == "done" and record.text for record in row.records)
         differed = not row.records or (was_translated and row.records[0].text != row.target[0].units[0].plain)
-        if row.edited and differed and _is_copy(row) and (not row.records or _needs_words(row.old, layout)):
+        is_work = _is_marked(row) or (differed and (not row.records or _needs_words(row.old, layout)))
+        if row.edited and is_work and _is_copy(row):
             pasted.append(row)
     return pasted
 
@@ -85,7 +94,16 @@ def _prose(rows: Sequence[Row]) -> list[Matched]:
 
 
 def _is_copy(row: Matched) -> bool:
-    return row.target[0].wording in (row.old.wording, row.new and row.new.wording)
+    return any(source and _copies(row.target[0], source) for source in (row.old, row.new))
+
+
+def _copies(block: Block, source: Block) -> bool:
+    return is_pasted(block.wording, source.wording, is_sentence=is_sentence(source))
+
+
+def _is_marked(row: Matched) -> bool:
+    """Return whether a copy says itself that it is to be translated."""
+    return is_mark(row.target[0].body) and not is_mark(row.old.body)
 
 
 def _needs_words(block: Block, layout: Layout) -> bool:

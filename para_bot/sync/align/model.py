@@ -94,6 +94,7 @@ class Version:
     base: Page | None = None
     at_base: Page | None = None  # the translation as it was then, if people have edited it since
     base_is_stated: bool = False  # by people; git's history only shows how new the base can be at most
+    earlier: tuple[tuple[Page, Page], ...] = ()  # sources since the state's, each with the translation then
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """What stays of the translations whose source is gone."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from para_bot.similarity import ALIKE, likeness
@@ -18,6 +19,25 @@ def find_orphans(rows: Sequence[Row], *, keep_removed: bool) -> Orphans:
     for row in _markup_around(rows, orphans) if keep_removed else ():
         orphans[row] = orphans[row] or Added(row.target)
     return orphans
+
+
+def with_stranded_additions(rows: Sequence[Row]) -> list[Row]:
+    """Return the rows with a person's addition stale if the source has lost all of the section around it."""
+    sections: list[list[Row]] = [[]]
+    for row in rows:
+        if row.old and row.old.kind == "heading":
+            sections.append([])
+        sections[-1].append(row)
+    result = sections[0]
+    for section in sections[1:]:
+        is_gone = not any(sources_of(row) or (row.old and row.edited) for row in section)
+        result += [
+            replace(row, records=(UnitRecord("", status="stale"),), lost=section[0].old)
+            if is_gone and isinstance(row, Added) and row.target[0].units and not row.records
+            else row
+            for row in section
+        ]
+    return result
 
 
 def was_only_corrected(row: Matched) -> bool:

@@ -23,7 +23,7 @@ from para_bot.sync.align.model import (
     with_joined,
 )
 from para_bot.sync.align.order import in_translation_order, keys_on_top
-from para_bot.sync.align.orphans import find_orphans, was_only_corrected
+from para_bot.sync.align.orphans import find_orphans, was_only_corrected, with_stranded_additions
 from para_bot.sync.align.updates import with_peoples_updates
 
 _PROSE = ("paragraph", "heading")  # one may become the other
@@ -50,6 +50,7 @@ def advance(
     carried = [
         _with_regrouping(x, source) if x.edited or (keep_removed and x.by_person) else x for x in carried
     ]
+    carried = with_stranded_additions(carried)
     orphans = find_orphans(carried, keep_removed=keep_removed)
     rows = list(filter(None, (orphans.get(x, x) if isinstance(x, Matched) else x for x in carried)))
     rows = with_peoples_updates(in_translation_order(rows, unmoved, source, fmt), fmt, length_ratio)

@@ -10,13 +10,17 @@ from para_bot.sequences import match
 from para_bot.similarity import ALIKE, TIE_BREAK, likeness
 from para_bot.state.model import UnitRecord
 from para_bot.sync.align.model import Added, Matched, Omitted, Row, Untranslated, sources_of, translation_of
+from para_bot.sync.plan.gist import gist
 from para_bot.sync.plan.model import BlockPlan, UnitPlan
 from para_bot.sync.plan.notes import finished_by_edit, quoting
 from para_bot.sync.plan.stale import addition, stale_block, stale_unit
 from para_bot.sync.plan.units import CurrentUnit, UnitPlanner
 
 _OVERWRITTEN = "The source changed under a person's text."
-_STAYS_OUT = "The source changed in a block that a person left out of the translation. It stays out."
+_STAYS_OUT = (
+    "The source changed in a block that a person left out of the translation. It stays out."
+    " To have it translated, paste it into the page. To leave it out, run `para-bot adopt --accept`."
+)
 _OTHER_SHAPE = "The source changed, and this text is built in another way, so it could not be revised."
 _NOT_UPDATED = "A person changed this along with its source, so it stays, but it lacks the source's change."
 _BOTH_CHANGED = "A person changed this along with its source, and in another way. It stays."
@@ -56,6 +60,9 @@ def _omitted(row: Omitted, planner: UnitPlanner) -> BlockPlan:
     if row.unsure:
         is_news = (row.edited or row.old.key != row.new.key) and (row.new.units or row.new.kind == "code")
         return planned.with_notes(quoting("unmatched", _WITHHELD, row)) if is_news else planned
+    is_reworded = not (row.new.is_keyed or gist(row.old.wording) == gist(row.new.wording))
+    if is_reworded or any(record.status == "stale" for record in row.records if not row.edited):
+        planned = replace(planned, held=tuple(UnitRecord(each.key, status="stale") for each in planned.held))
     return planned.with_notes(quoting("kept", _STAYS_OUT, row)) if row.old.key != row.new.key else planned
 
 

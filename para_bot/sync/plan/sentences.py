@@ -13,30 +13,43 @@ from para_bot.languages import is_dense
 from para_bot.sentences import split_sentences
 from para_bot.similarity import ALIKE, RELATED, letter_likeness, likeness
 from para_bot.sync.phrases import OWN_TAGS, in_source_tags, paired_sentences
+from para_bot.sync.plan.gist import gist
 from para_bot.sync.plan.segments import Revision, Segment, segment_of
 from para_bot.tags import strip_tags
 
 _GONE_TAGS = 2 * OWN_TAGS  # tags that only the old source has are numbered from here
 _NUMBER = re.compile(r"(?<![0-9])(?<!<[xabig])(?<!</[abig])[0-9]+")  # other than a tag's
 _WORDS = re.compile(r"[^\W\d_]+(?:['’ -][^\W\d_]+)*")
-_PUNCTUATION = re.compile(r"""[;!?…"'‘’“”«»()。，、：；！？]|[.,:–—-]++(?!\d)""")
 
 _Step = tuple[str, int, int, int, int]  # as `SequenceMatcher.get_opcodes` gives it
 
 
 def revise(
-    old: Phrase, new: Phrase, current: Phrase, languages: tuple[str, str], prose: Prose, *, by_person: bool
+    old: Phrase,
+    new: Phrase,
+    current: Phrase,
+    languages: tuple[str, str],
+    prose: Prose,
+    *,
+    by_person: bool,
+    is_wrong: Callable[[str, str], bool] | None = None,
 ) -> Revision:
     """Return the smallest revision that makes `current`, a translation of `old`, translate `new`.
 
-    A sentence `by_person` stays if its source changed only in punctuation or case.
+    A sentence `by_person` stays if its source has the same `gist`. `is_wrong` picks the sentences to
+    translate again in any case, given their source and their translation.
     """
-    shape = _words if by_person else _shape
+    shape = _gist if by_person else _shape
     current = _with_bare_code(_with_own_links(in_source_tags(current, old), old, new), old, new)
     was, now, translated = _sentences(old, new, current, languages, shape)
+    if is_wrong and (pairs := paired_sentences(old, current, languages)):
+        was, translated = map(list, zip(*pairs, strict=True))
+        now = split_sentences(new.text, languages[0])
     if len(was) == len(now):
         was = list(map(_as_renumbered, was, now, translated))
-    matcher = SequenceMatcher(None, list(map(shape, was)), list(map(shape, now)), autojunk=False)
+    wrong = {i for i, pair in enumerate(zip(was, translated, strict=True)) if is_wrong and is_wrong(*pair)}
+    shapes = [None if i in wrong else shape(sentence) for i, sentence in enumerate(was)]
+    matcher = SequenceMatcher(None, shapes, list(map(shape, now)), autojunk=False)
     steps = matcher.get_opcodes()
     staying = _staying_tags(old, new, was, now, steps)
     gone = {name: f"{name[0]}{_GONE_TAGS + n}" for n, name in enumerate(old.tags) if name not in staying}
@@ -54,6 +67,7 @@ def revise(
             kept += translation
         elif step != "delete":
             related = likeness(strip_tags(source), strip_tags(wanted)) >= RELATED
+            related &= wrong.isdisjoint(range(i, end))  # the model would copy the fault
             segment = segment_of(
                 new.part(wanted.rstrip()), prose, (source, translation) if related else None, kept
             )
@@ -96,9 +110,8 @@ def _shape(sentence: str) -> str:
     return re.sub(r"(</?[xabig])\d+", r"\1", unwrap(sentence)).strip()
 
 
-def _words(sentence: str) -> str:
-    """Return a sentence's shape without its case and punctuation. Signs in and before numbers count."""
-    return "".join(_PUNCTUATION.sub("", _shape(sentence)).casefold().split())
+def _gist(sentence: str) -> str:
+    return gist(_shape(sentence))
 
 
 def _as_renumbered(was: str, now: str, translated: str) -> str:

@@ -8,12 +8,13 @@ from msgspec import structs
 from para_bot.document.digest import digest
 from para_bot.document.format import Prose
 from para_bot.document.page import Unit
-from para_bot.document.phrase import Phrase
+from para_bot.document.phrase import Phrase, unwrap
 from para_bot.quality.glossary import Term, Terms
 from para_bot.quality.score import PENALTIES
 from para_bot.results import Finding
+from para_bot.similarity import without_numbers
 from para_bot.state.model import UnitRecord
-from para_bot.sync.align.model import Matched, Row
+from para_bot.sync.align.model import Matched, Row, is_outdated
 from para_bot.sync.phrases import as_correction, in_source_tags, record_of
 from para_bot.sync.plan.memory import Memory, Remembered
 from para_bot.sync.plan.model import Policy, UnitPlan, Unjudged
@@ -56,6 +57,14 @@ class CurrentUnit:
         is_same = " ".join(now) in " ".join(earlier) if len(self.row.old.units) > 1 else earlier == now
         return self.row.edited and not is_same
 
+    def _misses_words(self, recorded: UnitRecord) -> bool:
+        """Return whether the unit waits for other words, and the edit changed only markup or numbers."""
+        if not self.earlier_wording or _words(self.earlier_wording) != _words(self.unit.plain):
+            return False
+        if recorded.base:
+            return _words(recorded.base.plain) != _words(self.old.plain)
+        return is_outdated(self.row)  # the edit follows the source's new change, and not what was amiss
+
     def record(self) -> UnitRecord | None:
         """Return its record, updated for people's edits; None if it was never translated or tried."""
         row, phrase, recorded = self.row, self.unit.phrase, self.recorded
@@ -68,7 +77,7 @@ class CurrentUnit:
             return recorded
         if recorded.base or recorded.status == "stale":
             another_cell_was_edited = len(row.records) > 1 and strip_tags(phrase.text) in row.excerpt
-            still_waits = recorded.status == "todo" or another_cell_was_edited
+            still_waits = recorded.status == "todo" or another_cell_was_edited or self._misses_words(recorded)
         else:
             still_waits = recorded.status != "done" and is_source
         if still_waits:
@@ -113,7 +122,10 @@ class UnitPlanner:
         broken = [term for term in new_terms if not term.obeyed_by(current.unit.plain)]
         if policy.redo(row, record) or (broken and not row.by_person):
             rejected = in_source_tags(current.unit.phrase, new).plain if base and base.key == new.key else ""
-            return replace(kept, revision=afresh(unit, self.prose), by_person=False, rejected=rejected)
+            revision = afresh(unit, self.prose)
+            if base and not policy.redo(row, record):
+                revision = self._for_terms(base, new, current, broken) or revision
+            return replace(kept, revision=revision, by_person=False, rejected=rejected)
         failed_like_this = record.status == "pending" and record.stamp == policy.stamp
         if failed_like_this and current.old.key == new.key and not policy.resync:
             return kept
@@ -127,6 +139,20 @@ class UnitPlanner:
         findings = tuple(map(_term_finding, broken))
         unjudged = self._for_judge(unit, current, record)
         return replace(kept, record=_under_terms(kept.record, terms), findings=findings, unjudged=unjudged)
+
+    def _for_terms(
+        self, base: Phrase, new: Phrase, current: CurrentUnit, terms: list[Term]
+    ) -> Revision | None:
+        """Return the revision that redoes the sentences which break `terms`; None if it keeps no other."""
+
+        def is_wrong(source: str, translation: str) -> bool:
+            found = self.policy.terms.find(unwrap(source))
+            return any(term in terms and not term.obeyed_by(unwrap(translation)) for term in found)
+
+        own, languages = current.unit.phrase, self.policy.languages
+        revision = revise(base, new, own, languages, self.prose, by_person=False, is_wrong=is_wrong)
+        asked = {term for segment in revision.segments for term in self.policy.terms.find(segment.text)}
+        return revision if revision.kept and not revision.unpatched and asked.issuperset(terms) else None
 
     def _for_judge(self, unit: Unit, current: CurrentUnit, record: UnitRecord) -> Unjudged | None:
         """Return a current translation for the judge, if a run left it unread or a resync wants it read."""
@@ -242,6 +268,10 @@ def _rated_like(record: UnitRecord, origins: Sequence[UnitRecord]) -> UnitRecord
         judged=all(origin.judged for origin in origins),
         in_doubt=any(origin.in_doubt for origin in origins),
     )
+
+
+def _words(text: str) -> list[str]:
+    return without_numbers(strip_tags(text)).split()
 
 
 def _shown(phrase: Phrase) -> tuple[list[str], list[str]]:

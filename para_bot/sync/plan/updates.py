@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from para_bot.document.format import Comparable, Prose
-from para_bot.document.phrase import Phrase, tag_names, unwrap
+from para_bot.document.phrase import Phrase, unwrap
 from para_bot.results import Finding
 from para_bot.sentences import split_sentences
-from para_bot.similarity import changed_words, is_touch_up
+from para_bot.similarity import changed_words, is_touch_up, without_numbers
+from para_bot.sync.align.todo_marks import is_pasted
 from para_bot.sync.phrases import in_source_tags
 from para_bot.sync.plan.segments import Revision, Segment, segment_of
 from para_bot.tags import count_words, strip_tags
@@ -37,16 +38,15 @@ def of_pasted_sentences(
     old: Phrase, new: Phrase, now: Phrase, languages: tuple[str, str], prose: Prose
 ) -> Revision | None:
     """Return the revision that translates the new source's sentences in `now`; None if it has none."""
-    gained = {
-        _bare(each) for each in split_sentences(new.text, languages[0]) if count_words(each) > _LONGEST_NAME
-    }
-    gained -= set(map(_bare, split_sentences(old.text, languages[0])))
+    known = set(map(_bare, split_sentences(old.text, languages[0])))
+    sentences = (each.strip() for each in split_sentences(new.text, languages[0]))
+    gained = [each for each in sentences if count_words(each) > _LONGEST_NAME and _bare(each) not in known]
     own = in_source_tags(now, new)
     parts: list[Segment | str] = []
     for sentence in split_sentences(own.text, languages[1]):
         text = sentence.rstrip()
-        is_pasted = _bare(text) in gained and set(tag_names(text)) <= new.tags.keys()
-        parts += [segment_of(new.part(text), prose) if is_pasted else text, sentence[len(text) :]]
+        source = next((x for x in gained if is_pasted(_plain(text), _plain(x), is_sentence=True)), None)
+        parts += [segment_of(new.part(source), prose) if source else text, sentence[len(text) :]]
     kept = "".join(part for part in parts if isinstance(part, str)).strip()
     revision = Revision(tuple(parts), {**new.tags, **own.tags}, kept=kept)
     return revision if revision.segments else None
@@ -66,6 +66,8 @@ def misfit_of_update(old: Phrase, pair: Comparable, before: str, now: Phrase, ch
     before, after = strip_tags(before), strip_tags(now.plain)
     asked = changed_words(strip_tags(old.plain), strip_tags(new.plain))
     is_slight = asked >= _LARGE_CHANGE and changed_words(before, after) < _LEAST_ANSWER * asked
+    is_reworded = not is_touch_up(*(without_numbers(strip_tags(each.plain)) for each in (old, new)))
+    is_slight |= is_reworded and is_touch_up(without_numbers(before), without_numbers(after))
     if before and asked and (is_touch_up(before, after) or is_slight):
         return f"{_LEAD} their edit is too small for the source's change."
     return ""
@@ -76,5 +78,9 @@ def _addresses(phrase: Phrase) -> set[str]:
     return {tag.key for tag in phrase.tags.values() if tag.kind.endswith(("code", "link", "image"))}
 
 
+def _plain(text: str) -> str:
+    return strip_tags(unwrap(text))
+
+
 def _bare(text: str) -> str:
-    return "".join(strip_tags(unwrap(text)).split())
+    return "".join(_plain(text).split())
