@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from markdown_it import MarkdownIt
 
+from para_bot.config.validation import PAGE_SUFFIXES, STRINGS_SUFFIXES
 from para_bot.errors import UsageError
 from para_bot.report.text import code_span
 
@@ -28,7 +29,7 @@ As a comment on lines of the diff, it redoes the units on those lines, whoever w
 _COMMAND = re.compile(r"(?im)^[ \t]*/retranslate[:,.!]?(?=\s|$)")
 _WORD = re.compile(r"""`[^`]+`|"[^"]+"|'[^']+'|“[^”]+”|\S+""")
 _FLAG = re.compile(r"(?i)(?:--|[–—])(failed|force)")  # phones turn `--` into a dash
-_PATH = re.compile(r"(?i).*(/.*|\.(md|mdx|markdown))")
+_PATH = re.compile(rf"(?i).*(/.*|{'|'.join(map(re.escape, PAGE_SUFFIXES + STRINGS_SUFFIXES))})")
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def parse_command(arguments: str) -> Command:
     """
     paths, flags, instruction = [], set(), ""
     for word in _WORD.finditer(arguments):
-        bare = word[0].rstrip(",:;").strip("`\"'“”").replace("\\", "/")
+        bare = word[0].rstrip(",:;.!").strip("`\"'“”").replace("\\", "/")
         if flag := _FLAG.fullmatch(word[0]):
             flags.add(flag[1].lower())
         elif word[0] in ("-", "--", "–", "—"):

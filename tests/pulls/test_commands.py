@@ -39,6 +39,7 @@ def test_finding_commands(body, found):
         ("--failed api/ a.MDX", Command(("api/", "a.MDX"), failed=True)),
         ('a.md, `b.md`, "my page.md"', Command(("a.md", "b.md", "my page.md"))),
         ("docs\\fr\\a.md", Command(("docs/fr/a.md",))),
+        ("fr.json a.ipynb b.YML c.toml.", Command(("fr.json", "a.ipynb", "b.YML", "c.toml"))),
         ("--force be brief", Command(force=True, instruction="be brief")),
         ("leave --force in English", Command(instruction="leave --force in English")),
         ("a.md --failed keep `--force`", Command(("a.md",), failed=True, instruction="keep `--force`")),
