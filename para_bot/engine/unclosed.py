@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from para_bot.config.validation import notation_of
 from para_bot.document.format import Format
 from para_bot.document.page import Block
 from para_bot.engine.check import PageFinding
@@ -15,6 +16,8 @@ _PROBE = "\n\nA last paragraph.\n"
 
 def unclosed(scan: Scan, page: PageRef) -> list[PageFinding]:
     """Return such faults of a page's translation. One of a kind that its source has as often is none."""
+    if notation_of(page.target):  # a file of strings with something left open cannot be read at all
+        return []
     text, encoding = page.decode_target(scan.site.tree.read(page.target))
     source = page.decode_source(page.read_source())[0]
     allowed = [message for message, _ in _faults(source, page.format)]

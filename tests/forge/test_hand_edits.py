@@ -81,3 +81,28 @@ def test_a_source_that_is_removed_and_restored_gets_its_translation_back(project
     assert project.run().asked == []
     assert project.read(GUIDE) == page
     assert "restored" in project.reviews(project.pull()["number"])[-1]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "lost"),
+    [
+        ("en.json", '{"hello": "Welcome back, {name}"}', "{name}"),
+        ("en.json", '{\n  "a": "Good day",\n  "b": {\n    "c": "You have %s new letters"\n  }\n}\n', "%s"),
+        ("en.yml", "# Greetings\n\nhello: Welcome back, {{name}}\n", "{{name}}"),
+        ("en.toml", '[hello]\nother = "Welcome back, {{ .Name }}"\n', "{{ .Name }}"),
+        (
+            "en.ipynb",
+            '{"cells": [{"cell_type": "markdown", "metadata": {}, "source": ["Run `make` now."]}], '
+            '"metadata": {}, "nbformat": 4, "nbformat_minor": 4}',
+            "`make`",
+        ),
+    ],
+)
+def test_an_edit_that_breaks_another_kind_of_file_fails_the_status(project, name, text, lost):
+    files = [{"source": f"ui/{name}", "target": f"ui/{name}".replace("en.", "{lang}.")}]
+    project.push({f"ui/{name}": text, ".para.yml": project.config(files=files)})
+    project.run()
+    assert project.status()[0] == "success"
+    project.edit(f"ui/{name}".replace("en.", "fr."), lost, "", BRANCH)
+    project.run()
+    assert project.status()[0] == "failure"
