@@ -67,7 +67,7 @@ def read_navigation(site: SiteLanguage) -> Navigation:
         own = table(locales[0].get("nav_translations")) if locales else {}
         labels, is_on = [label for label in labels if label not in own], bool(locales)
     else:
-        is_on = HOOK in (settings.get("hooks") or ()) and site.tree.is_file(target)
+        is_on = HOOK in (settings.get("hooks") or ())  # the first run adds its catalog
     catalog = {label: label for label in (*labels, *_BOX_TITLES) if isinstance(label, str)}
     unread = tuple(path for path in files if posixpath.basename(path) in _NAV_FILES)
     gaps = [Gap("Titles in the files of a navigation plugin", f"Add them to {target}.", unread)]

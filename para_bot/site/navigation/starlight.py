@@ -40,7 +40,7 @@ def read_navigation(site: SiteLanguage) -> Navigation:
         for item, text in finder.under(sidebar, ("label", "badge", "text"))
         if not (item.get("label") == text and _has_translation(member(dict(item), "translations"), site))
     ]
-    is_wrapped = WRAPPER in text_of(module.root) and site.tree.is_file(target)
+    is_wrapped = WRAPPER in text_of(module.root)  # the first run adds the catalog that turns the language on
     catalogs = [Catalog("labels", target, {label: label for label in labels})] if labels else []
     gaps = finder.gaps + _folder_names(site, sidebar)
     if any(LabelFinder(has_patterns=True).under(member(options, "plugins"), ("label",))):
