@@ -11,6 +11,12 @@ inputs:
   token:
     description: Pushes the branches and writes the pull requests.
     default: ${{ github.token }}
+  app-id:
+    description: A GitHub App's id or client id. With `app-key`, Para bot acts as that App, and renews its token.
+    default: ""
+  app-key:
+    description: The App's private key.
+    default: ""
   source-token:
     description: Reads a private repository that `files` names as its source.
     default: ""
@@ -61,6 +67,8 @@ runs:
       env:
         PARA_INPUT_COMMAND: ${{ inputs.command }}
         PARA_INPUT_TOKEN: ${{ inputs.token }}
+        PARA_INPUT_APP_ID: ${{ inputs.app-id }}
+        PARA_INPUT_APP_KEY: ${{ inputs.app-key }}
         PARA_INPUT_SOURCE_TOKEN: ${{ inputs.source-token }}
         PARA_INPUT_LANGUAGES: ${{ inputs.languages }}
         PARA_INPUT_PATHS: ${{ inputs.paths }}

@@ -6,7 +6,9 @@ import click
 
 from para_bot.cli.progress import plain_progress
 from para_bot.cli.wiring import environment, stop_on_signals
+from para_bot.config import Config
 from para_bot.engine.options import Options
+from para_bot.translate.budget import Budget
 
 _EXAMPLES = """\b
 It reads GITHUB_REPOSITORY, GITHUB_TOKEN and GITHUB_API_URL, and works in a clone of its own.
@@ -42,18 +44,24 @@ def command(
     from para_bot.pulls.run import run
     from para_bot.pulls.source import check_out_source
 
-    manual = settings.event == "workflow_dispatch"
+    chain = settings.chain
+    manual = settings.event == "workflow_dispatch" and not chain.runs
+
+    def budget_for(config: Config) -> Budget:
+        return Budget(config.limits.minutes or settings.job_minutes, config.limits.tokens, chain.tokens)
+
     options = RunOptions(
         languages=langs,
         engine=Options(paths, resync=resync or manual or settings.event == "schedule"),
         reopen=reopen or manual,
         dry_run=dry_run,
         commented=settings.commented,
+        chain=chain if settings.in_actions else None,
         cache=settings.cache,
     )
     env = environment(debug=debug)
     default_branch = forge.default_branch()  # before git, since the API says better what is wrong
     with temporary_clone(forge.git_access) as clone:
-        source = check_out_source(clone, default_branch, settings.pushed, env, plain_progress)
+        source = check_out_source(clone, default_branch, settings.pushed, env, plain_progress, budget_for)
         with stop_on_signals(source.session):
             return run(forge, source, ActionsJob(os.environ), options)

@@ -12,11 +12,13 @@ from urllib.parse import urlsplit
 
 import msgspec
 from github import Auth, Github, GithubException
+from github.Requester import Requester
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
 
 from para_bot.errors import ServiceError
+from para_bot.forge.app import InstallationToken, app_login
 from para_bot.forge.base import NEW_TOKEN, ForgeError
-from para_bot.forge.settings import ForgeSettings
+from para_bot.forge.settings import CHAIN_INPUT, ForgeSettings
 
 T = TypeVar("T")
 TRIES = 5
@@ -28,6 +30,17 @@ ALLOW_PULL_REQUESTS = (
 _CANNOT_SEE_TEAMS = (
     "A workflow's own token cannot see teams. Name users, or pass a token that can read the team."
 )
+_CHECK_APP = (
+    "Check `app-id`, `app-key` and the runner's clock, and that the App is installed on the repository."
+)
+
+
+class _Installation(msgspec.Struct):
+    id: int
+
+
+class _Minted(msgspec.Struct):
+    token: str
 
 
 class ForgeApi:
@@ -35,11 +48,38 @@ class ForgeApi:
 
     def __init__(self, settings: ForgeSettings) -> None:
         self._settings = settings
+        self._auth: Auth.Auth
+        if settings.app:
+            as_app = self._connect(app_login(settings.app))
+            self._auth = InstallationToken(lambda: self._mint(as_app), masks=settings.in_actions)
+        else:
+            self._auth = Auth.Token(settings.token)
+        self._requester = self._connect(self._auth)
+
+    def token(self) -> str:
+        """Return the token that holds now."""
+        return _retrying()(lambda: self._auth.token)
+
+    def _mint(self, as_app: Requester) -> str:
+        """Return a new token of the App's, for this repository alone."""
+        repository = self._settings.repository
+        try:
+            found = self._send(as_app, "GET", f"/repos/{repository}/installation")[1]
+            url = f"/app/installations/{self.parse(found, _Installation).id}/access_tokens"
+            minted = self._send(as_app, "POST", url, {"repositories": [repository.partition("/")[2]]})[1]
+        except ForgeError as error:
+            if error.transient:
+                raise
+            # Not a `ForgeError`, whose status a caller would take for the answer to its own request.
+            raise ServiceError(f"GitHub gave the App no token ({error.said}). {_CHECK_APP}") from None
+        return self.parse(minted, _Minted).token
+
+    def _connect(self, auth: Auth.Auth) -> Requester:
         # Only GitHub's own cloud asks for a second between writes.
-        cloud = str(urlsplit(settings.api_url).hostname).startswith("api.")
-        self._requester = Github(
-            base_url=settings.api_url,
-            auth=Auth.Token(settings.token),
+        cloud = str(urlsplit(self._settings.api_url).hostname).startswith("api.")
+        return Github(
+            base_url=self._settings.api_url,
+            auth=auth,
             user_agent="para-bot",
             timeout=60,
             retry=None,
@@ -102,11 +142,20 @@ class ForgeApi:
         body: Mapping[str, Any] | None = None,
         query: dict[str, Any] | None = None,
     ) -> tuple[dict[str, Any], Any]:
-        url = f"/repos/{self._settings.repository}{path}"
+        return self._send(self._requester, verb, f"/repos/{self._settings.repository}{path}", body, query)
+
+    def _send(
+        self,
+        requester: Requester,
+        verb: str,
+        url: str,
+        body: Mapping[str, Any] | None = None,
+        query: dict[str, Any] | None = None,
+    ) -> tuple[dict[str, Any], Any]:
         try:
-            return self._requester.requestJsonAndCheck(verb, url, query, input=body)
+            return requester.requestJsonAndCheck(verb, url, query, input=body)
         except GithubException as error:
-            raise self._refusal(error, verb, path, body or {}) from None
+            raise self._refusal(error, verb, url, body or {}) from None
         except (OSError, ValueError) as error:  # no answer, or half of one
             raise ForgeError(
                 f"No answer from {self._settings.api_url} to {verb} {url} ({type(error).__name__}). "
@@ -120,7 +169,7 @@ class ForgeApi:
             f"{self._settings.api_url} does not answer as a forge's API does ({error}). Check GITHUB_API_URL."
         )
 
-    def _refusal(self, error: GithubException, verb: str, path: str, body: Mapping[str, Any]) -> ForgeError:
+    def _refusal(self, error: GithubException, verb: str, url: str, body: Mapping[str, Any]) -> ForgeError:
         said = _explanation(error)
         wait = _rate_limit(error.status, error.headers or {}, said)
         if wait is not None:
@@ -131,9 +180,8 @@ class ForgeApi:
             else:  # GitHub says so of a pull request for a moment after it opens
                 wait, remedy = 2.0, "Run again."
         else:
-            remedy = self._remedy(error.status, said, path)
-        request = f"{verb} /repos/{self._settings.repository}{path}"
-        message = f"The forge answered {error.status} to {request}{f': {said}' if said else ''}. {remedy}"
+            remedy = self._remedy(error.status, said, url.removeprefix(f"/repos/{self._settings.repository}"))
+        message = f"The forge answered {error.status} to {verb} {url}{f': {said}' if said else ''}. {remedy}"
         return ForgeError(message.strip(), error.status, wait, said)
 
     def _remedy(self, status: int, said: str, path: str) -> str:
@@ -147,6 +195,11 @@ class ForgeApi:
             )
         if status == 403:
             return f"Add `{_permission(path, said)}` to the job's `permissions`, or grant it to the token."
+        if status in (404, 422) and path.endswith("/dispatches"):
+            return (
+                f"The workflow must be on the default branch, with the input `{CHAIN_INPUT}`, "
+                "as `para-bot init` writes it."
+            )
         if status == 404 and not path:
             return "Check GITHUB_REPOSITORY and GITHUB_API_URL, and that the token may read the repository."
         return "Run again later." if status >= 500 else ""
@@ -169,7 +222,7 @@ def _permission(path: str, said: str) -> str:
     if path.endswith("/check-runs"):
         return "checks: read"
     if path.startswith("/actions/"):
-        return "actions: read"
+        return "actions: write" if path.endswith("/dispatches") else "actions: read"
     if path.startswith("/git/") or path.endswith("/merge"):
         return "contents: write"
     if path == "/labels" or "create labels" in said:

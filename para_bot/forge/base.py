@@ -1,6 +1,6 @@
 """What the pull-request logic needs from a forge and from the CI job. It imports no other module here."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
@@ -13,7 +13,7 @@ INLINE_MARK = "<!-- para-bot finding -->"  # starts each of Para bot's inline co
 STATUS_PREFIX = "para-bot/"  # starts the name of each of Para bot's commit statuses
 NEW_TOKEN = (
     "The token is wrong or has expired. Give Para bot a new one. A GitHub App's token lasts one hour, "
-    "so with one, set `limits.minutes` in .para.yml to 50."
+    "so pass `app-id` and `app-key` in its place, and Para bot renews it."
 )
 
 
@@ -57,6 +57,7 @@ class User(Struct, frozen=True):
 class Repository(Struct, frozen=True):
     full_name: str = ""
     default_branch: str = ""
+    private: bool = True
 
 
 class _PullBranch(Struct, frozen=True):
@@ -103,6 +104,8 @@ class Comment(Struct, frozen=True):
     html_url: str = ""
     created_at: str = ""
     place: Place | None = None
+    state: str = ""  # a review's, such as `APPROVED`
+    submitted_at: str | None = None  # a review has this in place of `created_at`
 
     @property
     def key(self) -> str:
@@ -126,6 +129,15 @@ class Obstacle:
 
     reason: str  # a clause, which may hold a name that someone else chose
     may_pass: bool = False  # without anyone's help, as a running check does
+    only_soon: bool = False  # if it passes by itself at all, then within a minute of the last check
+
+
+class Chain(Struct, frozen=True):
+    """What a run that ran out of time hands to the next, as JSON in the workflow's input `continues`."""
+
+    runs: int = 0  # before this one
+    tokens: int = 0  # that they spent
+    first: str = ""  # the language whose turn it is
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -134,7 +146,7 @@ class GitAccess:
 
     url: str
     server_url: str  # the token is sent only to addresses below this
-    token: str = field(repr=False)
+    token: Callable[[], str] = field(repr=False)  # an App's changes during a run
     name: str
     email: str
 
@@ -151,6 +163,11 @@ class Forge(Protocol):
 
     def default_branch(self) -> str: ...
 
+    def is_public(self) -> bool: ...
+
+    def start_run(self, chain: Chain) -> None:
+        """Start the workflow that this job belongs to again, with the same inputs and `chain`."""
+
     def file_url(self, commit: str, path: str, line: int) -> str:
         """Return the address of a line of a file, or of the rendered page if `line` is 0."""
 
@@ -165,6 +182,9 @@ class Forge(Protocol):
 
     def latest_pull(self, branch: str, base: str) -> Pull | None:
         """Return the branch's open pull request, or else the one that was closed last."""
+
+    def closed_since_merge(self, branch: str, base: str) -> Iterator[Pull]:
+        """Yield the branch's pull requests that were closed unmerged and are newer than any merged one."""
 
     def open_pulls(self) -> list[tuple[str, Pull]]:
         """Return each open pull request from one of this repository's own branches, with that branch."""

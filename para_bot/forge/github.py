@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import quote
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from para_bot.errors import UsageError
 from para_bot.forge.base import Comment, ForgeError, InlineComment, Place, Pull
@@ -60,12 +61,27 @@ class _Commit(Struct, frozen=True):
     verification: _Verification = _Verification()
 
 
+class _IssueEvent(Struct, frozen=True):
+    event: str
+    commit_id: str | None = None
+
+
 class GitHub(GitHubLike):
     committer = ("github-actions[bot]", "41898282+github-actions[bot]@users.noreply.github.com")
 
     def file_url(self, commit: str, path: str, line: int) -> str:
         address = f"{self.settings.server_url}/{self.settings.repository}/blob/{commit[:12]}/{quote(path)}"
         return f"{address}?plain=1#L{line}" if line else address
+
+    def latest_pull(self, branch: str, base: str) -> Pull | None:
+        """From the API's version 2026-03-10 on, only a pull request's events name the commit of its merge."""
+        pull = super().latest_pull(branch, base)
+        if not pull or not pull.merged_at or pull.merge_commit_sha:
+            return pull
+        events = self._api.pages(f"/issues/{pull.number}/events", _IssueEvent)
+        return replace(
+            pull, merge_commit_sha=next((x.commit_id for x in events if x.event == "merged"), None)
+        )
 
     def _pulls(self, branch: str, base: str, state: str) -> Iterator[Pull]:
         owner = self.settings.repository.partition("/")[0]
@@ -115,7 +131,7 @@ class GitHub(GitHubLike):
         return "PUT", {"merge_method": method, "sha": head}
 
     def check_can_sign(self) -> None:
-        if self.settings.token.startswith(_PERSONAL_TOKENS):
+        if not self.settings.app and self.settings.token.startswith(_PERSONAL_TOKENS):
             raise UsageError(_SIGNS_FOR_APPS)
 
     def signed_commit(self, tree: str, parents: Sequence[str], message: str) -> str:

@@ -1,17 +1,21 @@
 """The routes that GitHub and Gitea share."""
 
+import dataclasses
+import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from itertools import takewhile
 from typing import Any
 from urllib.parse import quote
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from para_bot.errors import ServiceError
 from para_bot.forge.api import ForgeApi
 from para_bot.forge.base import (
     STATUS_PREFIX,
+    Chain,
     Comment,
     ForgeError,
     GitAccess,
@@ -25,7 +29,7 @@ from para_bot.forge.base import (
     User,
 )
 from para_bot.forge.obstacles import Check, MergeState, Verdict, check_obstacles, review_obstacles
-from para_bot.forge.settings import ForgeSettings
+from para_bot.forge.settings import CHAIN_INPUT, ForgeSettings
 
 _MERGE_METHODS = ("squash", "merge", "rebase")  # the first that the repository allows is used
 
@@ -103,7 +107,11 @@ class GitHubLike(ABC):
     def git_access(self) -> GitAccess:
         settings, (name, email) = self.settings, self.committer
         return GitAccess(
-            url=settings.git_url, server_url=settings.server_url, token=settings.token, name=name, email=email
+            url=settings.git_url,
+            server_url=settings.server_url,
+            token=self._api.token,
+            name=name,
+            email=email,
         )
 
     def commit_url(self, commit: str) -> str:
@@ -114,6 +122,18 @@ class GitHubLike(ABC):
 
     def default_branch(self) -> str:
         return self._api.get("", Repository).default_branch
+
+    def is_public(self) -> bool:
+        return not self._api.get("", Repository).private
+
+    def start_run(self, chain: Chain) -> None:
+        """The job's own token asks, if there is one, so that an App needs no access to Actions."""
+        settings = self.settings
+        api = ForgeApi(dataclasses.replace(settings, app=None)) if settings.token else self._api
+        file = posixpath.basename(settings.workflow_file) or "translate.yml"  # Gitea's runner does not tell
+        inputs = {**settings.inputs, CHAIN_INPUT: json.encode(chain).decode()}
+        path = f"/actions/workflows/{quote(file)}/dispatches"
+        api.write("POST", path, {"ref": self.default_branch(), "inputs": inputs})
 
     def is_between(self, pull: Pull, branch: str, base: str) -> bool:
         origin, destination = pull.head.repo, pull.base.repo
@@ -136,6 +156,10 @@ class GitHubLike(ABC):
                 is_later = datetime.fromisoformat(older.merged_at) > datetime.fromisoformat(newest.closed_at)
                 return older if is_later else newest
         return newest
+
+    def closed_since_merge(self, branch: str, base: str) -> Iterator[Pull]:
+        closed = (x for x in self._pulls(branch, base, "closed") if self.is_between(x, branch, base))
+        return takewhile(lambda pull: not pull.merged_at, closed)
 
     def _pulls_between(self, branch: str, base: str) -> Iterator[Pull]:
         """Yield the open pull requests and then the closed ones, requesting no more than are read."""

@@ -14,7 +14,9 @@ _ALLOWED = ("clean", "has_hooks", "unstable")
 _STATES = {
     "behind": Obstacle('the rules want the branch up to date, so press "Update branch"'),
     "dirty": Obstacle("it conflicts with the source branch"),
-    "blocked": Obstacle("the branch's protection asks for a check or a review that it lacks", may_pass=True),
+    "blocked": Obstacle(
+        "the branch's protection asks for a check or a review that it lacks", may_pass=True, only_soon=True
+    ),
 }
 _NOT_MERGEABLE = Obstacle("the forge has not found it mergeable", may_pass=True)
 

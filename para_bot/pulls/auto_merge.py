@@ -5,14 +5,16 @@ from time import sleep
 
 from para_bot.forge.base import MergeRefusedError, Pull
 from para_bot.pulls.lost_text import lost_text
+from para_bot.pulls.objections import objections
 from para_bot.pulls.update import LanguageUpdate
 from para_bot.report.layout import count
 from para_bot.report.mark import ScoreMark
 from para_bot.report.verdict import unit_shortfalls
 from para_bot.results import LanguageResult
 
-PAUSE = 20  # seconds between two looks at the checks
-LOOKS = 30  # at one pull request, so a run waits ten minutes for its checks
+PAUSE = 20  # seconds between the first looks at the checks; later ones are a minute apart
+_QUICK_LOOKS = 3
+LOOKS = 12  # at one pull request, so a run waits ten minutes for its checks
 _MOVES = 3  # how often a branch may move under one pull request before it is left to the next run
 _MOVED = "the source branch or the pull request keeps changing"
 
@@ -88,23 +90,26 @@ def _merge(update: LanguageUpdate, pull: Pull) -> list[str]:
     A check takes a moment to appear after a push or after another check, so two looks in a row must be clear.
     """
     forge, budget = update.publisher.forge, update.work.checkout.session.budget
-    head, was_clear = update.remote.tip, False
+    head, was_clear, idle_looks = update.remote.tip, False, 0
     assert head
     for look in range(LOOKS + 1):
         if look:
-            sleep(PAUSE)
+            sleep(PAUSE if look <= _QUICK_LOOKS or was_clear else 3 * PAUSE)
         if budget.interrupted:
             return [budget.interrupted]
         obstacles = forge.merge_obstacles(pull.number, head)
         if update.has_moved():
             return [_MOVED]
+        if (not look or not obstacles) and (said := list(objections(update.publisher, pull))):
+            return [*(obstacle.reason for obstacle in obstacles if not obstacle.may_pass), *said]
         if was_clear and not obstacles:
             try:
                 forge.merge(pull.number, head)
             except MergeRefusedError as refusal:
                 return [_MOVED if update.has_moved() else f"the forge refused ({refusal})"]
             return []
-        if not all(obstacle.may_pass for obstacle in obstacles):
+        idle_looks = idle_looks + 1 if obstacles and all(x.only_soon for x in obstacles) else 0
+        if idle_looks > _QUICK_LOOKS or not all(obstacle.may_pass for obstacle in obstacles):
             break
         was_clear = not obstacles
     return [obstacle.reason for obstacle in obstacles] or ["its checks have only just finished"]

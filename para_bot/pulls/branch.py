@@ -21,6 +21,7 @@ class BranchBuild:
 
     clone: Clone
     base: str  # the base's tip
+    sources: tuple[str, ...]  # the commit of each upstream
     tip: str | None  # the commit to build on; None if the branch holds nothing that the base lacks
     by_people: tuple[LoggedCommit, ...]  # the branch's unmerged commits of a person's, newest first
     last_own: str  # the newest of Para bot's, or ""
@@ -63,7 +64,7 @@ class BranchBuild:
         clone, base, tip = self.clone, self.base, self.tip
         self.commands = self.commands.union(commands)
         lines = [f"{trailers.BASE}: {base}", *(f"{trailers.COMMAND}: {x}" for x in sorted(self.commands))]
-        lines.append(trailer)
+        lines += [*(f"{trailers.SOURCE}: {commit}" for commit in self.sources), trailer]
         lines += [f"{trailers.REWRITE}: due"] if rewrite_later else []
         ending = "\n\n" + "".join(f"{line}\n" for line in lines)
         if not tip or self.rewrites(tree) or (self.collides and not self.by_people):

@@ -6,8 +6,8 @@ stays out of its sight, and goes into the commit all the same.
 """
 
 import hashlib
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 from para_bot.config import CONFIG_NAME
@@ -30,6 +30,7 @@ from para_bot.site.images import DOWNLOADS, IMAGES
 from para_bot.site.pages import PageRef
 from para_bot.site.renames import source_text
 from para_bot.site.tree import within
+from para_bot.site.upstream import Upstream
 from para_bot.state.paths import is_para_file
 
 
@@ -80,6 +81,9 @@ def check_out_language(
     session = source.check_out(remote.base)
     _check_still_configured(session, lang)
     fork = find_fork_point(clone, remote, branch_name(lang), source.name, forge.pull_ref)
+    upstreams = list(filter(None, dict.fromkeys(section.upstream for section in session.site.sections)))
+    if _has_purged_source(fork, upstreams):
+        fork = replace(fork, is_purged=True)
     branches = compare_with_base(clone, session.site, lang, remote.base, fork)
     merge = merge_with_base(branches)
     visible = {path: entry for path, entry in merge.changes.items() if _is_visible(branches, path, entry)}
@@ -95,6 +99,7 @@ def check_out_language(
     build = BranchBuild(
         clone=clone,
         base=remote.base,
+        sources=tuple(upstream.commit for upstream in upstreams),
         tip=fork.tip,
         by_people=fork.by_people,
         last_own=fork.own[0].sha if fork.own else "",
@@ -123,6 +128,13 @@ def check_out_language(
         or build.is_rewrite_due
         or bool(saved and clone.log(base_of(saved), [remote.base])),
     )
+
+
+def _has_purged_source(fork: ForkPoint, upstreams: Sequence[Upstream]) -> bool:
+    """Whether the branch was made from a commit that another repository no longer has in its history."""
+    used = set(fork.own[0].values(trailers.SOURCE) if fork.own else ())  # earlier ones are its ancestors
+    used -= {upstream.commit for upstream in upstreams}
+    return not all(any(upstream.has_in_history(commit) for upstream in upstreams) for commit in used)
 
 
 def _check_still_configured(session: Session, lang: str) -> None:

@@ -111,9 +111,16 @@ class Clone(Objects):
 
         `refs` are further refspecs. All take effect or none does.
         """
-        ref = f"refs/heads/{branch}"
+        self.move_ref(f"refs/heads/{branch}", commit, expected, *refs)
+
+    def move_ref(self, ref: str, commit: str | None, expected: str | None, *refs: str) -> None:
+        """Like `push`, for any ref."""
         lease = f"--force-with-lease={ref}:{expected or ''}"
         self.push_refs(lease, f"{commit or ''}:{ref}", *refs)
+
+    def on_forge(self, ref: str) -> str | None:
+        """Return the commit that a ref names on the forge now, or None if it is not there."""
+        return self._git.retried("ls-remote", "origin", ref).partition("\t")[0] or None
 
     def push_refs(self, *specs: str) -> None:
         self._git.retried("push", "--quiet", "--atomic", "--no-thin", "origin", *specs)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from para_bot.engine.options import Options
+from para_bot.forge.base import Chain
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,4 +16,5 @@ class RunOptions:
     reopen: bool  # open a new pull request even where a person closed the last one
     dry_run: bool
     commented: int  # the pull request or issue whose comment started the run, or 0
+    chain: Chain | None  # None outside Actions, where no workflow can be started
     cache: Path  # a folder that outlasts the run, for unpublished work and logs

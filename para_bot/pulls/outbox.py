@@ -15,9 +15,14 @@ from para_bot.forge.base import Comment, Forge
 from para_bot.pulls import markers
 from para_bot.pulls.clone import Clone
 from para_bot.pulls.combine import combined
+from para_bot.pulls.git import GitError
 from para_bot.pulls.remote import Remote
 from para_bot.report.review import holds_lost_text
 from para_bot.results import LanguageResult
+
+VERDICTS_KEPT = (
+    "The judge read text that was there already. Its verdicts are kept, so that it is not read again."
+)
 
 
 class CommandReply(Struct, frozen=True):
@@ -45,6 +50,20 @@ class Report(Struct, frozen=True):
         has_pages = any(page.action != "skipped" for page in self.result.pages)
         return not (has_pages or self.result.images or self.replies or self.remarks)
 
+    @property
+    def has_progress(self) -> bool:
+        """Whether it tells of work that brings the language nearer to its end."""
+        done, pages = self.result.update_totals, self.result.pages
+        is_settled = any(
+            page.action not in ("unchanged", "skipped") and not page.totals.todo for page in pages
+        )
+        return bool(
+            done.units > done.todo
+            or is_settled
+            or any(page.flagged for page in pages)
+            or VERDICTS_KEPT in self.remarks
+        )
+
 
 @dataclass
 class Outbox:
@@ -61,18 +80,22 @@ class Outbox:
         ref, commit = self._ref(head), self.clone.commit_text(msgspec.json.encode(report).decode())
         return [f"+{commit}:{ref}", *(f":{old}" for old in self.refs if old != ref)]
 
-    def pushed(self, head: str, report: Report) -> None:
-        """Take note that the `refspecs` for these arguments were pushed."""
+    def pushed(self, head: str, report: Report, *, with_refs: bool) -> None:
+        """Take note that `head` was pushed, with or without the `refspecs` for these arguments."""
         self.report = report
-        self.refs = self.refs if report.is_empty else [self._ref(head)]
+        self.refs = [self._ref(head)] if with_refs and not report.is_empty else self.refs
 
     def reviewed(self) -> None:
         self.report = Report(LanguageResult(self.report.result.language), self.report.replies)
 
     def clear(self) -> None:
         """Delete the refs, now that all is posted."""
-        if self.refs:
-            self.clone.push_refs(*(f":{ref}" for ref in self.refs))
+        try:
+            if self.refs:
+                self.clone.push_refs(*(f":{ref}" for ref in self.refs))
+        except GitError:
+            if any(map(self.clone.on_forge, self.refs)):  # else another run deleted them at the same moment
+                raise
         self.refs = []
 
     def _ref(self, head: str) -> str:

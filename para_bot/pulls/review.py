@@ -11,6 +11,7 @@ from tenacity import Retrying, retry_if_result, stop_after_attempt, wait_exponen
 from para_bot.forge.base import INLINE_MARK, Forge, ForgeError, InlineComment, InlineRefusedError, Pull
 from para_bot.pulls import markers
 from para_bot.pulls.checkout import Checkout
+from para_bot.pulls.claim import claim
 from para_bot.pulls.clone import Clone
 from para_bot.pulls.git import GitError
 from para_bot.pulls.publisher import Publisher
@@ -50,7 +51,9 @@ def post_review(
     _await_head(clone, forge.pull_ref(pull.number), head)
     inline = _inline_comments(clone, base, head, fresh)
     forms = [(body(REVIEW_BYTES), tuple(inline)), (body(REVIEW_BYTES), ()), (body(SHORT_REVIEW_BYTES), ())]
-    _post_one_of(publisher, pull, head, list(dict.fromkeys(forms)))
+    with claim(clone, publisher.job, publisher.lang):
+        if markers.earlier_reviews(forge, pull).get(head) == earlier.get(head):  # else another run has posted
+            _post_one_of(publisher, pull, head, list(dict.fromkeys(forms)))
 
 
 def _post_one_of(

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import math
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +14,9 @@ from para_bot.engine.logs import copy_logs
 from para_bot.errors import PageError, ParaError, ServiceError
 from para_bot.forge.base import CiJob, Forge, Pull
 from para_bot.pulls.auto_merge import merge_instalments
+from para_bot.pulls.git import QueuedError
 from para_bot.pulls.leftovers import close_leftovers
+from para_bot.pulls.next_run import start_next_run
 from para_bot.pulls.options import RunOptions
 from para_bot.pulls.publisher import Publisher
 from para_bot.pulls.retranslate import answer_commands
@@ -35,30 +38,12 @@ def run(forge: Forge, source: SourceBranch, job: CiJob, options: RunOptions) -> 
         source.clone.check_push_access()
         if source.session.config.pull_request.sign:
             forge.check_can_sign()
-    commented = forge.pull(options.commented) if options.commented else None
-
-    def is_commented(publisher: Publisher) -> bool:
-        return bool(commented and forge.is_between(commented, publisher.branch, publisher.base))
-
-    publishers.sort(key=is_commented, reverse=True)  # someone is waiting for that one
-    tally = _RunTally(job)
-    to_merge = []
-    for number, publisher in enumerate(publishers):
-        job.languages_left = len(publishers) - number
-        if reason := source.session.budget.stopped:
-            job.note(f"{publisher.lang}: not looked at, because {reason}.")
-            tally.verdicts.add("pending")
-            continue
-        with tally.failures_of(publisher.lang):
-            update = _update_language(
-                source, publisher, options, commented if is_commented(publisher) else None
-            )
-            tally.report(update)
-            if source.session.config.pull_request.auto_merge and not options.dry_run:
-                to_merge.append(update)
-    for update in to_merge:  # only now, so that no language waits for another's checks or instalments
-        with tally.failures_of(update.work.lang):
-            _merge_language(source, update, options, tally)
+    tally, budget = _RunTally(job), source.session.budget
+    updates, unfinished = _take_turns(source, publishers, options, tally)
+    for update in updates:  # only now, so that no language waits for another's checks or instalments
+        if update.work.checkout.session.config.pull_request.auto_merge and not options.dry_run:
+            with tally.failures_of(update.work.lang):
+                _merge_language(source, update, options, tally)
     try:
         if not options.dry_run:
             close_leftovers(forge, source, job, source.session.languages())
@@ -67,24 +52,77 @@ def run(forge: Forge, source: SourceBranch, job: CiJob, options: RunOptions) -> 
     kept = tally.code and any(bundle_path(options.cache, x.lang).exists() for x in publishers)
     if kept:
         job.note(f"Finished work is kept in {options.cache}, and the next run on this machine publishes it.")
-    job.output("verdict", min(tally.verdicts, key=_WORST_FIRST.index))
+    job.output("verdict", min(("success", *tally.verdicts.values()), key=_WORST_FIRST.index))
     job.output("pull_requests", json.dumps(tally.pulls))
     job.output("merged", json.dumps(tally.merged))
     job.output("unpublished", str(options.cache) if kept else "")
     job.output("logs", _keep_logs(source, job, options.cache / "logs"))
+    if (
+        options.chain
+        and not options.dry_run
+        and (unfinished or source.session.config.pull_request.auto_merge)
+    ):
+        chain = replace(options.chain, first=unfinished[0] if unfinished else "")
+        start_next_run(forge, job, budget, chain, has_progress=tally.has_progress or bool(tally.merged))
     return tally.code
 
 
+def _take_turns(
+    source: SourceBranch, publishers: list[Publisher], options: RunOptions, tally: "_RunTally"
+) -> tuple[list[LanguageUpdate], list[str]]:
+    """Update the languages in rounds, each with an equal share of what is left of the budget.
+
+    Return each one's last update, and the languages that the budget cut short, the longest waiting first.
+    """
+    budget, forge, job = source.session.budget, publishers[0].forge, publishers[0].job
+    pull = forge.pull(options.commented) if options.commented else None
+    commented = {x.lang: pull for x in publishers if pull and forge.is_between(pull, x.branch, x.base)}
+    first = next((n for n, x in enumerate(publishers) if options.chain and x.lang == options.chain.first), 0)
+    # Someone is waiting for the one with the comment.
+    queue = sorted(publishers[first:] + publishers[:first], key=lambda x: x.lang not in commented)
+    updates: dict[str, LanguageUpdate] = {}
+    while queue and not budget.stopped:
+        for left in range(len(queue), 0, -1):
+            if budget.stopped:
+                break
+            publisher, job.languages_left = queue.pop(0), left
+            lang, turn = publisher.lang, budget.used + (1 - budget.used) / left
+            updates.pop(lang, None)
+            with tally.failures_of(lang):
+                update = _update_language(source, publisher, options, commented.pop(lang, None), turn)
+                updates[lang] = update
+                tally.report(update)
+                if budget.stopped and update.whole.stopped:
+                    queue.append(publisher)
+            budget.paused = ""
+        options = _going_on(options)
+    for lang in (x.lang for x in queue if x.lang not in updates):
+        job.note(f"{lang}: not looked at, because {budget.stopped}.")
+        tally.verdicts[lang] = "pending"
+    return list(updates.values()), [publisher.lang for publisher in queue]
+
+
+def _going_on(options: RunOptions) -> RunOptions:
+    """Return the options for a language's later updates, without what is asked only once."""
+    return dataclasses.replace(options, engine=replace(options.engine, resync=False), reopen=False)
+
+
 def _update_language(
-    source: SourceBranch, publisher: Publisher, options: RunOptions, commented: Pull | None
+    source: SourceBranch,
+    publisher: Publisher,
+    options: RunOptions,
+    commented: Pull | None,
+    turn: float = math.inf,
 ) -> LanguageUpdate:
     """Answer the language's commands, then sync and publish it. Return the finished update."""
     update = start_update(source, publisher, options)
     try:
         answer_commands(update, commented)
-        update.sync_and_publish(options.engine)
+        update.sync_and_publish(options.engine, turn)
     except UnmergeableError as error:
         update.hold(error)
+    except QueuedError:
+        update.wait_for_queue()
     finally:
         unreviewed = update.unposted.result
         if unreviewed.pages:  # no review has their findings, so at least the job's summary must
@@ -96,10 +134,9 @@ def _merge_language(
     source: SourceBranch, update: LanguageUpdate, options: RunOptions, tally: "_RunTally"
 ) -> None:
     """Merge the language's pull request if it may be, and then each further instalment."""
-    options = dataclasses.replace(options, engine=replace(options.engine, resync=False), reopen=False)
 
     def update_again() -> LanguageUpdate:
-        again = _update_language(source, update.publisher, options, None)
+        again = _update_language(source, update.publisher, _going_on(options), None)
         tally.report(again)
         return again
 
@@ -126,7 +163,8 @@ class _RunTally:
     def __init__(self, job: CiJob) -> None:
         self._job = job
         self.code = 0
-        self.verdicts = {"success"}
+        self.verdicts: dict[str, str] = {}  # by language; "" has that of any failure
+        self.has_progress = False
         self.pulls: dict[str, dict[str, object]] = {}
         self.merged: list[int] = []
 
@@ -143,12 +181,13 @@ class _RunTally:
     def report_failure(self, message: str, code: int) -> None:
         self._job.alert("error", message)
         self.code = max(self.code, code)
-        self.verdicts.add("error")
+        self.verdicts[""] = "error"
 
     def report(self, update: LanguageUpdate) -> None:
         whole, pull, error = update.whole, update.pull, update.work.error
         lang, verdict = whole.language, commit_state(whole)
-        self.verdicts.add(verdict)
+        self.verdicts[lang] = verdict
+        self.has_progress |= update.has_progress
         self.pulls.pop(lang, None)
         for page in whole.pages:
             if page.action == "skipped":

@@ -9,6 +9,8 @@ from para_bot.errors import UsageError
 from para_bot.pulls.clone import Clone
 from para_bot.pulls.clone_tree import CloneTree
 from para_bot.session import Session
+from para_bot.site.upstreams import Upstreams
+from para_bot.translate.budget import Budget
 
 
 @dataclass
@@ -30,13 +32,20 @@ class SourceBranch:
         if commit != self.commit:
             old = self.session
             config = _load_config(self.clone, old.env)
-            self.session = _open_session(self.clone, config, old.env, old.on_progress, old)
+            self.session = _open_session(
+                self.clone, config, old.env, old.on_progress, old.budget, old.upstreams
+            )
             self.commit = commit
         return self.session
 
 
 def check_out_source(
-    clone: Clone, default: str, pushed: str, env: Mapping[str, str], on_progress: Callable[[Progress], None]
+    clone: Clone,
+    default: str,
+    pushed: str,
+    env: Mapping[str, str],
+    on_progress: Callable[[Progress], None],
+    budget_for: Callable[[Config], Budget],
 ) -> SourceBranch:
     """Fetch and check out the source branch, and return it.
 
@@ -57,7 +66,9 @@ def check_out_source(
             f"There is no {CONFIG_NAME} on the branch `{name}`. "
             "Run `para-bot init --lang fr`, then commit and push what it writes."
         )
-    return SourceBranch(name, clone, commit, _open_session(clone, config, env, on_progress))
+    return SourceBranch(
+        name, clone, commit, _open_session(clone, config, env, on_progress, budget_for(config))
+    )
 
 
 def _check_out_branch(clone: Clone, branch: str, env: Mapping[str, str]) -> tuple[str, Config | None]:
@@ -79,11 +90,11 @@ def _open_session(
     config: Config,
     env: Mapping[str, str],
     on_progress: Callable[[Progress], None],
-    earlier: Session | None = None,
+    budget: Budget,
+    upstreams: Upstreams | None = None,
 ) -> Session:
     """Return a session for the working tree, with what every language reads fetched in one request."""
     tree = CloneTree(clone)
-    budget, upstreams = (earlier.budget, earlier.upstreams) if earlier else (None, None)
     session = Session(
         clone.root, config, env, budget=budget, on_progress=on_progress, tree=tree, upstreams=upstreams
     )

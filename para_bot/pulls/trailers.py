@@ -4,6 +4,7 @@ from para_bot.pulls.clone import Clone
 from para_bot.pulls.objects import LoggedCommit
 
 BASE = "Para-Base"  # the base commit that it was made from
+SOURCE = "Para-Source"  # the commit of another repository that it was made from
 COMMAND = "Para-Command"  # the key of a `/retranslate` comment that it obeys
 REWRITE = "Para-Rewrite"  # it may hold text that the base dropped, so the next update rewrites it too
 SIGNED_TREE = "Para-Signed-Tree"  # the tree that it had when the forge signed it

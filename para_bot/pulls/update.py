@@ -1,5 +1,6 @@
 """Brings one language's branch and pull request up to date, and retries if someone else moves a branch."""
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from time import monotonic
@@ -11,8 +12,9 @@ from para_bot.errors import ServiceError
 from para_bot.forge.base import STATUS_PREFIX, ForgeError, Pull
 from para_bot.pulls import markers
 from para_bot.pulls.checkout import check_out_language
+from para_bot.pulls.claim import claim
 from para_bot.pulls.combine import combined, for_review, without_old_source
-from para_bot.pulls.git import GitError
+from para_bot.pulls.git import GitError, QueuedError
 from para_bot.pulls.hand_edits import check_hand_edits, counting
 from para_bot.pulls.lost_text import lost_text_trailer
 from para_bot.pulls.options import RunOptions
@@ -59,6 +61,7 @@ class LanguageUpdate:
         self.remote = remote  # what the working tree was set up from, and what has been pushed since
         self.dry_run = options.dry_run
         self.whole = LanguageResult(publisher.lang)  # how the pull request stood when last published
+        self.has_progress = False  # whether it published work that no later run has to do again
         self._source, self._clone, self._job = source, source.clone, publisher.job
         self._reopen = options.reopen or bool(self.unposted.replies)
         self._published_at = monotonic()
@@ -74,9 +77,10 @@ class LanguageUpdate:
         """All that is still to be said, of work that is pushed or not."""
         return self.outbox.report + self.work.unpublished.report
 
-    def sync_and_publish(self, options: Options | None) -> None:
+    def sync_and_publish(self, options: Options | None, turn: float = math.inf) -> None:
         """Run the engine, unless `options` is None, and publish all unpublished work.
 
+        The engine stops between two waves once the share `turn` of the run's budget is used.
         If someone moved a branch meanwhile, the work is laid over theirs and the step is repeated.
         """
         while not (declined := self._declined_pull()):
@@ -84,7 +88,7 @@ class LanguageUpdate:
                 self.work.finish_merge()
                 if options is not None:
                     midway = None if self.dry_run else Midway(self._is_due, self._publish_midway)
-                    self.work.sync(options, midway)
+                    self.work.sync(options, midway, turn)
                 self._publish()
                 return
             except _RemoteMoved as moved:
@@ -114,8 +118,15 @@ class LanguageUpdate:
         forge = self.publisher.forge
         if self.dry_run:
             self._job.say(f"Reply to {reply.comment.html_url}: {reply.text}")
-        elif reply.comment.key not in markers.answered(forge, forge.comments(reply.number)):
-            self.publisher.reply(reply.number, reply.comment, reply.text)
+            return
+        with claim(self._clone, self._job, self.work.lang):
+            if reply.comment.key not in markers.answered(forge, forge.comments(reply.number)):
+                self.publisher.reply(reply.number, reply.comment, reply.text)
+
+    def wait_for_queue(self) -> None:
+        """Leave the work unpublished, since the pull request is about to be merged."""
+        self.whole = replace(self.whole, stopped="its pull request is in a merge queue")
+        self._job.note(f"{self.work.lang}: {self.whole.stopped}. The run that the merge starts goes on.")
 
     def hold(self, error: UnmergeableError) -> None:
         """Leave the branch as it is, and tell the pull request why. With no pull request, raise `error`."""
@@ -169,6 +180,7 @@ class LanguageUpdate:
         work, build = self.work, self.work.checkout.build
         self._published_at = monotonic()
         work.unpublished.save(build, self._job)  # first, since reading any file may need the forge
+        tip_before = self.remote.tip
         tree = build.tree(idle=work.unpublished.report.is_empty)
         broken = check_hand_edits(work.checkout, work.lang)
         self.whole = counting(work.whole(tree), broken)
@@ -181,6 +193,7 @@ class LanguageUpdate:
             self._push_and_review(tree, update, midway=midway)
         elif closes:
             self._close(closes, tree, update)
+        self.has_progress |= self.remote.tip != tip_before and self.unposted.has_progress
         if self.unposted.result.pages:
             self._job.record(update)
         self.outbox.report = self.unposted
@@ -207,7 +220,9 @@ class LanguageUpdate:
         if not self.pull and not checkout.is_translated_on_base:
             update = replace(update, gaps=checkout.session.gaps(update.language))
         head = self._push(tree, update, midway=midway)
-        pull = self.pull or publisher.open(config, self.whole, source_digest)
+        if not (pull := self.pull):
+            with claim(self._clone, self._job, publisher.lang):  # Gitea would open two at the same moment
+                pull = publisher.open(config, self.whole, source_digest)
         pull = publisher.update_body(pull, self.whole, source_digest)
         self.remote = Remote(self.remote.base, head, pull)
         try:
@@ -243,8 +258,7 @@ class LanguageUpdate:
             head = signed(self.publisher.forge, self._clone, self.work.lang, head, pushed)
         now = self._fetch_unless_moved(midway=midway)
         if head != seen.tip or report.replies:
-            self._push_commit(head, report, midway=midway)
-            self.outbox.pushed(head, report)
+            self._push_with_outbox(head, report, midway=midway)
             unpublished.forget()
         build.continue_from(head, tree, rewrite_later=rewrite_later)
         self.remote = Remote(seen.base, head, now.pull)
@@ -262,10 +276,22 @@ class LanguageUpdate:
             raise _RemoteMoved(now, midway=midway)
         return now
 
-    def _push_commit(self, head: str, report: Report, *, midway: bool) -> None:
+    def _push_with_outbox(self, head: str, report: Report, *, midway: bool) -> None:
+        """Push `head`, and `report` too unless the forge refuses that. No forge promises to take its ref."""
+        refs = self.outbox.refspecs(head, report)
+        try:
+            self._push_commit(head, refs, midway=midway)
+        except GitError as error:
+            if error.transient or isinstance(error, QueuedError) or not refs:
+                raise
+            self._push_commit(head, refs := [], midway=midway)
+            self._job.say(f"The forge keeps no copy of the review, so only this run can post it. {error}")
+        self.outbox.pushed(head, report, with_refs=bool(refs))
+
+    def _push_commit(self, head: str, refs: Sequence[str], *, midway: bool) -> None:
         seen = self.remote
         try:
-            self._clone.push(self.publisher.branch, head, seen.tip, *self.outbox.refspecs(head, report))
+            self._clone.push(self.publisher.branch, head, seen.tip, *refs)
         except GitError:
             now = self._fetch()
             if now.tip == seen.tip and now.base == seen.base:

@@ -1,6 +1,7 @@
 """Runs the engine on one language in the clone, and keeps count of what it did. Nothing is published here."""
 
 import dataclasses
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from para_bot.engine.scan import Scan
 from para_bot.errors import UsageError
 from para_bot.pulls.checkout import Checkout
 from para_bot.pulls.combine import since
-from para_bot.pulls.outbox import Report
+from para_bot.pulls.outbox import VERDICTS_KEPT, Report
 from para_bot.pulls.unpublished import Unpublished
 from para_bot.results import Change, LanguageResult, PageResult
 from para_bot.site.tree import Tree
@@ -61,9 +62,13 @@ class LanguageWork:
         self._add(replace(no_work, pages=self.checkout.notes))
         self.checkout = dataclasses.replace(self.checkout, other_versions={}, notes=())
 
-    def sync(self, options: Options, midway: Midway | None = None) -> LanguageResult:
-        """Run the engine on the working tree, and return its report."""
-        counted = LanguageResult(self.lang)
+    def sync(self, options: Options, midway: Midway | None = None, turn: float = math.inf) -> LanguageResult:
+        """Run the engine on the working tree, and return its report.
+
+        Once the share `turn` of the budget is used, it pauses that after the wave under way. So no request
+        is wasted, and the shortest turn finishes something.
+        """
+        counted, budget = LanguageResult(self.lang), self.checkout.session.budget
 
         def count(so_far: LanguageResult) -> None:
             nonlocal counted
@@ -73,7 +78,9 @@ class LanguageWork:
             self.error = self.error or so_far.error
 
         def on_saved(so_far: LanguageResult) -> None:
-            if midway and midway.is_due():
+            if budget.used >= turn:
+                budget.paused = "it was another language's turn"
+            elif midway and midway.is_due():
                 count(so_far)
                 midway.publish()
 
@@ -81,7 +88,13 @@ class LanguageWork:
             options = replace(options, instalment=self._instalment(self.checkout.build.tree()))
         result = self.checkout.session.sync(self.lang, options, on_saved if midway else None)
         count(result)
+        if result.usage.requests and self.unpublished.report.is_empty and self._has_new_state():
+            self.unpublished.report += Report(LanguageResult(self.lang), remarks=(VERDICTS_KEPT,))
         return result
+
+    def _has_new_state(self) -> bool:
+        build = self.checkout.build
+        return not all(map(is_housekeeping, build.clone.changes(build.start_tree, build.clone.snapshot())))
 
     def whole(self, tree: str) -> LanguageResult:
         """Return how a pull request with `tree` stands as a whole.

@@ -33,3 +33,7 @@ def check_access(env: Mapping[str, str], *, signs: bool = False) -> list[tuple[b
     except ParaError as error:
         checks.append((False, str(error)))
     return checks
+
+
+def is_public(env: Mapping[str, str]) -> bool:
+    return connect(read_settings(env)).is_public()

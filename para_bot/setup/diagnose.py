@@ -15,7 +15,7 @@ from para_bot.report.gaps import gap_line
 from para_bot.report.layout import count
 from para_bot.results import Gap
 from para_bot.session import Session
-from para_bot.setup.workflow import workflow_warnings
+from para_bot.setup.workflow import OPEN_RUNNER, asks_for_own_runner, workflow_warnings
 from para_bot.translate.model import SMALLEST_REQUEST
 
 _SMALL_CONTEXT = 2048
@@ -168,13 +168,16 @@ def _model(
 
 
 def _token(session: Session) -> Iterator[Diagnosis]:
-    if not session.env.get("GITHUB_TOKEN"):
+    if not (session.env.get("GITHUB_TOKEN") or session.env.get("PARA_APP_ID")):
         remedy = (
             "Only `run` needs one. To check it, set GITHUB_TOKEN and GITHUB_REPOSITORY (and GITHUB_API_URL)."
         )
         yield Diagnosis("token", "not checked", remedy)
         return
-    from para_bot.setup.access import check_access
+    from para_bot.setup.access import check_access, is_public
 
-    for ok, message in check_access(session.env, signs=session.config.pull_request.sign):
+    checks = check_access(session.env, signs=session.config.pull_request.sign)
+    for ok, message in checks:
         yield Diagnosis("token", "ok" if ok else "failed", message)
+    if checks[0][0] and asks_for_own_runner(session.site.tree) and is_public(session.env):
+        yield Diagnosis("workflow", "warning", OPEN_RUNNER)

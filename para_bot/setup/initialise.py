@@ -11,8 +11,7 @@ from para_bot.setup.extend import missing_from
 from para_bot.setup.origin import UnknownOriginError, home_of, installed_origin
 from para_bot.setup.recognise import Recognised
 from para_bot.setup.site_plan import all_files, can_set_up, site_changes
-from para_bot.setup.workflow import SET_USES, WORKFLOW, workflow_text, workflow_warnings
-from para_bot.site.history import current_branch
+from para_bot.setup.workflow import SET_USES, WORKFLOW, source_branches, workflow_text, workflow_warnings
 from para_bot.site.tree import Tree
 
 
@@ -83,7 +82,7 @@ class Initialiser:
             self.by_hand.append(
                 f"The workflow fails until it knows where Para bot is: {reason}. In {WORKFLOW}, {SET_USES}."
             )
-        text = workflow_text(config, config.pull_request.base or current_branch(root), origin, home_of(root))
+        text = workflow_text(config, source_branches(root, config), origin, home_of(root))
         self._make([Change(WORKFLOW, "", lambda _: text)])
         if origin:
             address = f"{origin.address.server}/{origin.address.repository}"

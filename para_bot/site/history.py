@@ -160,8 +160,14 @@ def _commit(git: Git, revision: str) -> str:
     return found
 
 
-def current_branch(root: Path) -> str:
-    """Return the remote's default branch, else the one that is checked out; empty outside a repository."""
+def default_branches(root: Path) -> list[str]:
+    """Return the remote's default branch. A repository that was not cloned knows none, so any of its own."""
     git = _git(root)
     default: str = git.symbolic_ref("--quiet", "--short", "refs/remotes/origin/HEAD", with_exceptions=False)
-    return default.removeprefix("origin/") or git.branch("--show-current", with_exceptions=False)
+    if default:
+        return [default.removeprefix("origin/")]
+    names = git.branch("--format=%(refname)", with_exceptions=False).split()
+    names.append("refs/heads/" + git.branch("--show-current", with_exceptions=False))  # it may have no commit
+    return sorted(
+        {name.removeprefix("refs/heads/") for name in names if name.startswith("refs/heads/")} - {""}
+    )

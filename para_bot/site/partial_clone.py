@@ -30,7 +30,7 @@ _REMEDIES = {
 # These would point git to another repository, or have it write a token to a log.
 _NOT_INHERITED = re.compile(
     r"GIT_(?:DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|NAMESPACE|SHALLOW_FILE|\w*OBJECT_DIR\w+|\w+_PATHSPECS"
-    rf"|TRACE\w*|CURL_VERBOSE|CONFIG_PARAMETERS)|GITHUB_TOKEN|PARA_INPUT_\w+|{SOURCE_TOKEN}"
+    rf"|TRACE\w*|CURL_VERBOSE|CONFIG_PARAMETERS)|GITHUB_TOKEN|PARA_APP_KEY|PARA_INPUT_\w+|{SOURCE_TOKEN}"
 )
 _Settings = list[tuple[str, str]]
 

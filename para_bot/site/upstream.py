@@ -68,6 +68,9 @@ class Upstream:
         """Return the commit that a revision names, or "" if none. `HEAD` stands for `commit`."""
         return self._resolved(revision)
 
+    def has_in_history(self, commit: str) -> bool:
+        return commit in self._commits
+
     def last_commit(self, path: str) -> str:
         """Return the newest commit that changed a file."""
         return self._history("rev-list", "-1", self.commit, "--", path)

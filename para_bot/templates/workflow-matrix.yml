@@ -11,15 +11,21 @@ on:
   schedule:
     - cron: "17 3 * * 1" # a weekly resync, which tries pending units again
   workflow_dispatch:
+    inputs:
+      continues:
+        description: Leave empty. A run that is out of time sets it, to start the next.
 
 permissions: {}
 
 jobs:
   plan:
     name: Plan
-    # Of comments, only a /retranslate on a pull request starts a job.
+    # Of comments, only a /retranslate on a pull request starts a job. Nor does an App's own push.
     if: >-
-      !github.event.comment || (
+      !github.event.comment && !(
+        startsWith(github.ref, 'refs/heads/para/') && github.event.sender.type == 'Bot' &&
+        contains(github.event.head_commit.message, 'Para-Base:')
+      ) || (
         contains(github.event.comment.body, '/retranslate') && github.event.comment.user.type != 'Bot' &&
         (github.event.issue.pull_request || github.event.pull_request.head.repo.full_name == github.repository)
       )
@@ -55,16 +61,18 @@ jobs:
     # A newer run replaces a waiting one of its group, so only runs that do the same work share one.
     concurrency:
       group: >-
-        para-bot-${{ matrix.lang }}-${{ github.event_name == 'workflow_dispatch' && github.run_id
+        para-bot-${{ matrix.lang }}-${{ github.event_name == 'workflow_dispatch' && !inputs.continues && github.run_id
         || github.event_name == 'schedule' && 'resync' || 'changes' }}
     permissions:
       contents: write # the para/<lang> branches
       pull-requests: write # pull requests, reviews and replies
       statuses: write # the verdict
+      actions: write # starts the next run when time is up
       # checks: read # for auto_merge
-      # actions: read # for auto_merge
     steps:
       - uses: ./para-bot-is-not-set # zizmor: ignore[self-repository]
         with:
           languages: ${{ matrix.lang }}
+          app-id: ${{ vars.PARA_APP_ID }} # optional: as an App, your checks run on its pull requests
+          app-key: ${{ secrets.PARA_APP_KEY }}
           source-token: ${{ secrets.PARA_SOURCE_TOKEN }} # optional: reads a private source repository

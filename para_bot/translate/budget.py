@@ -7,13 +7,14 @@ import time
 class Budget:
     """The time and token limits of one run, shared by its languages and threads. 0 is no limit."""
 
-    def __init__(self, minutes: float = 0, tokens: int = 0) -> None:
+    def __init__(self, minutes: float = 0, tokens: int = 0, spent: int = 0) -> None:
         self._minutes, self._tokens = minutes, tokens
         self._started = time.monotonic()
-        self._spent = 0
+        self.spent = spent  # tokens
         self._lock = threading.Lock()
         self._reason = ""
         self.cancelled = False  # stopped from outside, so the process may have only seconds left
+        self.paused = ""  # why the present language must make way for the next
 
     def stop(self, reason: str) -> None:
         """End the run; an earlier reason stands. It takes no lock, so a signal handler may call it."""
@@ -21,7 +22,17 @@ class Budget:
 
     def spend(self, tokens: int) -> None:
         with self._lock:
-            self._spent += tokens
+            self.spent += tokens
+
+    @property
+    def used(self) -> float:
+        """The share that is used up, of whichever limit is nearer; 0 without limits."""
+        minutes = (time.monotonic() - self._started) / 60
+        return max(self._minutes and minutes / self._minutes, self._tokens and self.spent / self._tokens)
+
+    @property
+    def is_out_of_tokens(self) -> bool:
+        return 0 < self._tokens <= self.spent
 
     @property
     def interrupted(self) -> str:
@@ -34,6 +45,6 @@ class Budget:
     @property
     def stopped(self) -> str:
         """Why no further request may start, or ""."""
-        if self._tokens and self._spent >= self._tokens:
+        if self.is_out_of_tokens:
             return self.interrupted or f"the limit of {self._tokens:,} tokens was reached"
-        return self.interrupted
+        return self.interrupted or self.paused

@@ -23,7 +23,7 @@ def from_git(url, **fields):
 
 def written(origin=ON_GITHUB, home=None, **keys):
     return workflow_text(
-        parse_config({"languages": ["fr"], "files": [FILES]} | keys, {}), "main", origin, home
+        parse_config({"languages": ["fr"], "files": [FILES]} | keys, {}), ["main"], origin, home
     )
 
 
@@ -115,7 +115,6 @@ def test_the_workflow_has_what_the_config_needs_and_no_more():
     ]
     assert job(full)["permissions"].items() - job(plain)["permissions"].items() == {
         ("checks", "read"),
-        ("actions", "read"),
     }
 
 
@@ -141,10 +140,12 @@ def test_init_reads_its_installers_record(docs, tmp_path, monkeypatch, is_known)
         (WORKFLOW, "steps:\r\n  - uses: para-bot/para-bot@v1 # old\r\n", {}, "a placeholder"),
         (".gitea/workflows/a.yaml", "\ufeffuses: 'Your-Org/para-bot@COMMIT'", {}, "a placeholder"),
         (WORKFLOW, f"# uses: para-bot/para-bot@v1\nuses: acme/para-bot@{COMMIT}", {}, ""),
+        (WORKFLOW, written(), {"pull_request": {"base": "live"}}, "A push to `live`"),
+        (WORKFLOW, written().replace("actions: write", ""), {}, "cannot start the next"),
         (WORKFLOW, written(), {"pull_request": {"auto_merge": True}}, "checks: read"),
         (WORKFLOW, written(pull_request={"auto_merge": True}), {"pull_request": {"auto_merge": True}}, ""),
     ],
-    ids=["old template", "old readme", "mended", "no permission", "permission"],
+    ids=["old template", "old readme", "mended", "other branch", "no chain", "no permission", "permission"],
 )
 def test_doctor_warns_about_a_workflow(docs, path, text, keys, warning):
     docs.write("docs/en/a.md", "Serve it hot.\n")
@@ -158,3 +159,26 @@ def test_doctor_warns_about_a_workflow(docs, path, text, keys, warning):
 def test_no_template_or_page_names_an_account_that_a_stranger_could_own():
     for path in (*ROOT.glob("para_bot/templates/*.yml"), *ROOT.glob("docs/*.md"), ROOT / "README.md"):
         assert set(re.findall(r"uses: *([\w-]+)/", path.read_text())) <= {"actions"}, path
+
+
+@pytest.mark.parametrize("default", ["main", "trunk"])
+def test_init_on_a_topic_branch_of_a_repository_that_was_not_cloned(docs, default):
+    docs.write("docs/en/a.md", "Serve it hot.\n")
+    for step in (
+        f"init -q -b {default}",
+        f"checkout -qB {default}",
+        "add .",
+        "commit -qm One",
+        "checkout -qb topic",
+    ):
+        git(docs.root, *step.split())
+    docs.run("init", "--lang", "fr")
+    assert default in yaml.safe_load(docs.read(WORKFLOW))[True]["push"]["branches"]
+    assert "does not start" not in docs.run("doctor").out
+
+
+def test_doctor_does_not_send_the_user_back_to_init(docs):
+    docs.write("docs/index.md", "Serve it hot.\n")
+    docs.write("mkdocs.yml", "site_name: Tea\ntheme: {name: material}\n")
+    docs.run("init", "--lang", "fr")
+    assert "init --lang" not in docs.run("doctor").out

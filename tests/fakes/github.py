@@ -61,6 +61,7 @@ class FakeGitHub(Wire):
         self.tokens = {self.token: Token(BOT)} | {f"token-{x}": Token(x) for x in ("ana", "eve", "lint[bot]")}
         self.access = {"ana": "write", "eve": "read"}
         self.actions_may_open_pulls = True
+        self.is_private = True
         self.has_drafts = True
         self.merge_methods = {"merge", "squash", "rebase"}
         self.required_statuses: set[str] = set()  # the base's protection, which `admins` may bypass
@@ -68,6 +69,9 @@ class FakeGitHub(Wire):
         self.check_runs: dict[str, list[Json]] = defaultdict(list)  # by commit
         self.workflow_runs: dict[str, list[Json]] = defaultdict(list)
         self.verified: set[str] = set()  # the commits that GitHub signed
+        self.workflow_inputs = {"languages", "paths", "continues"}  # that translate.yml declares
+        self.dispatches: list[Json] = []
+        self.names_merge_commits = True  # not from the API's version 2026-03-10 on
         self.pulls: list[Json] = []
         self.labels: set[str] = set()
         self.reactions: set[tuple[int, str]] = set()
@@ -117,7 +121,32 @@ class FakeGitHub(Wire):
 
     @route("GET", "")
     def get_repository(self, call: Call) -> Json:
-        return {"full_name": self.repository, "default_branch": "main"}
+        return {"full_name": self.repository, "default_branch": "main", "private": self.is_private}
+
+    @route("GET", "/installation", 200, "app")
+    def get_installation(self, call: Call) -> Json:
+        return {"id": 5}
+
+    @route("POST", "/app/installations/{installation_id}/access_tokens", 201, "app")
+    def create_token(self, call: Call, installation: str) -> Json:
+        if (installation, call.body) != ("5", {"repositories": ["docs"]}):
+            raise Refusal(404, "Not Found")
+        token = f"ghs_minted{next(self._ids)}"
+        self.tokens[token] = Token("translator[bot]", frozenset({"contents", "pull-requests", "statuses"}))
+        return {"token": token}
+
+    @route("POST", "/actions/workflows/{workflow_id}/dispatches", 204, "actions")
+    def dispatch(self, call: Call, file: str) -> None:
+        if (file, call.body["ref"]) != ("translate.yml", "main"):
+            raise Refusal(404, "Not Found")
+        if unknown := call.body["inputs"].keys() - self.workflow_inputs:
+            raise Refusal(422, f"Unexpected inputs provided: {sorted(unknown)}")
+        self.dispatches.append({"inputs": call.body["inputs"]})
+
+    @route("GET", "/issues/{issue_number}/events")
+    def list_events(self, call: Call, number: str) -> list[Json]:
+        commit = self.get_pull(call, number)["merge_commit_sha"]
+        return [{"event": "merged", "commit_id": commit}] if commit else []
 
     @route("GET", "/collaborators/{username}/permission")
     def get_permission(self, call: Call, login: str) -> Json:
@@ -129,7 +158,7 @@ class FakeGitHub(Wire):
     def list_pulls(self, call: Call) -> list[Json]:
         state, head = call.query.get("state", "open"), call.query.get("head", "")
         return [
-            pull
+            {key: x for key, x in pull.items() if self.names_merge_commits or key != "merge_commit_sha"}
             for pull in reversed(self.pulls)
             if state in ("all", pull["state"])
             and (":" not in head or head == pull["head"]["label"])

@@ -7,11 +7,14 @@ import re
 import subprocess
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
+
+import jwt
 
 from tests.fakes.github_spec import Operation
 
@@ -30,7 +33,7 @@ class Refusal(Exception):
 @dataclass
 class Token:
     login: str
-    writes: frozenset[str] = PERMISSIONS  # for `checks` and `actions`, it may read
+    writes: frozenset[str] = PERMISSIONS  # for `checks`, it may read
 
 
 @dataclass
@@ -68,6 +71,7 @@ class Wire:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.tokens: dict[str, Token] = {}
+        self.app_key: Any = None  # the public key of the App that is installed
         self.hooks: list[Hook] = []
         self.requests: list[str] = []
         self.violations: list[str] = []
@@ -110,7 +114,9 @@ class Wire:
         with self._lock:
             try:
                 token = self._token(headers.get("Authorization", ""))
-                if not url.path.startswith(prefix):
+                if url.path.startswith("/api/v3/app/"):
+                    path = url.path.removeprefix("/api/v3")
+                elif not url.path.startswith(prefix):
                     raise Refusal(404, "Not Found")
                 self.requests.append(request)
                 self._fire(request, after=False)
@@ -127,6 +133,9 @@ class Wire:
         scheme, _, secret = header.partition(" ")
         if scheme == "Basic":
             secret = base64.b64decode(secret).decode().partition(":")[2]
+        if scheme == "Bearer" and self.app_key:
+            with suppress(jwt.PyJWTError):
+                return Token(f"app {jwt.decode(secret, self.app_key, ['RS256'])['iss']}", frozenset({"app"}))
         if secret not in self.tokens:
             raise Refusal(401, "Bad credentials", headers={"WWW-Authenticate": 'Basic realm="GitHub"'})
         return self.tokens[secret]
@@ -183,7 +192,7 @@ class Wire:
             answer = answer[size * (page - 1) : size * page]
             answer = {"total_count": total, within: answer} if within else answer
         self.violations += [f"{verb} {path}: {x}" for x in operation.response_problems(status, answer)]
-        return status, headers, json.dumps(answer).encode()
+        return status, headers, b"" if answer is None else json.dumps(answer).encode()
 
 
 class _Handler(BaseHTTPRequestHandler):

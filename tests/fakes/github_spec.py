@@ -52,6 +52,8 @@ def _unknown(value: Any, schema: dict[str, Any], where: str = "") -> list[str]:
         return [x for item in value for x in _unknown(item, schema.get("items", {}), where)]
     if not isinstance(value, dict):
         return []
+    if schema.get("additionalProperties") is True:
+        return []
     known = schema.get("properties", {})
     return [
         problem
@@ -62,7 +64,9 @@ def _unknown(value: Any, schema: dict[str, Any], where: str = "") -> list[str]:
 
 class Operation:
     def __init__(self, verb: str, template: str) -> None:
-        self._spec = description()["paths"][REPOSITORY + template][verb.lower()]
+        self._spec = description()["paths"][
+            template if template.startswith("/app/") else REPOSITORY + template
+        ][verb.lower()]
 
     def request_problems(self, query: dict[str, str], body: Any) -> list[str]:
         problems = []
@@ -84,5 +88,7 @@ class Operation:
         """Keeps the fake honest: it may leave fields out, but may not make any up."""
         if str(status) not in self._spec["responses"]:
             return [f"undocumented status {status}"]
+        if body is None:
+            return []
         schema = _resolve(self._spec["responses"][str(status)])["content"]["application/json"]["schema"]
         return [f"made-up field {name}" for name in _unknown(body, schema)]

@@ -149,7 +149,7 @@ def runner(tmp_path_factory):
 
 def written(project, origin, name="workflow.yml"):
     """The path of the workflow that `init` writes for a copy from `origin`."""
-    (project.folder / name).write_text(workflow_text(load_config(project.clone, {}), "main", origin, None))
+    (project.folder / name).write_text(workflow_text(load_config(project.clone, {}), ["main"], origin, None))
     return project.folder / name
 
 

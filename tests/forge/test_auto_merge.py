@@ -240,3 +240,39 @@ def test_a_dry_run_merges_nothing_and_a_closed_pull_request_stays_closed(project
     assert project.run("--dry-run").outputs["merged"] == "[]"
     meanwhile.append(project.close)
     assert (project.run(event="workflow_dispatch").outputs["merged"], project.pulls()) == ("[]", [])
+
+
+@pytest.mark.parametrize("how", ["review", "comment", "inline comment"])
+def test_a_writers_words_hold_the_merge_until_they_approve(anywhere, how):
+    opened(anywhere)
+    if how == "review":
+        anywhere.call("POST", "/pulls/1/reviews", {"event": "COMMENT", "body": "Not yet."})
+    else:
+        anywhere.comment("Not yet.") if how == "comment" else anywhere.comment_on_line("Not yet.", 3)
+    assert "`ana` commented" in why_not(anywhere)
+    anywhere.call(
+        "POST", "/pulls/1/reviews", {"event": "APPROVED" if anywhere.is_gitea else "APPROVE", "body": "Ok"}
+    )
+    anywhere.comment("I object.", "eve")
+    assert anywhere.run().outputs["merged"] == "[1]"
+
+
+@pytest.mark.parametrize("deletes_branch", [False, True])
+def test_after_a_closed_pull_request_a_person_merges_the_next(project, deletes_branch):
+    opened(project)
+    project.close()
+    if deletes_branch:
+        project.delete_branch()
+    project.edit(INDEX_EN, WELCOME, NEW)
+    assert "#1 was refused" in why_not(project)
+    project.merge()
+    project.edit(INDEX_EN, NEW, WELCOME)
+    assert project.run().outputs["merged"] == "[3]"
+
+
+def test_a_missing_review_is_not_waited_for(project, github, meanwhile):
+    opened(project)
+    github.required_statuses = {"review"}
+    meanwhile += [lambda: None] * LOOKS
+    assert "protection" in why_not(project)
+    assert len(meanwhile) == LOOKS - 3

@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from para_bot.cli import main
 from para_bot.setup.access import check_access
 from tests.fakes.github import BOT, Hook, Refusal, Token, git
 from tests.fakes.github_http import PERMISSIONS
@@ -245,3 +246,15 @@ def test_a_link_in_the_repository_leads_nowhere(project, tmp_path, branch):
     run = project.run()
     assert "Private" not in f"{run}{project.model.chats}"
     assert outside.read_text() == "Private words of the runner.\n"
+
+
+@pytest.mark.parametrize("private", [True, False])
+def test_doctor_warns_of_a_self_hosted_runner_in_a_public_repository(
+    project, github, monkeypatch, capsys, private
+):
+    project.push({".github/workflows/translate.yml": "jobs:\n  translate:\n    runs-on: self-hosted\n"})
+    github.is_private = private
+    monkeypatch.chdir(project.clone)
+    for name, value in project.env.items():
+        monkeypatch.setenv(name, value)
+    assert (main(["doctor"]), "require approval" in capsys.readouterr().out) == (0, not private)

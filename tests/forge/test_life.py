@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from para_bot.forge.connect import connect
+from para_bot.forge.settings import read_settings
 from tests.fakes.github import Hook, git
 from tests.fakes.model_server import pseudo
 from tests.forge.project import (
@@ -404,3 +406,11 @@ def test_docs_on_a_branch_that_alone_has_the_config(project):
     project.env["GITHUB_REF"] = "refs/heads/site"
     project.run()
     assert project.pull()["base"]["ref"] == "site"
+
+
+def test_a_merges_commit_is_known_when_the_api_no_longer_lists_it(project, github):
+    project.run()
+    project.merge()
+    github.names_merge_commits = False
+    pull = connect(read_settings(project.env)).latest_pull(BRANCH, "main")
+    assert pull.merge_commit_sha == project.tip("main")

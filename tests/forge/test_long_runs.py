@@ -6,9 +6,12 @@ import signal
 import subprocess
 import sys
 import threading
+import time
+from types import SimpleNamespace
 
 import pytest
 
+from tests.fakes.github import BOT, Token
 from tests.fakes.model_server import pseudo
 from tests.forge.project import BRANCH, FIRST, GUIDE, GUIDE_EN, INDEX, MINE, WELCOME
 
@@ -97,3 +100,70 @@ def test_a_signal_publishes_what_is_done(project, stop):
     ended.set()
     assert (project.diff(), project.status(BRANCH)[0]) == ([GUIDE], "pending")
     assert "stopped early" in project.reviews()[0]
+
+
+@pytest.fixture
+def slow(project, monkeypatch):
+    """Each page takes the model 100 minutes, and is a wave of its own."""
+    passed = []
+    clock = SimpleNamespace(monotonic=lambda: time.monotonic() + 6000 * len(passed))
+    monkeypatch.setattr("para_bot.translate.budget.time", clock)
+    monkeypatch.setattr("para_bot.translate.loop.Translator.wave_words", 1)
+    project.model.answer = lambda text: passed.append(text) or pseudo(text)
+    project.push(
+        dict.fromkeys((GUIDE_EN, "docs/en/index.md"))
+        | {f"docs/en/{x}.md": f"About the {x}.\n" for x in NAMES}
+    )
+    return project
+
+
+NAMES = ("apple", "berry", "cherry", "date")
+
+
+def test_a_long_first_run_gives_each_language_a_turn_and_finishes_by_itself(slow, github):
+    slow.configure(languages=["fr", "de", "es"])
+    run = slow.run()
+    assert (run.outputs["verdict"], len(slow.pulls()), len(github.dispatches)) == ("pending", 3, 1)
+    for payload in github.dispatches:  # it grows
+        run = slow.run(event="workflow_dispatch", payload=payload)
+    assert run.outputs["verdict"] == "success"
+    assert [len(slow.diff(f"para/{lang}")) for lang in ("fr", "de", "es")] == [4, 4, 4]
+
+
+def test_a_language_gets_the_time_that_the_others_leave(slow, github):
+    slow.configure(languages=["de"], limits={"minutes": 700})
+    slow.run()
+    slow.configure(languages=["fr", "de"], limits={"minutes": 450})
+    assert (slow.run().outputs["verdict"], len(slow.diff()), github.dispatches) == ("success", 4, [])
+
+
+def test_the_next_run_starts_with_a_language_that_had_no_turn_and_keeps_the_inputs(slow, github):
+    slow.configure(languages=["fr", "de", "es", "it"], limits={"minutes": 150})
+    slow.run("--path", "docs/en", event="workflow_dispatch", payload={"inputs": {"paths": "docs/en"}})
+    [payload] = github.dispatches
+    assert (payload["inputs"]["paths"], slow.tip("para/es")) == ("docs/en", "")
+    slow.run(event="workflow_dispatch", payload=payload)
+    assert slow.tip("para/es")
+
+
+def test_a_run_that_finishes_nothing_starts_no_other(slow, github):
+    slow.configure(limits={"minutes": 1e-9})
+    assert ("finished nothing" in slow.run().log, github.dispatches) == (True, [])
+
+
+def test_a_chain_of_runs_shares_the_limit_on_tokens(slow, github):
+    slow.configure(limits={"minutes": 150})
+    slow.run()
+    [payload] = github.dispatches
+    spent = int(re.search(r'"tokens":(\d+)', payload["inputs"]["continues"])[1])
+    slow.configure(limits={"minutes": 150, "tokens": spent + 1})
+    run = slow.run(event="workflow_dispatch", payload=payload)
+    assert (len(run.asked), "`limits.tokens` is spent" in run.log, len(github.dispatches)) == (1, True, 1)
+
+
+def test_an_older_workflow_is_told_what_it_lacks(slow, github):
+    slow.configure(limits={"minutes": 150}, languages=["fr", "de"])
+    github.workflow_inputs.remove("continues")
+    assert re.search("::warning::.*could not be started.*input `continues`", slow.run().log)
+    github.tokens[github.token] = Token(BOT, frozenset({"contents", "pull-requests", "statuses"}))
+    assert re.search("::warning::.*could not be started.*`actions: write`", slow.run().log)

@@ -5,6 +5,7 @@ import pytest
 
 from para_bot.forge.base import INLINE_MARK
 from tests.fakes.github import Hook, Refusal, git
+from tests.fakes.judge import seeing
 from tests.fakes.model_server import pseudo
 from tests.forge.project import BRANCH, CODE, GUIDE, GUIDE_EN, INDEX, INDEX_EN, SECOND, THIRD, botches
 
@@ -151,3 +152,15 @@ def test_logs_that_cannot_be_kept_do_not_fail_the_run(project):
 
     assert "logs cannot be kept" in run.log
     assert (run.outputs["logs"], run.outputs["verdict"]) == ("", "success")
+
+
+def test_verdicts_on_earlier_text_are_kept(project):
+    project.run()
+    project.merge()
+    project.model.screen = seeing()
+    project.configure(validator={"rounds": 1})
+    project.run(event="schedule")
+    assert (project.diff(), "Its verdicts are kept" in project.reviews(2)[0]) == ([], True)
+    asked = len(project.model.chats)
+    project.run(event="schedule")
+    assert (len(project.model.chats), len(project.reviews(2)), project.pull()["number"]) == (asked, 1, 2)

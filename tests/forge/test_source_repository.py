@@ -137,3 +137,16 @@ def test_a_page_that_the_language_lacks_does_not_reopen_a_pull_request(project):
     project.push({INDEX_EN: f"{NEW}\n"})
     project.run()
     assert project.pulls()
+
+
+def test_a_commit_that_is_purged_from_the_source_leaves_the_pull_requests_history(project, source):
+    commit(source, {PAGE: f"{TEXT}\nLog in with `hunter2`.\n"})
+    project.run()
+    project.edit(PAGE, pseudo(FIRST), MINE, BRANCH)
+    source.git("reset", "-q", "--hard", "HEAD^")
+    project.run()
+    assert "hunter2" not in git(project.clone, "log", "-p", tip := project.tip())
+    assert (MINE in project.read(PAGE), "history was rewritten" in project.reviews()[-1]) == (True, True)
+    commit(source, {PAGE: f"{TEXT}\n{NEW}\n"})
+    project.run()
+    assert project.has_commit(tip)

@@ -25,7 +25,7 @@ AT_FORK = {
 def clone(tmp_path):
     git(tmp_path, "init", "-q", "--bare")
     access = GitAccess(
-        url=str(tmp_path), server_url="http://forge.invalid", token="", name="Bot", email="bot@x.invalid"
+        url=str(tmp_path), server_url="http://forge.invalid", token=str, name="Bot", email="bot@x.invalid"
     )
     with temporary_clone(access) as clone:
         yield clone
