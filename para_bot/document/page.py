@@ -84,6 +84,7 @@ class Block:
     paths: tuple[PathSpan, ...] = ()  # offsets in the body
     name: str = ""  # of a key
     effect: Effect | None = None  # of a key of front matter
+    items: tuple[tuple[str, ...], ...] = ()  # the keys of the list items that hold a key, the outermost first
     heading: Heading | None = None
     role: Role = ""
     label: str = ""  # what other blocks write to refer to it, casefolded, if it is a definition or footnote

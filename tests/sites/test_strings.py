@@ -284,3 +284,20 @@ def test_switches_and_rarer_placeholders_stay(docs):
     _, target = strings(docs, "yml", text)
     docs.translate()
     assert docs.read(target) == marked(text, "Greet", " and ")
+
+
+@pytest.mark.parametrize(
+    "item",
+    ["- id: blog\n  label: {}\n  url: /blog\n", "- label: {}\n  rank: 2\n", "- {{id: blog, label: {}}}\n",
+     "- id: more\n  links:\n  - id: blog\n    label: {}\n"],
+)  # fmt: skip
+def test_a_persons_item_that_the_source_dropped_stays_whole(docs, item):
+    docs.configure(files=[{"source": "en.yml", "target": "{lang}.yml"}], hand_edits="suggest")
+    first = "items:\n- id: app\n  label: {}\n"
+    docs.write("en.yml", first.format("Get the app") + item.format("Our blog"))
+    docs.write("fr.yml", theirs := first.format("Obtenir l'appli") + item.format("Notre blogue"))
+    docs.translate()
+    docs.write("en.yml", first.format("Get the app") + "footer: Made with care\n")
+    for _ in range(2):
+        docs.translate(code=None)
+        assert docs.read("fr.yml") == f"{theirs}footer: {pseudo('Made with care')}\n"

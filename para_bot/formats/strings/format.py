@@ -111,11 +111,13 @@ class Strings:
     def _block(self, line: str, number: int) -> Block:
         (key, value), name, body = split_line(line), line.partition("\t")[0], f"{line}\n"
         string: str = json.loads(value) if value.startswith('"') and self._is_wanted(key) else ""
+        items = tuple(key[:n] for n in range(1, len(key)) if is_item(key[n - 1]))
         if not _has_prose(phrase := mask(string.strip(), self.protect)):
-            return Block("front", 0, "", body, number, (body,), name=name)
+            return Block("front", 0, "", body, number, (body,), name=name, items=items)
         before, prose, after = map(escaped, string.partition(string.strip()))
         unit = Unit(phrase, prose, number, "string", self.protect)
-        return Block("front", 0, "", body, number, (f'{name}\t"{before}', f'{after}"\n'), (unit,), name=name)
+        frame = f'{name}\t"{before}', f'{after}"\n'
+        return Block("front", 0, "", body, number, frame, (unit,), name=name, items=items)
 
     def _is_wanted(self, key: Key) -> bool:
         if key[-1] in ID_KEYS and len(key) > 1 and is_item(key[-2]):

@@ -18,6 +18,11 @@ def find_orphans(rows: Sequence[Row], *, keep_removed: bool) -> Orphans:
     orphans = {row: _as_addition(row, keep_removed=keep_removed) for row in gone}
     for row in _markup_around(rows, orphans) if keep_removed else ():
         orphans[row] = orphans[row] or Added(row.target)
+    # A label that stays in a list keeps the `id` and the `url` of its item.
+    items = {item for row, stays in orphans.items() if stays for item in row.old.items}
+    for row in orphans:
+        if row.old.items and row.old.items[-1] in items and not row.old.units:
+            orphans[row] = orphans[row] or Added(row.target)
     return orphans
 
 

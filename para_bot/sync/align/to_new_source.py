@@ -98,7 +98,8 @@ def _pair_sources(old: Sequence[Block], new: Sequence[Block], by_place: Containe
     """
 
     def near(i: int, j: int) -> float:
-        is_same = _same_by_place(old[i], new[j]) or (old[i].line in by_place and old[i].kind == new[j].kind)
+        takes_place = old[i].line in by_place and (old[i].kind, old[i].items) == (new[j].kind, new[j].items)
+        is_same = _same_by_place(old[i], new[j]) or takes_place
         return _likeness(old[i], new[j]) - RELATED + _SAME_PLACE_BONUS * is_same
 
     def far(i: int, j: int) -> float:
