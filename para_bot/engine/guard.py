@@ -14,9 +14,9 @@ from para_bot.document.page import LEADS, Block
 from para_bot.engine.plan import PlannedPage
 from para_bot.errors import PageError
 from para_bot.formats.guard import keys, notebook
-from para_bot.formats.guard.values import Contents, Path, read_contents
+from para_bot.formats.guard.values import Contents, Path, names_of, read_contents, spelt
 from para_bot.formats.keyed.front import find_front
-from para_bot.formats.keyed.nodes import is_item
+from para_bot.formats.keyed.nodes import ID_KEYS, is_item
 from para_bot.formats.strings.format import is_chosen
 from para_bot.site.pages import PageRef
 from para_bot.sync.align.model import Omitted, Row
@@ -65,7 +65,7 @@ def _fault_in_keys(
         was_invalid = peoples and not all((wanted, *before))
         return "" if was_invalid else "its keys could not be read back"
     leeway = keys.Leeway(
-        lambda key: _is_prose(page, key),
+        lambda path: _is_prose(page, path),
         {(_bare(key), _bare(link.written)) for key, link in planned.links.items()},
         {_path_of(page, block) for block in peoples},
         pin.newest if pin else "",
@@ -89,10 +89,11 @@ def _contents(page: PageRef, text: str) -> Contents | None:
     )  # text between two rules
 
 
-def _is_prose(page: PageRef, key: str) -> bool:
-    syntax = page.syntax
+def _is_prose(page: PageRef, path: Path) -> bool:
+    syntax, key = page.syntax, spelt(names_of(path))
     if notation_of(page.source):
-        return is_chosen(key, syntax.keys)
+        is_id = len(path) > 1 and isinstance(path[-2], int) and path[-1] in ID_KEYS
+        return not is_id and is_chosen(key, syntax.keys)
     return syntax.translates_key(key) or key.lower() in syntax.spec.title_keys
 
 

@@ -28,6 +28,7 @@ FAULTS = [
     ("a.md", '{\n"title": "Lid",\n"weight": 10\n}\n\nSome text.\n', "10", "11", "`weight`"),
     ("a.json", STRINGS, "/home", "/maison", "`items.0.url`"),
     ("a.json", STRINGS, "10", "10.0", "`items.0.rank`"),
+    ("a.yml", "- id: one\n  label: Some text.\n", "one", "un", "`0.id`"),
     ("a.ipynb", NOTEBOOK, "x = 10", "x = 11", "cell 2"),
     ("a.ipynb", NOTEBOOK, "intro", "début", "cell 1"),
     ("a.ipynb", NOTEBOOK, '"py"', '"r"', "metadata"),

@@ -10,7 +10,7 @@ from para_bot.formats.guard.values import Contents, Path, Value, names_of, spelt
 class Leeway:
     """How a translation's keys may differ from its source's."""
 
-    is_prose: Callable[[str], bool]  # from a dotted key
+    is_prose: Callable[[Path], bool]
     adjusted: Collection[tuple[str, str]] = ()  # each path or address, with what it was to become
     peoples: Collection[Path] = ()  # the keys at or below which people changed or left out something
     commit: str = ""  # the new value of a pin
@@ -54,7 +54,7 @@ def _may_become(old: Value, new: Value, path: Path, leeway: Leeway) -> bool:
         return True
     if not old.kind == new.kind == "str":
         return False
-    if leeway.is_prose(spelt(names_of(path))):
+    if leeway.is_prose(path):
         return True
     before, after = (value.text.strip().removeprefix("./") for value in (old, new))
     return any(before.startswith(a) and after == b + before[len(a) :] for a, b in leeway.adjusted)
