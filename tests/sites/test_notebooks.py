@@ -200,3 +200,15 @@ def test_a_file_that_the_translations_code_will_not_find_is_named(site, target, 
     site.write("docs/en/data/tea.csv", "1\n")
     site.replace(SOURCE, "print(state())", "read('data/tea.csv', 'out.csv', '../../../a.csv', 'a/../b')")
     assert [note["text"] for note in site.translate().notes] == named
+
+
+def test_a_persons_comment_that_goes_with_its_changed_cell_is_quoted(site):
+    site.translate()
+    site.replace(TARGET, "# Heat it", "# Chauffez")
+    site.translate()
+    site.replace(SOURCE, "print(state())", "print(heat())")
+    [note] = site.translate().notes
+    assert (note["kind"], note["text"]) == ("replaced", "# Chauffez\nprint(state())\n")
+    assert load(site)[1].source == "# Heat it\nprint(heat())"
+    site.replace(SOURCE, "print(heat())", "print(cool())")
+    assert site.translate().notes == []

@@ -1,5 +1,7 @@
 """What a user tells Para bot of their site's syntax, and what a page's suffix does."""
 
+import re
+
 import pytest
 
 from tests.fakes.model_server import pseudo
@@ -40,3 +42,19 @@ def test_a_suffix_outranks_the_dialect(docs, name, page):
     docs.write(f"docs/en/{name}", page.format("Wait here"))
     docs.translate()
     assert docs.read(f"docs/fr/{name}") == page.format(pseudo("Wait here"))
+
+
+@pytest.mark.parametrize(
+    "tag", ['<Card note="Save your work" />', 'Press <b note="Save your work">it</b> now.']
+)
+def test_a_value_follows_its_source_though_its_translation_looks_like_no_sentence(docs, tag):
+    docs.model.answer = lambda text: pseudo(re.sub(r"Save your (\w+)", r"\1 Speichern", text))
+    docs.write("docs/en/page.md", f"{tag}\n")
+    docs.translate()
+    assert pseudo("work Speichern") in docs.read("docs/fr/page.md")
+    docs.replace("docs/en/page.md", "work", "files")
+    docs.translate()
+    assert pseudo("files Speichern") in docs.read("docs/fr/page.md")
+    docs.write("docs/en/page.md", docs.read("docs/en/page.md").replace("now", "today"))
+    docs.translate()
+    assert pseudo("files Speichern") in docs.read("docs/fr/page.md")
