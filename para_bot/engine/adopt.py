@@ -56,11 +56,12 @@ class Adopter:
                     files = read_files(self._tree, work)
                     if files.target is None:
                         lacking.append(work.page.source)
-                    elif work.origin != work.page or read_state(files.state, work.page.state):
+                    elif read_state(files.state, work.page.state):
                         known += 1
                         if accept and (accepted := _accepted(work, files)):
                             pages += self._record(work, accepted)
                     else:
+                        # A page that was renamed is recorded at its old place, and the next run moves it.
                         pages += self._record(work, files._replace(state=None))
             except PageError as error:
                 pages.append(PagePairing(work.page.source, work.page.target, skipped=f"Skipped: {error}."))
@@ -101,9 +102,13 @@ class Adopter:
         planned = recorded = self._plan(work, files)
         updated = as_recorded = self._judged(planned)
         is_current = updated.text == planned.plan.target.text and not planned.plan.segments
+        is_current &= work.origin == work.page
         if not is_current:
-            if not files.state and (base := find_base(self._loader, work.page, planned.plan.target)):
-                recorded = self._plan(work, Files(base.source, base.translation or files.target, None))
+            if not files.state and (base := find_base(self._loader, work.origin, planned.plan.target)):
+                recorded = self._plan(
+                    replace(work, page=work.origin),
+                    Files(base.source, base.translation or files.target, None),
+                )
             as_recorded = self._judged(replace(recorded, plan=only_recorded(recorded.plan)))
             if not files.state:  # a block that has no source there may translate a later one
                 records = [record for record in as_recorded.records if record.source]

@@ -96,7 +96,7 @@ def plan_page(
     text, encoding = page.decode_source(source)
     localised, links = loader.source(page, text)
     translation, is_cut_off = _version(loader, work, Files(source, target, state))
-    if translation.page.blocks and not (translation.state or translation.base) and page in loader.cut_off:
+    if translation.page.blocks and not (translation.state or translation.base) and origin in loader.cut_off:
         raise PageError(_SHALLOW_ADOPTION)
     _check_no_conflict(page.source, localised)
     _check_no_conflict(origin.target, translation.page)
@@ -135,7 +135,7 @@ def _version(loader: Loader, work: Work, files: Files) -> tuple[Version, bool]:
 
     The flag says that a shallow clone cannot show what that state is.
     """
-    page, state = work.page, files.state
+    page, state = work.page if files.state else work.origin, files.state
     edits = earlier_edits(loader.scan.site.tree, work.origin, *files)
     with passing_over_page():  # an old version may have had conflict markers
         if state and (then := edits.beside_recorded):

@@ -173,8 +173,9 @@ def _renames(
     """Return each renamed source's `Work.origin`, each displaced page's `Work.turn`, and deleted pages."""
     orphans = sorted(set(states) - {page.state for page in pages})
     fresh = [page for page in pages if page.state not in states]
+    behind = _left_behind(site, lang, fresh, is_first_run=not states)
     if not orphans and not (fresh and states):
-        return {}, {}, []
+        return behind, {}, []
     from para_bot.site.renames import displaced, follow
 
     known = [page for page in pages if fresh and page.state in states]
@@ -182,7 +183,17 @@ def _renames(
     turns = {old: turn for turn, old in enumerate(moves.values(), 1)}
     fresh = [page for page in (*fresh, *turns) if page not in moves]
     origins, deleted = follow(site, lang, orphans, fresh, turns)
-    return origins | {new.source: old for new, old in moves.items()}, turns, deleted
+    return behind | origins | {new.source: old for new, old in moves.items()}, turns, deleted
+
+
+def _left_behind(site: Site, lang: str, fresh: list[PageRef], *, is_first_run: bool) -> dict[str, PageRef]:
+    """Return the origins of pages that were renamed before they had a state, while a language is adopted."""
+    lacking = [page for page in fresh if not site.tree.exists(page.target)]
+    if not lacking or not (is_first_run or len(lacking) < len(fresh)):
+        return {}
+    from para_bot.site.left_behind import left_behind
+
+    return left_behind(site, lang, lacking)
 
 
 def _chosen(site: Site, lang: str, pages: list[PageRef], options: Options) -> set[str]:

@@ -1,7 +1,10 @@
 """What is missing is not deleted, and what is unknown is not current."""
 
+import os
+
 import pytest
 
+from tests.docs_repo import DocsRepo
 from tests.fakes.model_server import pseudo
 
 EN, FR = "docs/en/api/page.md", "docs/fr/api/page.md"
@@ -172,3 +175,41 @@ def test_many_commits_that_change_a_setting_hide_no_older_change(docs):
         docs.commit()
     docs.translate()
     assert docs.read(FR) == f"---\nweight: 12\n---\n\n{pseudo(NEVER)}\n"
+
+
+@pytest.mark.parametrize("first", ["translate", "adopt"])
+@pytest.mark.parametrize("pages", ["all", "existing"])
+@pytest.mark.parametrize("elsewhere", [False, True])
+def test_a_translation_follows_a_rename_from_before_the_first_run(docs, tmp_path, first, pages, elsewhere):
+    english = "# Care\n\nRinse the kettle 3 times with cold water before you use it for the first time.\n\n"
+    french = "# Entretien\n\nRincez la bouilloire 3 fois à l'eau froide avant de vous en servir.\n\n"
+    source = DocsRepo(tmp_path / "source", docs.model) if elsewhere else docs
+    if elsewhere:
+        docs.settings["files"][0]["repository"] = str(source.root)
+    docs.configure(languages={"fr": {"pages": pages}})
+    source.write(EN, f"{english}{CAN}\n")
+    source.commit()
+    docs.write(FR, f"{french}{THEIRS}\n")
+    docs.write("docs/fr/own.md", "Une page à nous.\n")
+    docs.commit()
+    source.git("mv", EN, "docs/en/care.md")
+    source.replace("docs/en/care.md", CAN, NEVER)
+    source.commit(env=os.environ | {"GIT_COMMITTER_DATE": "2090-01-01T00:00:00Z"})
+    docs.run(first)
+    docs.translate()
+    assert docs.read("docs/fr/care.md") == f"{french}{pseudo(NEVER)}\n"
+    assert (docs.exists(FR), docs.exists("docs/fr/own.md")) == (False, True)
+
+
+def test_a_translation_returns_with_a_source_in_another_repository(docs, tmp_path):
+    source = DocsRepo(tmp_path / "source", docs.model)
+    docs.settings["files"][0]["repository"] = str(source.root)
+    docs.configure()
+    source.write("docs/en/other.md", "Another page has its own words.\n")
+    docs.write(FR, f"{THEIRS}\n")
+    for is_there in (True, False, True):
+        source.write(EN, f"{CAN}\n") if is_there else source.git("rm", "-q", EN)
+        source.commit()
+        sync(docs)
+        assert docs.exists(FR) == is_there
+    assert docs.read(FR) == f"{THEIRS}\n"
