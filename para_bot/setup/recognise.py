@@ -164,7 +164,9 @@ def _with_layout(
     tree: Tree, files: Files, generator: Generator, everything: list[str], language: str
 ) -> Recognised:
     section = Section(tree, Config({}, (files,), language), files, generator)
-    names = section.other_languages(everything, section.candidates)
+    suspects = list(section.suspects(everything))
+    translations = section.translations(suspects)
+    names = {each.code for each in suspects if each.twin and each.page in translations}
     pages = [page for page in section.candidates if section.language_of(page) not in names]
     pages = [page for page in pages if not section.is_ignored(page)]
     present = set(everything)

@@ -16,6 +16,7 @@ from para_bot.site.generators import config_paths, generator_of
 from para_bot.site.labels import LabelSection
 from para_bot.site.section import Section
 from para_bot.site.tree import Tree, within
+from para_bot.site.unlisted import suspects_among
 from para_bot.site.upstreams import Upstreams
 from para_bot.state.paths import state_path
 
@@ -124,10 +125,17 @@ class Site:
                     )
         listed = {self.config.folder(lang) for lang in self.config.languages}
         for section in self.sections:
-            languages = listed | section.other_languages(list(found), section.candidates)
-            found = {
-                page: owner for page, owner in found.items() if section.language_of(page) not in languages
-            }
+            found = {page: owner for page, owner in found.items() if section.language_of(page) not in listed}
+        named = {section.files.source for section in self.sections}
+        for section in self.sections:
+            own = dict.fromkeys(page for page, owner in found.items() if owner is section)
+            suspects = (
+                section.suspects(found),
+                suspects_among(own, section.folder, self.config.source_language),
+            )
+            for each in suspects:
+                unlisted = section.translations(x for x in each if x.page in found) - named
+                found = {page: owner for page, owner in found.items() if page not in unlisted}
         return found
 
     def _without_translations(self, section: Section) -> list[str]:

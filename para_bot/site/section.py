@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections import Counter
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,9 +10,11 @@ from msgspec import structs
 
 from para_bot.config import Config, Files
 from para_bot.config.validation import NOTEBOOK, PAGE_SUFFIXES, STRINGS_SUFFIXES
+from para_bot.errors import passing_over_page
 from para_bot.formats.markdown.dialects import Syntax
 from para_bot.site.generators import Generator, manifest_of
 from para_bot.site.tree import SourceTree, Tree
+from para_bot.site.unlisted import LANGUAGE, Suspect, Translations
 from para_bot.site.unpublished import rule_of
 from para_bot.site.unpublished.rule import Rule
 from para_bot.state.paths import language_folder
@@ -22,18 +24,7 @@ if TYPE_CHECKING:
 
     from para_bot.site.upstream import Upstream
 
-# Folder names and suffixes that are taken for a language, where pages with the source's names are in them.
-# A list, as ISO 639 would also take `io`, `os` and `ts`.
-_LANGUAGE_CODES = """
-    af ak am ar as ast az be bg bn bs ca chr ckb cn cs cy da de dsb el en eo es et eu fa fi fil fr ga gd gl gu
-    ha he hi hr hsb hu hy id ig is it ja jp jv ka kab kk km kn ko kok kr ku ky lb lo lt lv mk ml mn mr ms mt
-    my nb ne nl nn no or pa pcm pl ps pt ro ru sd si sk sl so sq sr sv sw ta te tg th ti tk tl tr tt tw ug uk
-    ur uz vi xh yo yue zh zu
-""".split()
-_LANGUAGE = re.compile(rf"(?i)(?:{'|'.join(_LANGUAGE_CODES)})(?:[-_][a-z0-9]{{2,4}}){{0,2}}")
-# These are also everyday names of folders, so an index page alone does not make one a language.
-_ALSO_WORDS = frozenset("ar as ast az be ca cs ga gd hr id is it lb ml ms my no or pcm ps sd so tk".split())
-_INDEXES = ("index", "_index", "readme")
+_SAMPLE_BYTES = 4000  # of a page, to tell its language
 _FIELDS = {"{lang}": r"(?P<lang>[\w-]+)", "{path}": r"(?P<path>.+)", "{dir}/": r"(?P<dir>(?:.+/)?)",
            "{dir}": r"(?P<dir>.*)", "{stem}": r"(?P<stem>[^/]+)", "{ext}": r"\.\w+"}  # fmt: skip
 
@@ -175,17 +166,27 @@ class Section:
         """Return whether `path` has the shape of a translation."""
         return bool(self._target_pattern.fullmatch(path))
 
-    def other_languages(self, pages: list[str], sources: list[str]) -> set[str]:
-        """Return the languages, configured or not, most of whose `pages` translate one of `sources`."""
-        present = set(pages)
-        counts = Counter(name for page in pages if _LANGUAGE.fullmatch(name := self.language_of(page)))
-        del counts[self._config.source_language]
+    def suspects(self, pages: Iterable[str]) -> Iterator[Suspect]:
+        """Yield those of `pages` that lie where `target` would put a translation into some language."""
+        codes = {page: code for page in pages if LANGUAGE.fullmatch(code := self.language_of(page))}
+        twins = {
+            self.target(source, code): source
+            for code in set(codes.values())
+            for source in self.candidates
+            if self.language_of(source) != code
+        }
+        place = "." if "{lang}" in posixpath.basename(self._pattern) else self._pattern
+        return (Suspect(page, code, twins.get(page, ""), place) for page, code in codes.items())
 
-        def translated(name: str) -> int:
-            targets = (self.target(page, name) for page in sources if self.language_of(page) != name)
-            names = [posixpath.basename(target) for target in targets if target in present]
-            only_index = all(posixpath.splitext(each)[0].lower() in _INDEXES for each in names)
-            doubtful = name in _ALSO_WORDS and not self._tree.is_dir(language_folder(name))
-            return 0 if only_index and doubtful else len(names)
+    def translations(self, suspects: Iterable[Suspect]) -> set[str]:
+        """Return the suspects that are translations, whether the config lists their language or not."""
 
-        return {name for name, count in counts.items() if 2 * translated(name) >= count}
+        def read(page: str) -> str:
+            with passing_over_page():
+                return (self.read(page, _SAMPLE_BYTES) or b"").decode(errors="ignore")
+            return ""
+
+        def was_listed(code: str) -> bool:
+            return self._tree.is_dir(language_folder(code))
+
+        return set(Translations(suspects, self.candidates, self._config.source_language, read, was_listed))
