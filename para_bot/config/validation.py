@@ -84,7 +84,7 @@ def _check_model(model: ModelConfig) -> None:
         if not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", url):
             raise UsageError(f"a model's `url` cannot be `{url}`. Write it like http://localhost:11434.")
     if not re.fullmatch(r"[A-Z0-9_]*", model.api_key_env) or model.api_key_env.startswith(
-        ("GITHUB_", "ACTIONS_")
+        ("GITHUB_", "ACTIONS_", "PARA_SOURCE_", "PARA_INPUT_", "PARA_APP_")
     ):
         raise UsageError("`api_key_env` takes the name of a variable that holds the model server's own key.")
 

@@ -17,7 +17,7 @@ from para_bot.models.failures import (
     wrong_address,
 )
 from para_bot.models.logprobs import Token, after_thinking, logprob_fields
-from para_bot.models.privacy import is_cloud_model, warn_remote
+from para_bot.models.privacy import is_cloud_model, may_pass_on, warn_remote
 from para_bot.translate.model import Message, ModelInfo, Request, ToolCall
 
 # Tags and Markdown repeat by nature, and some models ship with penalties for that.
@@ -108,6 +108,12 @@ class Ollama:
             shown = _ModelDetails()  # Open WebUI takes a connection's prefix off for a chat, but not here
         if shown.capabilities and "completion" not in shown.capabilities:
             raise UnusableError(f"{self._name} cannot write text. Set the model's `name` to a chat model.")
+        if shown.remote_host and not may_pass_on(self._name, shown.remote_host):
+            raise UnusableError(
+                f"{self._name} does not run on your server, which would pass your text on to"
+                f" {connection.printable(shown.remote_host)}. If that is meant, set the model's `name` to"
+                " its tag that ends in `cloud`, or its `url` to that host."
+            )
         if shown.remote_host and not self._remote:
             self._remote = True
             warn_remote(self._config.name, connection.printable(shown.remote_host))

@@ -3,6 +3,7 @@
 import functools
 import ipaddress
 import logging
+from urllib.parse import urlsplit
 
 import httpx
 
@@ -32,6 +33,12 @@ def is_private(host: str) -> bool:
 
 def is_cloud_model(name: str) -> bool:
     return ":" in name and name.lower().endswith((":cloud", "-cloud"))
+
+
+def may_pass_on(name: str, remote_url: str) -> bool:
+    """Return whether a server may pass text on: the model's name says so, or it stays in the network."""
+    host = urlsplit(remote_url if "//" in remote_url else f"//{remote_url}").hostname
+    return is_cloud_model(name) or bool(host and is_private(host))
 
 
 def warn_if_outside(name: str, url: str) -> None:

@@ -58,6 +58,12 @@ def _token_server(urls: Iterable[str], env: Mapping[str, str]) -> str:
     if host := env.get(SOURCE_HOST, "").strip().rstrip("/"):
         return _server(f"{host}/_" if "://" in host else f"https://{host}/_")
     first, *others = sorted(set(filter(None, map(_server, urls))))
+    if not others and (forge := _job_server(env)) and first != _server(f"{forge}/_"):
+        # A job's config may be a stranger's, from a pull request.
+        raise UsageError(
+            f"The config would send {SOURCE_TOKEN} to {first}, which is not this job's forge."
+            f" If the token belongs there, set {SOURCE_HOST} to that host in the workflow."
+        )
     if others:
         raise UsageError(
             f"The sources are on {first} and {', '.join(others)}, and {SOURCE_TOKEN} may go to only one."

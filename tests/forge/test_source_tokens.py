@@ -149,6 +149,17 @@ def test_with_sources_on_two_hosts_the_tokens_host_must_be_named(
     assert set(other.tokens) == {""}
 
 
+def test_in_a_job_the_config_alone_cannot_choose_who_gets_the_token(docs, other_host, monkeypatch):
+    forge, other = other_host(), other_host()
+    monkeypatch.setenv("GITHUB_SERVER_URL", forge.url)
+    monkeypatch.setenv("PARA_SOURCE_TOKEN", "the-secret")
+    read_from(docs, f"{other.url}/ana/docs")
+    assert "set PARA_SOURCE_HOST" in docs.translate(code=2).err
+    assert not other.tokens
+    docs.configure(model=docs.settings["model"] | {"api_key_env": "PARA_SOURCE_TOKEN"})
+    assert "api_key_env" in docs.translate(code=2).err
+
+
 def test_a_failing_server_is_tried_again_and_cannot_put_the_token_in_the_log(docs, other_host, monkeypatch):
     monkeypatch.setattr("para_bot.site.partial_clone.sleep", (pauses := []).append)
     monkeypatch.setenv("PARA_SOURCE_TOKEN", "the-secret")

@@ -52,12 +52,19 @@ def test_cloud_tags(server, caplog, name, warned):
     assert ("passed on to ollama.com" in caplog.text) is warned
 
 
-def test_a_remote_model_under_a_local_name(server, caplog):
+def test_a_remote_model_under_a_local_name_is_refused(server):
     server.remote_host = "https://remote.example.com:443"
+    with pytest.raises(ServiceError, match=r"pass your text on to https://remote\.example\.com"):
+        client(server.url).chat(ask())
+    assert not server.chats
+
+
+def test_a_remote_model_inside_the_network(server, caplog):
+    server.remote_host = "http://gpu.lan:11434"
     model = client(server.url)
     model.chat(ask())
     model.chat(ask())
-    assert caplog.text.count("passed on to https://remote.example.com") == 1
+    assert caplog.text.count("passed on to http://gpu.lan") == 1
 
 
 def test_a_proxy_is_not_used_for_this_machine(server, other, monkeypatch):
