@@ -167,7 +167,8 @@ class Links:
         else:
             goal, image, url = self._goal(page, start, embedded=key != written, absolute=absolute)
         if url:
-            return Link(url)
+            # A menu that takes only the site's own pages shows an entry with no link as one to come.
+            return Link("" if posixpath.basename(page.source) == page.syntax.spec.local_menu else url)
         if not goal or posixpath.normpath(f"{there or '.'}/{path}") == goal:
             return Link(written, image)
         new = posixpath.relpath(f"/{goal}", f"/{there}") + "/" * path.endswith("/")

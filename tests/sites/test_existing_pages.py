@@ -97,3 +97,20 @@ def test_another_language_still_gets_every_page(docs):
     docs.translate()
     assert pseudo("Other things") in docs.read("docs/de/more/other.md")
     assert not docs.exists("docs/fr/more")
+
+
+def test_a_chapter_that_the_language_lacks_is_a_draft_in_mdbooks_menu(docs, source):
+    entry = {"source": "src", "target": "src/{path}", "repository": str(source.root)}
+    docs.configure(files=[entry], languages={"fr": {"pages": "existing"}})
+    source.write("book.toml", "[book]\n")
+    source.write("src/SUMMARY.md", "- [The lid](lid.md)\n- [The spout](spout.md)\n")
+    for name in ("lid", "spout"):
+        source.write(f"src/{name}.md", f"Clean the {name} weekly.\n")
+    source.commit()
+    for name in ("lid", "SUMMARY"):
+        docs.write(f"src/{name}.md", "")
+    docs.translate()
+    assert [line.rpartition("]")[2] for line in docs.read("src/SUMMARY.md").splitlines()] == [
+        "(lid.md)",
+        "()",
+    ]

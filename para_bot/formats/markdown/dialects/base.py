@@ -106,6 +106,7 @@ class Dialect(Struct, frozen=True):
     entities_in_slug: bool = False  # and so does the name of an entity
     heading_references: bool = False  # a heading's text in square brackets is a link to it
     navigation: bool = False  # a page of only headings and links is the site's menu, and takes no ids
+    local_menu: str = ""  # the name of a page of links in which a URL fails the build
     heading_id: str = HTML_ID  # a heading's text with an explicit id; before a newline, a line above
     valid_id: str = r".+"  # other ids are written as HTML
     first_anchor_level: int = 1

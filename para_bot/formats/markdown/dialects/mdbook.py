@@ -33,6 +33,7 @@ DIALECT = Dialect(
     includes=r"(?<!\\)\{\{\s*#(?:include|rustdoc_include|playground)\s+(?P<path>[^\s:{}]+)",
     directive=_directive,
     navigation=True,
+    local_menu="SUMMARY.md",
     heading_id="{text} {{#{id}}}",
     configure=_configure,
 )
