@@ -1,11 +1,13 @@
 """`para-bot glossary`."""
 
-from pathlib import PurePath
+import os
+from pathlib import Path, PurePath
 
 import click
 
 from para_bot.cli.selection import Selection, selecting
 from para_bot.cli.wiring import json_option, open_session, print_json
+from para_bot.errors import UsageError
 from para_bot.report.layout import count
 from para_bot.report.terminal import one_line
 
@@ -36,6 +38,11 @@ def command(selection: Selection, limit: int, kind: str | None, as_json: bool) -
     from para_bot.quality.glossary.proposals import glossary_text, propose, ways
 
     session = open_session()
+    if (name := session.config.glossary) and _is_standard_output(session.root / name):
+        raise UsageError(
+            f"The output goes to the glossary itself, and `>` empties that first. `git restore {name}` brings"
+            " it back. Send the output to another file."
+        )
     pages: dict[str, list[str]] = {}
     pairs = {}
     for scan in selection.scans(session):
@@ -56,3 +63,7 @@ def command(selection: Selection, limit: int, kind: str | None, as_json: bool) -
     for term, lang, seen in varied:
         click.echo("  " + one_line(f"[{lang}] {term}: {ways(seen)}"), err=True)
     return 0
+
+
+def _is_standard_output(file: Path) -> bool:
+    return file.is_file() and os.path.samestat(file.stat(), os.fstat(1))

@@ -11,6 +11,7 @@ from msgspec import structs
 from para_bot.config.validation import notation_of
 from para_bot.document.digest import file_digest
 from para_bot.document.page import TO_SOURCE, Block, Page
+from para_bot.engine.earlier_state import earlier_state
 from para_bot.engine.scan import Scan
 from para_bot.errors import PageError, passing_over_page
 from para_bot.languages import length_ratio
@@ -70,7 +71,10 @@ class Loader:
 
     def version(self, page: PageRef, target: bytes | None, state: bytes | None) -> Version:
         """Return a translation with its state, or else with the source that git says it was made from."""
-        recorded, checkpoint = read_state(state, page.state), read_checkpoint(state)
+        if not (recorded := read_state(state, page.state)) and target:
+            state = earlier_state(self._tree, page, is_damaged=state is not None)
+            recorded = read_state(state, page.state)
+        checkpoint = read_checkpoint(state)
         if recorded and checkpoint and checkpoint.settings != self.scan.conditions.settings[page.section]:
             recorded = structs.replace(recorded, settings_changed=True)
         version = Version(parse_translation(page, target), recorded)

@@ -20,7 +20,7 @@ def keep_quotes(tree: Tree, lang: str, page: PageResult) -> None:
     """Save and log the notes of `page` that quote a person's lost text."""
     if notes := tuple(note for note in page.notes if note.kind in ("replaced", "removed")):
         quoted = PageResult(page.source, page.target, "deleted", notes=notes)
-        tree.append(quotes_path(lang), encode_quotes(quoted))
+        tree.append(quotes_path(lang), encode_quotes(quoted), flush=True)
         append_record(tree, REPLACED, {"page": page.target, "notes": notes})
 
 

@@ -12,7 +12,7 @@ from para_bot.engine.calibrations import probe_of
 from para_bot.engine.costs import CostMeter
 from para_bot.engine.dangling import mend_links
 from para_bot.engine.load import Loader
-from para_bot.engine.logs import log_failures
+from para_bot.engine.logs import log_failures, trim_logs
 from para_bot.engine.options import Progress
 from para_bot.engine.plan import PlannedPage, plan_page
 from para_bot.engine.precedents import teach
@@ -83,6 +83,7 @@ class Engine:
     def run(self, on_saved: Callable[[LanguageResult], None] | None) -> LanguageResult:
         """Do the work and return its result. `on_saved` gets the result so far between two waves."""
         scan = self._scan
+        trim_logs(self._tree)
         for state in scan.stray_states:
             self._tree.remove(state)
         self._images.fetch_for(work.page for work in scan.work)

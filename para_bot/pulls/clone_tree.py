@@ -5,6 +5,7 @@ import posixpath
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
+from typing import BinaryIO
 
 from para_bot.pulls.clone import Clone
 from para_bot.site.commits import Commits
@@ -31,9 +32,12 @@ class CloneTree(Tree):
         self._fetch_on_demand(self._real(path))
         return super().size(path)
 
-    def blob_id(self, path: str) -> str:
+    def _flush(self, file: BinaryIO) -> None:
+        """Do nothing, as the clone does not outlast the run."""
+
+    def blob_ids(self, path: str) -> set[str]:
         entry = self._clone.placeholder_for(path)
-        return entry.sha if entry else super().blob_id(path)
+        return {entry.sha} if entry else super().blob_ids(path)
 
     def same_content(self, one: str, other: str) -> bool | None:
         first, second = map(self._clone.placeholder_for, (one, other))

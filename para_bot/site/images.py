@@ -53,7 +53,7 @@ class Images:
         wanted: dict[SourceTree, list[str]] = {}
         for original, copy in images:
             home = self._home(original, copy)
-            if home is not self._tree and home.digest(original) != home.digest_in(self._tree, copy):
+            if home is not self._tree and home.digest(original) not in home.digests_in(self._tree, copy):
                 wanted.setdefault(home, []).append(original)
         for home, originals in wanted.items():
             home.fetch(originals)
@@ -82,9 +82,14 @@ class Images:
             home = self._home(original, copy)
             if home is self._tree and self._needs_no_look(original, copy):
                 continue
-            now, wanted = home.digest_in(self._tree, copy), home.digest(original)
-            recorded = self._copies.get(copy, ("", ""))[1]
-            if not now or (now in (wanted, recorded) and wanted != recorded):
+            now = home.digests_in(self._tree, copy)
+            is_own, is_current = (
+                not now.isdisjoint(self._copies.get(copy, ())[1:]),
+                home.digest(original) in now,
+            )
+            if (
+                not now or is_own != is_current
+            ):  # one that is current, and not recorded, only needs its record
                 found.append((original, copy))
         return found
 
@@ -93,7 +98,7 @@ class Images:
         folder, empty = self._site.config.folder(self._lang), self._site.empty_sections
         sections = [section for section in self._site.sections if section not in empty]
         found = []
-        for copy, (original, _) in self._copies.items():
+        for copy, (original, *_) in self._copies.items():
             owners = [section for section in sections if section.mirror(original, folder) == copy]
             is_private = any(section.is_private_file(original) for section in owners)
             if is_private or (owners and not self._home(original, copy).exists(original)):
@@ -107,7 +112,7 @@ class Images:
             home = self._home(original, copy)
             digest = home.digest(original)
             try:
-                if digest != home.digest_in(self._tree, copy):
+                if digest not in home.digests_in(self._tree, copy):
                     content = self._content(original, home)
                     track_if_pointer(self._tree, copy, content)
                     self._tree.write(copy, content)
@@ -130,8 +135,8 @@ class Images:
     def remove(self, copies: list[str]) -> None:
         """Forget these copies, and delete those that no person has replaced."""
         for copy in copies:
-            original, digest = self._copies.pop(copy)
-            if self._home(original, copy).digest_in(self._tree, copy) == digest:
+            original, *digests = self._copies.pop(copy)
+            if self._home(original, copy).digests_in(self._tree, copy).intersection(digests):
                 self._tree.remove(copy)
                 self.changed.append(copy)
         if copies:

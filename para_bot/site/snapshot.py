@@ -82,8 +82,8 @@ class Snapshot:
         except PageError:
             return ""
 
-    def digest_in(self, tree: Tree, path: str) -> str:
-        return tree.blob_id(path)[:20] if tree.is_file(path) else ""
+    def digests_in(self, tree: Tree, path: str) -> set[str]:
+        return {blob[:20] for blob in tree.blob_ids(path)}
 
     def _content(self, blob: str) -> bytes:
         return self._loaded[blob] if blob in self._loaded else self._clone.blobs([blob])[blob]

@@ -5,9 +5,9 @@ import logging
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Protocol
+from typing import BinaryIO, Protocol
 
 from para_bot.errors import PageError, UsageError
 from para_bot.site.commits import Commits
@@ -40,8 +40,8 @@ class SourceTree(Protocol):
     def digest(self, path: str) -> str:
         """Return a digest of a file; empty if there is none."""
 
-    def digest_in(self, tree: "Tree", path: str) -> str:
-        """Return the same kind of digest for a file of the working tree."""
+    def digests_in(self, tree: "Tree", path: str) -> set[str]:
+        """Return the same kind of digest for each of the `versions` of a file of the working tree."""
 
     def fetch(self, paths: Iterable[str]) -> None:
         """Get ready to read these files."""
@@ -102,15 +102,23 @@ class Tree:
             raise PageError(f"{path} cannot be read: {error.strerror}") from None
 
     def digest(self, path: str) -> str:
-        return hashlib.sha256(self.read(path) or b"").hexdigest()[:20] if self.is_file(path) else ""
+        return _digest(versions[0]) if (versions := self.versions(path)) else ""
 
-    def digest_in(self, tree: "Tree", path: str) -> str:
-        return tree.digest(path)
+    def digests_in(self, tree: "Tree", path: str) -> set[str]:
+        return set(map(_digest, tree.versions(path)))
 
-    def blob_id(self, path: str) -> str:
-        """Return the id that git gives a file's content."""
-        content = self.read(path) or b""
-        return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
+    def versions(self, path: str) -> list[bytes]:
+        """Return what a file may be in other clones, where git gives text other line ends. LF comes first."""
+        content = self.read(path) if self.is_file(path) else None
+        if content is None or b"\0" in content:
+            return [] if content is None else [content]
+        with_lf = content.replace(b"\r\n", b"\n")
+        return [with_lf, with_lf.replace(b"\n", b"\r\n"), content]
+
+    def blob_ids(self, path: str) -> set[str]:
+        """Return the ids that git gives the `versions` of a file."""
+        blobs = (b"blob %d\0%b" % (len(content), content) for content in self.versions(path))
+        return {hashlib.sha1(blob, usedforsecurity=False).hexdigest() for blob in blobs}
 
     def same_content(self, one: str, other: str) -> bool | None:
         """Return whether two files are the same, if that is known without reading them."""
@@ -166,6 +174,12 @@ class Tree:
     def put(self, path: str, data: bytes) -> None:
         with open(self._place_for(path), "wb") as file:
             file.write(data)
+            self._flush(file)
+
+    def _flush(self, file: BinaryIO) -> None:
+        """Put a file's content on the disk. Else a power cut can leave it moved into place, and empty."""
+        file.flush()
+        os.fsync(file.fileno())
 
     def _move(self, old: str, new: str) -> None:
         os.replace(self._prefix + old, self._place_for(new))
@@ -176,9 +190,12 @@ class Tree:
             self.put(SCRATCH, data)
             self._move(SCRATCH, path)
 
-    def append(self, path: str, data: bytes) -> None:
-        with open(self._place_for(path), "ab") as file:
+    def append(self, path: str, data: bytes, *, flush: bool = False) -> None:
+        """Add to a log. It holds pages' text, so a new one is for its owner's eyes only."""
+        with open(self._place_for(path), "ab", opener=partial(os.open, mode=0o600)) as file:
             file.write(data)
+            if flush:
+                self._flush(file)
 
     def remove(self, path: str) -> None:
         """Remove the file, and the folders that it leaves empty."""
@@ -227,12 +244,24 @@ class Tree:
             lock.acquire()
             waited = True
         try:
-            for path, content in GIT_SETTINGS.items():
-                if not self.exists(path):
-                    self.write(path, content)
+            for path, wanted in GIT_SETTINGS.items():
+                self._add_lines(path, wanted)
             yield waited
         finally:
             lock.release()
+
+    def _add_lines(self, path: str, wanted: Iterable[bytes]) -> None:
+        """Give a file of git's each line whose pattern it lacks. What a person set for a pattern stands."""
+        if self.is_link(path):
+            return
+        lines = (self.read(path) or b"").splitlines()
+        patterns = {line.partition(b" ")[0] for line in lines}
+        if missing := [line for line in wanted if line.partition(b" ")[0] not in patterns]:
+            self.write(path, b"".join(line + b"\n" for line in (*lines, *missing)))
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:20]
 
 
 @contextmanager

@@ -11,14 +11,15 @@ from contextlib import suppress
 from functools import reduce
 from itertools import islice
 
-from msgspec import DecodeError, Struct, json
+from msgspec import DecodeError, Struct, convert, json
 
 from para_bot.config.validation import PAGE_SUFFIXES, STRINGS_SUFFIXES
 from para_bot.errors import UsageError
 from para_bot.sequences import equal_runs
 from para_bot.state import v1, v2
-from para_bot.state.limits import check_size
+from para_bot.state.limits import MAX_BYTES, MAX_RECORDS, check_links, check_records, check_size
 from para_bot.state.model import BlockRecord, Checkpoint, PageState
+from para_bot.state.packs import decompress
 
 FORMAT = 2
 _HEADER_START, _CHECKPOINT_START = b'{"format"', b'{"seal"'
@@ -61,7 +62,7 @@ def read_checkpoint(data: bytes | None) -> Checkpoint | None:
     with suppress(*_DAMAGE):  # also raised if more lines follow
         check_size(data)
         decode = v1.decode_checkpoint if _format_of(_first_line(data)) < 2 else v2.decode_checkpoint
-        return decode(data[last_line:])
+        return check_links(decode(data[last_line:]))
     return None
 
 
@@ -82,6 +83,46 @@ def recorded_source(data: bytes | None, name: str) -> str:
     """Return the source text that a state was written for, or "" if there is no valid state."""
     state = read_state(data, name)
     return state.source if state else ""
+
+
+def held_text(data: bytes, name: str) -> tuple[list[str], bool]:
+    """Return each text in a state of any format, and whether all of its lines could be read.
+
+    It goes by lines, and so also shows records that a merge or damage has made void.
+    """
+    read_target(data, name)  # refuses a newer format
+    texts: dict[str, None] = {}
+    is_whole, room = 0 < len(data) <= MAX_BYTES, MAX_BYTES
+    for line in filter(None, map(bytes.strip, data.removeprefix(BOM_UTF8).splitlines())):
+        try:
+            check_size(line)
+            value = json.decode(line.removeprefix(BOM_UTF8))
+            is_last = isinstance(value, dict) and "packed_links" in value
+            if isinstance(value, str) or is_last:
+                packed = convert(value.pop("packed_links") if is_last else value, bytes)
+                [unpacked] = decompress([packed])
+                if (room := room - len(unpacked)) < 0:
+                    return list(texts), False
+                value = [value, {"links": json.decode(unpacked)}] if is_last else json.decode(unpacked)
+            texts |= dict.fromkeys(_texts_in(value))
+        except _DAMAGE:
+            is_whole = False
+    return list(texts), is_whole
+
+
+def _texts_in(value: object) -> Iterator[str]:
+    """Yield the strings in some JSON, less the digests, which a scanner would take for secrets."""
+    if isinstance(value, str):
+        yield value
+    for item in value if isinstance(value, list) else ():
+        yield from _texts_in(item)
+    for name, inner in value.items() if isinstance(value, dict) else ():
+        if name == "seal":
+            yield from _texts_in({"links": inner.get("links")} if isinstance(inner, dict) else inner)
+        elif name == "links" and isinstance(inner, dict):
+            yield from _texts_in([*inner, *inner.values()])
+        elif name.removeprefix("unit.") not in ("key", "seen", "stamp", "status", "link"):
+            yield from _texts_in(inner)
 
 
 def _first_line(data: bytes) -> bytes:
@@ -113,13 +154,16 @@ def _decode_state(data: bytes, target: str) -> PageState:
             versions[-1][1].append(line)
     if not checkpoints or len(versions) > _MOST_VERSIONS:
         raise DecodeError("the state was cut short, or is no state")
+    if sum(len(lines) for _, lines in versions) > MAX_RECORDS:
+        raise DecodeError("the state is too large")
     if checkpoints == len(versions) == 1:
         [(version, lines)] = versions
         decode = v1.decode_records if version < 2 else v2.decode_records
-        return PageState(target, tuple(decode(lines)))
+        return PageState(target, tuple(check_records(decode(lines))))
     decoded = v2.decode_merged([lines for version, lines in versions if version == 2])
     decoded += [v1.decode_records(lines) for version, lines in versions if version < 2]
-    return PageState(target, tuple(reduce(_interleaved, decoded)), merged=True)
+    records = reduce(_interleaved, map(check_records, decoded))
+    return PageState(target, tuple(check_records(records)), merged=True)
 
 
 def _interleaved(one: Sequence[BlockRecord], other: Sequence[BlockRecord]) -> list[BlockRecord]:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from msgspec import NODEFAULT, DecodeError, Raw, Struct, json, structs
 
-from para_bot.state.limits import MAX_BYTES, check_size
+from para_bot.state.limits import MAX_BYTES, MAX_RECORDS, check_size
 from para_bot.state.model import BlockRecord, UnitRecord
 
 _GZIP = 31  # zlib's `wbits` for it
@@ -85,8 +85,8 @@ def has_unknown_fields(columns: Columns) -> bool:
 
 def records_in(columns: Columns) -> list[BlockRecord]:
     counts = json.decode(columns.get(_COUNTS, b""), type=list[int])
-    if not all(0 <= count <= MAX_BYTES for count in counts):
-        raise DecodeError("a block cannot have that many units")
+    if min(counts, default=0) < 0 or max(len(counts), sum(counts)) > MAX_RECORDS:
+        raise DecodeError("a page cannot have that many blocks or units")
     unit_values = _values_in(columns, _UNIT_FIELDS, sum(counts))
     units = map(UnitRecord, *unit_values.values())
     block_values = _values_in(columns, _BLOCK_FIELDS, len(counts))

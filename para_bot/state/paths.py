@@ -11,10 +11,16 @@ FAILURES = f"{LOGS_FOLDER}/failures.jsonl"
 REPLACED = f"{LOGS_FOLDER}/replaced.jsonl"
 TRACE = f"{LOGS_FOLDER}/trace.jsonl"
 NEVER_COMMITTED = (LOGS_FOLDER, LOCK, f"{STATE_DIR}/*.tmp")  # git pathspecs
-GIT_SETTINGS = {
-    f"{STATE_DIR}/.gitignore": b"/logs/\n/.lock\n*.tmp\n",
-    # A union merge never conflicts, and leaves two checkpoints, by which a reader knows of it.
-    f"{STATE_DIR}/.gitattributes": b"*.jsonl merge=union\n* linguist-generated=true\n",
+GIT_SETTINGS = {  # the lines that each file must have
+    f"{STATE_DIR}/.gitignore": (b"/logs/", b"/.lock", b"*.tmp"),
+    # A union merge never conflicts. It keeps both sides' lines, and each file's reader copes with that.
+    f"{STATE_DIR}/.gitattributes": (
+        b"*.jsonl merge=union",
+        b"* linguist-generated=true",
+        b"/*/images.json merge=union",
+        b"/*/judge.json merge=union",
+        b"/.git* merge=union",
+    ),
 }
 _STATE, _STAGED_PAGE, _STAGED_STATE = ".jsonl", ".page", ".next"
 

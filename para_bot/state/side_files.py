@@ -3,6 +3,7 @@
 All of them can be made again or done without, so what cannot be read counts as missing.
 """
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -12,7 +13,10 @@ from msgspec import DecodeError, Struct, json
 
 from para_bot.results import Calibration, PageResult, Probe
 
-ImageCopies = Mapping[str, tuple[str, str]]  # by the copy's path: its original, and its digest when copied
+# By the copy's path: its original, and its digest when copied. A merge may have left several digests.
+ImageCopies = Mapping[str, tuple[str, ...]]
+_STRING = rb'\s*"(?:[^"\\\n]|\\.){0,4096}"\s*'
+_IMAGE_ENTRY = re.compile(rb"(?<=[{,\s])%b:\s*\[%b(?:,%b)+\]" % (_STRING[3:], _STRING, _STRING))
 _T = TypeVar("_T")
 
 
@@ -27,7 +31,10 @@ class JudgeRecord(Struct, frozen=True, omit_defaults=True):
 
 
 def decode_judge(data: bytes | None) -> JudgeRecord:
-    return _decode(data, JudgeRecord) or JudgeRecord()
+    """Return the record. Of two that git merged, the last counts."""
+    return _decode(data, JudgeRecord) or next(
+        decode_lines(data, JudgeRecord, newest_first=True), JudgeRecord()
+    )
 
 
 def encode_judge(record: JudgeRecord) -> bytes:
@@ -35,7 +42,14 @@ def encode_judge(record: JudgeRecord) -> bytes:
 
 
 def decode_images(data: bytes | None) -> ImageCopies:
-    return _decode(data, dict[str, tuple[str, str]]) or {}
+    """Return the copies. Once git has merged two lists, a comma may be missing, or a copy be named twice."""
+    copies: dict[str, tuple[str, ...]] = {}
+    for entry in _IMAGE_ENTRY.findall(data or b""):
+        for copy, (original, *digests) in (
+            _decode(b"{%b}" % entry, dict[str, tuple[str, ...]]) or {}
+        ).items():
+            copies[copy] = tuple(dict.fromkeys((*copies.get(copy, (original,)), *digests)))
+    return copies
 
 
 def encode_images(copies: ImageCopies) -> bytes:
@@ -49,9 +63,9 @@ def encode_quotes(page: PageResult) -> bytes:
     return b"\n" + json.encode(page)
 
 
-def encode_log_line(record: Mapping[str, object]) -> bytes:
-    """Return a line to append to a log, with the present time."""
-    return json.encode({"time": datetime.now(UTC).isoformat(timespec="seconds"), **record}) + b"\n"
+def encode_log_line(record: Mapping[str, object], time: datetime | None = None) -> bytes:
+    """Return a line to append to a log. It starts with its time, by default the present."""
+    return json.encode({"time": (time or datetime.now(UTC)).isoformat(timespec="seconds"), **record}) + b"\n"
 
 
 def decode_lines(data: bytes | None, kind: type[_T], *, newest_first: bool = False) -> Iterator[_T]:

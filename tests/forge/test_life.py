@@ -414,3 +414,15 @@ def test_a_merges_commit_is_known_when_the_api_no_longer_lists_it(project, githu
     github.names_merge_commits = False
     pull = connect(read_settings(project.env)).latest_pull(BRANCH, "main")
     assert pull.merge_commit_sha == project.tip("main")
+
+
+def test_a_page_that_turns_private_leaves_the_pull_request(project):
+    project.push({"docs.json": '{"navigation": {}}', "docs/en/plans.md": "The merger is in May.\n"})
+    project.configure(files=[{"source": "docs/en", "target": "docs/{lang}/{path}"}])
+    project.run()
+    assert project.read("docs/fr/plans.md")
+    project.push({".mintignore": "/docs/en/plans.md\n", "docs/en/plans.md": "The merger is in June.\n"})
+    assert project.run().asked == []
+    files = git(project.clone, "ls-tree", "-r", "--name-only", project.tip()).split()
+    assert GUIDE in files
+    assert [path for path in files if "plans" in path] == ["docs/en/plans.md"]

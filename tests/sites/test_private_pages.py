@@ -173,6 +173,15 @@ def test_an_excluded_page_keeps_its_translation_and_loses_its_state(docs, is_gon
     assert not docs.exists(".para/fr/docs/plans.md.jsonl")
 
 
+def test_a_page_that_was_excluded_for_a_while_is_still_the_bots(docs):
+    set_up(docs, {"docs/plans.md": SECRET})
+    for exclude in ([], ["plans.md"], []):
+        docs.configure(files=[docs.settings["files"][0] | {"exclude": exclude}])
+        run = docs.translate()
+        docs.commit()
+    assert (run.totals["machine"], run.totals["human"], docs.asked) == (2, 0, [])
+
+
 def test_a_slip_in_source_costs_no_state(docs):
     set_up(docs, {})
     docs.translate()

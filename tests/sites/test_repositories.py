@@ -89,6 +89,8 @@ def test_an_excluded_page_is_not_deleted(docs, source):
     commit(source, {"docs/guide.md": GUIDE, "docs/index.md": "Welcome.\n"})
     docs.translate()
     change_entry(docs, exclude=["index.md"])
+    docs.translate()
+    assert docs.exists("docs/index.md")
     assert_idle(docs)
 
 
