@@ -74,16 +74,18 @@ def delete_page(scan: Scan, page: PageRef, peoples_text: str) -> PageResult:
 
 
 def _checkpoint(scan: Scan, planned: PlannedPage, updated: PageUpdate, content: bytes) -> Checkpoint:
+    units = [unit for record in updated.records for unit in record.units]
+    is_tried_again = any(unit.status == "pending" and not unit.stamp for unit in units)
     return Checkpoint(
         source=file_digest(planned.source),
         target=file_digest(content),
         settings=scan.conditions.settings[planned.work.page.section],
         totals=updated.totals,
-        stamp=scan.conditions.stamp if updated.totals.pending else "",
+        stamp=scan.conditions.stamp if updated.totals.pending and not is_tried_again else "",
         glossary=scan.conditions.glossary,
         terms=scan.conditions.terms_in(planned.source),
         links={key: link.written for key, link in sorted(planned.links.items())},
-        awaits_judge=any(unit.awaits_judge for record in updated.records for unit in record.units),
+        awaits_judge=any(unit.awaits_judge for unit in units),
     )
 
 

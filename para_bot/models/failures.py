@@ -18,6 +18,10 @@ class PassingError(ServiceError):
         self.retry_after = retry_after
 
 
+class BusyError(PassingError):
+    """The server takes no request for now, whatever its text."""
+
+
 class DeadlineError(PassingError):
     """The reply was not finished in time."""
 
@@ -81,7 +85,7 @@ def explain(config: ModelConfig, url: str, status: int, said: str, retry_after: 
         wait = _seconds(retry_after)
         if wait > LONGEST_RETRY_AFTER:
             return UnusableError(f"{what} It asks for a pause of {wait:.0f} s. Run again after that.")
-        return PassingError(what, wait)
+        return (BusyError if status in (429, 503) else PassingError)(what, wait)
     if _BAD_OUTPUT.search(said):  # first, since it may quote the model, which can say anything
         return BadOutputError(what)
     if "logprobs" in said:  # under 400, 403 or 500, depending on the server
@@ -111,6 +115,8 @@ def _remedy(config: ModelConfig, status: int, said: str) -> str:
         return f"Check that the key in the variable {variable} is allowed to use {config.name}."
     if 300 <= status < 400:
         return "Redirects are not followed: set the model's `url` to the final address."
+    if "does not support chat" in said:
+        return "Set the model's `name` to a chat model."
     if _LASTING.search(said):
         return "Check the model's `options`, and that the server is new enough for this model."
     return ""

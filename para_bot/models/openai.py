@@ -118,7 +118,7 @@ class OpenAI:
             except GarbledError:
                 raise wrong_address(self._config, connection.url) from None
             entry = listed[0] if len(listed) == 1 else _ListedModel(self._config.name)
-        if entry.owned_by == "library":
+        if _is_ollamas(entry):
             self._window = self._config.context or _OLLAMA_CONTEXT
         limit = self._window or entry.max_model_len or (entry.meta or {}).get("n_ctx", 0)
         return ModelInfo(limit, tools=None)
@@ -191,6 +191,12 @@ class OpenAI:
                 for choice in choices
             ),
         )
+
+
+def _is_ollamas(model: _ListedModel) -> bool:
+    """Whether Ollama lists the model: it gives every name a tag, and the name's namespace as its owner."""
+    *folders, name = model.id.split("/")
+    return model.owned_by == "library" or (":" in name and folders[-1:] == [model.owned_by])
 
 
 def _events(connection: Connection, data: bytes) -> list[_StreamEvent]:

@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -14,18 +15,21 @@ from para_bot.models.api import Api, RawReply, to_reply
 from para_bot.models.connection import Connection
 from para_bot.models.failures import (
     BadOutputError,
+    BusyError,
     DeadlineError,
     MissingModelError,
     PassingError,
     RejectedError,
     UnusableError,
 )
-from para_bot.translate.model import ModelInfo, Reply, Request
+from para_bot.results import Usage
+from para_bot.translate.model import EASY_TEXT, ModelInfo, Reply, Request
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 TRIES = 5
+MOST_BAD_TEXTS = 12  # requests in a row; one bad text spoils up to seven, as its batch is halved
 BACKOFF = tenacity.wait_exponential(multiplier=2, max=30)
 
 
@@ -39,15 +43,52 @@ class Server:
         self.failure: UnusableError | None = None
         self._api = api
         self._gives_logprobs: bool | None = None  # None until a reply shows it
+        self._fails_on_texts = False  # it has failed on a text while it answered others
+        self._bad_texts = 0  # since its last good reply
 
-    def info(self, connection: Connection) -> ModelInfo:
+    def info(self, connection: Connection, retrying: tenacity.Retrying) -> ModelInfo:
         try:
-            return self._api.info(connection)
+            return retrying(self._api.info, connection)
         finally:
             for other in self.connections:
                 other.reached |= connection.reached
 
-    def chat(self, connection: Connection, request: Request) -> Reply:
+    def chat(self, connection: Connection, retrying: tenacity.Retrying, request: Request) -> Reply:
+        """The reply, after as many tries as it takes. A text that only ever fails gets a `failed` one."""
+        attempt = partial(self._reply, connection, request=request)
+        if self._fails_on_texts:  # then a failure is looked into at once, with no pauses
+            with suppress(PassingError):
+                return self._blaming_text(connection, request, attempt)
+        return self._blaming_text(connection, request, partial(retrying, attempt))
+
+    def _blaming_text(self, connection: Connection, request: Request, tries: Callable[[], Reply]) -> Reply:
+        """The result of `tries`. If they fail, it raises unless the server answers an easy text."""
+        try:
+            return self._counted(tries())
+        except (PassingError, RejectedError) as error:
+            if isinstance(error, BusyError) or not self._answers_easy_text(connection, request):
+                raise
+        try:
+            return self._counted(self._reply(connection, request))  # the server may only just have recovered
+        except (PassingError, RejectedError) as error:
+            if isinstance(error, BusyError) or self._bad_texts >= MOST_BAD_TEXTS:
+                raise
+            log.warning("%s It answers other texts, so the run goes on.", error)
+        self._fails_on_texts = True
+        return self._counted(Reply("", complete=False, usage=Usage(requests=1), failed=True))
+
+    def _counted(self, reply: Reply) -> Reply:
+        self._bad_texts = self._bad_texts + 1 if reply.failed else 0
+        return reply
+
+    def _answers_easy_text(self, connection: Connection, request: Request) -> bool:
+        try:
+            self._reply(connection, replace(request, messages=(EASY_TEXT,), max_tokens=8))
+        except (PassingError, RejectedError):
+            return False
+        return True
+
+    def _reply(self, connection: Connection, request: Request) -> Reply:
         try:
             return to_reply(request, self._raw_reply(connection, request))
         except BadOutputError:
@@ -109,7 +150,9 @@ class Pool:
         limit = min((info.context_limit for info in found if info.context_limit), default=0)
         return replace(found[0], context_limit=limit)
 
-    def _run_on(self, servers: Sequence[Server], work: Callable[[Server, Connection], T]) -> T | None:
+    def _run_on(
+        self, servers: Sequence[Server], work: Callable[[Server, Connection, tenacity.Retrying], T]
+    ) -> T | None:
         """The result of `work` on the least busy of `servers`; None if that one fails, or none is left."""
         with self._changed:
             while True:
@@ -122,7 +165,7 @@ class Pool:
                     break
                 self._changed.wait()
         try:
-            return self._retrying(server)(work, server, connection)
+            return work(server, connection, self._retrying(server))
         except PassingError as error:
             self._drop(server, UnusableError(f"{error} Trying again did not help: see the server's log."))
         except UnusableError as error:

@@ -50,6 +50,7 @@ class Reply:
     # The log-probability of each likeliest first token of `text`, by the token's text, spaces included.
     # Empty if the server gave none.
     first_token: Mapping[str, float] = field(default_factory=dict)
+    failed: bool = False  # the server cannot answer this text, although it answers others
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,5 +91,6 @@ class Model(Protocol):
         """Make calls under way, and later ones, raise `ServiceError` at once."""
 
 
+EASY_TEXT = Message("user", "Thank you for your message.")  # whoever fails on this is at fault
 # What it takes to learn whether a server accepts a model's name and a key.
 SMALLEST_REQUEST = Request((Message("user", "Hello"),), max_tokens=1, context=0)

@@ -14,12 +14,11 @@ from typing import TypeVar
 from para_bot.errors import ServiceError
 from para_bot.results import Usage
 from para_bot.translate.budget import Budget
-from para_bot.translate.model import Message, Model, Reply, Request, TooLongError
+from para_bot.translate.model import EASY_TEXT, Message, Model, Reply, Request, TooLongError
 from para_bot.translate.sizing import output_room
 
 Trace = Callable[[Mapping[str, object]], None]
 _POLL_SECONDS = 0.1
-_EASY_TEXT = Message("user", "Thank you for your message.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,9 +65,11 @@ class Scheduler:
         It fails the run if the model turns out to give only empty replies.
         """
         reply = yield from self._ask_with_room(call)
-        if reply and not _is_empty(reply):
+        if not reply or reply.failed:
+            return reply
+        if not _is_empty(reply):
             self._heard.add(call.model.name)
-        elif reply and call.model.name not in self._heard:
+        elif call.model.name not in self._heard:
             text = call.request.messages[-1]
             if self._first_unanswered.setdefault(call.model.name, text) != text:
                 yield from self._fail_if_silent(call)
@@ -77,7 +78,7 @@ class Scheduler:
     def _fail_if_silent(self, call: Call) -> Task[None]:
         """Fail the run if an easy text gets an empty reply too, which shows that the model is at fault."""
         self._heard.add(call.model.name)
-        request = replace(call.request, messages=(*call.request.messages[:-1], _EASY_TEXT))
+        request = replace(call.request, messages=(*call.request.messages[:-1], EASY_TEXT))
         reply = yield from self._ask_with_room(replace(call, request=request))
         if reply and _is_empty(reply):
             remedy = (
@@ -165,7 +166,7 @@ class Scheduler:
 
 
 def _is_empty(reply: Reply) -> bool:
-    return not (reply.text.strip() or reply.calls)
+    return not (reply.text.strip() or reply.calls or reply.failed)
 
 
 def _trace_record(call: Call, reply: Reply | None) -> Mapping[str, object]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from para_bot.config.schema import ModelConfig
 from para_bot.quality.rules import Checker
-from para_bot.results import Finding
+from para_bot.results import SERVER_FAULT, Finding
 from para_bot.sentences import split_sentences
 from para_bot.translate import batches, wire
 from para_bot.translate.batch_check import misplaced
@@ -28,6 +28,9 @@ _LEAST_LEAK = 20  # bytes; a shorter example is a term, which a translation may 
 _ECHO = Finding("structure", "critical", "The reply repeats the instructions.")
 _TOO_LONG = Finding(
     "structure", "critical", "A sentence is too long for the model. Shorten it, or raise `model.context`."
+)
+_UNANSWERED = Finding(
+    SERVER_FAULT, "critical", "The model server fails on this text. The run's log says how."
 )
 
 
@@ -269,6 +272,8 @@ class Steps:
         return wire.rewrap(self.checker.repair(source, wire.read(reply, source)), source, state.terms)
 
     def _candidate(self, state: QueryState, messages: Messages, reply: Reply) -> Candidate:
+        if reply.failed:
+            return Candidate("", (_UNANSWERED,))
         text = self._clean(state, without_echo(reply.text))
         candidate = examine(self.checker, state.query, text, complete=reply.complete)
         if echoes(messages, text, state.query.text):

@@ -98,7 +98,7 @@ def test_the_deadline_covers_the_whole_reply_and_is_forgiven_once(server, fault)
     server.faults = [fault] * 5
     with pytest.raises(ServiceError, match=r"did not finish a reply in 0\.7 s"):
         client(server.url, timeout=0.7).chat(ask())
-    assert len(server.chats) == 2
+    assert len(server.chats) == 3  # the last is the easy text
     assert server.abandoned.wait(PATIENCE)
 
 

@@ -77,7 +77,7 @@ def test_a_vague_refusal_costs_no_other_field():
 
 
 def test_a_refusal_for_another_reason_teaches_nothing(server):
-    server.faults = [Refused(400, "The content was flagged.")] * 2
+    server.faults = [Refused(400, "The content was flagged.")] * 4  # the easy text is refused too
     model = client(server.url)
     with pytest.raises(ServiceError, match="flagged"):
         model.chat(QUESTION)

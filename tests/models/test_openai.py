@@ -66,6 +66,15 @@ def test_each_servers_words_for_too_long(server, said):
     assert len(server.chats) == 1
 
 
+@pytest.mark.parametrize(
+    ("name", "owner", "limit"),
+    [("team/gemma:4b", "team", 4096), ("hf.co/team/gemma:Q4_0", "team", 4096), ("team/gemma", "team", 0)],
+)
+def test_ollama_is_known_by_a_model_of_any_namespace(server, name, owner, limit):
+    server.model, server.listing = name, [{"id": name, "owned_by": owner}]
+    assert model_of(server).info().context_limit == limit
+
+
 @pytest.mark.parametrize("halves", [False, True])
 def test_ollamas_silent_truncation_shows_in_the_counters(server, halves):
     server.halves = halves
@@ -123,7 +132,7 @@ def test_a_reasoning_model_may_refuse_log_probabilities_and_a_small_cap(server):
 
 
 def test_a_refusal_for_another_reason_is_reported_and_teaches_nothing(server):
-    server.faults = [Refused(400, "The content was flagged.")] * 8
+    server.faults = [Refused(400, "The content was flagged.")] * 16  # the easy text is refused too
     model = model_of(server)
     with pytest.raises(ServiceError, match="400: The content was flagged"):
         model.chat(ask(schema=SCHEMA))

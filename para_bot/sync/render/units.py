@@ -7,13 +7,14 @@ from msgspec import structs
 
 from para_bot.document.format import ContentsItem, MisfitError, Prose
 from para_bot.document.phrase import SLOT, Phrase, tag_name
-from para_bot.results import Finding
+from para_bot.results import SERVER_FAULT, Finding
 from para_bot.state.model import Status, UnitRecord
 from para_bot.sync.plan.model import BlockPlan, Policy, UnitPlan, Unjudged
 from para_bot.sync.plan.segments import Revision, Segment
 from para_bot.tags import TAG
 from para_bot.translate.queries import Answer
 
+_EARLY_TRIES = 2  # after this many runs, a text that the server fails on waits for a resync like any other
 Answers = Mapping[Segment | Unjudged, Answer]  # what is not in it was never reached
 
 
@@ -165,7 +166,8 @@ def _unwritten(
         terms = tuple(term.fingerprint for term in policy.terms.find(planned.unit.plain))
         record = structs.replace(record, terms=terms)
     else:
-        stamp = policy.stamp if failed else ""
+        may_pass = record.tries <= _EARLY_TRIES and any(each.check == SERVER_FAULT for each in findings)
+        stamp = policy.stamp if failed and not may_pass else ""
         record = structs.replace(record, text="", status=status, base=planned.base, stamp=stamp)
     by_person = bool(planned.persons_text)
     return RenderedUnit(planned, planned.standby, record, by_person, findings=findings, candidate=candidate)
