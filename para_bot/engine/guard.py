@@ -3,10 +3,9 @@
 The plan only tells where people have been at work. The values come from the files' own bytes.
 """
 
-import json
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from para_bot.config.validation import NOTEBOOK, notation_of
 from para_bot.document.encoding import decode
@@ -16,7 +15,7 @@ from para_bot.errors import PageError
 from para_bot.formats.guard import keys, notebook
 from para_bot.formats.guard.values import Contents, Path, names_of, read_contents, spelt
 from para_bot.formats.keyed.front import find_front
-from para_bot.formats.keyed.nodes import ID_KEYS, is_item
+from para_bot.formats.keyed.nodes import ID_KEYS, outside_lists
 from para_bot.formats.strings.format import is_chosen
 from para_bot.site.pages import PageRef
 from para_bot.sync.align.model import Omitted, Row
@@ -105,5 +104,5 @@ def _bare(link: str) -> str:
 def _path_of(page: PageRef, block: Block) -> Path:
     """Return the key that a block stands for; of an item, its whole list. Empty if it may be any key."""
     if notation_of(page.source):
-        return tuple(takewhile(lambda step: not is_item(step), json.loads(block.name)))
+        return outside_lists(block.name)
     return (block.name,) if block.effect and "." not in block.name else ()

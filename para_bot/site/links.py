@@ -180,7 +180,10 @@ class Links:
         slash = "/" * address.startswith("/")
         dialect = section.syntax.dialect
         is_localised = dialect in ("hugo", "quarto") and not slash  # it counts from the language's folder
-        if is_localised or section.is_whole_site or section.files.overlay or "://" in address:
+        names_language = (
+            dialect == "starlight" and not section.is_whole_site
+        )  # it has no site for one language
+        if is_localised or not (section.shares_site or names_language) or "://" in address:
             return address
         if dialect == "hugo" and lead == FORMER_ADDRESS:
             slash = "/../"  # newer Hugos put an alias below the language, older ones do not; this suits both

@@ -13,7 +13,7 @@ from para_bot.config.validation import NOTEBOOK, PAGE_SUFFIXES, STRINGS_SUFFIXES
 from para_bot.errors import passing_over_page
 from para_bot.formats.markdown.dialects import Syntax
 from para_bot.site.generators import Generator, manifest_of
-from para_bot.site.tree import SourceTree, Tree
+from para_bot.site.tree import SourceTree, Tree, within
 from para_bot.site.unlisted import LANGUAGE, Suspect, Translations
 from para_bot.site.unpublished import rule_of
 from para_bot.site.unpublished.rule import Rule
@@ -76,6 +76,17 @@ class Section:
     def is_whole_site(self) -> bool:
         """Whether the translations are this repository's own pages, and not one language among others."""
         return "{lang}" not in self._pattern
+
+    @property
+    def shares_site(self) -> bool:
+        """Whether one site is known to hold both the sources and their translations.
+
+        With `docs/en` and `docs/fr`, that takes a site's config in or above `docs`.
+        """
+        site = self.generator.folder or self.folder
+        return not (self.is_whole_site or self.files.overlay) and within(
+            posixpath.normpath(self._pattern), site
+        )
 
     def covers(self, source: str) -> bool:
         """Return whether a page, present or not, belongs here."""

@@ -153,10 +153,22 @@ def test_a_person_may_hide_a_translation_alone(docs):
     ],
 )
 def test_a_translation_has_its_own_address(docs, dialect, line, own):
-    docs.configure(dialect)
-    docs.write(EN, page(line))
+    docs.configure(files=[{"source": "docs", "target": "docs/{lang}/{path}", "dialect": dialect}])
+    docs.write("docs/a.md", page(line))
     docs.translate()
-    assert docs.read(FR).splitlines()[1] == own
+    assert docs.read("docs/fr/a.md").splitlines()[1] == own
+
+
+@pytest.mark.parametrize(
+    ("config", "address"),
+    [("_config.yml", "/fr/lid/"), ("docs/en/_config.yml", "/lid/"), ("README", "/lid/")],
+)
+def test_a_folder_beside_the_sources_keeps_the_address_unless_one_site_holds_both(docs, config, address):
+    docs.configure("jekyll")
+    docs.write(config, "title: Tea\n")
+    docs.write(EN, page("permalink: /lid/"))
+    docs.translate()
+    assert f"permalink: {address}\n" in docs.read(FR)
 
 
 @pytest.mark.parametrize(("plugin", "overlay"), [("jekyll-polyglot", False), ("jekyll-feed", True)])

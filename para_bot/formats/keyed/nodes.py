@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Literal
 
 import yaml
@@ -72,6 +73,11 @@ def walk(node: Node, above: tuple[Key, ...] = ()) -> Iterator[tuple[tuple[Key, .
 
 def is_item(step: str) -> bool:
     return step.startswith("[") and step.endswith("]")
+
+
+def outside_lists(name: str) -> tuple[str, ...]:
+    """Return the steps of a key, given as a JSON list, as far as its first list."""
+    return tuple(takewhile(lambda step: not is_item(step), json.loads(name)))
 
 
 def dotted(key: Key) -> str:
