@@ -193,7 +193,7 @@ class Session:
 
     def adopt(self, lang: str, options: Options, made_from: str = "", *, accept: bool = False) -> "Adoption":
         """Record one language's translations as they are. See `Adopter`."""
-        from para_bot.engine.adopt import Adopter
+        from para_bot.adopt.adopter import Adopter
 
         tree = self.site.tree
         with tree.locked():

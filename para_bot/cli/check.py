@@ -17,7 +17,7 @@ from para_bot.report.text import annotation
 from para_bot.session import Session
 
 if TYPE_CHECKING:
-    from para_bot.engine.check import JudgeCoverage, PageFinding
+    from para_bot.check.pages import JudgeCoverage, PageFinding
 
 _EXAMPLES = """\b
 Examples:
@@ -36,7 +36,7 @@ def command(selection: Selection, judge: bool, as_json: bool) -> int:
 
     Exits 1 if there is a major or critical finding.
     """
-    from para_bot.engine.check import check_pages
+    from para_bot.check.pages import check_pages
 
     session = open_session()
     scans = list(selection.scans(session))
@@ -67,7 +67,7 @@ def _judge(
     session: Session, scans: list[Scan]
 ) -> tuple[list["JudgeCoverage"], list["PageFinding"], list[str]]:
     """What the judge read of each language, its findings, and the errors of model servers."""
-    from para_bot.engine.check import judge_pages
+    from para_bot.check.pages import judge_pages
 
     def show_progress(so_far: "JudgeCoverage") -> None:
         click.echo(f"[{so_far.language}] {count(so_far.judged, 'unit')} judged", err=True)

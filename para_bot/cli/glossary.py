@@ -34,7 +34,7 @@ def command(selection: Selection, limit: int, kind: str | None, as_json: bool) -
 
     Prints a glossary of the terms that yours lacks. It needs no model and changes no file.
     """
-    from para_bot.engine.site_texts import read_texts
+    from para_bot.check.site_texts import read_texts
     from para_bot.quality.glossary.proposals import glossary_text, propose, ways
 
     session = open_session()

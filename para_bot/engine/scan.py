@@ -85,7 +85,7 @@ def scan_language(site: Site, lang: str, options: Options, conditions: Condition
     scan_with = partial(_scan, site, lang, options, conditions)
     scan = scan_with(None)
     if options.instalment and options.instalment.max_pages and (scan.work or scan.deleted):
-        from para_bot.engine.instalment import cut_to_instalment
+        from para_bot.instalment.choice import cut_to_instalment
 
         return cut_to_instalment(scan_with, options.instalment, scan)
     return scan

@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from para_bot.config import CONFIG_NAME
-from para_bot.engine.forecast import forecast
 from para_bot.engine.options import Options, OtherVersion
+from para_bot.forecast.outlook import forecast
 from para_bot.forge.base import Forge
 from para_bot.pulls import trailers
 from para_bot.pulls.branch import BranchBuild

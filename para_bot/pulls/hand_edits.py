@@ -10,12 +10,12 @@ from dataclasses import replace
 
 from msgspec import structs
 
+from para_bot.check.pages import PageFinding, check_pages
+from para_bot.check.unclosed import unclosed
 from para_bot.document.digest import digest
-from para_bot.engine.check import PageFinding, check_pages
 from para_bot.engine.load import Loader
 from para_bot.engine.options import Options
 from para_bot.engine.scan import Scan
-from para_bot.engine.unclosed import unclosed
 from para_bot.errors import passing_over_page
 from para_bot.pulls.checkout import Checkout
 from para_bot.results import Finding, Flagged, LanguageResult, Note, PageResult, Totals, Tried

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from para_bot.engine.forecast import forecast
 from para_bot.engine.options import Instalment, Options
 from para_bot.engine.scan import Scan
 from para_bot.errors import UsageError
+from para_bot.forecast.outlook import forecast
 from para_bot.pulls.checkout import Checkout
 from para_bot.pulls.combine import since
 from para_bot.pulls.outbox import VERDICTS_KEPT, Report

@@ -1,8 +1,8 @@
 import pytest
 
+from para_bot.check.unclosed import unclosed
 from para_bot.config import load_config
 from para_bot.engine.options import Options
-from para_bot.engine.unclosed import unclosed
 from para_bot.session import Session
 
 SOURCE = """\

@@ -6,9 +6,9 @@ import re
 
 import pytest
 
-from para_bot.engine import instalment
+from para_bot.instalment import choice
 from tests.fakes.model_server import pseudo
-from tests.instalments.series import changed, instalments, pages_changed, sync
+from tests.instalment.series import changed, instalments, pages_changed, sync
 
 
 def write(docs, name, *links, text=""):
@@ -42,7 +42,7 @@ def test_the_top_pages_come_first(docs):
 
 
 def test_zero_is_no_limit(docs, monkeypatch):
-    monkeypatch.setattr(instalment, "MAX_FILES", 2)
+    monkeypatch.setattr(choice, "MAX_FILES", 2)
     for name in "abc":
         write(docs, name)
     assert [names(docs) for _ in instalments(docs, 0)] == [set("abc")]
@@ -81,7 +81,7 @@ def test_a_full_pull_request_keeps_its_pages_up_to_date_and_takes_no_more(docs):
 
 
 def test_bytes_count_and_a_small_edit_of_a_large_page_is_small(docs, monkeypatch):
-    monkeypatch.setattr(instalment, "MAX_BYTES", 50_000)
+    monkeypatch.setattr(choice, "MAX_BYTES", 50_000)
     for name in "abcd":
         lines = (f"Step {n} of {name} is to turn the wheel. " + "Then wait for it. " * 3 for n in range(70))
         write(docs, name, text="\n\n".join(lines))
@@ -92,7 +92,7 @@ def test_bytes_count_and_a_small_edit_of_a_large_page_is_small(docs, monkeypatch
 
 
 def test_images_count_and_a_page_that_is_too_large_goes_alone(docs, monkeypatch):
-    monkeypatch.setattr(instalment, "MAX_FILES", 9)
+    monkeypatch.setattr(choice, "MAX_FILES", 9)
     for name, images in (("a", 2), ("b", 2), ("c", 12), ("d", 0)):
         write(docs, name, text="\n\n".join(f"![A cat]({name}{n}.png)" for n in range(images)))
         for n in range(images):

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.instalments.series import instalments
+from tests.instalment.series import instalments
 from tests.sites.built import follow
 from tests.sites.starters import HUGO, MKDOCS, VITEPRESS, init
 from tests.sites.test_real_generators import HUGO as HUGO_CONFIG

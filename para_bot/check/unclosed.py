@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from para_bot.check.pages import PageFinding
 from para_bot.config.validation import notation_of
 from para_bot.document.format import Format
 from para_bot.document.page import Block
-from para_bot.engine.check import PageFinding
 from para_bot.engine.scan import Scan
 from para_bot.site.pages import PageRef
 

@@ -15,12 +15,12 @@ from typing import Literal
 from urllib.parse import unquote
 
 from para_bot.engine.dangling import has_outdated_link
-from para_bot.engine.diff_size import Diff, DiffSizer
 from para_bot.engine.load import Loader
 from para_bot.engine.options import Instalment
 from para_bot.engine.plan import plan_page
 from para_bot.engine.scan import Scan, Work
 from para_bot.errors import PageError, only_this_page, passing_over_page
+from para_bot.instalment.diff_size import Diff, DiffSizer
 from para_bot.results import PageResult
 from para_bot.site.links import Links
 from para_bot.site.pages import PageRef

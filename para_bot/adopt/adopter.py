@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from msgspec import structs
 
+from para_bot.adopt.pairings import page_pairing
 from para_bot.document.digest import file_digest
 from para_bot.engine.bases import find_base
 from para_bot.engine.load import Loader
-from para_bot.engine.pairings import page_pairing
 from para_bot.engine.plan import Files, PlannedPage, plan_page, read_files
 from para_bot.engine.queries import for_judge
 from para_bot.engine.scan import Scan, Work

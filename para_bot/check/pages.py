@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from para_bot.check.audit import audit, unit_pairs
 from para_bot.document.format import Comparable
-from para_bot.engine.audit import audit, unit_pairs
 from para_bot.engine.load import Loader
 from para_bot.engine.scan import Scan
 from para_bot.errors import PageError, only_this_page, passing_over_page

@@ -1,0 +1,1 @@
+"""Recording translations that have no state yet."""

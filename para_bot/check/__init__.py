@@ -1,0 +1,1 @@
+"""Reading the translations as they stand, whoever made them. Nothing here writes."""

@@ -1,0 +1,1 @@
+"""What a run would do, without a model and without writing."""

@@ -1,0 +1,1 @@
+"""Cutting a language's work to what one pull request has room for."""
