@@ -21,6 +21,7 @@ from para_bot.errors import UsageError
 from para_bot.languages import normal_code
 from para_bot.results import Gap, LanguageResult
 from para_bot.site.pages import Site
+from para_bot.site.sparse import check_nothing_is_hidden
 from para_bot.site.tree import Tree
 from para_bot.site.upstreams import Upstreams
 from para_bot.state.paths import TRACE, language_folder
@@ -134,7 +135,7 @@ class Session:
         )
 
     def scan(self, lang: str, options: Options) -> Scan:
-        """Return which of a language's pages need work."""
+        """Return which of a language's pages need work, and fit into the instalment if there is one."""
         config = self.config
         tried_with = (
             config.translator(lang).name,
@@ -149,7 +150,13 @@ class Session:
         judge = self.last_calibration(lang) if config.validator.enabled else None
         sections = (*self.site.sections, *self.site.label_sections(lang))
         settings = {section: settings_digest(self.site.config, lang, section) for section in sections}
-        return scan_language(self.site, lang, options, Conditions(settings, stamp, terms, judge))
+        check_nothing_is_hidden(self.site, lang)
+        scan = scan_language(self.site, lang, options, Conditions(settings, stamp, terms, judge))
+        if options.instalment and options.instalment.max_pages and (scan.work or scan.deleted):
+            from para_bot.instalment.choice import cut_to_instalment
+
+            return cut_to_instalment(scan, options.instalment)
+        return scan
 
     def sync(
         self, lang: str, options: Options, on_saved: Callable[[LanguageResult], None] | None = None

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from para_bot.adopt.pairings import page_pairing
 from para_bot.document.digest import file_digest
-from para_bot.engine.bases import find_base
+from para_bot.engine.earlier import history_of
 from para_bot.engine.load import Loader
 from para_bot.engine.plan import Files, PlannedPage, plan_page, read_files
 from para_bot.engine.queries import for_judge
@@ -34,7 +34,7 @@ class Adopter:
 
     def __init__(self, scan: Scan, judge: Translator | None, budget: Budget, made_from: str) -> None:
         self._scan, self._tree, self._judge, self._budget = scan, scan.site.tree, judge, budget
-        self._loader = Loader(scan, made_from)
+        self._loader, self._made_from = Loader(scan, made_from), made_from
         self._verdicts: dict[tuple[str, str], Answer] = {}  # on the present page, which may be planned twice
 
     @property
@@ -84,9 +84,13 @@ class Adopter:
                 yield Work(page, page, settled[page.source], source_changed=False, size=0)
 
     def _check_revision(self) -> None:
-        revision = self._loader.made_from
+        revision = self._made_from
         one_of_each = {page.section.upstream: page for page in self._scan.pages}.values()
-        if revision and one_of_each and not any(self._loader.history(x).knows(revision) for x in one_of_each):
+        if (
+            revision
+            and one_of_each
+            and not any(history_of(self._tree, x).knows(revision) for x in one_of_each)
+        ):
             raise UsageError(
                 f"`--from {revision}`: the source's repository has no such commit, tag or branch."
                 " In a shallow clone, run `git fetch --unshallow` first."
@@ -104,7 +108,7 @@ class Adopter:
         is_current = updated.text == planned.plan.target.text and not planned.plan.segments
         is_current &= work.origin == work.page
         if not is_current:
-            if not files.state and (base := find_base(self._loader, work.origin, planned.plan.target)):
+            if not files.state and (base := self._loader.bases.find(work.origin, planned.plan.target)):
                 recorded = self._plan(
                     replace(work, page=work.origin),
                     Files(base.source, base.translation or files.target, None),

@@ -2,19 +2,23 @@
 
 from collections import Counter
 from contextlib import suppress
-from functools import cache, partial
-from typing import NamedTuple
+from functools import cache, lru_cache, partial
+from typing import TYPE_CHECKING, NamedTuple
 
 from para_bot.document.page import Block, Page
-from para_bot.engine.load import Loader, parse_translation
+from para_bot.engine.earlier import history_of
+from para_bot.engine.parse import parse_source, parse_translation
 from para_bot.engine.pins import find_pin
+from para_bot.engine.scan import Scan
 from para_bot.errors import PageError
 from para_bot.similarity import is_touch_up, without_numbers
-from para_bot.site.history import Edition
 from para_bot.site.pages import PageRef
 from para_bot.sync.align import align, reworded_blocks
 from para_bot.sync.align.model import Matched, Untranslated, Version, is_outdated
 from para_bot.sync.plan.gist import gist
+
+if TYPE_CHECKING:
+    from para_bot.site.history import Edition
 
 # So many editions of a translation are looked at, and the oldest is taken to have been current. If that one
 # changed no prose, the search goes further back.
@@ -29,58 +33,67 @@ class Base(NamedTuple):
     is_stated: bool = False
 
 
-def with_base(loader: Loader, page: PageRef, translation: Page) -> Version:
-    """Return a translation with the source that it was made from, if that is known."""
-    with suppress(PageError):
-        if base := find_base(loader, page, translation):
-            at_base = parse_translation(page, base.translation) if base.translation else None
-            return Version(translation, None, _parsed(loader, page, base.source), at_base, base.is_stated)
-    return Version(translation)
+class Bases:
+    """Finds the bases of one scan's pages. `made_from` is the source's revision that the command names."""
 
+    def __init__(self, scan: Scan, length_ratio: float, made_from: str) -> None:
+        self._scan, self._length_ratio, self._made_from = scan, length_ratio, made_from
+        self._from_git = lru_cache(1)(self._last_caught_up)
+        self.cut_off: set[PageRef] = set()  # pages whose base lies beyond the end of a shallow clone
 
-def find_base(loader: Loader, page: PageRef, translation: Page) -> Base | None:
-    """Return the base that the command names, else that which the front matter names, else git's."""
-    history, pin = loader.history(page), find_pin(loader.scan.site.config, translation)
-    for revision in filter(None, (loader.made_from, pin and pin.commit)):
-        if source := history.source_at(revision):
-            return Base(source, is_stated=True)
-    if page not in loader.caught_up:
-        loader.caught_up = {page: _last_caught_up(loader, page)}
-    return loader.caught_up[page]
+    def with_base(self, page: PageRef, translation: Page) -> Version:
+        """Return a translation with the source that it was made from, if that is known."""
+        with suppress(PageError):
+            if base := self.find(page, translation):
+                at_base = parse_translation(page, base.translation) if base.translation else None
+                source = parse_source(self._scan, page, base.source)
+                return Version(translation, None, source, at_base, base.is_stated)
+        return Version(translation)
 
+    def find(self, page: PageRef, translation: Page) -> Base | None:
+        """Return the base that the command names, else that which the front matter names, else git's."""
+        site = self._scan.site
+        history, pin = history_of(site.tree, page), find_pin(site.config, translation)
+        for revision in filter(None, (self._made_from, pin and pin.commit)):
+            if source := history.source_at(revision):
+                return Base(source, is_stated=True)
+        return self._from_git(page)
 
-def _last_caught_up(loader: Loader, page: PageRef) -> Base | None:
-    """Return the source and the translation of the last commit that brought the one up to the other."""
-    history = loader.history(page)
-    translation_in = cache(history.translation_in)
-    translation = cache(lambda edition: parse_translation(page, translation_in(edition)))
-    parsed = cache(partial(_parsed, loader, page))
-    base = b""
-    caught_up: Edition | None = None
-    editions = history.editions(page.target, _MOST_EDITIONS)
-    start = max(0, len(editions) - _EDITIONS)
-    while start and not _reworded_prose(translation(editions[start]), translation(editions[start - 1])):
-        start -= 1
-    editions = editions[start:]
-    if editions and loader.scan.site.tree.commits().is_cut_off(editions[0].commit):
-        loader.cut_off.add(page)
-        return None
-    for edition in editions:
-        sources = history.sources_beside(edition)
-        # Some teams merge the source's commits and then translate, and others work ahead. A whole new text
-        # would answer either source, so it gets the one that it fits better, and else the merged one.
-        if sources[1:] and (not caught_up or _is_rewritten(translation(caught_up), translation(edition))):
-            sources = [
-                min(sources[::-1], key=lambda each: _distance(page, parsed(each), translation(edition)))
-            ]
-        for source in sources[: sources.index(base)] if base in sources else sources:
-            before = Version(translation(caught_up), base=parsed(base)) if caught_up else None
-            if not before or _catches_up(loader, page, parsed(source), before, translation(edition)):
-                base, caught_up = source, edition
-                break
-        if sources == [base]:
-            caught_up = edition
-    return Base(base, translation_in(caught_up)) if caught_up else None
+    def _last_caught_up(self, page: PageRef) -> Base | None:
+        """Return the source and the translation of the last commit that brought the one up to the other."""
+        tree = self._scan.site.tree
+        history = history_of(tree, page)
+        translation_in = cache(history.translation_in)
+        translation = cache(lambda edition: parse_translation(page, translation_in(edition)))
+        parsed = cache(partial(parse_source, self._scan, page))
+        base = b""
+        caught_up: Edition | None = None
+        editions = history.editions(page.target, _MOST_EDITIONS)
+        start = max(0, len(editions) - _EDITIONS)
+        while start and not _reworded_prose(translation(editions[start]), translation(editions[start - 1])):
+            start -= 1
+        editions = editions[start:]
+        if editions and tree.commits().is_cut_off(editions[0].commit):
+            self.cut_off.add(page)
+            return None
+        for edition in editions:
+            sources = history.sources_beside(edition)
+            # Some teams merge the source's commits and then translate; others work ahead. A whole new text
+            # would answer either source, so it gets the one that it fits better, and else the merged one.
+            if sources[1:] and (not caught_up or _is_rewritten(translation(caught_up), translation(edition))):
+                sources = [
+                    min(sources[::-1], key=lambda each: _distance(page, parsed(each), translation(edition)))
+                ]
+            for source in sources[: sources.index(base)] if base in sources else sources:
+                before = Version(translation(caught_up), base=parsed(base)) if caught_up else None
+                if not before or _catches_up(
+                    page, self._length_ratio, parsed(source), before, translation(edition)
+                ):
+                    base, caught_up = source, edition
+                    break
+            if sources == [base]:
+                caught_up = edition
+        return Base(base, translation_in(caught_up)) if caught_up else None
 
 
 def _is_rewritten(before: Page, after: Page) -> bool:
@@ -101,13 +114,13 @@ def _reworded_prose(page: Page, other: Page) -> set[int]:
     return reworded_blocks(page, other) & {block.line for block in page.blocks if block.units}
 
 
-def _catches_up(loader: Loader, page: PageRef, source: Page, before: Version, after: Page) -> bool:
+def _catches_up(page: PageRef, length_ratio: float, source: Page, before: Version, after: Page) -> bool:
     """Return whether the edits of a translation answer at least half of what its source gained and lost.
 
     Only prose is an answer. A key, a code sample, a link or a number that changed on both pages takes no
     translator, so it shows nothing about the rest.
     """
-    alignment = align(source, before, page.format, loader.length_ratio, keep_copies=True)
+    alignment = align(source, before, page.format, length_ratio, keep_copies=True)
     reworded, present = _reworded_prose(before.page, after), {block.key for block in after.blocks}
     rows = (row for row in (*alignment.rows, *alignment.removed) if isinstance(row, Matched))
     outdated = [row for row in rows if is_outdated(row) and not _is_cosmetic(row.old, row.new)]
@@ -131,7 +144,3 @@ def _has_same_words(old: Block, new: Block | None) -> bool:
 
 def _is_cosmetic(old: Block, new: Block | None) -> bool:
     return bool(new and gist(old.body) == gist(new.body))
-
-
-def _parsed(loader: Loader, page: PageRef, source: bytes) -> Page:
-    return loader.source(page, page.decode_source(source)[0])[0]

@@ -1,23 +1,23 @@
 """Reads and parses a language's pages and states."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from msgspec import structs
 
 from para_bot.config.validation import notation_of
 from para_bot.document.digest import file_digest
-from para_bot.document.page import TO_SOURCE, Block, Page
-from para_bot.engine.earlier_state import earlier_state
+from para_bot.document.page import Block, Page
+from para_bot.engine.bases import Bases
+from para_bot.engine.earlier import earlier_state
+from para_bot.engine.parse import parse_source, parse_translation
 from para_bot.engine.scan import Scan
-from para_bot.errors import PageError, passing_over_page
+from para_bot.errors import passing_over_page
 from para_bot.languages import length_ratio
 from para_bot.quality.glossary import Terms
 from para_bot.quality.rules import Checker
-from para_bot.site.links import Link, link_key
 from para_bot.site.pages import PageRef
 from para_bot.state.codec import read_checkpoint, read_state
 from para_bot.state.model import PageState
@@ -26,10 +26,6 @@ from para_bot.sync.align.from_state import new_edits, recall
 from para_bot.sync.align.model import Added, Matched, OldRow, Row, Version, translation_of
 from para_bot.sync.align.state_checks import without_leftovers
 from para_bot.sync.plan.memory import Memory
-
-if TYPE_CHECKING:
-    from para_bot.engine.bases import Base
-    from para_bot.site.history import PageHistory
 
 _PAGES_FOR_HABITS = 80
 _HABIT = 0.7  # the share of pages that must do a thing for it to be the team's way
@@ -42,32 +38,10 @@ class Loader:
     """
 
     def __init__(self, scan: Scan, made_from: str = "") -> None:
-        self.scan, self.made_from = scan, made_from
+        self.scan = scan
         self._tree, self._config = scan.site.tree, scan.site.config
         self.length_ratio = length_ratio(self._config.source_language, scan.lang)
-        self.caught_up: dict[PageRef, Base | None] = {}  # what git last told of a page; see `find_base`
-        self.cut_off: set[PageRef] = set()  # pages whose base lies beyond the end of a shallow clone
-
-    def source(self, page: PageRef, text: str) -> tuple[Page, dict[str, Link]]:
-        """Return a source text as it must stand in the translation's place, and its links by their keys."""
-        localised, links = self._localised(page, text, to_source=())
-        to_source = self.scan.links.switcher_links(page, links)
-        return self._localised(page, text, to_source) if to_source else (localised, links)
-
-    def _localised(self, page: PageRef, text: str, to_source: Container[str]) -> tuple[Page, dict[str, Link]]:
-        """Return what `source` does. The paths in `to_source` keep leading to the source language."""
-        links: dict[str, Link] = {}
-
-        def relink(path: str, embedded: bool) -> str:
-            if path in to_source:
-                return relink(TO_SOURCE + path, embedded).removeprefix(TO_SOURCE)
-            if not (key := link_key(path, embedded)):
-                return path
-            links[key] = link = self.scan.links.resolve(page, key)
-            return link.written + path[len(key) - embedded :]
-
-        toc = self._config.languages[self.scan.lang].toc
-        return page.format.localise(text, relink, anchors=self._config.anchors, toc=toc), links
+        self.bases = Bases(scan, self.length_ratio, made_from)
 
     def version(self, page: PageRef, target: bytes | None, state: bytes | None) -> Version:
         """Return a translation with its state, or else with the source that git says it was made from."""
@@ -80,14 +54,7 @@ class Loader:
         version = Version(parse_translation(page, target), recorded)
         if version.state or not version.page.blocks:
             return version
-        from para_bot.engine.bases import with_base
-
-        return with_base(self, page, version.page)
-
-    def history(self, page: PageRef) -> "PageHistory":
-        from para_bot.site.history import PageHistory
-
-        return PageHistory(self._tree.with_history(), page.source, page.section.upstream)
+        return self.bases.with_base(page, version.page)
 
     @cached_property
     def checker(self) -> Checker:
@@ -164,7 +131,7 @@ class Loader:
         return memory
 
     def _source_now(self, page: PageRef) -> Page:
-        return self.source(page, page.decode_source(page.read_source())[0])[0]
+        return parse_source(self.scan, page, page.read_source())
 
     def _shown_part(self, state: PageState, path: str) -> PageState | None:
         """Return a merged state with just the records that its translation still shows."""
@@ -179,10 +146,3 @@ class Loader:
         if not version.state:
             return []
         return recall(version.state, Page(), version.page, page.format, self.length_ratio)
-
-
-def parse_translation(page: PageRef, content: bytes | None) -> Page:
-    try:
-        return page.format.parse(page.decode_target(content)[0])
-    except PageError as error:
-        raise PageError(f"in its translation {page.target}, {error}") from None

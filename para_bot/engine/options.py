@@ -30,9 +30,6 @@ class OtherVersion(Struct, frozen=True):
     ancestor: bytes | None  # the page where the branches parted
 
 
-Rival = OtherVersion  # its former name
-
-
 class Instalment(Struct, frozen=True):
     """Do only as much as one pull request has room for. The working tree holds that pull request's files."""
 

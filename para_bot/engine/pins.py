@@ -1,16 +1,13 @@
 """The commit of the source that some teams name in a translation's front matter."""
 
 import re
-from typing import TYPE_CHECKING
 
 from para_bot.config import Config
 from para_bot.config.validation import notation_of
 from para_bot.document.page import Page
-from para_bot.site.pages import PageRef
+from para_bot.engine.earlier import history_of
+from para_bot.site.pages import PageRef, Site
 from para_bot.sync.plan.model import Pin
-
-if TYPE_CHECKING:
-    from para_bot.engine.load import Loader
 
 
 def find_pin(config: Config, translation: Page) -> Pin | None:
@@ -26,14 +23,14 @@ def find_pin(config: Config, translation: Page) -> Pin | None:
     return None
 
 
-def outdated_pin(loader: "Loader", page: PageRef, translation: Page, source: bytes) -> Pin | None:
+def outdated_pin(site: Site, page: PageRef, translation: Page, source: bytes) -> Pin | None:
     """Return the translation's pin if it names an older source, and a commit has `source` as it is now.
 
     A pin that git does not know is left alone, since it may belong to another repository.
     """
-    if notation_of(page.source) or not (pin := find_pin(loader.scan.site.config, translation)):
+    if notation_of(page.source) or not (pin := find_pin(site.config, translation)):
         return None
-    history = loader.history(page)
+    history = history_of(site.tree, page)
 
     def is_current(saved: bytes | None) -> bool:
         return page.decode_source(saved)[0] == page.decode_source(source)[0]

@@ -8,8 +8,9 @@ from msgspec import structs
 
 from para_bot.document.encoding import Encoding
 from para_bot.document.page import Page
-from para_bot.engine.earlier_edits import earlier_edits
-from para_bot.engine.load import Loader, parse_translation
+from para_bot.engine.earlier import earlier_edits
+from para_bot.engine.load import Loader
+from para_bot.engine.parse import localise, parse_source, parse_translation
 from para_bot.engine.pins import outdated_pin
 from para_bot.engine.redo import redo_test
 from para_bot.engine.scan import Work
@@ -94,9 +95,10 @@ def plan_page(
     tree.check_writable(page.target)
     source, target, state = files or read_files(tree, work)
     text, encoding = page.decode_source(source)
-    localised, links = loader.source(page, text)
+    localised, links = localise(scan, page, text)
     translation, is_cut_off = _version(loader, work, Files(source, target, state))
-    if translation.page.blocks and not (translation.state or translation.base) and origin in loader.cut_off:
+    lacks_base = translation.page.blocks and not (translation.state or translation.base)
+    if lacks_base and origin in loader.bases.cut_off:
         raise PageError(_SHALLOW_ADOPTION)
     _check_no_conflict(page.source, localised)
     _check_no_conflict(origin.target, translation.page)
@@ -113,7 +115,7 @@ def plan_page(
         encoding = encoding.with_parts_of(page.decode_target(other.page)[1])
     policy = replace(
         page_policy(loader, page, translation, target, links_only=links_only),
-        pin=outdated_pin(loader, page, translation.page, source),
+        pin=outdated_pin(scan.site, page, translation.page, source),
     )
     alignment = align(
         localised, translation, page.format, loader.length_ratio,
@@ -143,7 +145,7 @@ def _version(loader: Loader, work: Work, files: Files) -> tuple[Version, bool]:
     earlier = []
     for source, target in edits.beside_later:
         with passing_over_page():
-            old_source = loader.source(page, page.decode_source(source)[0])[0]
+            old_source = parse_source(loader.scan, page, source)
             earlier.append((old_source, parse_translation(page, target)))
     return replace(loader.version(page, files.target, state), earlier=tuple(earlier)), edits.is_cut_off
 

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Collection, Container, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 
 from para_bot.config.validation import notation_of
 from para_bot.document.digest import file_digest
@@ -79,22 +78,13 @@ class Scan:
         return images.orphans()
 
 
-def scan_language(site: Site, lang: str, options: Options, conditions: Conditions) -> Scan:
-    """Return which of the chosen pages need work, going by their checkpoints."""
-    check_nothing_is_hidden(site, lang)
-    scan_with = partial(_scan, site, lang, options, conditions)
-    scan = scan_with(None)
-    if options.instalment and options.instalment.max_pages and (scan.work or scan.deleted):
-        from para_bot.instalment.choice import cut_to_instalment
-
-        return cut_to_instalment(scan_with, options.instalment, scan)
-    return scan
-
-
-def _scan(
-    site: Site, lang: str, options: Options, conditions: Conditions, due: Container[str] | None
+def scan_language(
+    site: Site, lang: str, options: Options, conditions: Conditions, due: Container[str] | None = None
 ) -> Scan:
-    """Return the scan in which links count on the translations of `due`, or else of all chosen pages."""
+    """Return which of the chosen pages need work, going by their checkpoints.
+
+    Links count on the translations of the sources in `due`, or else of all chosen pages.
+    """
     tree, pages = site.tree, site.pages(lang)
     image_copies = decode_images(tree.read(paths.images_path(lang)))
     files = set(tree.walk(paths.language_folder(lang), hidden=True))

@@ -7,10 +7,10 @@ nothing, and the first run after a merge starts the next instalment.
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Literal
 from urllib.parse import unquote
 
@@ -18,7 +18,7 @@ from para_bot.engine.dangling import has_outdated_link
 from para_bot.engine.load import Loader
 from para_bot.engine.options import Instalment
 from para_bot.engine.plan import plan_page
-from para_bot.engine.scan import Scan, Work
+from para_bot.engine.scan import Scan, Work, scan_language
 from para_bot.errors import PageError, only_this_page, passing_over_page
 from para_bot.instalment.diff_size import Diff, DiffSizer
 from para_bot.results import PageResult
@@ -37,13 +37,9 @@ _ADDRESS = re.compile(r'"(/[^"]*)"')
 _Need = Literal["text", "links", "state", "skip"]
 
 
-def cut_to_instalment(
-    scan_with: Callable[[Container[str]], Scan], instalment: Instalment, whole: Scan
-) -> Scan:
-    """Return a scan with only the work that the pull request has room for.
-
-    `whole` is the scan with no limit. `scan_with` scans again, given the sources that will be translated.
-    """
+def cut_to_instalment(whole: Scan, instalment: Instalment) -> Scan:
+    """Return the part of the scan `whole` that the pull request has room for."""
+    scan_with = partial(scan_language, whole.site, whole.lang, whole.options, whole.conditions)
     earlier = _pages_changed(whole, instalment)
     if not whole.deleted and earlier.issuperset(work.page for work in whole.work):
         return whole
@@ -81,7 +77,7 @@ class _Choice:
 
     def __init__(self, whole: Scan, now: Scan, instalment: Instalment, earlier: set[PageRef]) -> None:
         self._scan, self._tree, self._max_pages = now, now.site.tree, instalment.max_pages
-        self._loader, self._sizer = Loader(now), DiffSizer(Loader(whole), instalment)
+        self._loader, self._sizer = Loader(now), DiffSizer(whole, instalment)
         self._work, self._deleted = {work.page: work for work in now.work}, set(now.deleted)
         self._catalogs = {page.state for page in now.pages if page.section.is_gathered}
         self._needs: dict[PageRef, _Need] = {}

@@ -6,8 +6,9 @@ The figure rests on the source and the base alone, so it is the same before and 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from para_bot.engine.load import Loader
 from para_bot.engine.options import Instalment
+from para_bot.engine.parse import localise
+from para_bot.engine.scan import Scan
 from para_bot.languages import length_ratio, profile
 from para_bot.site.images import DOWNLOADS, IMAGES
 from para_bot.site.pages import PageRef
@@ -38,9 +39,9 @@ def _size(texts: Iterable[bytes]) -> Size:
 class DiffSizer:
     """Sizes the changes to one language's files."""
 
-    def __init__(self, loader: Loader, instalment: Instalment) -> None:
-        self._loader, self._tree, self._instalment = loader, loader.scan.site.tree, instalment
-        languages = loader.scan.site.config.source_language, loader.scan.lang
+    def __init__(self, scan: Scan, instalment: Instalment) -> None:
+        self._scan, self._tree, self._instalment = scan, scan.site.tree, instalment
+        languages = scan.site.config.source_language, scan.lang
         source, target = (_BYTES_PER_LETTER.get(profile(each).script, 3) for each in languages)
         self._growth = max(1.2, length_ratio(*languages) * target / source)  # code does not shrink
 
@@ -53,7 +54,7 @@ class DiffSizer:
 
     def of_page(self, page: PageRef, origin: PageRef) -> Diff:
         """Return the files that bringing a page up to date changes. Raises `PageError`."""
-        source, links = self._loader.source(page, page.decode_source(page.read_source())[0])
+        source, links = localise(self._scan, page, page.decode_source(page.read_source())[0])
         saved = self._on_base(origin.state) or b""
         state, checkpoint = read_state(saved, origin.state), read_checkpoint(saved)
         texts = [block.gap + block.body for block in source.blocks]

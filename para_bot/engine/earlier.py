@@ -1,16 +1,20 @@
-"""Finds the edits that people made to a translation before its source changed.
+"""What git knows of a page's past: its editions, a state that it lost, and when people edited it."""
 
-No state records an edit until a run does. Without this, one from months ago would be taken for an update to
-today's source, and the old meaning would stay in the page. Git knows which came first.
-"""
+import logging
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
 
-from typing import NamedTuple
-
+from para_bot.config import CONFIG_NAME
 from para_bot.document.digest import file_digest
 from para_bot.site.commits import Commits
 from para_bot.site.pages import PageRef
 from para_bot.site.tree import Tree
-from para_bot.state.codec import read_checkpoint
+from para_bot.state.codec import read_checkpoint, read_state
+
+if TYPE_CHECKING:
+    from para_bot.site.history import PageHistory
+
+_MOST_TRIED = 5  # versions of a state
 
 
 class Committed(NamedTuple):
@@ -26,10 +30,41 @@ class EarlierEdits(NamedTuple):
     is_cut_off: bool = False  # a shallow clone has an edit and a change of the source in its oldest commit
 
 
+def history_of(tree: Tree, page: PageRef) -> "PageHistory":
+    from para_bot.site.history import PageHistory
+
+    return PageHistory(tree.with_history(), page.source, page.section.upstream)
+
+
+def earlier_state(tree: Tree, page: PageRef, *, is_damaged: bool) -> bytes | None:
+    """Return the last sound version of a state that is damaged, or went while the config left its page out.
+
+    So the bot's text does not pass for a person's. A state that was deleted under the present config
+    is meant to be gone.
+    """
+    commits = tree.commits()
+    for tip in commits.tips:
+        for age, commit in enumerate(islice(commits.changing(tip, page.state), _MOST_TRIED)):
+            state = commits.read(commit, page.state)
+            if not (is_damaged or age):
+                config = commits.read(commit, CONFIG_NAME)
+                if state or not config or config.split() == (tree.read(CONFIG_NAME) or b"").split():
+                    return None
+            if read_state(state, page.state):
+                if is_damaged:
+                    logging.getLogger(__name__).warning("%s is damaged, so git's copy is used.", page.state)
+                return state
+    return None
+
+
 def earlier_edits(
     tree: Tree, page: PageRef, source: bytes, target: bytes | None, state: bytes | None
 ) -> EarlierEdits:
-    """Return what git shows of the edits since `state`. It is asked only if both pages have changed."""
+    """Return what git shows of the edits since `state`. It is asked only if both pages have changed.
+
+    No state records an edit until a run does. A reviewer's edit from March would so be taken for an update
+    to the source's change in June, and the old meaning would stay. Git knows which came first.
+    """
     checkpoint, present = read_checkpoint(state), file_digest(source)
     if not (state and checkpoint and target) or page.section.is_gathered:
         return EarlierEdits()
