@@ -10,6 +10,7 @@ from msgspec import structs
 from para_bot.document.format import Comparable, Embedded, Format
 from para_bot.document.page import Block
 from para_bot.document.phrase import Phrase, clip, has_prose, join, tag_name
+from para_bot.engine.load import unit_pairs
 from para_bot.results import Finding
 from para_bot.sync.align.model import (
     Added,
@@ -35,7 +36,7 @@ def audit(rows: Sequence[Row], check: Check, fmt: Format) -> list[_AtLine]:
     return sorted([*_block_findings(rows, check, fmt), *_invented(rows, fmt)], key=lambda found: found[0])
 
 
-def unit_pairs(rows: Sequence[Row], fmt: Format) -> Iterator[tuple[int, Comparable]]:
+def prose_pairs(rows: Sequence[Row], fmt: Format) -> Iterator[tuple[int, Comparable]]:
     """Yield every piece of prose that has a translation beside it, with its line in the translation."""
     for row in _with_neighbours_paired(rows):
         if isinstance(row, Matched):
@@ -111,11 +112,9 @@ def _pair_units(row: Matched, fmt: Format, *, join_any: bool = False) -> list[tu
     Paragraphs that do not line up are joined into one pair, and with `join_any` so is other text.
     """
     sources = sources_of(row)
-    units = [unit for block in sources for unit in block.units]
-    translated = [unit for block in row.target for unit in block.units]
-    if len(units) == len(translated):
-        pairs = zip(units, translated, strict=True)
+    if pairs := unit_pairs(sources, row):
         return [(b.line, fmt.prose.compare(a, a.phrase, b.phrase)) for a, b in pairs]
+    units, translated = ([unit for block in side for unit in block.units] for side in (sources, row.target))
     may_join = join_any or all(block.is_paragraph for block in (*sources, *row.target))
     if not (units and translated and may_join):
         return None

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from para_bot.check.audit import audit, unit_pairs
+from para_bot.check.audit import audit, prose_pairs
 from para_bot.document.format import Comparable
 from para_bot.engine.load import Loader
 from para_bot.engine.scan import Scan
@@ -108,7 +108,7 @@ def _waves(scan: Scan, least_words: int) -> Iterator[list[tuple[str, int, Compar
         with passing_over_page():  # `check_pages` reports it
             in_file = _in_file(scan, page)
             wave += [
-                (page.target, in_file(n), pair) for n, pair in unit_pairs(loader.rows(page), page.format)
+                (page.target, in_file(n), pair) for n, pair in prose_pairs(loader.rows(page), page.format)
             ]
         if wave and sum(count_words(pair.source) for *_, pair in wave) >= least_words:
             yield wave

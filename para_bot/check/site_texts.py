@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator
 
-from para_bot.engine.load import Loader
+from para_bot.engine.load import Loader, unit_pairs
 from para_bot.engine.scan import Scan
 from para_bot.errors import PageError, only_this_page
 from para_bot.sync.align.model import Matched, Row, sources_of
@@ -31,14 +31,12 @@ def read_texts(scan: Scan) -> tuple[dict[str, list[str]], list[tuple[str, str]]]
             unit.plain for row in rows for block in sources_of(row) for unit in block.units
         ]
         pairs += (
-            pair for row in rows for unit in _unit_pairs(row) for pair in sentence_pairs(unit, languages)
+            pair for row in rows for unit in _certain_pairs(row) for pair in sentence_pairs(unit, languages)
         )
     return sources, pairs
 
 
-def _unit_pairs(row: Row) -> Iterator[tuple[str, str]]:
+def _certain_pairs(row: Row) -> Iterator[tuple[str, str]]:
     """Yield a row's units beside the sources that they were made from, if the pairing is certain."""
-    if isinstance(row, Matched) and row.certain and not row.joined:
-        translated = [unit for block in row.target for unit in block.units]
-        if len(translated) == len(row.old.units) and not any(record.base for record in row.records):
-            yield from ((a.plain, b.plain) for a, b in zip(row.old.units, translated, strict=True))
+    if isinstance(row, Matched) and row.certain and not row.joined and not any(x.base for x in row.records):
+        yield from ((source.plain, unit.plain) for source, unit in unit_pairs([row.old], row))

@@ -11,7 +11,7 @@ from msgspec import structs
 
 from para_bot.document.digest import file_digest
 from para_bot.engine.load import Loader
-from para_bot.engine.plan import plan_page
+from para_bot.engine.plan import preview
 from para_bot.engine.scan import Scan, Work
 from para_bot.engine.write import write_page
 from para_bot.errors import passing_over_page
@@ -22,7 +22,6 @@ from para_bot.site.pages import PageRef
 from para_bot.site.tree import Tree
 from para_bot.state.codec import read_checkpoint
 from para_bot.sync.plan.memory import Memory
-from para_bot.sync.render import render
 
 
 def mend_links(
@@ -46,10 +45,10 @@ def mend_links(
         action, page = result.action, pages.get(result.source)
         with passing_over_page():
             if action != "skipped" and page and (work := _work_on_links(scan, page)):
-                planned = plan_page(loader, memory, work, links_only=True)
-                write_page(scan, images, planned, render(planned.plan, {}))
+                relinked = preview(loader, memory, work, links_only=True)
+                write_page(scan, images, relinked.planned, relinked.update)
                 if action in ("updated", "unchanged"):
-                    was = before.get(page.target) or file_digest(planned.target or b"")
+                    was = before.get(page.target) or file_digest(relinked.planned.target or b"")
                     action = "unchanged" if was == file_digest(tree.read(page.target) or b"") else "updated"
         mended.append(structs.replace(result, action=action))
     return mended

@@ -1,7 +1,7 @@
 """Reads and parses a language's pages and states."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 
@@ -9,7 +9,7 @@ from msgspec import structs
 
 from para_bot.config.validation import notation_of
 from para_bot.document.digest import file_digest
-from para_bot.document.page import Block, Page
+from para_bot.document.page import Block, Page, Unit
 from para_bot.engine.bases import Bases
 from para_bot.engine.earlier import earlier_state
 from para_bot.engine.parse import parse_source, parse_translation
@@ -146,3 +146,9 @@ class Loader:
         if not version.state:
             return []
         return recall(version.state, Page(), version.page, page.format, self.length_ratio)
+
+
+def unit_pairs(sources: Iterable[Block], row: Row) -> list[tuple[Unit, Unit]]:
+    """Return each unit of `sources` beside its translation in `row`; none if their numbers differ."""
+    units, translated = ([unit for block in side for unit in block.units] for side in (sources, row.target))
+    return list(zip(units, translated, strict=True)) if len(units) == len(translated) else []

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from msgspec import structs
@@ -12,13 +13,11 @@ from para_bot.engine.earlier import earlier_edits
 from para_bot.engine.load import Loader
 from para_bot.engine.parse import localise, parse_source, parse_translation
 from para_bot.engine.pins import outdated_pin
-from para_bot.engine.redo import redo_test
+from para_bot.engine.policy import page_policy
 from para_bot.engine.scan import Work
 from para_bot.errors import PageError, passing_over_page
-from para_bot.quality.glossary import Terms
 from para_bot.results import Note
 from para_bot.site.links import Link
-from para_bot.site.pages import PageRef
 from para_bot.site.tree import Tree
 from para_bot.state.codec import encode_state, read_checkpoint
 from para_bot.sync.align import Judge, align
@@ -26,8 +25,8 @@ from para_bot.sync.align.model import OtherBranch, Version, is_outdated
 from para_bot.sync.align.state_checks import is_foreign
 from para_bot.sync.plan import only_recorded, plan
 from para_bot.sync.plan.memory import Memory
-from para_bot.sync.plan.model import PagePlan, Policy
-from para_bot.sync.render import render
+from para_bot.sync.plan.model import PagePlan
+from para_bot.sync.render import PageUpdate, render
 
 _CONFLICT = re.compile(r"^<{7} \S", re.M)
 _UNSHALLOW = "Run `git fetch --unshallow`, or check out with `fetch-depth: 0`"
@@ -59,6 +58,21 @@ class PlannedPage:
     def images(self) -> list[tuple[str, str]]:
         """The files that must be copied for the page: each original, and its copy."""
         return [link.image for link in self.links.values() if link.image]
+
+
+@dataclass(frozen=True)
+class Preview:
+    """A planned page, and what it becomes if no model is asked. That is rendered when first read."""
+
+    planned: PlannedPage
+
+    @cached_property
+    def update(self) -> PageUpdate:
+        return render(self.planned.plan, {})
+
+    @property
+    def changes_text(self) -> bool:
+        return self.update.text != self.planned.plan.target.text
 
 
 class Files(NamedTuple):
@@ -132,6 +146,11 @@ def plan_page(
     return PlannedPage(work, page_plan, source, target, state, encoding, target_encoding, links, adopted)
 
 
+def preview(loader: Loader, memory: Memory, work: Work, *, links_only: bool = False) -> Preview:
+    """Return what a run would make of a page without a model. See `plan_page`."""
+    return Preview(plan_page(loader, memory, work, links_only=links_only))
+
+
 def _version(loader: Loader, work: Work, files: Files) -> tuple[Version, bool]:
     """Return a translation with the state that a run would have left just before its source changed.
 
@@ -163,26 +182,3 @@ def _recorded(loader: Loader, work: Work, files: Files) -> bytes:
 def _check_no_conflict(name: str, page: Page) -> None:
     if any(block.kind != "code" and _CONFLICT.search(block.body) for block in page.blocks):
         raise PageError(f"{name} has git's conflict markers. Resolve the conflict")
-
-
-def page_policy(
-    loader: Loader, page: PageRef, translation: Version, target: bytes | None, *, links_only: bool = False
-) -> Policy:
-    """Return what the config and the run's options want of a page."""
-    scan = loader.scan
-    config, conditions, redo = scan.site.config, scan.conditions, scan.options.redo
-    languages, threshold = (config.source_language, scan.lang), config.validator.threshold
-    resync, terms = scan.options.resync and not links_only, conditions.terms or Terms()
-    policy = Policy(
-        languages, conditions.stamp, threshold, resync, terms, conditions.has_judge,
-        check=lambda source, text: loader.checker.check(source, text),
-        suggests=config.only_suggests(scan.lang),
-        judges_adopted=not (translation.state or translation.base_is_stated),
-        leaves_out=loader.leaves_out,
-    )  # fmt: skip
-    if links_only or not redo or page.source not in scan.chosen:
-        return policy
-    merged = parse_translation(page, redo.merged.get(page.target))
-    seen = parse_translation(page, redo.seen) if redo.lines and redo.seen not in (None, target) else None
-    in_file = page.decode_target(redo.seen if seen else target)[1].line_in_file
-    return replace(policy, redo=redo_test(redo, page.format, threshold, merged, seen, in_file))

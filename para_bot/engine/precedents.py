@@ -7,7 +7,7 @@ from itertools import chain
 
 from para_bot.document.digest import digest, file_digest
 from para_bot.document.phrase import has_prose
-from para_bot.engine.load import Loader
+from para_bot.engine.load import Loader, unit_pairs
 from para_bot.errors import PageError, passing_over_page
 from para_bot.formats.markdown.rough import rough_prose
 from para_bot.site.pages import PageRef
@@ -57,10 +57,9 @@ def _of_row(row: Row) -> Iterator[Precedent]:
     if row.records and not row.edited:
         yield from _of_record(BlockRecord(row.old.body, person=row.by_person, units=row.records))
         return
-    translated = [unit for block in row.target for unit in block.units]
-    if row.new and row.new.key == row.old.key and len(translated) == len(row.old.units):
+    if row.new and row.new.key == row.old.key:
         records = {record.key: record for record in row.records}
-        for source, unit in zip(row.old.units, translated, strict=True):
+        for source, unit in unit_pairs([row.old], row):
             record = records.get(digest(source.plain), UnitRecord(""))
             if unit.plain != source.plain:
                 before = "" if record.base else record.corrected or record.text

@@ -17,7 +17,7 @@ from urllib.parse import unquote
 from para_bot.engine.dangling import has_outdated_link
 from para_bot.engine.load import Loader
 from para_bot.engine.options import Instalment
-from para_bot.engine.plan import plan_page
+from para_bot.engine.plan import preview
 from para_bot.engine.scan import Scan, Work, scan_language
 from para_bot.errors import PageError, only_this_page, passing_over_page
 from para_bot.instalment.diff_size import Diff, DiffSizer
@@ -27,7 +27,6 @@ from para_bot.site.pages import PageRef
 from para_bot.state.codec import read_checkpoint
 from para_bot.state.paths import is_housekeeping, is_para_file
 from para_bot.sync.plan.memory import Memory
-from para_bot.sync.render import render
 
 # GitHub shows 300 files, 1 MB and 20,000 lines. The rest is for errors of the estimate, and for reviewers.
 MAX_FILES, MAX_BYTES, MAX_LINES = 290, 900_000, 18_000
@@ -133,15 +132,14 @@ class _Choice:
             return "text"
         try:
             with only_this_page():
-                planned = plan_page(self._loader, Memory(), work)
-                if planned.plan.segments or planned.plan.unjudged or planned.adopted:
+                page = preview(self._loader, Memory(), work)
+                if page.planned.plan.segments or page.planned.plan.unjudged or page.planned.adopted:
                     return "text"
-                update = render(planned.plan, {})
+                if page.changes_text:
+                    return "text" if work.source_changed else "links"
+                return "text" if page.update.notes or page.update.flagged else "state"
         except PageError:
             return "skip"
-        if update.text == planned.plan.target.text:
-            return "text" if update.notes or update.flagged else "state"
-        return "text" if work.source_changed else "links"
 
     def _origin(self, page: PageRef) -> PageRef:
         return self._work[page].origin if page in self._work else page
