@@ -70,6 +70,14 @@ class Embedded(NamedTuple):
     syntax: str  # its kind, in words for a message
 
 
+class LeftOpen(NamedTuple):
+    """Something that a page opens and never closes, such as a code fence."""
+
+    line: int
+    message: str
+    start: str = ""  # its first line
+
+
 class Comparable(NamedTuple):
     """A unit and its translation as tagged texts, with the same names for the same tags."""
 
@@ -189,3 +197,12 @@ class Format(Protocol):
 
     def embedded(self, block: Block) -> Iterator[Embedded]:
         """Yield what a block holds that does more than format its text."""
+
+    def left_open(self, text: str, source: str) -> Iterator[LeftOpen]:
+        """Yield what a translation leaves open more often than its source does."""
+
+    def rough_prose(self, text: str) -> str:
+        """Return the words of a block or a unit without parsing it, for statistics."""
+
+    def rough_units(self, body: str) -> list[str]:
+        """Return the units of a block that has several, such as a table row, without parsing it."""

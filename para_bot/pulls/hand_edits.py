@@ -11,7 +11,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from para_bot.check.pages import PageFinding, check_pages
-from para_bot.check.unclosed import unclosed
+from para_bot.config.validation import notation_of
 from para_bot.document.digest import digest
 from para_bot.engine.load import Loader
 from para_bot.engine.options import Options
@@ -64,7 +64,7 @@ def _broken_units(checkout: Checkout, scan: Scan, page: PageRef) -> tuple[Flagge
     tree, checker = scan.site.tree, checkout.session.checker(scan.lang)
 
     def faults() -> list[PageFinding]:
-        found = check_pages(scan, checker)[1] + unclosed(scan, page)
+        found = check_pages(scan, checker)[1] + _left_open(scan, page)
         return [x for x in found if x.severity != "minor" and x.check not in _NOT_PEOPLES]
 
     found = faults()
@@ -90,6 +90,16 @@ def _broken_units(checkout: Checkout, scan: Scan, page: PageRef) -> tuple[Flagge
             quotes = encoding.shown(source), encoding.shown(translation_of(row).strip())
             flagged.append(Flagged(here[0].line, *quotes, 0, False, findings))
     return tuple(flagged)
+
+
+def _left_open(scan: Scan, page: PageRef) -> list[PageFinding]:
+    if notation_of(page.target):  # a file of strings with something left open cannot be read at all
+        return []
+    text, encoding = page.decode_target(scan.site.tree.read(page.target))
+    return [
+        PageFinding(page.target, encoding.line_in_file(line), "unclosed", "major", message, start[:80])
+        for line, message, start in page.format.left_open(text, page.decode_source(page.read_source())[0])
+    ]
 
 
 def _new(now: Sequence[PageFinding], before: Sequence[PageFinding]) -> list[PageFinding]:

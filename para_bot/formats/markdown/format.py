@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from para_bot.document.encoding import Encoding, decode
-from para_bot.document.format import ContentsItem, Embedded, Layout, Prose, Relink
+from para_bot.document.format import ContentsItem, Embedded, Layout, LeftOpen, Prose, Relink
 from para_bot.document.page import Block, Page
 from para_bot.formats.markdown.blocks.parser import parse
 from para_bot.formats.markdown.compare import comparable
@@ -17,6 +17,7 @@ from para_bot.formats.markdown.inline.entities import prose_entities
 from para_bot.formats.markdown.layout import containers, frames, gaps, indents, samples, tables
 from para_bot.formats.markdown.layout.landmarks import block_landmarks, comment_text, is_quotation
 from para_bot.formats.markdown.localise import localise
+from para_bot.formats.markdown.rough import rough_cells, rough_prose
 from para_bot.formats.markdown.toc import contents_items
 from para_bot.formats.markdown.write import misfit, place_unit, wrap_unit, write_unit
 
@@ -53,6 +54,8 @@ class Markdown:
     syntax: Syntax
     prose: ClassVar[Prose] = MarkdownProse()
     layout: ClassVar[Layout] = MarkdownLayout()
+    rough_prose = staticmethod(rough_prose)
+    rough_units = staticmethod(rough_cells)
 
     @property
     def dialect(self) -> Dialect:
@@ -75,3 +78,6 @@ class Markdown:
 
     def embedded(self, block: Block) -> Iterator[Embedded]:
         return embedded(block, self.syntax)
+
+    def left_open(self, text: str, source: str) -> Iterator[LeftOpen]:
+        return containers.left_open(text, source, self.parse)

@@ -2,6 +2,9 @@
 
 import re
 
+from para_bot.document.phrase import has_prose
+from para_bot.formats.markdown.layout.tables import PIPE
+
 _HIDDEN = re.compile(r"(`+).+?\1|<[^<>]+>|\{\{.*?\}\}|https?://\S+")
 _MARKUP = re.compile(
     r"\]\([^)]*\)|\]\[[^\]]*\]|\{[^{}]*\}|[*_\[\]|]|^(?:[\s>#+-]|\d+[.)] )+|^[a-z]\w*: ", re.M
@@ -12,3 +15,8 @@ def rough_prose(markdown: str) -> str:
     """Return a block's prose on one line, with the tag `<x1/>` for each piece of code, HTML or address."""
     text = _MARKUP.sub(lambda found: " " * found[0].isspace(), markdown.strip())
     return " ".join(_HIDDEN.sub("<x1/>", text).split()).strip("\"'")
+
+
+def rough_cells(row: str) -> list[str]:
+    """Return the cells of a table row that hold prose."""
+    return [cell for cell in PIPE.split(row) if has_prose(rough_prose(cell))]

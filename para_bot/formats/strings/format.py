@@ -14,6 +14,7 @@ from para_bot.document.format import (
     Embedded,
     Landmarks,
     Layout,
+    LeftOpen,
     MergedSample,
     Placement,
     Prose,
@@ -22,6 +23,7 @@ from para_bot.document.format import (
 from para_bot.document.page import Block, Frame, Page, Unit
 from para_bot.document.phrase import Phrase
 from para_bot.formats.keyed.nodes import ID_KEYS, Key, Notation, dotted, is_item
+from para_bot.formats.markdown.rough import rough_prose
 from para_bot.formats.strings.encoding import decode_strings, split_line
 from para_bot.formats.strings.placeholders import mask
 from para_bot.formats.strings.prose import StringsProse, escaped
@@ -88,6 +90,7 @@ class Strings:
     protect: tuple[str, ...]
     prose: ClassVar[Prose] = StringsProse()
     layout: ClassVar[Layout] = StringsLayout()
+    rough_prose = staticmethod(rough_prose)  # strings hold Markdown and HTML too
 
     def decode(self, data: bytes, limit: int) -> tuple[str, Encoding]:
         return decode_strings(data, limit, self.notation)
@@ -107,6 +110,12 @@ class Strings:
 
     def embedded(self, block: Block) -> Iterator[Embedded]:
         return iter(())
+
+    def left_open(self, text: str, source: str) -> Iterator[LeftOpen]:
+        return iter(())
+
+    def rough_units(self, body: str) -> list[str]:
+        return []
 
     def _block(self, line: str, number: int) -> Block:
         (key, value), name, body = split_line(line), line.partition("\t")[0], f"{line}\n"

@@ -2,11 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from para_bot.document.page import Block
+from para_bot.document.format import LeftOpen
+from para_bot.document.page import Block, Page
 
 _NAMED = re.compile(r"(?:<|\{\{[<%]\s*|\{%-?\s*)(/|end)?([A-Za-z][\w.:-]*)(?![^<>]{0,500}/>)")
+_FENCE = re.compile(r"(?m)^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}|~{3,})")
+_PROBE = "\n\nA last paragraph.\n"
 
 
 def unclosed(blocks: Sequence[Block]) -> set[str]:
@@ -36,3 +39,48 @@ def fits_between(before: Block, after: Block, block: Block) -> bool:
     if before.kind in ("row", "divider") and after.kind == "row" and not after.gap:
         return block.kind == "row"
     return block.depth >= min(before.depth, after.depth)
+
+
+def left_open(text: str, source: str, parse: Callable[[str], Page]) -> Iterator[LeftOpen]:
+    """Yield what a translation leaves open more often than its source does, and lost front matter."""
+    allowed = [message for message, _ in _open_ends(source, parse)]
+    for message, block in _open_ends(text, parse):
+        if message in allowed:
+            allowed.remove(message)
+        else:
+            yield LeftOpen(block.line, message, block.body.strip().partition("\n")[0])
+    blocks = parse(text).blocks
+    if blocks and _has_keys(parse(source).blocks) and not _has_keys(blocks):
+        yield LeftOpen(blocks[0].line, "The front matter is gone, or lacks one of the lines around it.")
+
+
+def _has_keys(blocks: Sequence[Block]) -> bool:
+    return any(block.role == "opens keys" for block in blocks)
+
+
+def _open_ends(text: str, parse: Callable[[str], Page]) -> Iterator[tuple[str, Block]]:
+    blocks = parse(text).blocks
+    opened: list[Block] = []
+    for block in blocks:
+        if block.kind == "code" and _lacks_a_fence(block):
+            yield "A code fence is not closed, so what follows it shows as code.", block
+        elif block.role == "opens":
+            opened.append(block)
+        elif block.role == "closes" and opened:
+            opened.pop()
+    yield from (("This is opened and never closed.", block) for block in opened)
+    if blocks and _hides_what_follows(blocks[-1], text, parse):
+        yield "This is never closed, so it hides the rest of the page.", blocks[-1]
+
+
+def _lacks_a_fence(code: Block) -> bool:
+    """Return whether it has an odd number of fences, as when it runs on to the end of the next sample."""
+    fences = _FENCE.findall(code.body)
+    return sum(fence.startswith(fences[0]) for fence in fences) % 2 == 1
+
+
+def _hides_what_follows(last: Block, text: str, parse: Callable[[str], Page]) -> bool:
+    """Return whether a paragraph added to the page would not show, as after `<!--` with no `-->`."""
+    if last.kind == "html" and last.body.rfind("<!--") > last.body.rfind("-->"):
+        return True
+    return last.kind != "code" and not parse(text + _PROBE).blocks[-1].units

@@ -7,7 +7,7 @@ from itertools import accumulate, groupby
 
 from para_bot.document.page import Block, Frame, splice
 
-_PIPE = re.compile(r"(?<!\\)\|")
+PIPE = re.compile(r"(?<!\\)\|")
 _UNIT = "\0"
 
 
@@ -60,4 +60,4 @@ def _alignments(divider: Block) -> list[str]:
 def _columns(row: Block) -> list[int]:
     """Return the column of each unit of a row."""
     pieces = [row.frame[0].lstrip(" \t>").removeprefix("|"), *row.frame[1:]]
-    return list(accumulate(len(_PIPE.findall(piece)) for piece in pieces[:-1]))
+    return list(accumulate(len(PIPE.findall(piece)) for piece in pieces[:-1]))
