@@ -11,6 +11,7 @@ from para_bot.cli.selection import Selection
 from para_bot.cli.wiring import json_option, open_session, print_json, stop_on_signals, with_config
 from para_bot.config.schema import Config
 from para_bot.errors import PageError, ServiceError, UsageError
+from para_bot.formats import file_type
 from para_bot.report.text import log_safe
 from para_bot.session import Session
 
@@ -97,11 +98,10 @@ def _with_models(config: Config, lang: str, model: str, judge: str) -> Config:
 
 
 def _pages(session: Session, lang: str, paths: tuple[str, ...]) -> Iterator["SampledPage"]:
-    from para_bot.config.validation import NOTEBOOK, STRINGS_SUFFIXES
     from para_bot.evaluate.sample import read_sample, shuffled
 
     for page in sorted(session.site.pages(lang, paths), key=lambda page: shuffled(page.source)):
-        if page.source.lower().endswith((NOTEBOOK, *STRINGS_SUFFIXES)):  # no task for a plain request
+        if file_type(page.source).kind != "page":  # no task for a plain request
             continue
         try:
             saved = page.read_source(), session.site.tree.read(page.target, page.source_limit + 1)

@@ -11,8 +11,9 @@ from msgspec import structs
 
 from para_bot.cli.wiring import find_root
 from para_bot.config import CONFIG_NAME, Config, Files, Language, ModelConfig, load_config
-from para_bot.config.validation import PAGE_SUFFIXES, check_language, notation_of, validate
+from para_bot.config.validation import check_language, validate
 from para_bot.errors import UsageError
+from para_bot.formats import is_strings, is_translatable
 from para_bot.languages import check_known, meant_code, normal_code
 from para_bot.report.layout import count
 from para_bot.report.text import log_safe
@@ -115,7 +116,7 @@ def _with_upstream(config: Config, langs: tuple[str, ...], entry: Files) -> Conf
     known = set(map(normal_code, config.languages))
     named = _languages(langs, ()) if langs or not known else ()
     languages = config.languages | {code: Language() for code in named if normal_code(code) not in known}
-    is_file = notation_of(entry.source) or entry.source.lower().endswith(PAGE_SUFFIXES)
+    is_file = is_translatable(entry.source)
     target = "{lang}/" * (len(languages) > 1) + entry.source + "/{path}" * (not is_file)
     added = [structs.replace(entry, target=target)] if entry.repository or entry.ref else []
     return validate(structs.replace(config, languages=languages, files=(*config.files, *added)))
@@ -124,7 +125,7 @@ def _with_upstream(config: Config, langs: tuple[str, ...], entry: Files) -> Conf
 def _known(tree: Tree, config: Config | None) -> str:
     """Return the first source of pages that an existing config names."""
     sources = (files.source for files in config.files if not files.repository) if config else ()
-    return next((source for source in sources if tree.exists(source) and not notation_of(source)), "")
+    return next((source for source in sources if tree.exists(source) and not is_strings(source)), "")
 
 
 def _languages(given: tuple[str, ...], found: Iterable[str]) -> list[str]:

@@ -9,18 +9,10 @@ from msgspec import structs
 from para_bot.config.repository import check_repository
 from para_bot.config.schema import Config, Files, ModelConfig
 from para_bot.errors import UsageError
+from para_bot.formats import file_type, is_page, is_strings
 
 LANGUAGE_CODE = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,8}){0,3}")
 _FIELDS = ("lang", "path", "dir", "stem", "ext")
-NOTEBOOK = ".ipynb"
-PAGE_SUFFIXES = (".md", ".mdx", ".markdown", ".qmd", NOTEBOOK)
-NOTATIONS = {".json": "json", ".yml": "yaml", ".yaml": "yaml", ".toml": "toml"}  # of files of strings
-STRINGS_SUFFIXES = tuple(NOTATIONS)
-
-
-def notation_of(path: str) -> str:
-    """Return the notation of a file of strings; empty for any other path."""
-    return NOTATIONS.get(posixpath.splitext(path)[1].lower(), "")
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:
@@ -112,11 +104,11 @@ def _check_files(files: Files, key: str, config: Config) -> Files:
     if "lang" not in used and not (files.repository and len(config.languages) == 1):
         why = ", since there are several languages" if files.repository else ""
         raise UsageError(f"`{key}.target` needs `{{lang}}`, as in docs/{{lang}}/{{path}}{why}.")
-    if notation_of(source):
-        if "ext" not in used and "path" not in used and notation_of(target) != notation_of(source):
+    if is_strings(source):
+        if "ext" not in used and "path" not in used and file_type(target) != file_type(source):
             raise UsageError(f"`{key}.target` must end like its source, in {posixpath.splitext(source)[1]}.")
     elif files.keys:
         raise UsageError(f"`{key}.keys` is for a JSON, YAML or TOML source. For pages, use `also_translate`.")
-    elif not source.lower().endswith(PAGE_SUFFIXES) and not {"path", "stem"} & set(used):
+    elif not is_page(source) and not {"path", "stem"} & set(used):
         raise UsageError(f"`{key}.target` needs `{{path}}` or `{{stem}}`, or all pages would share one file.")
     return structs.replace(files, source=source, target=target)

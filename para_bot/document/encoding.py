@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from para_bot.errors import PageError
 
 MAX_PAGE_BYTES = 2_000_000
-MAX_NOTEBOOK_BYTES = 50_000_000  # most of that is outputs
 TRANSLATION_GROWTH = 4  # how many times as large as that a translation may be
 
 

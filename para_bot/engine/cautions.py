@@ -4,9 +4,9 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from para_bot.config.validation import NOTEBOOK
 from para_bot.engine.plan import PlannedPage
 from para_bot.engine.scan import Scan
+from para_bot.formats import file_type
 from para_bot.results import Note
 
 _RELATIVE_PATH = re.compile(r"""(?:["']|%(?:run|load) +)([\w.][\w./ -]{0,200}[./][\w-]*)(?=["']|$)""", re.M)
@@ -15,7 +15,7 @@ _RELATIVE_PATH = re.compile(r"""(?:["']|%(?:run|load) +)([\w.][\w./ -]{0,200}[./
 def cautions(scan: Scan, planned: PlannedPage) -> Iterator[Note]:
     """Yield the notes for a page that is about to be written."""
     page = planned.work.page
-    if page.source.lower().endswith(NOTEBOOK) and (paths := sorted(_paths_left_behind(scan, planned))):
+    if file_type(page.source).kind == "notebook" and (paths := sorted(_paths_left_behind(scan, planned))):
         message = (
             "Its code names files beside the source, and will not find them from here."
             " Copy them, or use a `target` such as `{dir}/{stem}.{lang}{ext}`."

@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from para_bot.config.validation import NOTEBOOK, notation_of
 from para_bot.document.encoding import decode
 from para_bot.document.page import LEADS, Block
 from para_bot.engine.plan import PlannedPage
 from para_bot.errors import PageError
+from para_bot.formats import file_type, is_strings
 from para_bot.formats.guard import keys, notebook
 from para_bot.formats.guard.values import Contents, Path, names_of, read_contents, spelt
 from para_bot.formats.keyed.front import find_front
@@ -27,7 +27,7 @@ def check_before_writing(planned: PlannedPage, content: bytes, other_branch: byt
     source, new = _text(planned.source), _text(content)
     earlier = [text for each in (planned.target, other_branch) if (text := _text(each or b"")).strip()]
     peoples = list(_peoples_blocks([block.row for block in planned.plan.blocks]))
-    if not page.source.lower().endswith(NOTEBOOK):
+    if file_type(page.source).kind != "notebook":
         fault = _fault_in_keys(planned, source, new, earlier, [each for each in peoples if each.is_keyed])
     else:
         fault = source and notebook.first_difference(source, new, earlier if peoples else ())
@@ -74,7 +74,7 @@ def _fault_in_keys(
 
 def _keyed_part(page: PageRef, text: str) -> tuple[str, str]:
     """Return the text of a file's keys, with its notation."""
-    if notation := notation_of(page.source):
+    if notation := file_type(page.source).notation:
         return text, notation
     front = find_front(text)
     return (front.text, front.notation) if front else ("", "yaml")
@@ -84,13 +84,13 @@ def _contents(page: PageRef, text: str) -> Contents | None:
     contents = read_contents(*_keyed_part(page, text))
     has_no_keys = contents and not all(path and isinstance(path[0], str) for path in contents.values)
     return (
-        Contents({}, []) if has_no_keys and not notation_of(page.source) else contents
+        Contents({}, []) if has_no_keys and not is_strings(page.source) else contents
     )  # text between two rules
 
 
 def _is_prose(page: PageRef, path: Path) -> bool:
     syntax, key = page.syntax, spelt(names_of(path))
-    if notation_of(page.source):
+    if is_strings(page.source):
         is_id = len(path) > 1 and isinstance(path[-2], int) and path[-1] in ID_KEYS
         return not is_id and is_chosen(key, syntax.keys)
     return syntax.translates_key(key) or key.lower() in syntax.spec.title_keys
@@ -103,6 +103,6 @@ def _bare(link: str) -> str:
 
 def _path_of(page: PageRef, block: Block) -> Path:
     """Return the key that a block stands for; of an item, its whole list. Empty if it may be any key."""
-    if notation_of(page.source):
+    if is_strings(page.source):
         return outside_lists(block.name)
     return (block.name,) if block.effect and "." not in block.name else ()

@@ -7,7 +7,6 @@ from itertools import islice
 
 from msgspec import structs
 
-from para_bot.config.validation import notation_of
 from para_bot.document.digest import file_digest
 from para_bot.document.page import Block, Page, Unit
 from para_bot.engine.bases import Bases
@@ -15,6 +14,7 @@ from para_bot.engine.earlier import earlier_state
 from para_bot.engine.parse import parse_source, parse_translation
 from para_bot.engine.scan import Scan
 from para_bot.errors import passing_over_page
+from para_bot.formats import is_strings
 from para_bot.languages import length_ratio
 from para_bot.quality.glossary import Terms
 from para_bot.quality.rules import Checker
@@ -90,7 +90,7 @@ class Loader:
     def _peoples_pages(self) -> Iterator[PageRef]:
         """Yield the Markdown pages whose translation is mostly people's, or has no state yet."""
         for page in self.scan.pages:
-            if not notation_of(page.target) and self._tree.is_file(page.target):
+            if not is_strings(page.target) and self._tree.is_file(page.target):
                 checkpoint = read_checkpoint(self._tree.read(page.state))
                 if not checkpoint or checkpoint.totals.human > checkpoint.totals.machine:
                     yield page

@@ -3,9 +3,9 @@
 import re
 
 from para_bot.config import Config
-from para_bot.config.validation import notation_of
 from para_bot.document.page import Page
 from para_bot.engine.earlier import history_of
+from para_bot.formats import is_strings
 from para_bot.site.pages import PageRef, Site
 from para_bot.sync.plan.model import Pin
 
@@ -28,7 +28,7 @@ def outdated_pin(site: Site, page: PageRef, translation: Page, source: bytes) ->
 
     A pin that git does not know is left alone, since it may belong to another repository.
     """
-    if notation_of(page.source) or not (pin := find_pin(site.config, translation)):
+    if is_strings(page.source) or not (pin := find_pin(site.config, translation)):
         return None
     history = history_of(site.tree, page)
 

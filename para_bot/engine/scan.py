@@ -5,12 +5,12 @@ from collections.abc import Collection, Container, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from para_bot.config.validation import notation_of
 from para_bot.document.digest import file_digest
 from para_bot.engine.conditions import Conditions
 from para_bot.engine.options import Options
 from para_bot.engine.out_of_work import STILL_PUBLISHED, out_of_work, private_translations
 from para_bot.errors import PageError, only_this_page
+from para_bot.formats import file_type
 from para_bot.results import Note, PageResult, Totals
 from para_bot.site.eligible import check_is_eligible
 from para_bot.site.existing import left_out
@@ -213,7 +213,7 @@ def _read(site: Site, page: PageRef, origin: PageRef) -> tuple[Work, bytes, Chec
     checkpoint = read_checkpoint(state) if target else None
     # The config may have given the translation a new place, while it is still at the old one.
     was_elsewhere = origin is page and target != page.target and not site.is_source(target or "")
-    is_same_kind = notation_of(target or "") == notation_of(page.target)
+    is_same_kind = file_type(target or "").notation == file_type(page.target).notation
     if target and was_elsewhere and is_same_kind and tree.is_file(target) and not tree.exists(page.target):
         origin = page._replace(target=target)
     changed = not checkpoint or checkpoint.source != file_digest(source)

@@ -1,44 +1,88 @@
-"""The file formats that Para bot translates. Light to import: a format is loaded when it is first used."""
+"""The table from a file's suffix to its format. Light to import: a format is loaded when it is first used."""
 
-from typing import TYPE_CHECKING, cast
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Literal, NamedTuple, cast
 
 from msgspec import structs
 
-from para_bot.config.validation import NOTEBOOK, notation_of
-from para_bot.document.encoding import MAX_NOTEBOOK_BYTES, MAX_PAGE_BYTES
+from para_bot.document.encoding import MAX_PAGE_BYTES
 
 if TYPE_CHECKING:
     from para_bot.document.format import Format
-    from para_bot.formats.keyed.nodes import Notation
     from para_bot.formats.markdown.dialects import Syntax
 
 # Raise this when a change makes a parser cut some page differently. Each page is then read once more, and
 # what the bot damaged in it is redone.
 PARSER_VERSION = 3
 
+# A folder's pages are always translated, and its notebooks on request. A file of strings must be named.
+FileKind = Literal["page", "notebook", "strings", "other"]
+
+
+class FileType(NamedTuple):
+    """What a suffix says of a file."""
+
+    kind: FileKind
+    loader: str  # `module:name` of what makes its `Format` from a `Syntax`
+    max_bytes: int = MAX_PAGE_BYTES  # of a source
+    notation: str = ""  # of a file of strings
+    dialect: str = ""  # outranks the site's
+    mdx: bool = False
+
+
+_MARKDOWN = "para_bot.formats.markdown.format:Markdown"
+_STRINGS = "para_bot.formats.strings.format"
+FILE_TYPES = {
+    ".md": FileType("page", _MARKDOWN),
+    ".mdx": FileType("page", _MARKDOWN, mdx=True),
+    ".markdown": FileType("page", _MARKDOWN),
+    ".qmd": FileType("page", _MARKDOWN, dialect="quarto"),
+    ".ipynb": FileType("notebook", "para_bot.formats.notebook.format:Notebook", 50_000_000),  # with outputs
+    ".json": FileType("strings", f"{_STRINGS}:JSON", notation="json"),
+    ".yml": FileType("strings", f"{_STRINGS}:YAML", notation="yaml"),
+    ".yaml": FileType("strings", f"{_STRINGS}:YAML", notation="yaml"),
+    ".toml": FileType("strings", f"{_STRINGS}:TOML", notation="toml"),
+}
+_OTHER = FileType("other", _MARKDOWN)
+
+
+def file_type(path: str) -> FileType:
+    return FILE_TYPES.get(path[path.rfind(".") :].lower(), _OTHER)
+
+
+def is_page(path: str) -> bool:
+    """Return whether the path is a page's or a notebook's."""
+    return file_type(path).kind in ("page", "notebook")
+
+
+def is_strings(path: str) -> bool:
+    return file_type(path).kind == "strings"
+
+
+def is_translatable(path: str) -> bool:
+    return file_type(path).kind != "other"
+
+
+def suffixes(*kinds: FileKind) -> tuple[str, ...]:
+    """Return the suffixes of these kinds; of all kinds if none is given."""
+    return tuple(suffix for suffix, each in FILE_TYPES.items() if each.kind in kinds or not kinds)
+
 
 def syntax_for(path: str, syntax: "Syntax") -> "Syntax":
-    """Return a page's syntax, given its site's. A suffix that names a dialect outranks the site's."""
-    if path.lower().endswith(".mdx"):
-        return structs.replace(syntax, mdx=True)
-    return structs.replace(syntax, dialect="quarto") if path.lower().endswith(".qmd") else syntax
+    """Return a page's syntax, given its site's."""
+    own = file_type(path)
+    if not (own.dialect or own.mdx):
+        return syntax
+    return structs.replace(syntax, dialect=own.dialect or syntax.dialect, mdx=own.mdx or syntax.mdx)
 
 
 def format_for(path: str, syntax: "Syntax") -> "Format":
-    """Return the format of a page by its suffix. `PAGE_SUFFIXES` in the config says which files are pages."""
-    if notation := notation_of(path):
-        from para_bot.formats.strings.format import Strings
-
-        return Strings(cast("Notation", notation), syntax.keys, syntax.protect)
-    if path.lower().endswith(NOTEBOOK):
-        from para_bot.formats.notebook.format import Notebook
-
-        return Notebook(syntax)
-    from para_bot.formats.markdown.format import Markdown
-
-    return Markdown(syntax)
+    return _load(file_type(path).loader)(syntax)
 
 
-def max_bytes(path: str) -> int:
-    """Return the size of the largest source page of this kind that is read."""
-    return MAX_NOTEBOOK_BYTES if path.lower().endswith(NOTEBOOK) else MAX_PAGE_BYTES
+@cache
+def _load(loader: str) -> "Callable[[Syntax], Format]":
+    module, name = loader.split(":")
+    return cast("Callable[[Syntax], Format]", getattr(import_module(module), name))

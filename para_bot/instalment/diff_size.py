@@ -9,6 +9,7 @@ from typing import NamedTuple
 from para_bot.engine.options import Instalment
 from para_bot.engine.parse import localise
 from para_bot.engine.scan import Scan
+from para_bot.formats import is_page
 from para_bot.languages import length_ratio, profile
 from para_bot.site.images import DOWNLOADS, IMAGES
 from para_bot.site.pages import PageRef
@@ -77,7 +78,8 @@ class DiffSizer:
 
 def _is_text(path: str) -> bool:
     """Return whether a diff shows the file's content. It goes by name, as reading may mean a download."""
-    return path.lower().endswith((".svg", ".csv", ".ipynb")) or not path.lower().endswith(IMAGES + DOWNLOADS)
+    name = path.lower()
+    return is_page(path) or name.endswith((".svg", ".csv")) or not name.endswith(IMAGES + DOWNLOADS)
 
 
 def _shown(blocks: list[str], records: Sequence[BlockRecord]) -> list[str]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
 
+from para_bot.formats import suffixes
 from para_bot.pulls.clone import Clone
 from para_bot.site.commits import Commits
 from para_bot.site.tree import Tree
@@ -51,9 +52,7 @@ class CloneTree(Tree):
         return self._clone.commits()
 
     def with_history(self) -> Path:
-        from para_bot.site.history import FOLLOWED_SUFFIXES
-
-        self._clone.fetch_history(FOLLOWED_SUFFIXES)
+        self._clone.fetch_history(suffixes())
         return self.root
 
     def _real(self, path: str) -> str:

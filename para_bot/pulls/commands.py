@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from markdown_it import MarkdownIt
 
-from para_bot.config.validation import PAGE_SUFFIXES, STRINGS_SUFFIXES
 from para_bot.errors import UsageError
+from para_bot.formats import suffixes
 from para_bot.report.text import code_span
 
 MAX_INSTRUCTION = 1000
@@ -29,7 +29,7 @@ As a comment on lines of the diff, it redoes the units on those lines, whoever w
 _COMMAND = re.compile(r"(?im)^[ \t]*/retranslate[:,.!]?(?=\s|$)")
 _WORD = re.compile(r"""`[^`]+`|"[^"]+"|'[^']+'|“[^”]+”|\S+""")
 _FLAG = re.compile(r"(?i)(?:--|[–—])(failed|force)")  # phones turn `--` into a dash
-_PATH = re.compile(rf"(?i).*(/.*|{'|'.join(map(re.escape, PAGE_SUFFIXES + STRINGS_SUFFIXES))})")
+_PATH = re.compile(rf"(?i).*(/.*|{'|'.join(map(re.escape, suffixes()))})")
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from para_bot.config.validation import PAGE_SUFFIXES, STRINGS_SUFFIXES
 from para_bot.engine.options import OtherVersion
+from para_bot.formats import is_translatable
 from para_bot.pulls.clone import Clone
 from para_bot.pulls.fork_point import ForkPoint
 from para_bot.pulls.objects import Changes, Listing
@@ -68,7 +68,7 @@ def compare_with_base(clone: Clone, site: Site, lang: str, base: str, fork: Fork
         ours = {path: entry for path, entry in ours.items() if path in since_shared}
     _fetch_language(clone, lang, pages, base_files, ours)
     states = _states_by_page(site, lang, pages, [*ours, *theirs])
-    translatable = (path for path in ours if path.lower().endswith(PAGE_SUFFIXES + STRINGS_SUFFIXES))
+    translatable = (path for path in ours if is_translatable(path))
     unknown = {path for path in translatable if not is_para_file(path)} - states.keys()
     if fork.tip and unknown:
         # They may be translations from before `target` was changed in the config. Their states say so.

@@ -11,12 +11,12 @@ from dataclasses import replace
 from msgspec import structs
 
 from para_bot.check.pages import PageFinding, check_pages
-from para_bot.config.validation import notation_of
 from para_bot.document.digest import digest
 from para_bot.engine.load import Loader
 from para_bot.engine.options import Options
 from para_bot.engine.scan import Scan
 from para_bot.errors import passing_over_page
+from para_bot.formats import is_strings
 from para_bot.pulls.checkout import Checkout
 from para_bot.results import Finding, Flagged, LanguageResult, Note, PageResult, Totals, Tried
 from para_bot.site.pages import PageRef
@@ -93,7 +93,7 @@ def _broken_units(checkout: Checkout, scan: Scan, page: PageRef) -> tuple[Flagge
 
 
 def _left_open(scan: Scan, page: PageRef) -> list[PageFinding]:
-    if notation_of(page.target):  # a file of strings with something left open cannot be read at all
+    if is_strings(page.target):  # a file of strings with something left open cannot be read at all
         return []
     text, encoding = page.decode_target(scan.site.tree.read(page.target))
     return [

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 from msgspec import structs
 
 from para_bot.config import CONFIG_NAME, ModelConfig
-from para_bot.config.validation import notation_of
 from para_bot.engine.scan import check_can_scan
 from para_bot.errors import ParaError
+from para_bot.formats import is_strings
 from para_bot.languages import language_name
 from para_bot.models import MissingModelError, connect
 from para_bot.report.gaps import gap_line
@@ -89,7 +89,7 @@ def _pages(session: Session) -> Iterator[Diagnosis]:
         if private := [page for page, owner in site.private.items() if owner is section]:
             left = f"{count(len(private), 'page')}, such as {private[0]}"
             yield Diagnosis("pages", "ok", f"Left out, as git ignores or the site does not publish: {left}.")
-        if pages and notation_of(section.files.source):
+        if pages and is_strings(section.files.source):
             yield Diagnosis("pages", "ok", f"{section.files.source} is a file of strings.")
         elif pages:
             yield Diagnosis(

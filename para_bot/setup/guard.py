@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from para_bot.config import CONFIG_NAME
-from para_bot.config.validation import notation_of
+from para_bot.formats import file_type
 from para_bot.formats.guard.values import names_of, read_contents, spelt
 from para_bot.site.navigation.script import parse_script, text_of
 
@@ -14,7 +14,7 @@ _SCRIPTS = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")
 
 def fault_in_edit(path: str, old: str, new: str) -> str:
     """Return what an edit, which may only add, would break; empty if nothing."""
-    if notation := notation_of(path):
+    if notation := file_type(path).notation:
         return _fault_in_keys(path, old, new, notation)
     return _fault_in_script(old, new) if path.endswith(_SCRIPTS) else ""
 

@@ -4,8 +4,8 @@ import posixpath
 from collections.abc import Iterator
 from contextlib import suppress
 
-from para_bot.config.validation import PAGE_SUFFIXES
 from para_bot.errors import PageError
+from para_bot.formats import is_page
 from para_bot.formats.markdown.dialects import DIALECTS
 from para_bot.formats.markdown.dialects.base import SUFFIXED
 from para_bot.site.generators import Generator
@@ -20,7 +20,7 @@ def overlay_target(tree: Tree, generator: Generator, source: str, language: str)
     """A place for translations that the source language's build does not see, if the generator needs one."""
     site = generator.folder
     inside = posixpath.relpath(f"/{source}", f"/{site}")
-    if language in source.split("/") or inside.startswith("..") or source.lower().endswith(PAGE_SUFFIXES):
+    if language in source.split("/") or inside.startswith("..") or is_page(source):
         return ""
     if generator.dialect == "jekyll":
         return f"{site}/_translations/{{lang}}/{inside}/{{path}}"
@@ -39,7 +39,7 @@ def overlay_target(tree: Tree, generator: Generator, source: str, language: str)
 
 def usual_targets(generator: Generator, source: str, language: str) -> Iterator[str]:
     """Layouts to try, the usual one first."""
-    if source.lower().endswith(PAGE_SUFFIXES):
+    if is_page(source):
         stem, ext = posixpath.splitext(source)
         yield from (f"{stem.removesuffix(f'.{language}')}{mark}{{lang}}{ext}" for mark in ".-_")
     elif language in source.split("/"):

@@ -11,8 +11,8 @@ from git import Git
 
 from para_bot.config import Config, Files
 from para_bot.config.schema import DialectName
-from para_bot.config.validation import NOTEBOOK, PAGE_SUFFIXES
 from para_bot.errors import PageError, UsageError
+from para_bot.formats import file_type
 from para_bot.formats.markdown.dialects import DIALECTS
 from para_bot.languages import meant_code
 from para_bot.session import Session
@@ -112,7 +112,7 @@ def _likely_folders(pages: list[str]) -> list[tuple[str, int]]:
 
 
 def _is_page(path: str) -> bool:
-    return path.lower().endswith(PAGE_SUFFIXES) and not path.lower().endswith(NOTEBOOK)
+    return file_type(path).kind == "page"
 
 
 def _ignored(tree: Tree, pages: list[str], source: str) -> tuple[str, ...]:

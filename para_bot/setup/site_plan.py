@@ -6,8 +6,8 @@ from contextlib import suppress
 from msgspec import structs
 
 from para_bot.config import Config, Files
-from para_bot.config.validation import notation_of
 from para_bot.errors import PageError
+from para_bot.formats import is_strings
 from para_bot.formats.markdown.dialects import DIALECTS
 from para_bot.setup.changes import Change
 from para_bot.setup.languages import TURN_ON
@@ -32,7 +32,7 @@ def all_files(tree: Tree, site: Recognised, *, only_named: bool) -> list[Files]:
         main = main if site.translations else structs.replace(main, target=same.target)
     entries = [main] if only_named else [main, *roots]
     return [
-        each if notation_of(each.source) else structs.replace(each, dialect=site.files.dialect)
+        each if is_strings(each.source) else structs.replace(each, dialect=site.files.dialect)
         for each in entries
     ]
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from para_bot.config import CONFIG_NAME
-from para_bot.config.validation import NOTEBOOK, PAGE_SUFFIXES
 from para_bot.errors import PageError, passing_over_page
+from para_bot.formats import file_type, is_page, suffixes
 from para_bot.results import Gap
 from para_bot.site.generators import Generator
 from para_bot.site.navigation import reader_for
@@ -77,8 +77,7 @@ def _uncovered(site: Site, generator: Generator) -> Iterator[Gap]:
     pages = [
         path
         for path in paths
-        if (path in roots or path.lower().endswith(PAGE_SUFFIXES))
-        and not any(within(path, files.source) for files in config.files)
+        if (path in roots or is_page(path)) and not any(within(path, files.source) for files in config.files)
     ]
     if pages:
         yield Gap("Content that no entry of `files` covers", "Run `para-bot init` again.", tuple(pages))
@@ -112,16 +111,15 @@ def _unread(site: Site) -> Iterator[Gap]:
         for section in site.sections
         if section.is_folder
         for path in section.source_tree.walk(section.folder)
-        if path.lower().endswith((*_TEXT_FORMATS, NOTEBOOK)) and not section.is_excluded(path)
+        if path.lower().endswith(_TEXT_FORMATS + suffixes("notebook")) and not section.is_excluded(path)
     }
-    if others := tuple(path for path in files if not path.lower().endswith(NOTEBOOK)):
+    notebooks = [path for path in files if file_type(path).kind == "notebook"]
+    if others := tuple(path for path in files if not is_page(path)):
         yield Gap(
             "Pages in a format that is not read", "Convert them to Markdown, or `exclude` them.", others
         )
-    if notebooks := tuple(path for path in files if path not in others and not files[path].files.notebooks):
-        yield Gap(
-            "Notebooks", "Set `notebooks: true` in their entry of `files`, or `exclude` them.", notebooks
-        )
+    if left := tuple(path for path in notebooks if not files[path].files.notebooks):
+        yield Gap("Notebooks", "Set `notebooks: true` in their entry of `files`, or `exclude` them.", left)
 
 
 def _brought_in(site: Site) -> Iterator[Gap]:

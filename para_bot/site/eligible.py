@@ -3,8 +3,8 @@
 import posixpath
 import re
 
-from para_bot.config.validation import notation_of
 from para_bot.errors import PageError
+from para_bot.formats import file_type
 from para_bot.site.pages import PageRef
 from para_bot.site.tree import SourceTree, Tree
 
@@ -17,7 +17,7 @@ def check_is_eligible(tree: Tree, page: PageRef, source_language: str) -> None:
         raise PageError("its path is not UTF-8. Rename it")
     if "\\" in page.source:
         raise PageError("its path has a backslash, which Windows takes for a folder's end. Rename it")
-    if notation_of(page.source) == "yaml" and _starts_with_key(page, source_language):
+    if file_type(page.source).notation == "yaml" and _starts_with_key(page, source_language):
         raise PageError(
             f"its top key, `{source_language}`, names the language, and cannot be renamed. Remove its entry"
         )

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from para_bot.config.validation import PAGE_SUFFIXES
+from para_bot.formats import is_page
 from para_bot.formats.markdown.dialects import DIALECTS
 from para_bot.formats.markdown.dialects.base import Dialect
 from para_bot.site.tree import SourceTree, within
@@ -108,9 +108,7 @@ def _builds(generator: Generator, source: str) -> bool:
     """Return whether `source` is part of the site. Others are read on GitHub, which shows ids as text."""
     dialect = DIALECTS[generator.dialect]
     if not dialect.pages:
-        beside_config = (
-            source.lower().endswith(PAGE_SUFFIXES) and (posixpath.dirname(source) or ".") == generator.folder
-        )
+        beside_config = is_page(source) and (posixpath.dirname(source) or ".") == generator.folder
         return not (dialect.jsx and beside_config)
     names = (dialect.pages, *re.findall(dialect.pages_setting, generator.config))
     folders = (posixpath.normpath(f"{generator.folder}/{name}") for name in names)

@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from git import Git, GitCommandError
 
-from para_bot.config.validation import PAGE_SUFFIXES, STRINGS_SUFFIXES
 from para_bot.errors import UsageError
+from para_bot.formats import is_translatable
 from para_bot.site.dates import moment_of
 
 if TYPE_CHECKING:
     from para_bot.site.upstream import Upstream
 
-FOLLOWED_SUFFIXES = (*PAGE_SUFFIXES, *STRINGS_SUFFIXES)  # of the files whose old versions are ever read
 _MOST_COMPARED = 500
 
 
@@ -130,7 +129,7 @@ def _renamed_from(git: Git, path: str, *revisions: str) -> str:
     names = "--no-renames", "--name-only"
     if not diff(*names, "--diff-filter=A", paths=[path]):
         return ""
-    gone = [name for name in diff(*names, "--diff-filter=D") if name.lower().endswith(FOLLOWED_SUFFIXES)]
+    gone = [name for name in diff(*names, "--diff-filter=D") if is_translatable(name)]
     gone.sort(key=lambda name: Path(name).stem != Path(path).stem)
     renames = diff("-M", "--name-status", "--diff-filter=R", paths=[path, *gone[:_MOST_COMPARED]])
     return renames[1] if renames else ""

@@ -8,6 +8,7 @@ from contextlib import suppress
 from urllib.parse import unquote
 
 from para_bot.errors import PageError
+from para_bot.formats import suffixes
 from para_bot.site.lfs import is_pointer, track_if_pointer
 from para_bot.site.pages import PageRef, Site
 from para_bot.site.section import Section
@@ -17,7 +18,8 @@ from para_bot.state.side_files import ImageCopies, encode_images
 
 MAX_IMAGE_BYTES = 50_000_000
 IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif")
-DOWNLOADS = (".pdf", ".zip", ".gz", ".csv", ".mp3", ".mp4", ".webm", ".ipynb", ".pptx", ".xlsx", ".docx")
+_OTHER_DOWNLOADS = (".pdf", ".zip", ".gz", ".csv", ".mp3", ".mp4", ".webm", ".pptx", ".xlsx", ".docx")
+DOWNLOADS = _OTHER_DOWNLOADS + suffixes("notebook")
 # The last part of a path in a link, a definition, a tag or an import. One that this misses is fetched later.
 _LINKED_NAME = re.compile(
     r"""(?:\]\(<?|\]: *|\b(?:src|href)=["']|\bfrom ["']|\{(?:image|figure)\} )"""

@@ -7,11 +7,10 @@ from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
-from para_bot.config.validation import PAGE_SUFFIXES
 from para_bot.document.encoding import decode
 from para_bot.document.page import BY_TITLE, FORMER_ADDRESS, FROM_SITE, IN_LANGUAGE, OWN_ADDRESS, TO_SOURCE
 from para_bot.errors import PageError
-from para_bot.formats import max_bytes
+from para_bot.formats import suffixes
 from para_bot.site.aliases import aliases_of
 from para_bot.site.images import DOWNLOADS, IMAGES, MAX_IMAGE_BYTES
 from para_bot.site.pages import PageRef, Site
@@ -27,7 +26,8 @@ _NOT_A_FILE = re.compile(r"=?(?:[A-Za-z][\w+.-]*:|//)|.*[{}<>]")
 _ESCAPE = re.compile(r"\\(?=[()_ ])")
 _MEDIA = IMAGES + DOWNLOADS
 _SERVED_FROM_TOP = ("public", "static", ".vuepress/public")  # folders of a site
-_PAGE_TAILS = (*PAGE_SUFFIXES, "/index.md", "/index.mdx", "/index.qmd", "/README.md", "/_index.md")
+_INDEX_PAGES = ("/index.md", "/index.mdx", "/index.qmd", "/README.md", "/_index.md")
+_PAGE_TAILS = suffixes("page", "notebook") + _INDEX_PAGES
 _SCRIPT_TAILS = (".js", ".jsx", ".ts", ".tsx", ".json", ".mjs", ".vue")
 
 
@@ -107,7 +107,7 @@ class Links:
         if source not in self._due:
             return ""
         try:
-            decode(page.read_source() or b"", max_bytes(source))
+            decode(page.read_source() or b"", page.source_limit)
         except PageError:
             return ""
         return page.target

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from para_bot.config import CONFIG_NAME, Config, Files
-from para_bot.config.validation import notation_of
 from para_bot.document.encoding import TRANSLATION_GROWTH, Encoding
 from para_bot.errors import UsageError
-from para_bot.formats import format_for, max_bytes, syntax_for
+from para_bot.formats import file_type, format_for, is_strings, syntax_for
 from para_bot.formats.markdown.dialects import Syntax
 from para_bot.site.generators import config_paths, generator_of
 from para_bot.site.labels import LabelSection
@@ -43,7 +42,7 @@ class PageRef(NamedTuple):
     @property
     def source_limit(self) -> int:
         """The most bytes that the source may have."""
-        return max_bytes(self.source)
+        return file_type(self.source).max_bytes
 
     @property
     def target_limit(self) -> int:
@@ -79,7 +78,7 @@ class Site:
             assert self._upstreams, "only a session's site can read another repository"
             upstream = self._upstreams.of(files, self.config)
             upstream.tree.load(config_paths(files.source))
-        dialect = "github" if notation_of(files.source) else files.dialect
+        dialect = "github" if is_strings(files.source) else files.dialect
         generator = generator_of(upstream.tree if upstream else self.tree, files.source, dialect)
         return Section(self.tree, self.config, files, generator, upstream)
 

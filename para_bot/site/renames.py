@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Container, Iterator
 from contextlib import suppress
 
-from para_bot.config.validation import notation_of
 from para_bot.document.digest import file_digest
 from para_bot.errors import PageError, passing_over_page
+from para_bot.formats import file_type
 from para_bot.similarity import RENAMED, overlap, shared_part, shingles
 from para_bot.site.pages import PageRef, Site
 from para_bot.state.codec import read_checkpoint, read_state
@@ -42,7 +42,7 @@ def follow(
     moved: set[PageRef] = set()
     for old, new in _candidates(site, gone, fresh):
         here, there = tree.is_file(old.target), tree.exists(new.target) and new not in vacated
-        if notation_of(old.target) != notation_of(new.target):
+        if file_type(old.target).notation != file_type(new.target).notation:
             continue
         if old not in moved and new.source not in origins and (here != there or old.target == new.target):
             # The translation may have been moved along with its source.

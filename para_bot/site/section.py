@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 from para_bot.config import Config, Files
-from para_bot.config.validation import NOTEBOOK, PAGE_SUFFIXES, STRINGS_SUFFIXES
 from para_bot.errors import passing_over_page
+from para_bot.formats import is_translatable, suffixes
 from para_bot.formats.markdown.dialects import Syntax
 from para_bot.site.generators import Generator, manifest_of
 from para_bot.site.tree import SourceTree, Tree, within
@@ -45,7 +45,7 @@ class Section:
         self._tree, self._config, self.files, self.upstream = tree, config, files, upstream
         self.source_tree: SourceTree = upstream.tree if upstream else tree
         self._is_loaded = False
-        self.is_folder = not files.source.lower().endswith(PAGE_SUFFIXES + STRINGS_SUFFIXES)
+        self.is_folder = not is_translatable(files.source)
         self.folder = files.source if self.is_folder else posixpath.dirname(files.source) or "."
         self._prefix = "" if self.folder == "." else f"{self.folder}/"
         self._pattern = files.target.replace(".{ext}", "{ext}")
@@ -55,7 +55,7 @@ class Section:
             keys=files.keys,
             with_navigation=generator.folder in config.navigation and not upstream,
         )
-        self._suffixes = tuple(each for each in PAGE_SUFFIXES if each != NOTEBOOK or files.notebooks)
+        self._suffixes = suffixes("page", "notebook") if files.notebooks else suffixes("page")
         folders = (
             posixpath.normpath(f"{self.generator.folder or '.'}/{name}") + "/"
             for name in self.syntax.spec.not_pages

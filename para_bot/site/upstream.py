@@ -11,8 +11,8 @@ from urllib.parse import quote
 from git import Git
 
 from para_bot.config.repository import is_ref
-from para_bot.config.validation import PAGE_SUFFIXES
 from para_bot.errors import UsageError
+from para_bot.formats import is_page, suffixes
 from para_bot.similarity import RENAMED, overlap
 from para_bot.site.address import web_url
 from para_bot.site.dates import moment_of
@@ -160,8 +160,8 @@ class Upstream:
         commits = self._history("rev-list", f"{then}..{self.commit}").split()
         between = _RAW_CHANGE.findall(self._clone.text("diff-tree", *_RAW, "--stdin", lines=commits))
         for change in (*self._changes(then, self.commit), *map(_Change._make, between)):
-            is_page = change.path.lower().endswith(PAGE_SUFFIXES) and change.status != "A"
-            if is_page and any(within(change.path, folder) for folder in self._folders):
+            was_page = is_page(change.path) and change.status != "A"
+            if was_page and any(within(change.path, folder) for folder in self._folders):
                 yield change.old
 
     def _blob_then(self, then: str, path: str) -> str:
@@ -178,7 +178,7 @@ class Upstream:
     def _former_name(self, changes: list[_Change], path: str) -> str:
         """Return the deleted file that `path` took over from. Git's own search would fetch every file."""
         new = next((change.new for change in changes if change.path == path), "")
-        kinds = (*PAGE_SUFFIXES, posixpath.splitext(path)[1].lower())
+        kinds = (*suffixes("page", "notebook"), posixpath.splitext(path)[1].lower())
         gone = {x.old: x.path for x in changes if x.status == "D" and x.path.lower().endswith(kinds)}
         if new in gone or not (new and gone):
             return gone.get(new, "")

@@ -13,8 +13,8 @@ from itertools import islice
 
 from msgspec import DecodeError, Struct, convert, json
 
-from para_bot.config.validation import PAGE_SUFFIXES, STRINGS_SUFFIXES
 from para_bot.errors import UsageError
+from para_bot.formats import is_strings, is_translatable
 from para_bot.sequences import equal_runs
 from para_bot.state import v1, v2
 from para_bot.state.limits import MAX_BYTES, MAX_RECORDS, check_links, check_records, check_size
@@ -51,8 +51,8 @@ def read_target(data: bytes | None, name: str) -> str | None:
     except _DAMAGE:
         return None
     is_unsafe = {"", ".", "..", ".git"} & set(target.split("/")) or "\\" in target or "\0" in target
-    is_strings = target.lower().endswith(STRINGS_SUFFIXES) and not target.startswith(_SETTINGS)
-    return target if (target.lower().endswith(PAGE_SUFFIXES) or is_strings) and not is_unsafe else None
+    is_setting = is_strings(target) and target.startswith(_SETTINGS)
+    return target if is_translatable(target) and not (is_unsafe or is_setting) else None
 
 
 def read_checkpoint(data: bytes | None) -> Checkpoint | None:

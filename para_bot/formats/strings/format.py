@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import ClassVar
 
 from para_bot.document.digest import digest
@@ -23,6 +23,7 @@ from para_bot.document.format import (
 from para_bot.document.page import Block, Frame, Page, Unit
 from para_bot.document.phrase import Phrase
 from para_bot.formats.keyed.nodes import ID_KEYS, Key, Notation, dotted, is_item
+from para_bot.formats.markdown.dialects import Syntax
 from para_bot.formats.markdown.rough import rough_prose
 from para_bot.formats.strings.encoding import decode_strings, split_line
 from para_bot.formats.strings.placeholders import mask
@@ -86,8 +87,7 @@ class StringsLayout:
 @dataclass(frozen=True, slots=True)
 class Strings:
     notation: Notation
-    keys: tuple[str, ...]  # patterns of those to translate; all if there are none
-    protect: tuple[str, ...]
+    syntax: Syntax
     prose: ClassVar[Prose] = StringsProse()
     layout: ClassVar[Layout] = StringsLayout()
     rough_prose = staticmethod(rough_prose)  # strings hold Markdown and HTML too
@@ -121,17 +121,20 @@ class Strings:
         (key, value), name, body = split_line(line), line.partition("\t")[0], f"{line}\n"
         string: str = json.loads(value) if value.startswith('"') and self._is_wanted(key) else ""
         items = tuple(key[:n] for n in range(1, len(key)) if is_item(key[n - 1]))
-        if not _has_prose(phrase := mask(string.strip(), self.protect)):
+        if not _has_prose(phrase := mask(string.strip(), self.syntax.protect)):
             return Block("front", 0, "", body, number, (body,), name=name, items=items)
         before, prose, after = map(escaped, string.partition(string.strip()))
-        unit = Unit(phrase, prose, number, "string", self.protect)
+        unit = Unit(phrase, prose, number, "string", self.syntax.protect)
         frame = f'{name}\t"{before}', f'{after}"\n'
         return Block("front", 0, "", body, number, frame, (unit,), name=name, items=items)
 
     def _is_wanted(self, key: Key) -> bool:
         if key[-1] in ID_KEYS and len(key) > 1 and is_item(key[-2]):
             return False
-        return is_chosen(dotted(key), self.keys)
+        return is_chosen(dotted(key), self.syntax.keys)
+
+
+JSON, YAML, TOML = partial(Strings, "json"), partial(Strings, "yaml"), partial(Strings, "toml")
 
 
 def is_chosen(key: str, keys: tuple[str, ...]) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from para_bot.config import Files
-from para_bot.config.validation import PAGE_SUFFIXES
+from para_bot.formats import suffixes
 from para_bot.results import Gap
 from para_bot.site.generators import Generator, manifest_of
 from para_bot.site.navigation.model import Catalog, Navigation, SiteLanguage
@@ -17,6 +17,7 @@ from para_bot.site.navigation.values import Computed, LabelFinder, Value, member
 from para_bot.site.tree import Tree
 
 _FOLDERS = {"docs": "docs", "blog": "blog", "pages": "src/pages"}
+_PAGE_SUFFIXES = suffixes("page", "notebook")  # only in lower case
 _NUMBER_PREFIX = re.compile(r"^(?!\d+[-_.]\d)\d+\s*[-_.]+\s*(?=[^-_.\s])")
 _BEFORE_3_9 = re.compile(r'"@docusaurus/core":\s*"(?:\W*2\.|~?3\.[0-8]\.)')
 _WORDS = re.compile(r"(?:^|>)[^<>]*[^\W\d]{2}[^<>]*(?:<|$)")  # outside tags
@@ -206,13 +207,13 @@ class _Reader:
         for name in tree.listing(folder)[0]:
             below = f"{folder}/{name}"
             if name.startswith(("_", ".")) or not any(
-                page.endswith(PAGE_SUFFIXES) for page in tree.walk(below)
+                page.endswith(_PAGE_SUFFIXES) for page in tree.walk(below)
             ):
                 continue
             files = tree.listing(below)[1]
             described = [file for file in files if re.fullmatch(r"_category_\.(?:json|ya?ml)", file)]
             item = read_settings(tree, f"{below}/{described[0]}") if described else {}
-            stems = {posixpath.splitext(file)[0].lower() for file in files if file.endswith(PAGE_SUFFIXES)}
+            stems = {posixpath.splitext(file)[0].lower() for file in files if file.endswith(_PAGE_SUFFIXES)}
             if "link" in item or stems.isdisjoint(("index", "readme", name.lower())):  # else a page names it
                 item = {"label": _NUMBER_PREFIX.sub("", name)} | item
             yield from self._item("category", item)

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from para_bot.config import Files
-from para_bot.config.validation import STRINGS_SUFFIXES
+from para_bot.formats import suffixes
 from para_bot.languages import normal_code
 from para_bot.results import Gap
 from para_bot.site.generators import Generator
@@ -37,7 +37,7 @@ def hugo_settings(tree: SourceTree, generator: Generator, *, without: str = "") 
     folder = posixpath.normpath(f"{generator.folder}/config/_default")
     settings: dict[str, Any] = {}
     for path in dict.fromkeys((generator.path, *(f"{folder}/{name}" for name in tree.listing(folder)[1]))):
-        if path != without and path.endswith(STRINGS_SUFFIXES):
+        if path != without and path.endswith(suffixes("strings")):
             name, *language = posixpath.basename(path).lower().split(".")[:-1]
             keys = _lower(read_settings(tree, path))
             if name not in ("hugo", "config") and not (language and name == "languages"):
@@ -81,7 +81,9 @@ def page_at(tree: Tree, content: str, address: str) -> str:
 def content_roots(tree: Tree, generator: Generator, source_language: str) -> list[Files]:
     """Return the entry for the site's own interface strings."""
     folder = posixpath.normpath(f"{generator.folder}/i18n")
-    return [Files(f"{folder}/{source_language}{ext}", f"{folder}/{{lang}}{ext}") for ext in STRINGS_SUFFIXES]
+    return [
+        Files(f"{folder}/{source_language}{ext}", f"{folder}/{{lang}}{ext}") for ext in suffixes("strings")
+    ]
 
 
 def read_navigation(site: SiteLanguage) -> Navigation:
