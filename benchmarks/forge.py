@@ -20,7 +20,7 @@ from urllib.parse import urlsplit
 from benchmarks.scale import write_site
 from tests.fakes.github import git
 from tests.fakes.model_server import FakeOllama, pseudo
-from tests.forge.project import Project
+from tests.pulls.project import Project
 from tests.real.gitea import real_gitea
 
 PAGE = "docs/en/page-0.md"

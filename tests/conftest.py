@@ -6,6 +6,7 @@ import pytest
 
 from tests.docs_repo import DocsRepo
 from tests.fakes.model_server import FakeOllama
+from tests.real.gitea import real_gitea
 
 
 @pytest.fixture(autouse=True)
@@ -32,3 +33,9 @@ def _no_hidden_bugs(monkeypatch):
 def docs(tmp_path):
     with FakeOllama() as model:
         yield DocsRepo(tmp_path / "repository", model)
+
+
+@pytest.fixture(scope="session")
+def gitea():
+    with real_gitea() as server:
+        yield server

@@ -39,10 +39,10 @@ def command(
 
     # Only now is git known to be installed, which importing `pulls` needs.
     from para_bot.forge.actions import ActionsJob
-    from para_bot.pulls.clone import temporary_clone
     from para_bot.pulls.options import RunOptions
+    from para_bot.pulls.repository.clone import temporary_clone
+    from para_bot.pulls.repository.source import check_out_source
     from para_bot.pulls.run import run
-    from para_bot.pulls.source import check_out_source
 
     chain = settings.chain
     manual = settings.event == "workflow_dispatch" and not chain.runs

@@ -17,8 +17,9 @@ from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_at
 
 from para_bot.errors import ServiceError
 from para_bot.forge.app import InstallationToken, app_login
-from para_bot.forge.base import NEW_TOKEN, ForgeError
+from para_bot.forge.base import ForgeError
 from para_bot.forge.settings import CHAIN_INPUT, ForgeSettings
+from para_bot.git.access import NEW_TOKEN
 
 T = TypeVar("T")
 TRIES = 5

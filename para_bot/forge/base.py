@@ -1,20 +1,17 @@
 """What the pull-request logic needs from a forge and from the CI job. It imports no other module here."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from msgspec import Struct
 
 from para_bot.errors import ServiceError
+from para_bot.git.access import GitAccess
 from para_bot.results import LanguageResult
 
 INLINE_MARK = "<!-- para-bot finding -->"  # starts each of Para bot's inline comments
 STATUS_PREFIX = "para-bot/"  # starts the name of each of Para bot's commit statuses
-NEW_TOKEN = (
-    "The token is wrong or has expired. Give Para bot a new one. A GitHub App's token lasts one hour, "
-    "so pass `app-id` and `app-key` in its place, and Para bot renews it."
-)
 
 
 class ForgeError(ServiceError):
@@ -138,17 +135,6 @@ class Chain(Struct, frozen=True):
     runs: int = 0  # before this one
     tokens: int = 0  # that they spent
     first: str = ""  # the language whose turn it is
-
-
-@dataclass(frozen=True, kw_only=True)
-class GitAccess:
-    """How git reaches the repository, and under what name it commits."""
-
-    url: str
-    server_url: str  # the token is sent only to addresses below this
-    token: Callable[[], str] = field(repr=False)  # an App's changes during a run
-    name: str
-    email: str
 
 
 class Forge(Protocol):

@@ -18,7 +18,6 @@ from para_bot.forge.base import (
     Chain,
     Comment,
     ForgeError,
-    GitAccess,
     InlineComment,
     InlineRefusedError,
     MergeRefusedError,
@@ -30,6 +29,7 @@ from para_bot.forge.base import (
 )
 from para_bot.forge.obstacles import Check, MergeState, Verdict, check_obstacles, review_obstacles
 from para_bot.forge.settings import CHAIN_INPUT, ForgeSettings
+from para_bot.git.access import GitAccess
 
 _MERGE_METHODS = ("squash", "merge", "rebase")  # the first that the repository allows is used
 

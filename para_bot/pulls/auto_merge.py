@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from time import sleep
 
 from para_bot.forge.base import MergeRefusedError, Pull
-from para_bot.pulls.lost_text import lost_text
+from para_bot.pulls.branch.lost_text import lost_text
 from para_bot.pulls.objections import objections
-from para_bot.pulls.update import LanguageUpdate
+from para_bot.pulls.update.loop import LanguageUpdate
 from para_bot.report.layout import count
 from para_bot.report.mark import ScoreMark
 from para_bot.report.verdict import unit_shortfalls

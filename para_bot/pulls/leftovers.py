@@ -4,10 +4,10 @@ from collections.abc import Collection
 
 from para_bot.config import CONFIG_NAME
 from para_bot.forge.base import STATUS_PREFIX, CiJob, Forge
-from para_bot.pulls import markers
-from para_bot.pulls.publisher import Publisher
-from para_bot.pulls.remote import branch_name
-from para_bot.pulls.source import SourceBranch
+from para_bot.pulls.posts import markers
+from para_bot.pulls.posts.publisher import Publisher
+from para_bot.pulls.repository.remote import branch_name
+from para_bot.pulls.repository.source import SourceBranch
 from para_bot.report.text import code_span
 from para_bot.state.paths import language_folder
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from para_bot.forge.base import Comment, Forge, Pull
-from para_bot.pulls import markers
-from para_bot.pulls.commands import find_commands
-from para_bot.pulls.publisher import Publisher
+from para_bot.pulls.commands.parse import find_commands
+from para_bot.pulls.posts import markers
+from para_bot.pulls.posts.publisher import Publisher
 
 
 def objections(publisher: Publisher, pull: Pull) -> Iterator[str]:

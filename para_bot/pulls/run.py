@@ -13,17 +13,17 @@ from msgspec.structs import replace
 from para_bot.engine.logs import copy_logs
 from para_bot.errors import PageError, ParaError, ServiceError
 from para_bot.forge.base import CiJob, Forge, Pull
+from para_bot.git.runner import QueuedError
 from para_bot.pulls.auto_merge import merge_instalments
-from para_bot.pulls.git import QueuedError
+from para_bot.pulls.commands.retranslate import answer_commands
 from para_bot.pulls.leftovers import close_leftovers
 from para_bot.pulls.next_run import start_next_run
 from para_bot.pulls.options import RunOptions
-from para_bot.pulls.publisher import Publisher
-from para_bot.pulls.retranslate import answer_commands
-from para_bot.pulls.source import SourceBranch
-from para_bot.pulls.unpublished import bundle_path
-from para_bot.pulls.update import LanguageUpdate, start_update
-from para_bot.pulls.work import UnmergeableError
+from para_bot.pulls.posts.publisher import Publisher
+from para_bot.pulls.repository.source import SourceBranch
+from para_bot.pulls.update.loop import LanguageUpdate, start_update
+from para_bot.pulls.update.unpublished import bundle_path
+from para_bot.pulls.update.work import UnmergeableError
 from para_bot.report.verdict import commit_state, status_line
 
 _WORST_FIRST = ("error", "failure", "pending", "success")

@@ -17,7 +17,7 @@ def check_access(env: Mapping[str, str], *, signs: bool = False) -> list[tuple[b
         forge.latest_pull("para/check", forge.default_branch())
         checks.append((True, f"The token can read {settings.repository} and its pull requests."))
 
-        from para_bot.pulls.clone import temporary_clone  # only now is git known to be installed
+        from para_bot.pulls.repository.clone import temporary_clone  # only now is git known to be installed
 
         with temporary_clone(forge.git_access) as clone:
             clone.check_push_access()

@@ -10,8 +10,9 @@ from git import Git
 
 from para_bot.config.repository import HTTP_URL, LOCAL, ON_FORGE, SSH_SHORT, SSH_URL
 from para_bot.errors import UsageError
+from para_bot.git.access import SOURCE_TOKEN
 
-SOURCE_TOKEN, SOURCE_HOST = "PARA_SOURCE_TOKEN", "PARA_SOURCE_HOST"
+SOURCE_HOST = "PARA_SOURCE_HOST"
 
 
 def url_of(repository: str, root: Path, env: Mapping[str, str]) -> str:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from para_bot.errors import PageError
-from para_bot.site.partial_clone import PartialClone
+from para_bot.git.partial_clone import PartialClone
 from para_bot.site.tree import Tree, is_passed_over
 
 _MOST_HOPS = 8  # from one symbolic link to the next

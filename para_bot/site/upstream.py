@@ -13,10 +13,10 @@ from git import Git
 from para_bot.config.repository import is_ref
 from para_bot.errors import UsageError
 from para_bot.formats import is_page, suffixes
+from para_bot.git.partial_clone import PartialClone
 from para_bot.similarity import RENAMED, overlap
 from para_bot.site.address import web_url
 from para_bot.site.dates import moment_of
-from para_bot.site.partial_clone import PartialClone
 from para_bot.site.snapshot import Snapshot
 from para_bot.site.tree import within
 

@@ -34,8 +34,8 @@ class Upstreams:
     def _open(self, files: Files, config: Config) -> "Upstream":
         if not shutil.which("git"):  # without it, GitPython fails on import
             raise UsageError("A source in another repository needs git 2.31 or newer on PATH. Install it.")
+        from para_bot.git.partial_clone import PartialClone
         from para_bot.site.address import token_for, url_of
-        from para_bot.site.partial_clone import PartialClone
         from para_bot.site.upstream import Upstream
 
         names = {each.repository for each in config.files if each.repository}

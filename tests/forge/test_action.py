@@ -20,7 +20,7 @@ from para_bot.setup.origin import Address, Origin
 from para_bot.setup.workflow import workflow_text
 from tests.fakes.github import git
 from tests.fakes.model_server import pseudo
-from tests.forge.project import FIRST, GUIDE, INDEX, WELCOME
+from tests.pulls.project import FIRST, GUIDE, INDEX, WELCOME
 from tests.real.gitea import ROOT, tool
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())

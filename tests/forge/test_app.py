@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from tests.fakes.model_server import pseudo
-from tests.forge.project import GUIDE, INDEX
+from tests.pulls.project import GUIDE, INDEX
 
 pytestmark = pytest.mark.real
 

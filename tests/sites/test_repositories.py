@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from para_bot.config import load_config
+from para_bot.git.partial_clone import PartialClone
 from para_bot.session import Session
-from para_bot.site.partial_clone import PartialClone
 from tests.fakes.model_server import pseudo
 
 FIRST, SECOND, NEW = "Install the program first.", "Then open a new window.", "Press the green button."

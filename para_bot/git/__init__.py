@@ -1,0 +1,1 @@
+"""Starts git, and reads and makes what a repository holds. No other package does."""

@@ -1,0 +1,95 @@
+"""Opens, edits and closes one language's pull request, and posts its status and replies."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from msgspec.structs import replace
+
+from para_bot.config import Config
+from para_bot.forge.base import STATUS_PREFIX, CiJob, Comment, Forge, ForgeError, NoDraftsError, Pull
+from para_bot.pulls.posts import markers
+from para_bot.pulls.repository.remote import branch_name
+from para_bot.report.pull_request import render_body, render_title
+from para_bot.report.verdict import commit_state, status_line
+from para_bot.results import LanguageResult
+
+
+@dataclass(frozen=True)
+class Publisher:
+    """Writes to one language's pull request. In its methods, `whole` is the result for all its pages."""
+
+    forge: Forge
+    job: CiJob
+    lang: str
+    base: str  # the base's name
+
+    @property
+    def branch(self) -> str:
+        return branch_name(self.lang)
+
+    def opened_by_bot(self, pull: Pull) -> bool:
+        """Whether Para bot opened this pull request. A person can open one from the same branch."""
+        author = pull.user
+        if not author or not self.forge.trusts(author):
+            return False
+        if author.is_bot or markers.source_digest_in(pull) is not None:
+            return True
+        reviews = self.forge.reviews(pull.number)
+        return any(x.user == author and markers.finding_digests_in(x) is not None for x in reviews)
+
+    def open(self, config: Config, whole: LanguageResult, source_digest: str) -> Pull:
+        """Open the pull request and return it. It is a draft if the config asks and the forge allows."""
+        body = self._body_part(whole, source_digest)
+        create = partial(self.forge.open_pull, self.branch, self.base, render_title(self.lang), body)
+        try:
+            return create(draft=config.pull_request.draft)
+        except NoDraftsError:
+            self.job.alert("warning", "This repository's plan has no drafts, so the pull request is not one.")
+        return create(draft=False)
+
+    def update_body(self, pull: Pull, whole: LanguageResult, source_digest: str) -> Pull:
+        """Update Para bot's part of the body, and return the pull request. People's text around it stays."""
+        body = markers.body_with_part(pull, self._body_part(whole, source_digest))
+        if body.strip() == markers.body_of(pull).strip() or not self.opened_by_bot(pull):
+            return pull
+        self.forge.edit_pull(pull.number, body)
+        return replace(pull, body=body)
+
+    def close(self, pull: Pull) -> None:
+        """Close the pull request. Its source digest is erased, so that it does not count as declined."""
+        part = markers.body_part("Closed: the base branch needs nothing from this pull request any more.", "")
+        self.forge.edit_pull(pull.number, markers.body_with_part(pull, part), close=True)
+
+    def add_labels_and_reviewers(self, config: Config, pull: Pull) -> None:
+        """Add those that the config names. One that the forge refuses is only a warning."""
+        for label in config.pull_request.labels:
+            self._try_to_add(self.forge.add_label, pull, label.replace("{lang}", self.lang))
+        for name in dict.fromkeys((*config.pull_request.reviewers, *config.languages[self.lang].reviewers)):
+            self._try_to_add(self.forge.request_reviewer, pull, name)
+
+    def set_status(self, head: str, whole: LanguageResult) -> None:
+        self.forge.set_status(head, STATUS_PREFIX + self.lang, commit_state(whole), status_line(whole))
+
+    def acknowledge(self, command: Comment) -> None:
+        """React to a command, to show that work on it has begun."""
+        try:
+            self.forge.react(command)
+        except ForgeError as error:  # some tokens may do everything but react
+            self.job.alert("warning", f"Could not react to {command.html_url}. {error}")
+
+    def reply(self, number: int, command: Comment, text: str) -> None:
+        """Reply to a command, which marks it as answered."""
+        body = f"{markers.reply_marker(command)}\n{text}\n\nIn answer to [this request]({command.html_url})."
+        self.forge.reply(number, command, body)
+
+    def _body_part(self, whole: LanguageResult, source_digest: str) -> str:
+        return markers.body_part(render_body(whole, self.base), source_digest)
+
+    def _try_to_add(self, add: Callable[[int, str], None], pull: Pull, name: str) -> None:
+        try:
+            add(pull.number, name)
+        except ForgeError as error:
+            if error.transient:
+                raise
+            self.job.alert("warning", f"Could not add `{name}` to #{pull.number}. {error}")
