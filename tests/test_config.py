@@ -9,6 +9,7 @@ from para_bot.errors import UsageError
 from para_bot.quality.rules import RULES
 
 FILES = "files:\n  - source: docs/en\n    target: docs/{lang}/{path}\n"
+SCHEMA = json_schema(rule.id for rule in RULES)
 CLEAN = f"languages: [fr, no]\n{FILES}anchors: false\nstyle: {{tone: formal}}\n"
 
 
@@ -147,8 +148,8 @@ def test_roles_inherit_the_model_but_no_key_goes_to_another_server(load):
 
 
 def test_the_schema_takes_the_short_forms_and_refuses_mistakes():
-    jsonschema.Draft202012Validator.check_schema(json_schema())
-    valid = jsonschema.Draft202012Validator(json_schema()).is_valid
+    jsonschema.Draft202012Validator.check_schema(SCHEMA)
+    valid = jsonschema.Draft202012Validator(SCHEMA).is_valid
     for more in ("", "model: gemma", "model: {url: 'http://a'}", "validator: {judge: big}"):
         assert valid(parse_yaml(CLEAN + more, ""))
     assert valid(parse_yaml(f"languages:\n  fr:\n  de: {{style: formal}}\n{FILES}", ""))
@@ -157,9 +158,9 @@ def test_the_schema_takes_the_short_forms_and_refuses_mistakes():
 
 
 def test_the_schema_takes_the_ids_of_the_rules_and_no_other():
-    valid = jsonschema.Draft202012Validator(json_schema()).is_valid
+    valid = jsonschema.Draft202012Validator(SCHEMA).is_valid
     least = parse_yaml(CLEAN, "")
-    assert set(json_schema()["properties"]["checks"]["properties"]) == {
+    assert set(SCHEMA["properties"]["checks"]["properties"]) == {
         "cut_off",
         *(rule.id for rule in RULES),
     }

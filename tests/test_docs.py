@@ -18,6 +18,7 @@ from para_bot.config.json_schema import json_schema
 from para_bot.config.schema import DialectName
 from para_bot.formats.markdown.dialects import DIALECTS
 from para_bot.formats.markdown.dialects.base import github_slug
+from para_bot.quality.rules import RULES
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text("utf-8") for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
@@ -88,7 +89,7 @@ def test_example_configs_are_valid(page):
         keys = parse_yaml(example, page.name)
         if isinstance(keys, dict) and keys.keys() & {field.name for field in structs.fields(Config)}:
             assert parse_config(least | keys, {}).languages
-            jsonschema.validate(least | keys, json_schema())
+            jsonschema.validate(least | keys, json_schema(rule.id for rule in RULES))
 
 
 def test_the_python_example_runs_from_another_folder(docs):

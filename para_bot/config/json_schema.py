@@ -1,14 +1,15 @@
 """The JSON Schema of `.para.yml`: generated from the config's classes, with the short forms added."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
 
 from para_bot.config.loading import SHORT_FORMS
-from para_bot.config.schema import RULE_IDS, Config
+from para_bot.config.schema import Config
 
 
-def json_schema() -> dict[str, Any]:
+def json_schema(rule_ids: Iterable[str]) -> dict[str, Any]:
     schema: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(msgspec.json.schema(Config)))
     definitions = schema["$defs"]
     for definition in definitions.values():
@@ -22,7 +23,7 @@ def json_schema() -> dict[str, Any]:
     keys["languages"] = _either(
         keys["languages"], {"type": "array", "items": {"type": "string"}, "minItems": 1}, {"type": "string"}
     )
-    names = dict.fromkeys(name for rule in RULE_IDS for name in (rule, rule.replace("-", "_")))
+    names = dict.fromkeys(name for rule in rule_ids for name in (rule, rule.replace("-", "_")))
     keys["checks"] |= {
         "properties": {name: {"type": "boolean"} for name in names},
         "additionalProperties": False,

@@ -12,10 +12,6 @@ Tone = Literal["formal", "informal", "neutral"]
 HandEdits = Literal["revise", "suggest"]
 Text = Annotated[str, Meta(min_length=1)]
 
-RULE_IDS = (
-    "empty", "cut-off", "repetition", "length", "chatter", "untranslated", "language", "tags", "markup",
-    "numbers", "units", "glossary",
-)  # fmt: skip
 FRONT_MATTER_KEYS = (
     "title", "description", "linkTitle", "sidebar_label", "subtitle", "summary", "tagline",
     "hero.text", "hero.actions.text", "hero.image.alt", "features.details", "features.linkText",
