@@ -1,11 +1,10 @@
-"""Markdown as a `Format`: which function answers each question of the protocols."""
+"""Markdown as a `Format`: which function answers each of its questions."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
-from para_bot.document.encoding import Encoding, decode
-from para_bot.document.format import ContentsItem, Embedded, Layout, LeftOpen, Prose, Relink
+from para_bot.document.format import ContentsItem, Embedded, Format, Layout, LeftOpen, Prose, Relink
 from para_bot.document.page import Block, Page
 from para_bot.formats.markdown.blocks.parser import parse
 from para_bot.formats.markdown.compare import comparable
@@ -22,7 +21,7 @@ from para_bot.formats.markdown.toc import contents_items
 from para_bot.formats.markdown.write import misfit, place_unit, wrap_unit, write_unit
 
 
-class MarkdownProse:
+class MarkdownProse(Prose):
     write = staticmethod(write_unit)
     wrap = staticmethod(wrap_unit)
     misfit = staticmethod(misfit)
@@ -31,7 +30,7 @@ class MarkdownProse:
     compare = staticmethod(comparable)
 
 
-class MarkdownLayout:
+class MarkdownLayout(Layout):
     landmarks = staticmethod(block_landmarks)
     comment_text = staticmethod(comment_text)
     is_quotation = staticmethod(is_quotation)
@@ -50,22 +49,17 @@ class MarkdownLayout:
 
 
 @dataclass(frozen=True, slots=True)
-class Markdown:
+class Markdown(Format):
     syntax: Syntax
     prose: ClassVar[Prose] = MarkdownProse()
     layout: ClassVar[Layout] = MarkdownLayout()
+    fingerprint = staticmethod(fingerprint)
     rough_prose = staticmethod(rough_prose)
     rough_units = staticmethod(rough_cells)
 
     @property
     def dialect(self) -> Dialect:
         return self.syntax.spec
-
-    def decode(self, data: bytes, limit: int) -> tuple[str, Encoding]:
-        return decode(data, limit)
-
-    def fingerprint(self, block: Block, *, former: bool = False) -> str:
-        return fingerprint(block, former=former)
 
     def parse(self, text: str) -> Page:
         return parse(text, self.syntax)

@@ -11,12 +11,12 @@ _MARKUP = re.compile(
 )
 
 
-def rough_prose(markdown: str) -> str:
+def rough_prose(text: str) -> str:
     """Return a block's prose on one line, with the tag `<x1/>` for each piece of code, HTML or address."""
-    text = _MARKUP.sub(lambda found: " " * found[0].isspace(), markdown.strip())
+    text = _MARKUP.sub(lambda found: " " * found[0].isspace(), text.strip())
     return " ".join(_HIDDEN.sub("<x1/>", text).split()).strip("\"'")
 
 
-def rough_cells(row: str) -> list[str]:
+def rough_cells(body: str) -> list[str]:
     """Return the cells of a table row that hold prose."""
-    return [cell for cell in PIPE.split(row) if has_prose(rough_prose(cell))]
+    return [cell for cell in PIPE.split(body) if has_prose(rough_prose(cell))]

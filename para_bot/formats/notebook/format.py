@@ -58,7 +58,8 @@ class Notebook(Markdown):
     def decode(self, data: bytes, limit: int) -> tuple[str, Encoding]:
         return decode_notebook(data, limit)
 
-    def fingerprint(self, block: Block, *, former: bool = False) -> str:
+    @staticmethod
+    def fingerprint(block: Block, *, former: bool = False) -> str:
         return fingerprint(block if block.kind == "marker" else _without_digest(block), former=former)
 
     def parse(self, text: str) -> Page:

@@ -2,23 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import ClassVar
 
-from para_bot.document.digest import digest
 from para_bot.document.encoding import Encoding
 from para_bot.document.format import (
-    ContentsItem,
-    Embedded,
-    Landmarks,
+    Format,
     Layout,
-    LeftOpen,
-    MergedSample,
     Placement,
     Prose,
-    Relink,
 )
 from para_bot.document.page import Block, Frame, Page, Unit
 from para_bot.document.phrase import Phrase
@@ -32,60 +25,19 @@ from para_bot.formats.strings.prose import StringsProse, escaped
 _NO_VALUE = ('""', '=""', '="null"', '="~"')
 
 
-class StringsLayout:
+class StringsLayout(Layout):
     """The encoding puts each value in its place, so there is next to nothing to arrange."""
-
-    def landmarks(self, block: Block) -> Landmarks:
-        return Landmarks(block.kind, block.name, frozenset())
-
-    def comment_text(self, block: Block) -> str:
-        return ""
-
-    def is_quotation(self, block: Block) -> bool:
-        return False
 
     def frame_words(self, frame: Frame) -> list[str]:
         value = "".join(frame).partition("\t")[2].strip()
         return [] if value in _NO_VALUE else value.split()
 
-    def fits_between(self, before: Block, after: Block, block: Block) -> bool:
-        return True
-
-    def misplaced(self, blocks: Sequence[Block]) -> set[int]:
-        return set()
-
-    def fold_own_units(self, target: Block, old: Block) -> Block:
-        return target
-
-    def has_same_places(self, source: Block, target: Block) -> bool:
-        return len(source.units) == len(target.units)
-
-    def merge_sample(self, old: Block, new: Block, target: Block) -> MergedSample:
-        return MergedSample(new.body, lost=target.body != old.body, was_current=target.body == new.body)
-
-    def merge_frame(self, old: Block, new: Block, target: Block) -> tuple[Frame, bool]:
-        if old.frame == new.frame:
-            return target.frame, False
-        return new.frame, not old.units and target.body != old.body
-
-    def reindent(self, old: Block, new: Block, text: str) -> str | None:
-        return text if old.body == new.body else None
-
-    def fit(self, placements: Sequence[Placement]) -> list[Placement]:
-        return list(placements)
-
     def gap(self, previous: Placement | None, placement: Placement, *, spaced: bool) -> str:
         return ""
 
-    def keeps_frame(self, placement: Placement, parsed: Block) -> bool:
-        return True
-
-    def unclosed(self, blocks: Sequence[Block]) -> set[str]:
-        return set()
-
 
 @dataclass(frozen=True, slots=True)
-class Strings:
+class Strings(Format):
     notation: Notation
     syntax: Syntax
     prose: ClassVar[Prose] = StringsProse()
@@ -97,25 +49,6 @@ class Strings:
 
     def parse(self, text: str) -> Page:
         return Page(tuple(self._block(line, n) for n, line in enumerate(text.split("\n")[:-1], 1)))
-
-    def localise(self, text: str, relink: Relink, *, anchors: bool, toc: bool) -> Page:
-        return self.parse(text)
-
-    def fingerprint(self, block: Block, *, former: bool = False) -> str:
-        del former  # it has never changed
-        return digest(block.body)
-
-    def contents(self, page: Page) -> Mapping[int, ContentsItem]:
-        return {}
-
-    def embedded(self, block: Block) -> Iterator[Embedded]:
-        return iter(())
-
-    def left_open(self, text: str, source: str) -> Iterator[LeftOpen]:
-        return iter(())
-
-    def rough_units(self, body: str) -> list[str]:
-        return []
 
     def _block(self, line: str, number: int) -> Block:
         (key, value), name, body = split_line(line), line.partition("\t")[0], f"{line}\n"

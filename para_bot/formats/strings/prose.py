@@ -3,14 +3,13 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Mapping
 from typing import cast
 
 from msgspec import structs
 
-from para_bot.document.format import Comparable, MisfitError
+from para_bot.document.format import Comparable, MisfitError, Prose
 from para_bot.document.page import Unit
-from para_bot.document.phrase import Phrase, Tag, tag_names, unwrap
+from para_bot.document.phrase import Phrase, Tag, tag_names
 from para_bot.formats.markdown.compare import with_same_tags
 from para_bot.formats.strings.placeholders import mask
 from para_bot.tags import TAG, is_balanced
@@ -24,7 +23,7 @@ def escaped(string: str) -> str:
     return json.dumps(string, ensure_ascii=False)[1:-1]
 
 
-class StringsProse:
+class StringsProse(Prose):
     def write(self, unit: Unit, phrase: Phrase, trusted: str) -> str:
         if phrase.tags == unit.phrase.tags and phrase.plain == unit.plain:
             return unit.raw
@@ -42,24 +41,6 @@ class StringsProse:
         if _markup(mask(string, cast(tuple[str, ...], unit.context))) != _markup(phrase):
             raise MisfitError("its placeholders would not be read as the source's are")
         return escaped(string)
-
-    def wrap(self, unit: Unit, translation: str, source: str) -> str:
-        return unwrap(translation)
-
-    def misfit(self, unit: Unit, tagged: str) -> str:
-        if Counter(TAG.findall(tagged)) != Counter(TAG.findall(unit.phrase.text)):
-            return "a tag was lost, doubled or invented"
-        try:
-            self.write(unit, unit.phrase.with_text(tagged), "")
-        except MisfitError as error:
-            return str(error)
-        return ""
-
-    def place(self, unit: Unit, current: Unit, *, moved: bool) -> Unit:
-        return unit
-
-    def characters(self, phrase: Phrase) -> Mapping[str, str]:
-        return {}
 
     def compare(self, unit: Unit, source: Phrase, translation: Phrase) -> Comparable:
         return with_same_tags(_without_branches(source), _without_branches(translation))
