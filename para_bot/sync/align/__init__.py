@@ -10,7 +10,7 @@ from para_bot.results import Note
 from para_bot.similarity import is_touch_up, without_numbers
 from para_bot.state.model import UnitRecord
 from para_bot.sync.align.copies import without_copies
-from para_bot.sync.align.definitions import with_definitions_for_new_text
+from para_bot.sync.align.definitions import label_clashes, with_definitions_for_new_text
 from para_bot.sync.align.doubts import Doubts
 from para_bot.sync.align.from_scratch import adopt
 from para_bot.sync.align.from_state import new_edits, recall
@@ -25,7 +25,7 @@ from para_bot.sync.align.model import (
     Version,
     is_outdated,
 )
-from para_bot.sync.align.notes import label_clashes, removals
+from para_bot.sync.align.orphans import removals
 from para_bot.sync.align.to_new_source import advance
 from para_bot.sync.align.two_branches import merge_branches
 

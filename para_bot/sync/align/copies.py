@@ -1,5 +1,6 @@
 """Source text that stands in a translation. It is work to do, and no person's wording."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -7,15 +8,20 @@ from itertools import pairwise
 from para_bot.document.format import Layout
 from para_bot.document.page import Block
 from para_bot.results import Note
-from para_bot.similarity import adds_words
+from para_bot.similarity import adds_words, tokens
 from para_bot.sync.align.model import Added, Matched, Row
-from para_bot.sync.align.todo_marks import is_mark, is_pasted
 from para_bot.tags import count_words, strip_tags
 
 _MOSTLY_COPIED = 0.6  # of a page's prose
 
 _WAS_COPY = "This was still in the source language."
 _PUT_BACK = "A person put the source text in place of this translation."
+_MARK = re.compile(
+    r"(?i)\b(?:to[- ]?do|fixme|tbd|wip|xxx)\b|translat|tradu[a-zç]|übersetz|vertal|tłumacz|перев[ео]д"
+    r"|перевест|перекла|翻[訳译譯]|[未要待][訳译譯]|번역|çevir|terjemah|ترجم"
+)
+_ONE_WORD = re.compile("[A-Za-z]{2}")
+_LONGEST_MARK = 12  # words
 
 
 def without_copies(rows: Sequence[Row], layout: Layout, *, has_state: bool) -> tuple[list[Row], list[Note]]:
@@ -66,7 +72,7 @@ def _left_untranslated(rows: Sequence[Row], layout: Layout) -> list[Matched]:
     glossed = {
         row
         for row, below in pairwise(rows)
-        if isinstance(below, Added) and below.target[0].is_paragraph and not is_mark(below.target[0].wording)
+        if isinstance(below, Added) and below.target[0].is_paragraph and not _is_mark(below.target[0].wording)
     }
     return [
         row
@@ -103,7 +109,7 @@ def _copies(block: Block, source: Block) -> bool:
 
 def _is_marked(row: Matched) -> bool:
     """Return whether a copy says itself that it is to be translated."""
-    return is_mark(row.target[0].body) and not is_mark(row.old.body)
+    return _is_mark(row.target[0].body) and not _is_mark(row.old.body)
 
 
 def _needs_words(block: Block, layout: Layout) -> bool:
@@ -112,3 +118,26 @@ def _needs_words(block: Block, layout: Layout) -> bool:
 
 def _length(rows: list[Matched]) -> int:
     return sum(len(row.old.wording) for row in rows)
+
+
+def _is_mark(text: str) -> bool:
+    """Return whether a text reads like `TODO`, `[to be translated]` or `（未翻訳）`."""
+    return bool(_MARK.search(text)) and len(tokens(text)) <= _LONGEST_MARK
+
+
+def is_pasted(text: str, source: str, *, is_sentence: bool) -> bool:
+    """Return whether `text` is `source`, perhaps with a mark before or after it.
+
+    Beside a whole sentence, any word or two is a mark, as in `[EN]`. Beside a label, it may be the label's
+    translation, as in `Cache (mémoire)`.
+    """
+    if text == source:
+        return True
+    text, source = " ".join(text.split()), " ".join(source.split())
+    if not source or source not in text:
+        return False
+    before, _, after = text.partition(source)
+    if _ONE_WORD.match(before[-1:] + source[0]) or _ONE_WORD.match(source[-1] + after):
+        return False  # as `Option` in `Optionen`
+    rest = f"{before} {after}"
+    return _is_mark(rest) or (is_sentence and len(tokens(rest)) <= 2)

@@ -1,8 +1,11 @@
 """Link definitions and footnotes, which must be on the page for as long as a text uses their label."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from para_bot.results import Note
 from para_bot.sync.align.model import Added, Matched, Omitted, Row, Untranslated, is_outdated, translation_of
+
+_LABEL_TAKEN = "The source now defines this label too, and a page shows only one. Rename the person's."
 
 
 def with_needed_definitions(rows: Sequence[Row]) -> list[Row]:
@@ -64,3 +67,12 @@ def _needed_definitions(rows: Sequence[Row]) -> set[Row]:
             needed.add(definition)
             users.append((translation_of(definition), ""))  # a footnote may use further labels
     return needed
+
+
+def label_clashes(rows: Sequence[Row]) -> Iterator[Note]:
+    """Yield a note for each definition of a person's whose label the source has just taken."""
+    labels = {row.new.label for row in rows if row.new and row.new.label}
+    labels -= {row.target[0].label for row in rows if isinstance(row, Matched)}
+    for row in rows:
+        if isinstance(row, Added) and row.target[0].label in labels:
+            yield Note("kept", _LABEL_TAKEN, text=translation_of(row))

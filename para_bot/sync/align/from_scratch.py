@@ -1,8 +1,10 @@
 """Aligns a translation that has no state with its source: by structure, code, links, numbers and length."""
 
 from bisect import bisect
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from statistics import median
 
 from para_bot.document.format import Format, Layout
 from para_bot.document.page import Block, Page
@@ -11,7 +13,6 @@ from para_bot.sync.align.containers import snap_container_edges
 from para_bot.sync.align.evidence import SURE, Evidence, Traits
 from para_bot.sync.align.model import Added, Joined, Matched, OldRow, Omitted, Untranslated
 from para_bot.sync.align.quotes import Quotes, find_quotes
-from para_bot.sync.align.sections import in_translators_order
 
 # Log-odds, as `Evidence` gives them.
 _RUN_BONUS = 1.25  # for a pair that directly follows another
@@ -35,7 +36,7 @@ def adopt(source: Page, target: Page, fmt: Format, length_ratio: float) -> list[
     asides = _asides(source.blocks, target.blocks, fmt.layout)
     shown = [block for block in target.blocks if block.line not in asides]
     attempts = [Evidence(source.blocks, shown, fmt.layout, length_ratio)]
-    if (reordered := in_translators_order(attempts[0])) != list(source.blocks):
+    if (reordered := _in_translators_order(attempts[0])) != list(source.blocks):
         attempts.append(Evidence(reordered, shown, fmt.layout, length_ratio))
     quotes = find_quotes(source.blocks, target.blocks, fmt)
     return max(
@@ -244,3 +245,33 @@ def _runs_on(evidence: Evidence, i: int, j: int, *, in_source: bool) -> bool:
         return False
     together = evidence.score(a + following, b) if in_source else evidence.score(a, b + following)
     return together > max(evidence(i, j), 0) + _JOIN_GAIN
+
+
+def _in_translators_order(evidence: Evidence) -> list[Block]:
+    """Return the source's blocks with each section where the translation has its ids, links and code.
+
+    A section that has none of its own stays after the one before it.
+    """
+    in_target = _by_marks(evidence.target)
+    anchors = {
+        i: in_target[marks]
+        for marks, i in _by_marks(evidence.source).items()
+        if marks in in_target and evidence(i, in_target[marks]) >= SURE
+    }
+    sections: list[list[int]] = [[]]
+    for i, traits in enumerate(evidence.source):
+        if traits.block.heading:
+            sections.append([])
+        sections[-1].append(i)
+    places = [-1.0]
+    for section in sections[1:]:
+        places.append(median([anchors[i] for i in section if i in anchors] or places[-1:]))
+    return [
+        evidence.source[i].block for _, section in sorted(zip(places, sections, strict=True)) for i in section
+    ]
+
+
+def _by_marks(side: Sequence[Traits]) -> dict[frozenset[str], int]:
+    """Return the index of each block whose marks no other has."""
+    counts = Counter(traits.marks for traits in side)
+    return {traits.marks: n for n, traits in enumerate(side) if traits.marks and counts[traits.marks] == 1}

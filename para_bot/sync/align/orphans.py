@@ -1,15 +1,18 @@
 """What stays of the translations whose source is gone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from para_bot.results import Note
 from para_bot.similarity import ALIKE, likeness
 from para_bot.state.model import UnitRecord
-from para_bot.sync.align.model import Added, Matched, Row, sources_of
+from para_bot.sync.align.model import Added, Matched, Row, is_guess, sources_of, translation_of
 from para_bot.tags import strip_tags
 
 Orphans = dict[Matched, Added | None]  # each such translation, and what stays of it
+_KEPT = "A source block was removed. It is not certain that this text translated it, so it was kept."
+_REMOVED = "The source of a person's text was removed."
 
 
 def find_orphans(rows: Sequence[Row], *, keep_removed: bool) -> Orphans:
@@ -82,3 +85,13 @@ def _markup_around(rows: Sequence[Row], orphans: Orphans) -> set[Matched]:
             edges = {each for each in (opened.pop(), row) if isinstance(each, Matched) and each in orphans}
             needed |= edges if edges & needed else set()
     return needed
+
+
+def removals(removed: Sequence[Row]) -> Iterator[Note]:
+    """Yield a note that quotes each text of a person's whose source is gone."""
+    for row in removed:
+        if row.by_person and is_guess(row):
+            yield Note("kept", _KEPT, text=translation_of(row))
+        elif row.by_person:
+            source = row.old.body if row.old else ""
+            yield Note("removed", _REMOVED, text=translation_of(row), source=source)

@@ -6,14 +6,15 @@ from itertools import pairwise
 
 from para_bot.document.format import ContentsItem, Format, Layout
 from para_bot.document.page import Page, splice
-from para_bot.sync.align.model import Alignment, translation_of
+from para_bot.sync.align.model import Alignment, Omitted, Row, Untranslated, translation_of
 from para_bot.sync.plan.blocks import plan_row
-from para_bot.sync.plan.keys import with_wanted_keys
 from para_bot.sync.plan.memory import Memory
 from para_bot.sync.plan.model import BlockPlan, PagePlan, Policy
 from para_bot.sync.plan.notes import addition_notes, adoption_notes
 from para_bot.sync.plan.sentence_memory import SentenceMemory
 from para_bot.sync.plan.units import UnitPlanner, known_senses, outdated_translations
+
+_FENCES = ("opens keys", "closes keys")
 
 
 def plan(alignment: Alignment, fmt: Format, policy: Policy, memory: Memory) -> PagePlan:
@@ -24,7 +25,7 @@ def plan(alignment: Alignment, fmt: Format, policy: Policy, memory: Memory) -> P
     outdated = outdated_translations((*alignment.removed, *alignment.rows), policy.terms)
     sentences = SentenceMemory(outdated, policy.languages)
     planner = UnitPlanner(fmt.prose, policy, memory, sentences, known_senses(alignment.rows))
-    blocks = [plan_row(row, fmt, planner) for row in with_wanted_keys(alignment.rows, policy)]
+    blocks = [plan_row(row, fmt, planner) for row in _with_wanted_keys(alignment.rows, policy)]
     blocks = _fitted(_with_held_dividers(blocks), fmt.layout)
     notes = addition_notes if alignment.has_state else adoption_notes
     blocks = [block.with_notes(*notes(block.row)) for block in blocks]
@@ -83,3 +84,29 @@ def _contents(blocks: Sequence[BlockPlan], source: Page, fmt: Format) -> Mapping
         if len(blocks[n].units) == len(blocks[heading].units) == 1:
             contents[n] = item._replace(heading=heading)
     return contents
+
+
+def _with_wanted_keys(rows: Sequence[Row], policy: Policy) -> list[Row]:
+    """Return the rows with the keys omitted that the team leaves out, and those back that must follow."""
+    decided = [_decided(row, policy) for row in rows]
+    if not any(
+        isinstance(new, Untranslated) and new is not old for old, new in zip(rows, decided, strict=True)
+    ):
+        return decided
+    # A translation with no front matter at all needs the fences too.
+    return [
+        Untranslated(row.new) if isinstance(row, Omitted) and row.new.role in _FENCES else row
+        for row in decided
+    ]
+
+
+def _decided(row: Row, policy: Policy) -> Row:
+    if not row.new or row.new.effect is None:
+        return row
+    if isinstance(row, Untranslated) and policy.leaves_out(row.new):
+        return Omitted(row.new, row.new)
+    if isinstance(row, Omitted):
+        has_other_value = row.new.effect == "unknown" and row.old.key != row.new.key
+        if row.new.effect == "hides" or has_other_value:
+            return Untranslated(row.new)
+    return row

@@ -7,7 +7,7 @@ from para_bot.document.phrase import Phrase, unwrap
 from para_bot.results import Finding
 from para_bot.sentences import split_sentences
 from para_bot.similarity import changed_words, is_touch_up, without_numbers
-from para_bot.sync.align.todo_marks import is_pasted
+from para_bot.sync.align.copies import is_pasted
 from para_bot.sync.phrases import in_source_tags
 from para_bot.sync.plan.segments import Revision, Segment, segment_of
 from para_bot.tags import count_words, strip_tags

@@ -6,10 +6,9 @@ from para_bot.results import Change, Flagged, Note, Totals, Tried
 from para_bot.state.model import BlockRecord
 from para_bot.sync.plan.model import PagePlan
 from para_bot.sync.render.bookkeeping import with_bookkeeping
-from para_bot.sync.render.changes import changes
 from para_bot.sync.render.page import assemble
 from para_bot.sync.render.record import block_records, unit_totals
-from para_bot.sync.render.remarks import remarks
+from para_bot.sync.render.remarks import changes, remarks
 from para_bot.sync.render.units import Answers
 
 

@@ -1,10 +1,13 @@
-"""The findings and notes of a rendered page, each at its line."""
+"""A rendered page's part of the report: its findings, its notes and its source's changes, each at its line."""
 
 from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
-from para_bot.results import Finding, Flagged, Note
+from para_bot.document.page import splice
+from para_bot.results import Change, Finding, Flagged, Note
+from para_bot.sync.align.model import Matched, Untranslated, is_outdated, translation_of
+from para_bot.sync.plan.model import PagePlan
 from para_bot.sync.render.page import RenderedBlock
 from para_bot.sync.render.units import RenderedUnit
 
@@ -59,3 +62,33 @@ def _rewrite_note(unit: RenderedUnit) -> Note | None:
     if planned.revision.dropped or unit.by_model:
         return Note("replaced", _REVISED, 0, *quotes)
     return Note("kept", _UNPATCHED, 0, *quotes) if planned.revision.unpatched else None
+
+
+def changes(plan: PagePlan, blocks: Sequence[RenderedBlock]) -> tuple[Change, ...]:
+    """Return a change for each unit that is new, reworded or gone; none for a page's first translation."""
+    if not plan.target.blocks:
+        return ()
+    found = [change for block in blocks if block.is_shown for change in _in_block(block)]
+    for row in plan.removed:
+        if isinstance(row, Matched) and row.old.units:
+            found.append(Change(0, row.old.body.strip(), "", translation_of(row).strip()))
+    return tuple(found)
+
+
+def _in_block(block: RenderedBlock) -> Iterator[Change]:
+    first, last = block.parsed[0].line, block.parsed[-1].last_line
+    if change := block.plan.change:
+        yield structs.replace(change, line=first, last_line=last)
+    suggestion = splice(block.frame, [unit.proposal or unit.text for unit in block.units]).removesuffix("\n")
+    for line, unit in block.units_with_lines():
+        planned, base = unit.plan, unit.plan.base
+        if not base:
+            if unit.written or isinstance(block.plan.row, Untranslated):
+                yield Change(line, "", planned.unit.raw, unit.text)
+        elif base.key != planned.unit.phrase.key and (unit.was_tried or is_outdated(block.plan.row)):
+            change = Change(line, base.unmasked(), planned.unit.raw, unit.text, unit.record.status == "stale")
+            if unit.proposal:
+                lines = {"line": first, "last_line": last}
+                change = structs.replace(change, proposal=unit.proposal, suggestion=suggestion, **lines)
+            if unit.record.status != "todo":
+                yield change
