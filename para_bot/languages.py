@@ -42,7 +42,7 @@ class Profile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     messages: str = ""
     accents: float = 0
     accented: str = ""
-    quotes: tuple[str, str] | None = None
+    quotation_marks: tuple[str, str] | None = None
     spaced: dict[str, str] = {}
     wide: dict[str, str] = {}
     elisions: dict[str, str] = {}

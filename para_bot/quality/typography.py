@@ -42,10 +42,10 @@ _ABBREVIATION = re.compile(r"\b(?:Inc|Ltd|Co|Corp|etc|al|Jr)$", re.ASCII)
 def typeset(source: str, text: str, lang: str, terms: Iterable[str] = ()) -> str:
     """The translation `text` with its language's typography. The marks inside `terms` stay."""
     facts = profile(lang)
-    if text == source or not (facts.quotes or facts.spaced or facts.wide or facts.elisions):
+    if text == source or not (facts.quotation_marks or facts.spaced or facts.wide or facts.elisions):
         return text
     text, covered = _cover(text, _kept(source, terms))
-    for step in (_set_quotes, _space_marks, _widen_marks, _elide):
+    for step in (_set_quotation_marks, _space_marks, _widen_marks, _elide):
         text = step(text, facts)
     return _STAND_IN.sub(lambda _: next(covered), text)
 
@@ -70,10 +70,10 @@ def _cover(text: str, kept: list[str]) -> tuple[str, Iterator[str]]:
     return re.sub("|".join([TAG.pattern, *exact, *_LITERALS]), stand_in, text), iter(covered)
 
 
-def _set_quotes(text: str, facts: Profile) -> str:
-    if not facts.quotes:
+def _set_quotation_marks(text: str, facts: Profile) -> str:
+    if not facts.quotation_marks:
         return text
-    opening, closing = facts.quotes
+    opening, closing = facts.quotation_marks
     for start, end in reversed(_quotations(text, opening.strip() + closing.strip())):
         inside = text[start + 1 : end].strip(_SPACES)
         text = f"{text[:start]}{opening}{inside}{closing}{text[end + 1 :]}"

@@ -39,7 +39,7 @@ def without_copies(rows: Sequence[Row], layout: Layout, *, has_state: bool) -> t
         source = row.new if row.new and _copies(copy, row.new) else row.old
         is_marked = copy.wording.strip() != source.wording.strip()
         if not (whole or is_marked) and row.records and row.new and row.old.key == row.new.key:
-            changed[row] = replace(row, misfit=_PUT_BACK)
+            changed[row] = replace(row, mismatch=_PUT_BACK)
             continue
         own_words = adds_words(layout.frame_words(copy.frame), layout.frame_words(source.frame))
         if source.key != copy.key or own_words:

@@ -35,12 +35,14 @@ class Doubts:
         self._layout, self._length_ratio, self._adopted = layout, length_ratio, adopted
 
     def questions(self, rows: Sequence[Row]) -> Iterator[Question]:
-        """Yield the pairs whose verdict from a judge may settle a doubt."""
+        """Yield the pairs that would settle a doubt if a judge confirmed them."""
         for passage in _passages(rows):
-            if not any(map(self._is_fresh, self._rivals(passage))):
+            if not any(map(self._is_fresh, self._loose_texts(passage))):
                 continue
             sources = [row.new for row in passage if row.new and row.new.units]
-            texts = [row for row in self._rivals(passage) if len(row.target) == 1 and row.target[0].units]
+            texts = [
+                row for row in self._loose_texts(passage) if len(row.target) == 1 and row.target[0].units
+            ]
             evidence = self._evidence(sources, texts)
             for j, row in enumerate(texts):
                 # The sources that leave room for every other text's come first.
@@ -52,7 +54,7 @@ class Doubts:
 
     def resolve(self, rows: Sequence[Row], confirmed: set[Question]) -> list[Row]:
         """Return the rows with the pairs that a judge confirmed, and the blocks still in doubt withheld."""
-        settled = [row for passage in _passages(rows) for row in _with_verdicts(passage, confirmed)]
+        settled = [row for passage in _passages(rows) for row in _with_confirmed(passage, confirmed)]
         resolved = [row for passage in _passages(settled) for row in self._withheld(passage)]
         new = [row.new for row in resolved if isinstance(row, Untranslated)]
         if not ((self._adopted or any(map(is_unsure, resolved))) and self._layout.unclosed(new)):
@@ -62,16 +64,16 @@ class Doubts:
         return [Omitted(row.new, row.new) if row.new and row in torn else row for row in resolved]
 
     def _withheld(self, passage: list[Row]) -> list[Row]:
-        rivals = self._rivals(passage)
+        texts = self._loose_texts(passage)
         sources = [
             row.new for row in passage if row.new and (isinstance(row, Untranslated) or is_unsure(row))
         ]
-        in_doubt = self._may_translate(sources, [row for row in rivals if self._is_fresh(row)])
+        in_doubt = self._may_translate(sources, [row for row in texts if self._is_fresh(row)])
         rows: list[Row] = []
         for row in passage:
             if isinstance(row, Untranslated) and in_doubt:
                 row = Omitted(row.new, row.new, edited=True, unsure=True)
-            elif isinstance(row, Omitted) and row.unsure and not rivals:
+            elif isinstance(row, Omitted) and row.unsure and not texts:
                 row = Untranslated(row.new)
             rows.append(row)
         return rows
@@ -79,21 +81,21 @@ class Doubts:
     def _is_fresh(self, row: Row) -> bool:
         return self._adopted or row.edited
 
-    def _rivals(self, passage: list[Row]) -> list[Row]:
+    def _loose_texts(self, passage: list[Row]) -> list[Row]:
         """Return the rows with a text or a code sample of a person's that has no certain source."""
         loose = (row for row in passage if row.by_person and (isinstance(row, Added) or is_guess(row)))
         return [row for row in loose if row.target[0].units or row.target[0].kind == "code"]
 
-    def _may_translate(self, sources: list[Block], rivals: list[Row]) -> bool:
-        if not (sources and rivals):
+    def _may_translate(self, sources: list[Block], texts: list[Row]) -> bool:
+        if not (sources and texts):
             return False
-        evidence = self._evidence(sources, rivals)
+        evidence = self._evidence(sources, texts)
         for i, source in enumerate(sources):
-            for j, row in enumerate(rivals):
+            for j, row in enumerate(texts):
                 if evidence(i, j) > _PLAUSIBLE and (self._adopted or source.depth == row.target[0].depth):
                     return True
         wanted = self._length_ratio * sum(len(block.wording) for block in sources if block.units)
-        spare = sum(len(row.target[0].wording) for row in rivals if row.target[0].units and not row.new)
+        spare = sum(len(row.target[0].wording) for row in texts if row.target[0].units and not row.new)
         return self._adopted and wanted / _LENGTH_FACTOR < spare < wanted * _LENGTH_FACTOR
 
     def _evidence(self, sources: list[Block], rows: list[Row]) -> Evidence:
@@ -112,7 +114,7 @@ def _passages(rows: Sequence[Row]) -> Iterator[list[Row]]:
         yield from [run] if loose else ([row] for row in run)
 
 
-def _with_verdicts(passage: list[Row], confirmed: set[Question]) -> list[Row]:
+def _with_confirmed(passage: list[Row], confirmed: set[Question]) -> list[Row]:
     """Return a passage with the confirmed pairs made certain, and any guess that they cut across undone."""
     sources, texts = [row for row in passage if row.new], [row for row in passage if row.target]
 

@@ -9,10 +9,10 @@ from statistics import median
 from para_bot.document.format import Format, Layout
 from para_bot.document.page import Block, Page
 from para_bot.sequences import BAND, Pairs, Scorer, best_first, contested, gaps, in_order
+from para_bot.sync.align.citations import Citations, find_citations
 from para_bot.sync.align.containers import snap_container_edges
 from para_bot.sync.align.evidence import SURE, Evidence, Traits
 from para_bot.sync.align.model import Added, Joined, Matched, OldRow, Omitted, Untranslated
-from para_bot.sync.align.quotes import Quotes, find_quotes
 
 # Log-odds, as `Evidence` gives them.
 _RUN_BONUS = 1.25  # for a pair that directly follows another
@@ -22,7 +22,7 @@ _MARGIN = 2.0  # and so is one whose alignment leads the next best by less than 
 _JOIN_GAIN = 3.0  # how much better a pair must be with one more paragraph, to take it
 _BAR_IN_PLACE = -6  # what a pair needs to be certain where both sides have the same kinds of block left
 _BAR_FOR_GUESS = -3  # and to be a guess where they have not
-_QUOTED = 8.0  # for a block that stands with the comment which quotes its source, and against any other
+_CITED = 8.0  # for a block that stands with the comment which cites its source, and against any other
 _NARROW_BAND = 8  # blocks, by which a partner can be off where both sides have the same structure
 # Shares of a page.
 _IN_STEP = 0.75  # of blocks that are paired, above which a translation is taken to follow its source
@@ -38,17 +38,17 @@ def adopt(source: Page, target: Page, fmt: Format, length_ratio: float) -> list[
     attempts = [Evidence(source.blocks, shown, fmt.layout, length_ratio)]
     if (reordered := _in_translators_order(attempts[0])) != list(source.blocks):
         attempts.append(Evidence(reordered, shown, fmt.layout, length_ratio))
-    quotes = find_quotes(source.blocks, target.blocks, fmt)
+    citations = find_citations(source.blocks, target.blocks, fmt)
     return max(
-        (_rows(evidence, quotes, target, asides) for evidence in attempts),
+        (_rows(evidence, citations, target, asides) for evidence in attempts),
         key=lambda rows: sum(isinstance(row, Matched) and row.certain for row in rows),
     )
 
 
-def _rows(evidence: Evidence, quotes: Quotes, target: Page, asides: set[int]) -> list[OldRow]:
+def _rows(evidence: Evidence, citations: Citations, target: Page, asides: set[int]) -> list[OldRow]:
     """Return the rows for the source's blocks in the order in which `evidence` has them."""
     source, shown = ([traits.block for traits in side] for side in (evidence.source, evidence.target))
-    body, guessed = _body_pairs(evidence, quotes)
+    body, guessed = _body_pairs(evidence, citations)
     pairs = dict(_key_pairs(source, shown) + body)
     joined, split, doubted = _read_gaps(evidence, body, pairs, asides)
     moved = _moved_pairs(evidence, body, {*pairs, *joined}, {*pairs.values(), *split})
@@ -58,20 +58,20 @@ def _rows(evidence: Evidence, quotes: Quotes, target: Page, asides: set[int]) ->
     matched: dict[int, Matched] = {}
     line = 0
     for i, block in enumerate(source):
-        quote = quotes.get(block.line)
+        cited = citations.get(block.line)
         if i in pairs:
             j = pairs[i]
             blocks, line = tuple(shown[j : j + 2 if j + 1 in split else j + 1]), shown[j].line
-            certain = i not in guessed and (i not in doubted or bool(quote))
-            misfit = _OTHER_VERSION if quote and not quote.is_of(block) else ""
-            matched[line] = Matched(block, block, blocks, by_person=True, certain=certain, misfit=misfit)
+            certain = i not in guessed and (i not in doubted or bool(cited))
+            mismatch = _OTHER_VERSION if cited and not cited.is_of(block) else ""
+            matched[line] = Matched(block, block, blocks, by_person=True, certain=certain, mismatch=mismatch)
         elif i in moved:
             text, certain = shown[moved[i]], evidence(i, moved[i]) >= SURE
             matched[text.line] = Matched(block, block, (text,), by_person=True, certain=certain)
         elif i in joined:
             unpaired.setdefault(line, []).append(Joined(block, block))
-        elif quote or block.label in defined or (block.is_keyed and has_front_matter):
-            unpaired.setdefault(line, []).append(Omitted(block, block, edited=bool(quote)))
+        elif cited or block.label in defined or (block.is_keyed and has_front_matter):
+            unpaired.setdefault(line, []).append(Omitted(block, block, edited=bool(cited)))
         else:
             unpaired.setdefault(line, []).append(Untranslated(block))
     rows, split_off = unpaired.get(0, []), {shown[j].line for j in split}
@@ -97,7 +97,7 @@ def _key_pairs(source: Sequence[Block], target: Sequence[Block]) -> Pairs:
     return pairs
 
 
-def _body_pairs(evidence: Evidence, quotes: Quotes) -> tuple[Pairs, set[int]]:
+def _body_pairs(evidence: Evidence, citations: Citations) -> tuple[Pairs, set[int]]:
     """Return the pairs of all other blocks, and the source blocks whose partner could as well be another."""
     source, target = evidence.source, evidence.target
     left, right = _unkeyed(source, range(len(source))), _unkeyed(target, range(len(target)))
@@ -109,7 +109,7 @@ def _body_pairs(evidence: Evidence, quotes: Quotes) -> tuple[Pairs, set[int]]:
         found = in_order(left, right, gain, _RUN_BONUS, _NARROW_BAND if same_shape else BAND)
         return sum(gain(i, j) for i, j in found), score, gain, found
 
-    _, score, gain, best = max(map(attempt, _scorers(evidence, quotes)), key=lambda each: each[0])
+    _, score, gain, best = max(map(attempt, _scorers(evidence, citations)), key=lambda each: each[0])
     pairs = sorted(snap_container_edges(dict(best), shapes, blocks).items())
     ambiguous = set() if same_shape else contested(left, right, gain, _RUN_BONUS, _MARGIN)
     guessed = {i for i, j in pairs if i in ambiguous and source[i].block.units and score(i, j) < SURE}
@@ -124,20 +124,20 @@ def _body_pairs(evidence: Evidence, quotes: Quotes) -> tuple[Pairs, set[int]]:
     return sorted(pairs + in_place + guesses), guessed
 
 
-def _scorers(evidence: Evidence, quotes: Quotes) -> list[Scorer]:
+def _scorers(evidence: Evidence, citations: Citations) -> list[Scorer]:
     """Return a scorer for each way to read the comments: as before their translations, or as after them."""
-    if not quotes:
+    if not citations:
         return [evidence]
-    comments = sorted({quote.comment.line for quote in quotes.values()})
+    comments = sorted({cited.comment.line for cited in citations.values()})
     above = [bisect(comments, traits.block.line) for traits in evidence.target]  # how many comments
     numbers = {line: n for n, line in enumerate(comments)}
 
     def scorer(passed: int) -> Scorer:
         def score(i: int, j: int) -> float:
-            if not (quote := quotes.get(evidence.source[i].block.line)):
+            if not (cited := citations.get(evidence.source[i].block.line)):
                 return evidence(i, j)
-            is_beside = numbers[quote.comment.line] + passed == above[j]
-            return evidence(i, j) + (_QUOTED if is_beside else -_QUOTED)
+            is_beside = numbers[cited.comment.line] + passed == above[j]
+            return evidence(i, j) + (_CITED if is_beside else -_CITED)
 
         return score
 

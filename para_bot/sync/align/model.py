@@ -38,7 +38,7 @@ class Matched:
     excerpt: str = ""  # what the translation said when the state was written, if `records` lack some of it
     joined: tuple[Joined, ...] = ()  # further paragraphs that `target` translates
     regrouped: bool = False  # it is a person's, and the source has only put its sentences in other blocks
-    misfit: str = ""  # why the translation does not seem to say what `old` says, if that has just come out
+    mismatch: str = ""  # why the translation does not seem to say what `old` says, if that has just come out
 
 
 @dataclass(frozen=True, slots=True, eq=False)

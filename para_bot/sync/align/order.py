@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from para_bot.document.format import Format, Layout
 from para_bot.document.page import Page, Role
+from para_bot.sync.align.citations import find_citations
 from para_bot.sync.align.containers import first_unclosed
 from para_bot.sync.align.model import Added, Omitted, Row, Untranslated, joined_of, sources_of
-from para_bot.sync.align.quotes import find_quotes
 
 _Attached = dict[Row | None, list[Added]]  # additions by the row that they move with; None is the page's top
 
@@ -19,7 +19,7 @@ def in_translation_order(
 
     A row keeps its place in the translation if `unmoved` has the line of its old source. What is new or
     has moved follows its neighbour in the source. A person's addition goes with the block before it,
-    unless it is a comment that quotes the source of the next.
+    unless it is a comment that cites the source of the next.
     """
     fixed = [row for row in rows if any(line in unmoved for line in _old_lines(row))]
     following = _following(rows, set(fixed), source)
@@ -87,11 +87,11 @@ def _following(rows: Sequence[Row], fixed: set[Row], source: Page) -> dict[Row |
 
 
 def _leading_comments(rows: Sequence[Row], fmt: Format) -> set[int]:
-    """Return the lines of the comments that quote the source of a translation below them."""
+    """Return the lines of the comments that cite the source of a translation below them."""
     added = [row.target[0] for row in rows if isinstance(row, Added)]
-    quotes = find_quotes([row.old for row in rows if row.old], added, fmt)
-    places = ((quotes.get(row.old.line), row.target[0]) for row in rows if row.old and row.target)
-    return {quote.comment.line for quote, text in places if quote and quote.comment.line < text.line}
+    citations = find_citations([row.old for row in rows if row.old], added, fmt)
+    places = ((citations.get(row.old.line), row.target[0]) for row in rows if row.old and row.target)
+    return {cited.comment.line for cited, text in places if cited and cited.comment.line < text.line}
 
 
 def _attach_additions(rows: Sequence[Row], leading: Container[int]) -> tuple[_Attached, _Attached]:

@@ -55,7 +55,8 @@ def advance(
     rows = list(filter(None, (orphans.get(x, x) if isinstance(x, Matched) else x for x in carried)))
     rows = with_peoples_updates(in_translation_order(rows, unmoved, source, fmt), fmt, length_ratio)
     corrected = {row: each for row, each in orphans.items() if each and was_only_corrected(row)}
-    rows = _with_misfits(rows, {row.target[0].line for row in corrected if row.records and not row.regrouped})
+    outdated = {row.target[0].line for row in corrected if row.records and not row.regrouped}
+    rows = _with_mismatches(rows, outdated)
     unwanted = [] if keep_removed else list(corrected.values())
     dropped = {*unwanted, *_misplaced_additions([row for row in rows if row not in unwanted], fmt.layout)}
     staying = [row for row in rows if row not in dropped]
@@ -83,10 +84,10 @@ def _with_regrouping(row: Row, source: Page) -> Row:
     return replace(row, regrouped=has_all(source.blocks) and not has_all(sources_of(row)))
 
 
-def _with_misfits(rows: list[Row], lines: Container[int]) -> list[Row]:
+def _with_mismatches(rows: list[Row], lines: Container[int]) -> list[Row]:
     """Return the rows, marked where a new source got a text on `lines`, which still translates the old."""
     return [
-        replace(row, misfit=_TOO_SMALL) if isinstance(row, Matched) and row.target[0].line in lines else row
+        replace(row, mismatch=_TOO_SMALL) if isinstance(row, Matched) and row.target[0].line in lines else row
         for row in rows
     ]
 

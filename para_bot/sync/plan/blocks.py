@@ -46,9 +46,9 @@ def plan_row(row: Row, fmt: Format, planner: UnitPlanner) -> BlockPlan:
         case Matched():
             assert row.new  # else it was removed
             planned = _matched(row, row.new, fmt, planner)
-            if row.misfit and not any(unit.segments for unit in planned.units):
+            if row.mismatch and not any(unit.segments for unit in planned.units):
                 planned = replace(
-                    planned, units=tuple(stale_unit(unit, row.misfit) for unit in planned.units)
+                    planned, units=tuple(stale_unit(unit, row.mismatch) for unit in planned.units)
                 )
     return planned.with_notes(*finished_by_edit(row, planned))
 

@@ -64,7 +64,7 @@ class UnitPlan:
     findings: tuple[Finding, ...] = ()
     unjudged: Unjudged | None = None  # set if the text stays, but the judge is to read it
     only_proposed: bool = False  # the revision goes to the reviewer, and the unit becomes stale
-    misfit: str = ""  # why the unit has just become stale, if its source's change does not say
+    mismatch: str = ""  # why the unit has just become stale, if its source's change does not say
 
     @property
     def segments(self) -> list[Segment]:

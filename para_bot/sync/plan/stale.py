@@ -13,9 +13,11 @@ from para_bot.sync.plan.model import BlockPlan, UnitPlan
 from para_bot.sync.plan.notes import quoting
 
 
-def stale_unit(planned: UnitPlan, misfit: str) -> UnitPlan:
-    """Return the plan with its text marked as not saying what its source says, for the reason `misfit`."""
-    return replace(planned, record=structs.replace(planned.record, status="stale", text=""), misfit=misfit)
+def stale_unit(planned: UnitPlan, mismatch: str) -> UnitPlan:
+    """Return the plan with its text marked stale. `mismatch` says how it differs from its source."""
+    return replace(
+        planned, record=structs.replace(planned.record, status="stale", text=""), mismatch=mismatch
+    )
 
 
 def stale_block(row: Matched, new: Block, *, reason: str = "", proposal: str = "") -> BlockPlan:

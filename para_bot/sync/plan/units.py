@@ -22,7 +22,7 @@ from para_bot.sync.plan.segments import Revision, afresh
 from para_bot.sync.plan.sentence_memory import Passage, SentenceMemory
 from para_bot.sync.plan.sentences import revise
 from para_bot.sync.plan.stale import stale_unit
-from para_bot.sync.plan.updates import misfit_of_update, of_pasted_sentences, spares
+from para_bot.sync.plan.updates import mismatch_of_update, of_pasted_sentences, spares
 from para_bot.tags import strip_tags
 
 
@@ -159,7 +159,7 @@ class UnitPlanner:
         row, policy = current.row, self.policy
         wanted = policy.resync and not record.judged and not row.by_person
         is_adopted = row.by_person and not current.recorded and current.unit.plain != unit.plain
-        wanted |= is_adopted and bool(policy.judges_adopted or row.edited or row.misfit or not row.certain)
+        wanted |= is_adopted and bool(policy.judges_adopted or row.edited or row.mismatch or not row.certain)
         if not (self.policy.has_judge and (record.awaits_judge or wanted)):
             return None
         return Unjudged(unit.phrase, in_source_tags(current.unit.phrase, unit.phrase).plain)
@@ -203,8 +203,8 @@ class UnitPlanner:
         pair = self.prose.compare(unit, unit.phrase, own)
         if revision := of_pasted_sentences(base, unit.phrase, own, self.policy.languages, self.prose):
             return replace(planned, revision=revision)
-        if misfit := misfit_of_update(base, pair, current.earlier_wording, own, self.policy.check):
-            return stale_unit(updated, misfit)
+        if mismatch := mismatch_of_update(base, pair, current.earlier_wording, own, self.policy.check):
+            return stale_unit(updated, mismatch)
         unjudged = Unjudged(unit.phrase, in_source_tags(own, unit.phrase).plain)
         return replace(updated, unjudged=unjudged if self.policy.has_judge else None)
 

@@ -52,7 +52,7 @@ def of_pasted_sentences(
     return revision if revision.segments else None
 
 
-def misfit_of_update(old: Phrase, pair: Comparable, before: str, now: Phrase, check: Check) -> str:
+def mismatch_of_update(old: Phrase, pair: Comparable, before: str, now: Phrase, check: Check) -> str:
     """Return why a person's update does not seem to translate the new source of `pair`; empty if it does."""
     new = pair.phrase
     for finding in check(pair.source, pair.translation):

@@ -1,4 +1,4 @@
-"""Keeps up a team's own records of the source: the commit in front matter, and the quotes in comments."""
+"""Keeps up a team's own records of the source: the commit in front matter, and the citations in comments."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,12 +9,12 @@ from para_bot.sync.align.model import Added, is_outdated
 from para_bot.sync.plan.model import PagePlan
 from para_bot.sync.render.page import RenderedBlock
 
-_REACH = 12  # blocks between a comment and a translation of what it quotes
+_REACH = 12  # blocks between a comment and a translation of what it cites
 
 
 def with_bookkeeping(plan: PagePlan, blocks: Sequence[RenderedBlock], totals: Totals) -> PagePlan:
     """Return the plan with those records brought up to what `blocks` now translate; itself if they are."""
-    texts = _new_quotes(blocks, plan.format.layout)
+    texts = _new_citations(blocks, plan.format.layout)
     pin = plan.policy.pin
     if pin and not (totals.pending or totals.todo or totals.stale or totals.unsure):
         for n, block in enumerate(blocks):
@@ -27,8 +27,8 @@ def with_bookkeeping(plan: PagePlan, blocks: Sequence[RenderedBlock], totals: To
     return replace(plan, blocks=tuple(planned))
 
 
-def _new_quotes(blocks: Sequence[RenderedBlock], layout: Layout) -> dict[int, str]:
-    """Return, by index, the new text of each comment that quotes the old source of a revised block."""
+def _new_citations(blocks: Sequence[RenderedBlock], layout: Layout) -> dict[int, str]:
+    """Return, by index, the new text of each comment that cites the old source of a revised block."""
     texts: dict[int, str] = {}
     for n, block in enumerate(blocks):
         row = block.plan.row

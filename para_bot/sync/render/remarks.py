@@ -1,4 +1,4 @@
-"""A rendered page's part of the report: its findings, its notes and its source's changes, each at its line."""
+"""A rendered page's part of the report: findings, notes and its source's changes, each at its line."""
 
 from collections.abc import Iterator, Sequence
 
@@ -52,8 +52,8 @@ def _notes(block: RenderedBlock) -> Iterator[Note]:
 def _rewrite_note(unit: RenderedUnit) -> Note | None:
     """Return a note that quotes a person's text, if the unit was written over it or does not seem to fit."""
     planned = unit.plan
-    if planned.misfit and unit.record.status == "stale":
-        return Note("kept", planned.misfit, 0, unit.text, planned.unit.raw)
+    if planned.mismatch and unit.record.status == "stale":
+        return Note("kept", planned.mismatch, 0, unit.text, planned.unit.raw)
     if not (unit.written and planned.persons_text and planned.revision):
         return None
     quotes = planned.persons_text, planned.unit.raw

@@ -39,7 +39,7 @@ class RenderedUnit:
     @property
     def was_tried(self) -> bool:
         """Whether this run wrote it, tried to, judged it, or found it stale."""
-        became_stale = self.record.status == "stale" and bool(self.plan.revision or self.plan.misfit)
+        became_stale = self.record.status == "stale" and bool(self.plan.revision or self.plan.mismatch)
         return self.written or self.is_refused or self.judged_later or became_stale
 
 
@@ -51,7 +51,7 @@ def render_unit(
     `refusal` says why a new text may not stand, if the whole page's structure has shown that.
     """
     if planned.unjudged and planned.unjudged in answers:
-        return _with_verdict(planned, answers[planned.unjudged])
+        return _with_reading(planned, answers[planned.unjudged])
     if not planned.revision:
         return RenderedUnit(
             planned, planned.standby, planned.record, planned.by_person, findings=planned.findings
@@ -141,18 +141,18 @@ def _new_record(
     )
 
 
-def _with_verdict(planned: UnitPlan, verdict: Answer) -> RenderedUnit:
+def _with_reading(planned: UnitPlan, reading: Answer) -> RenderedUnit:
     """Return the unit with its text as it is, and the judge's findings taken off its score."""
-    record = structs.replace(planned.record, awaits_judge=verdict.awaits_judge)
-    if verdict.judged:
-        score = max(0, record.score - (100 - verdict.score))
-        in_doubt = any(finding.is_doubt for finding in verdict.findings)
+    record = structs.replace(planned.record, awaits_judge=reading.awaits_judge)
+    if reading.judged:
+        score = max(0, record.score - (100 - reading.score))
+        in_doubt = any(finding.is_doubt for finding in reading.findings)
         record = structs.replace(record, judged=True, score=score, in_doubt=in_doubt)
         if record.status == "stale" and not in_doubt:
             record = structs.replace(record, status="done")
-    findings = planned.findings + verdict.findings
+    findings = planned.findings + reading.findings
     return RenderedUnit(
-        planned, planned.standby, record, planned.by_person, findings=findings, judged_later=verdict.judged
+        planned, planned.standby, record, planned.by_person, findings=findings, judged_later=reading.judged
     )
 
 

@@ -12,7 +12,7 @@ from para_bot.similarity import ALIKE, likeness, tokens
 
 
 @dataclass(frozen=True, slots=True)
-class Quote:
+class Citation:
     """A block of the source, as a comment in the translation has it."""
 
     comment: Block
@@ -23,26 +23,28 @@ class Quote:
         return tokens(self.text.wording) == tokens(source.wording)
 
 
-Quotes = Mapping[int, Quote]  # by the line of the source block
+Citations = Mapping[int, Citation]  # by the line of the source block
 
 
-def find_quotes(source: Sequence[Block], target: Sequence[Block], fmt: Format) -> Quotes:
-    """Return the quote of each block of prose in `source` that a comment in `target` holds."""
+def find_citations(source: Sequence[Block], target: Sequence[Block], fmt: Format) -> Citations:
+    """Return the citation of each block of prose in `source` that a comment in `target` holds."""
     shared = {block.key for block in source}
-    quotes: list[Quote] = []
+    citations: list[Citation] = []
     for comment in target:
         if (text := fmt.layout.comment_text(comment)) and comment.key not in shared:
             with suppress(PageError):
-                quotes += [Quote(comment, block) for block in _prose(fmt.parse(text))]
-    if not quotes:
+                citations += [Citation(comment, block) for block in _prose(fmt.parse(text))]
+    if not citations:
         return {}
     prose = _prose(Page(tuple(source)))
 
     def alike(i: int, j: int) -> float:
-        return likeness(prose[i].wording, quotes[j].text.wording) - ALIKE
+        return likeness(prose[i].wording, citations[j].text.wording) - ALIKE
 
-    pairs = match([block.wording for block in prose], [quote.text.wording for quote in quotes], alike, alike)
-    return {prose[i].line: quotes[j] for i, j in pairs.items()}
+    pairs = match(
+        [block.wording for block in prose], [cited.text.wording for cited in citations], alike, alike
+    )
+    return {prose[i].line: citations[j] for i, j in pairs.items()}
 
 
 def _prose(page: Page) -> list[Block]:
