@@ -122,7 +122,10 @@ def gaps(pairs: Pairs, left: int, right: int) -> Iterator[tuple[range, range]]:
 
 
 def widen(at: int, may_add: Callable[[int], bool], fit: Callable[[slice], float], floor: float) -> range:
-    """Return the span around `at` that grows a neighbour at a time while its fit rises, and tops `floor`."""
+    """Return the span around `at` that fits best, grown a neighbour at a time; `at` alone under `floor`.
+
+    It finds the paragraphs that a person made of one: each is added while the likeness to the old text rises.
+    """
     start, stop = at, at + 1
     while True:
         to_beat = max(fit(slice(start, stop)), floor)

@@ -24,7 +24,10 @@ def count_sentences(prose: str) -> int:
 
 
 def translates_label(source_prose: str, target_prose: str, end: int) -> bool:
-    """Whether the translation's colon at `end` stands for a colon or a dash of the source's."""
+    """Whether the translation's colon at `end` stands for a colon or a dash of the source's.
+
+    It does in "Astuce : ..." for "Tip: ...", since both are at about the same place.
+    """
     breaks = [each.end() / len(source_prose) for each in _SOURCE_BREAK.finditer(source_prose)]
     if len(_INNER_COLON.findall(target_prose)) > len(breaks):
         return False
@@ -53,7 +56,7 @@ class Remarks:
         return "\n".join(lines)
 
     def may_be_in(self, text: str) -> bool:
-        """Whether the text has several lines, and is a whole translation without its first or its last."""
+        """Whether the first or the last of several lines may be a remark, such as "I hope this helps!"."""
         if "\n" not in text:
             return False
         (first, rest), (start, last) = text.split("\n", 1), text.rsplit("\n", 1)
@@ -61,7 +64,7 @@ class Remarks:
         return bool(opens or (_ENDS_SENTENCE.search(start) and self._is_spare(last, start)))
 
     def _is_spare(self, words: str, rest: str) -> bool:
-        """Whether `rest` has all the tags, the sentences and the length of a translation."""
+        """Whether the reply can do without `words`: `rest` has all the tags, the sentences and the length."""
         source, prose = strip_tags(self.source), strip_tags(rest)
         return (
             not TAG.search(words)
@@ -70,7 +73,7 @@ class Remarks:
         )
 
     def _is_on_translating(self, words: str) -> bool:
-        """Whether `words` speak of translating, and the source does not."""
+        """Whether `words` speak of translating, as "Voici la traduction" does, and the source does not."""
         topics = profile(self.source_lang).topics
         if not topics or any(topic in self.source.lower() for topic in topics):
             return False

@@ -95,7 +95,7 @@ def _join_lines(text: str, lang: str) -> str:
 
 
 def _respell_tags(source: str, text: str) -> str:
-    """Give the source's tags their one spelling. Anything else stays, for the rules to refuse."""
+    """Mend tags such as `< X1 />` to `<x1/>`. One that the source lacks stays, for the rules to refuse."""
     wanted = TAG.findall(source)
     if not wanted or (TAG.findall(text) == wanted and text.count("<") == len(wanted)):
         return text
@@ -121,7 +121,7 @@ def _respell_tags(source: str, text: str) -> str:
 
 
 def _drop_added_marks(source: str, text: str) -> str:
-    """Take off Markdown and escapes of kinds that the source has none of."""
+    """Take off Markdown and escapes of kinds that the source has none of, such as `**` or `&amp;`."""
     if "&" in text and not _ENTITY.search(source):
         text = _ENTITY.sub(_character, text)
     if "\\" in text and "\\" not in source:
@@ -141,7 +141,7 @@ def _character(entity: re.Match[str]) -> str:
 
 
 def _tighten_pairs(source: str, text: str) -> str:
-    """Move a space from just inside a pair, where it would undo emphasis, to just outside."""
+    """Move a space out of a pair, where it would undo emphasis: `a<b1> mot</b1>` to `a <b1>mot</b1>`."""
 
     def tighten(run: re.Match[str]) -> str:
         tags = TAG.findall(run[0])

@@ -51,7 +51,7 @@ def typeset(source: str, text: str, lang: str, terms: Iterable[str] = ()) -> str
 
 
 def _kept(source: str, terms: Iterable[str]) -> list[str]:
-    """The strings whose marks must not be changed, wherever the translation has them."""
+    """The strings whose marks must not be changed, such as the term "Go!" or a quoted "Error: no file"."""
     marked = [term for term in terms if re.search(r"[^\w '’-]", term)]
     return sorted({*marked, *_COPIED.findall(source), *_QUOTED.findall(source)}, key=len, reverse=True)
 
@@ -129,7 +129,10 @@ def _widen_marks(text: str, facts: Profile) -> str:
 
 
 def _ends_own_clause(before: str, mark: str, after: str) -> bool:
-    """Whether a mark, with the spaces around it, belongs to the Chinese or Japanese text."""
+    """Whether a mark belongs to the Chinese or Japanese text, as the comma in "你好, 世界" does.
+
+    The dot in "文件.txt" does not.
+    """
     leads_on = bool(re.match(f"[{_HAN}「“（]", after))
     ends = not after.strip("」”）")
     if re.match(f"[{_HAN}」”）]", before[-1:]):
@@ -143,7 +146,7 @@ def _ends_own_clause(before: str, mark: str, after: str) -> bool:
 
 
 def _elide(text: str, facts: Profile) -> str:
-    """Put an apostrophe for a word's last letter, before the words that demand it."""
+    """Put an apostrophe for a word's last letter where the next word demands it: "que il" to "qu'il"."""
     apostrophe = "’" if "’" in text else "'"
     for words, following in facts.elisions.items():
         pattern = rf"(?<![^\s(«“{_OPEN}])(?:{words}) (?={_OPEN}*(?:{following}))"

@@ -31,7 +31,10 @@ def record_of(source: Phrase, translation: Phrase | None) -> UnitRecord:
 
 
 def as_correction(edited: UnitRecord, recorded: UnitRecord) -> UnitRecord:
-    """Return the record of a unit that a person `edited`, with the first text that it takes the place of."""
+    """Return the record of a unit that a person `edited`, with the text from before all edits.
+
+    If the bot wrote "dossier", and people made it "répertoire" and then "dépôt", `corrected` stays "dossier".
+    """
     first = recorded.corrected or recorded.text
     is_correction = edited.text and edited.key == recorded.key and edited.text != first
     return structs.replace(edited, corrected=first) if is_correction else edited
@@ -56,7 +59,10 @@ def paired_sentences(
 
 
 def _are_crossed(sentences: list[str], translated: list[str]) -> bool:
-    """Return whether names and cognates link a sentence more closely to another than to its counterpart."""
+    """Return whether the translation has the sentences in another order, going by names and cognates.
+
+    It has if "Docker" is only in the source's first sentence, and only in the translation's second.
+    """
     in_source, in_translation = _unique_stems(sentences), _unique_stems(translated)
     votes: list[Counter[int]] = [Counter() for _ in sentences]
     for stem in in_source.keys() & in_translation.keys():
@@ -74,13 +80,19 @@ def _unique_stems(sentences: list[str]) -> dict[str, int]:
 
 
 def _same_tags(sentence: str, translated: str, whole: Phrase) -> bool:
-    """Return whether `translated` has just those tags of `sentence` that the `whole` translation kept."""
+    """Return whether `translated` has the tags of `sentence`, less those that the `whole` text dropped.
+
+    It has not if a translator moved a link into the next sentence.
+    """
     from_source = {name for name in tag_names(translated) if int(name[1:]) < OWN_TAGS}
     return from_source == set(tag_names(sentence)) & whole.tags.keys() and is_balanced(translated)
 
 
 def _same_prose(sentence: str, translated: str, numbers: set[str], ratio: float) -> bool:
-    """Return whether `translated` has a fitting length, and those of `numbers` that `sentence` has."""
+    """Return whether `translated` is about as long as `sentence`, and has its numbers.
+
+    Only those in `numbers` count, which the whole translation has in digits: "3" may have become "trois".
+    """
     if has_prose(sentence) != has_prose(translated):
         return False
     a, b = strip_tags(sentence), strip_tags(translated)

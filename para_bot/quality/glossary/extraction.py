@@ -128,7 +128,7 @@ class _Reader:
 
     @staticmethod
     def _ends_phrase(rest: list[str]) -> bool:
-        """Whether the words after a run are none, or begin as a verb does in English."""
+        """Whether the words after a run are none, or start like a verb: "starts again" after "the server"."""
         return not rest or (len(rest) > 1 and rest[0].endswith("s"))
 
 

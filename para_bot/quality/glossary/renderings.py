@@ -76,7 +76,11 @@ class Renderings:
         return sorted(found, key=lambda each: -each.sentences) if is_clear else []
 
     def _best(self, term: str, wordings: dict[int, dict[str, str]], least: float) -> str:
-        """The wording that best explains the term in some sentences, given theirs by place; or ""."""
+        """The wording that stands in most of the term's sentences and in few others; "" if none does.
+
+        For "repository" that is "dépôt", and not "le", which other sentences have as often. `wordings` has
+        those of each sentence, by its place.
+        """
         counts = Counter(key for each in wordings.values() for key in each)
         all_places, own = set(self._by_term[term]), self._key(term)
         sampled = min(1, _SAMPLE / max(1, len(all_places)))
@@ -105,7 +109,10 @@ class Renderings:
         return "" if is_letter or self._fits_another_word(term, key, holders, fits[key]) else key
 
     def _renders_part(self, term: str, key: str) -> bool:
-        """Whether a wording mostly goes with one word of a longer term, even where the others are missing."""
+        """Whether a wording translates only one word of a longer term: "clé" for "signing key".
+
+        It does if it also stands where the source has "key" without "signing".
+        """
         by_word = [self._by_source[stem] for stem in source_stems(term)]
         whole = set.intersection(*by_word) if by_word else set()
         alone = (places - whole for places in by_word)
@@ -117,7 +124,10 @@ class Renderings:
         return frozenset(place for place in rarest if key in self._keys[place])
 
     def _wordings(self, text: str) -> Iterator[tuple[str, str]]:
-        """Yield each run of words that could render a term: its stems between spaces, and its spelling."""
+        """Yield each run of words that could render a term: its stems between spaces, and its spelling.
+
+        For "clés de signature" that is `" clé signat "`, with the joining word left out.
+        """
         words = pieces(text)
         for n, first in enumerate(words):
             key, size, end = " ", 0.0, first.start
@@ -154,7 +164,10 @@ class Renderings:
         return term if is_kept and not spelling.istitle() else spelling
 
     def _fits_another_word(self, term: str, key: str, holders: list[int], fit: float) -> bool:
-        """Whether another word of the same sources explains the wording better."""
+        """Whether the wording translates another word of the same sources, and not the term.
+
+        "Serveur" stands in most sentences with "restart", but goes more closely with "server".
+        """
         counts = Counter(stem for place in holders for stem in source_stems(self._sources[place]))
         having, own = self._having(key), source_stems(term)
         return any(
@@ -169,7 +182,7 @@ def _uses(term: str, spelling: str, text: str) -> bool:
 
 
 def _overlap(spelling: str, other: str) -> bool:
-    """Whether one wording is only a piece or a form of the other."""
+    """Whether one wording is only a piece or a form of the other, as "dépôt" is of "dépôts distants"."""
     a, b = (re.sub(r"\b\w{1,2}['’]", "", text) for text in (spelling, other))  # an elided article
     return _uses("\0", a, b) or _uses("\0", b, a)
 

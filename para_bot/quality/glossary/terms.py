@@ -34,7 +34,7 @@ def fold(text: str) -> str:
 
 
 def _has_inflected(wanted: str, folded: str) -> bool:
-    """Whether each word of `wanted` is there, with any ending, alone or in a compound."""
+    """Whether each word of `wanted` is there, with any ending or in a compound: Datei in Dateinamen."""
     for word in fold(wanted).replace("-", " ").split():
         if re.search(f"[{_UNSPACED}]", word):
             found = word in folded.replace(" ", "")
@@ -49,7 +49,7 @@ def _has_inflected(wanted: str, folded: str) -> bool:
 
 
 def _close_forms(phrase: str) -> str:
-    """A pattern for `phrase` with short endings at most.
+    """A pattern for `phrase` with short endings at most: "dossier" finds "dossiers".
 
     It is stricter than `_has_inflected`, because a match here counts against a translation.
     """

@@ -67,7 +67,7 @@ def source_stems(text: str) -> set[str]:
 
 @lru_cache(maxsize=50_000)
 def singular(word: str) -> str:
-    """What a lower-case word shares with its plural, by the English endings. It need not be a word."""
+    """What a lower-case English word shares with its plural: "entry" for "entries", "cach" for "cache"."""
     if not word.endswith("s"):
         return word[:-1] if word.endswith(("che", "sse")) else word
     if word.endswith("ies") and len(word) > 4:

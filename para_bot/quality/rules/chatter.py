@@ -32,7 +32,7 @@ def _refusal(pair: Pair) -> str:
 
 
 def _spare_sentence(pair: Pair) -> str:
-    """A line, an exclamation, a question or a "Sure, here it is:" that the translation is whole without."""
+    """What the model added to a whole translation: a line, "Voilà !", or a "Sure, here it is:"."""
     if "\n" in pair.target and "\n" not in pair.source:
         return strip_tags(min(pair.target.split("\n"), key=len)) or pair.target_prose
     source, target = pair.source_prose, pair.target_prose
@@ -69,5 +69,6 @@ def _known_phrase(pair: Pair) -> str:
 
 
 def _may_say(source: str, lang: str, phrase: str) -> bool:
+    """Whether the source may itself say such a phrase, as a page about translating says "Translation:"."""
     lowered = source.lower().replace("’", "'")
     return phrase in lowered or any(topic in lowered for topic in profile(lang).topics)

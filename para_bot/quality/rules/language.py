@@ -87,6 +87,7 @@ def _han_form(character: str) -> str:
 
 
 def _wrong_han(pair: Pair, script: str) -> Fault | None:
+    """A fault for Chinese in place of Japanese, or for 设置 where Traditional Chinese has 設置."""
     prose = pair.target_prose
     if script == "Jpan":
         if re.search("[\u3040-\u30ff]", prose):
@@ -104,9 +105,9 @@ def _wrong_han(pair: Pair, script: str) -> Fault | None:
 
 
 def _without_accents(pair: Pair) -> Fault | None:
-    """A fault if the text has lost its accented letters.
+    """A fault if the text has lost its accented letters, as "création" does in "cration".
 
-    A server that drops what is not ASCII leaves a long text without accents, or stumps of words.
+    A server that drops what is not ASCII leaves a long text without accents, or such stumps of words.
     """
     facts = profile(pair.target_lang)
     if not facts.accents or any(char.isalpha() and not char.isascii() for char in set(pair.target_prose)):

@@ -94,7 +94,7 @@ def _name_of(amount: Amount) -> str:
 
 
 def _in_words(pair: Pair) -> Faults:
-    """A fault if a number that the source spells out is gone, and the translation has another."""
+    """A fault if a number that the source spells out is changed, as "three tries" to "deux essais"."""
     in_source = [each for each in numerals(pair.source_prose, pair.source_lang) if each.value > 1]
     if not in_source:
         return
@@ -183,7 +183,7 @@ def _without_regrouped(
 
 
 def _is_twin(lost: Amount, added: Amount) -> bool:
-    """Whether two amounts have the same digits, and only one has a word such as "million" after it."""
+    """Whether two amounts have the same digits, and only one has a scale, as "5 million" and "5"."""
     if lost.scaled:
         return not added.scaled and _digits(lost) == _digits(added)
     return added.scaled and lost.digit_groups == added.digit_groups
@@ -212,6 +212,7 @@ def _changed(lost: list[Amount], added: list[Amount], pair: Pair) -> Fault:
 
 
 def _is_next_unit(one: Amount, other: Amount) -> bool:
+    """Whether one may be the other in a larger unit, as "60 s" is "1 min"."""
     return bool(one.unit and other.unit) and one.unit != other.unit and "1" in (one.text, other.text)
 
 

@@ -45,6 +45,7 @@ def _surely_cut_below(pair: Pair) -> float:
 
 
 def _is_unfinished(pair: Pair) -> bool:
+    """Whether the source ends with a stop or a colon and the translation does not, as "Ouvrez le"."""
     return (
         profile(pair.target_lang).full_stop
         # A translation that reaches the source's last tag has only dropped the full stop.
@@ -77,7 +78,7 @@ def _loop(prose: str, lang: str) -> str:
 
 
 def _repeated(prose: str) -> float:
-    """The share of the text that occurred earlier in it."""
+    """The share of the text that occurred earlier in it: nearly half, for a long sentence said twice."""
     pieces = [prose[start : start + 12] for start in range(len(prose) - 11)]
     return 1 - len(set(pieces)) / len(pieces) if pieces else 0
 

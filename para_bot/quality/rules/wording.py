@@ -60,7 +60,10 @@ def untranslated(pair: Pair) -> Faults:
 
 
 def _is_message(pair: Pair) -> bool:
-    """Whether the source reads as what a program prints, which readers search for as it is."""
+    """Whether the source reads as a program's output, such as "fatal: not a git repository".
+
+    Readers search for that as it is, so it may stay untranslated.
+    """
     prose, messages = pair.source_prose, profile(pair.source_lang).messages
     if not pair.vocabulary:  # only a heading has one
         return bool(_MESSAGE.match(prose)) and not re.search(r"[.!?](?: [A-Z]|$)", prose.replace("ERR!", ""))
@@ -101,7 +104,10 @@ def ordinary_words(texts: Iterable[str]) -> frozenset[str]:
 
 
 def _how_much_prose(prose: str, common_words: frozenset[str], other_script: bool) -> Severity | None:
-    """How grave it is to leave `prose` untranslated, by how much it reads as a sentence and not a name."""
+    """How grave it is to leave `prose` untranslated, by how much it reads as a sentence and not a name.
+
+    It is critical for "Open the file.", major for "The basics", and no fault for "Visual Studio Code".
+    """
     words = [word for word in _WORD.finditer(prose) if not word[0].isupper()]
     common = any(word[0].lower().replace("’", "'") in common_words for word in words)
     if len(words) < 2:
@@ -127,7 +133,7 @@ def _is_lower(word: str) -> bool:
 
 
 def _left_behind(pair: Pair, target: str) -> Faults:
-    """A fault for each run of the source's words that stands inside the translation."""
+    """A fault for each run of the source's words in the translation: "Cliquez to open the file again"."""
     common = common_words(pair.source_lang)
     if common and common.isdisjoint(pair.target_prose.lower().split()):
         return

@@ -102,7 +102,11 @@ def _old_rows(source: Page, version: Version, fmt: Format, length_ratio: float) 
 
 
 def _with_older_edits(rows: Sequence[Row], version: Version) -> list[Row]:
-    """Return the rows with no edit left as an update that was there before its present source was."""
+    """Return the rows, with an edit no longer taken for an update if it is older than the source's change.
+
+    A reviewer mends a word on Monday, and the source is reworded on Tuesday. The run on Wednesday sees both
+    changes, but the translation must still be revised.
+    """
     pasts = [
         ({block.key for block in source.blocks}, {block.key for block in text.blocks})
         for source, text in version.earlier
@@ -121,7 +125,10 @@ def _with_older_edits(rows: Sequence[Row], version: Version) -> list[Row]:
 
 
 def reworded_blocks(page: Page, other: Page) -> set[int]:
-    """Return the lines of the blocks that `other` lacks, even with other spelling, numbers or markup."""
+    """Return the lines of the blocks of `page` that `other` lacks.
+
+    Other spelling, numbers or markup is no rewording: "Wait 5 minutes" is still "Wait **10** minutes."
+    """
     keys, own_keys = ({block.key for block in each.blocks} for each in (other, page))
     rest = [without_numbers(x.wording) for x in other.blocks if x.units and x.key not in own_keys]
 

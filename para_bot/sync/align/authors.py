@@ -89,7 +89,10 @@ def _locate(
 
 
 def _heights(records: Sequence[BlockRecord], present: set[str]) -> list[int]:
-    """Return how many lines the bot's blocks may have had that are not among the `present` fingerprints."""
+    """Return the numbers of lines to try when looking for the bot's blocks that are not `present`.
+
+    A code sample has as many as its source. A paragraph of 3 lines may have 1 to 7 once translated.
+    """
     heights: set[int] = set()
     for record in records:
         if not record.person and not present.issuperset(record.seen):

@@ -10,6 +10,7 @@ def snap_container_edges(
 ) -> dict[int, int]:
     """Return `pairs` with each container's edge paired to the equal line that stands beside its content.
 
+    Of three equal `:::` lines, a tip's closer is paired with the one right below the tip's translated text.
     The values of `pairs` are indices of `blocks`, and two blocks are equal if their `keys` are.
     """
     snapped, taken = dict(pairs), set(pairs.values())

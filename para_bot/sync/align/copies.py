@@ -27,8 +27,8 @@ _LONGEST_MARK = 12  # words
 def without_copies(rows: Sequence[Row], layout: Layout, *, has_state: bool) -> tuple[list[Row], list[Note]]:
     """Return the rows with people's copies of the source handed to the bot.
 
-    A copy's row is given the copy as its old source, so that it is planned like any text that the bot has
-    not translated yet. A lone one in place of a current translation may be meant to stay, and waits.
+    Someone pastes a new English paragraph into the French page: it is then planned like any text that is not
+    translated yet. But one pasted over a current translation may be meant to stay, so it only becomes stale.
     """
     whole = _page_of_copies(rows, has_state=has_state)
     copies = whole or (_pasted(rows, layout) if has_state else _left_untranslated(rows, layout))
@@ -49,7 +49,7 @@ def without_copies(rows: Sequence[Row], layout: Layout, *, has_state: bool) -> t
 
 
 def is_sentence(block: Block) -> bool:
-    """Return whether a block is more than a name or a label, which may rightly stay as it is."""
+    """Return whether a block is a sentence, as "Try again." is. "Getting Started" may stay as it is."""
     text = " ".join(strip_tags(unit.plain) for unit in block.units).strip()
     return count_words(text) > (1 if text.endswith(tuple(".!?。！？")) else 5)
 
@@ -108,7 +108,7 @@ def _copies(block: Block, source: Block) -> bool:
 
 
 def _is_marked(row: Matched) -> bool:
-    """Return whether a copy says itself that it is to be translated."""
+    """Return whether a copy says itself that it is to be translated, as "TODO: Run the server." does."""
     return _is_mark(row.target[0].body) and not _is_mark(row.old.body)
 
 

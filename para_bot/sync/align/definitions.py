@@ -9,7 +9,10 @@ _LABEL_TAKEN = "The source now defines this label too, and a page shows only one
 
 
 def with_needed_definitions(rows: Sequence[Row]) -> list[Row]:
-    """Return the rows with an addition for each definition that the source drops and a person uses."""
+    """Return the rows with an addition for each definition that the source drops and a person uses.
+
+    If the source loses `[faq]: /faq` and a translator's own sentence links to `[faq]`, that line stays.
+    """
     needed = _needed_definitions(rows)
     result = []
     for row in rows:
@@ -37,7 +40,7 @@ def with_definitions_for_new_text(rows: Sequence[Row]) -> list[Row]:
 
 
 def _has_own_label(row: Row) -> bool:
-    """Return whether people translated the label of a definition that the source still has."""
+    """Return whether people translated a definition's label, as `[help]: /help` to `[aide]: /help`."""
     if not (isinstance(row, Matched) and row.new and row.new.label == row.old.label):
         return False
     return row.target[0].label not in ("", row.old.label)

@@ -87,6 +87,10 @@ class Doubts:
         return [row for row in loose if row.target[0].units or row.target[0].kind == "code"]
 
     def _may_translate(self, sources: list[Block], texts: list[Row]) -> bool:
+        """Return whether one of a person's `texts` may be the translation of one of `sources`.
+
+        On an adopted page a like total length is enough, as where a translator made one paragraph of a list.
+        """
         if not (sources and texts):
             return False
         evidence = self._evidence(sources, texts)
@@ -115,7 +119,10 @@ def _passages(rows: Sequence[Row]) -> Iterator[list[Row]]:
 
 
 def _with_confirmed(passage: list[Row], confirmed: set[Question]) -> list[Row]:
-    """Return a passage with the confirmed pairs made certain, and any guess that they cut across undone."""
+    """Return a passage with the confirmed pairs made certain, and any guess that they cut across undone.
+
+    If text 2 was guessed to translate source 1, and the judge confirms text 1 for source 2, the guess goes.
+    """
     sources, texts = [row for row in passage if row.new], [row for row in passage if row.target]
 
     def is_confirmed(i: int, j: int) -> float:

@@ -82,7 +82,7 @@ def _rows(evidence: Evidence, citations: Citations, target: Page, asides: set[in
 
 
 def _asides(source: Sequence[Block], target: Sequence[Block], layout: Layout) -> set[int]:
-    """Return the lines of the translation's own comments, which translate nothing and part nothing."""
+    """Return the lines of the translation's own comments, such as `<!-- check this -->`."""
     shared = {block.key for block in source}
     return {block.line for block in target if block.key not in shared and layout.comment_text(block)}
 
@@ -155,9 +155,10 @@ def _fits_in_place(evidence: Evidence, i: int, j: int) -> bool:
 
 
 def _pairs_by_place(evidence: Evidence, pairs: Pairs) -> tuple[Pairs, Pairs]:
-    """Return more pairs from the gaps with the same kinds of block on both sides, and guesses elsewhere.
+    """Return more pairs from the gaps between `pairs`: those that their place shows, and mere guesses.
 
-    If that is so only for the prose, the rest is passed over: it may be a wrapper that sets the direction.
+    If both sides have a heading and then a paragraph left in a gap, those pair by place. So they do if only
+    the translation has a `<div dir="rtl">` around them.
     """
     source, target = evidence.source, evidence.target
 
@@ -231,7 +232,7 @@ def _read_gaps(
 
 
 def _takes_in(evidence: Evidence, i: int, j: int, other: int) -> bool:
-    """Return whether a pair's translation seems to hold the source block `other` too."""
+    """Return whether translation `j` fits source blocks `i` and `other` together better than `i` alone."""
     first, second = (evidence.source[n] for n in sorted((i, other)))
     both_prose = first.kind == second.kind and bool(first.block.units and second.block.units)
     return both_prose and evidence.score(first + second, evidence.target[j]) > max(evidence(i, j), 0)

@@ -32,7 +32,7 @@ def recall(state: PageState, source: Page, target: Page, fmt: Format, length_rat
 def new_edits(rows: Sequence[OldRow], source_now: Page) -> Iterator[UnitRecord]:
     """Yield a record for each block of one unit that a person rewrote since the state was written.
 
-    A block that is only reworded in `source_now` has none, since the edit may translate the new words.
+    If the source went from "at noon" to "at night" meanwhile, there is none: the edit may translate either.
     """
     present = {block.key for block in source_now.blocks}
     for row in rows:
@@ -49,7 +49,8 @@ def new_edits(rows: Sequence[OldRow], source_now: Page) -> Iterator[UnitRecord]:
 def _of_new_source(edited: dict[int, Block], old: Page, source: Page, layout: Layout) -> set[int]:
     """Return those `edited` blocks that have the words, or the ids, links and code, of a new source block.
 
-    In a page of like entries, such a block is easily taken for an edit of its neighbour.
+    The source gains an entry for `--quiet`, and a person adds its translation. That looks much like the entry
+    for `--verbose`, but is no edit of it.
     """
 
     def signs(block: Block) -> set[object]:

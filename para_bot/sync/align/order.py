@@ -95,9 +95,10 @@ def _leading_comments(rows: Sequence[Row], fmt: Format) -> set[int]:
 
 
 def _attach_additions(rows: Sequence[Row], leading: Container[int]) -> tuple[_Attached, _Attached]:
-    """Return the additions that go before a row, and those after one.
+    """Return people's additions that move with the row after them, and those that move with the one before.
 
-    The former open a container around it, or start with a comment whose line is in `leading`.
+    A translator's note follows the block above it. But a `<div dir="rtl">` stays before the block that it
+    wraps, and so does a comment whose line is in `leading`.
     """
     before: _Attached = {}
     after: _Attached = {}

@@ -1,4 +1,4 @@
-"""What stays of the translations whose source is gone."""
+"""Orphans, the translations whose source is gone: what stays of them, and what a reviewer is told."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -16,7 +16,10 @@ _REMOVED = "The source of a person's text was removed."
 
 
 def find_orphans(rows: Sequence[Row], *, keep_removed: bool) -> Orphans:
-    """Return the orphans. With `keep_removed`, a person's words stay, and the markup that holds them."""
+    """Return each translation whose source is gone, with the addition that stays in its place, if any.
+
+    With `keep_removed`, a person's words stay, and the markup that holds them.
+    """
     gone = (row for row in rows if isinstance(row, Matched) and not sources_of(row))
     orphans = {row: _as_addition(row, keep_removed=keep_removed) for row in gone}
     for row in _markup_around(rows, orphans) if keep_removed else ():
@@ -30,7 +33,10 @@ def find_orphans(rows: Sequence[Row], *, keep_removed: bool) -> Orphans:
 
 
 def with_stranded_additions(rows: Sequence[Row]) -> list[Row]:
-    """Return the rows with a person's addition stale if the source has lost all of the section around it."""
+    """Return the rows with a person's addition stale if the source has lost all of the section around it.
+
+    A translator's note under "Windows" must be looked at once the source drops that heading and its text.
+    """
     sections: list[list[Row]] = [[]]
     for row in rows:
         if row.old and row.old.kind == "heading":
@@ -49,7 +55,10 @@ def with_stranded_additions(rows: Sequence[Row]) -> list[Row]:
 
 
 def was_only_corrected(row: Matched) -> bool:
-    """Return whether an edited text is still the translation of its old source, and not a new text."""
+    """Return whether an edited text still translates its old source, as after a mended typing error.
+
+    It does not if the person wrote a new text there, which may translate a new source.
+    """
     recorded = row.excerpt or " ".join(strip_tags(record.text) for record in row.records) or row.old.wording
     now = " ".join(block.wording for block in row.target)
     is_same = row.regrouped or row.old.is_keyed or not row.records or likeness(recorded, now) >= ALIKE
@@ -57,7 +66,11 @@ def was_only_corrected(row: Matched) -> bool:
 
 
 def _as_addition(row: Matched, *, keep_removed: bool) -> Added | None:
-    """Return a person's text that may have another source, or that must wait for a person."""
+    """Return what stays of a translation whose source is gone; None if it goes too.
+
+    A guess stays as it is. A text that a person has just edited stays as stale, and with `keep_removed` so
+    does any of theirs.
+    """
     if not row.certain:  # perhaps it never was that block's translation
         return Added(row.target, row.by_person, row.edited)
     is_text = bool(row.target[0].units) or row.old.kind == "code"
@@ -69,7 +82,11 @@ def _as_addition(row: Matched, *, keep_removed: bool) -> Added | None:
 
 
 def _markup_around(rows: Sequence[Row], orphans: Orphans) -> set[Matched]:
-    """Return the orphans that those which stay need: the rest of a table, a container's edges, a cell."""
+    """Return the markup whose source is gone, but which holds a person's text that stays.
+
+    If a row of a removed table stays, so do its header and its divider. If a paragraph of a removed `::: tip`
+    stays, so do both `:::` lines.
+    """
     needed: set[Matched] = set()
     for _, group in groupby(rows, orphans.__contains__):
         run = [row for row in group if isinstance(row, Matched) and row in orphans]

@@ -73,7 +73,11 @@ def reread(state: PageState, old: Page, target: Page, fmt: Format) -> Reread:
 
 
 def settle(rows: Sequence[OldRow], unsettled: dict[int, bool], fmt: Format, ratio: float) -> list[OldRow]:
-    """Return the rows with each run of `Reread.unsettled` blocks aligned with the person's text after it."""
+    """Return the rows with each run of `Reread.unsettled` blocks aligned with the person's text after it.
+
+    A paragraph that a person edited is now read as three blocks. Its source's three have no records, so both
+    sides are paired from scratch.
+    """
     result: list[OldRow] = []
     sources: list[Block] = []
     own: list[Block] = []
@@ -112,7 +116,10 @@ def _has_same_units(record: BlockRecord, block: Block) -> bool:
 
 
 def _groups(records: Sequence[BlockRecord], old: Page) -> Iterator[tuple[list[int], list[Block]]]:
-    """Yield the smallest runs of records, by index, and of blocks that cover the same lines of the source."""
+    """Yield the smallest runs of records, by index, and of blocks that cover the same lines of the source.
+
+    If `!!! note` and its text were one paragraph and are now two blocks, that is one record with two blocks.
+    """
     group: list[int] = []
     blocks: list[Block] = []
     remaining = list(reversed(old.blocks))

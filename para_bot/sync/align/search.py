@@ -136,7 +136,7 @@ class _Search:
     def rewrites(self, left: list[int], right: list[int]) -> list[tuple[int, int, bool]]:
         """Return the record and the block of each rewrite within one gap, and whether it is a guess.
 
-        A rewrite is certain where it alone fills its place, and a guess among additions or deletions.
+        One new paragraph in the place of one old is certain. If two stand in the place of one, it is a guess.
         """
         pairs = dict(in_order(left, right, self._near))
         spare_kinds = {self._blocks[j].kind for j in set(right) - set(pairs.values())}

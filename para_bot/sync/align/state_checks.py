@@ -33,7 +33,7 @@ def describes(state: PageState, target: Page, fmt: Format) -> bool:
 
 
 def is_foreign(state: PageState, source: Page, target: Page, fmt: Format) -> bool:
-    """Return whether other pages have replaced both of those that the state was written for."""
+    """Return whether it is another page's state, as when `intro.md` and its translation were replaced."""
     if sum(bool(record.units) for record in state.records) < _TELLING or describes(state, target, fmt):
         return False
     return likeness(state.source, source.text) < REPLACED
@@ -74,8 +74,9 @@ def _places_in_translation(
 ) -> dict[int, int]:
     """Return the index of the first block of each record that the translation shows.
 
-    A block goes to one record only. Records of the current `sources` choose first, each as often as the
-    source has its text. Their doubles choose last, so that they leave a person's equal block alone.
+    A block goes to one record only, and records whose source is in `sources` choose first. If the source has
+    "Example" once and a merge left two records of it, the second chooses last, so that it does not take an
+    equal block that a person added.
     """
     free: dict[str, list[int]] = {}
     for j in reversed(range(len(target.blocks))):

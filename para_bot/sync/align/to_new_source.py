@@ -72,7 +72,10 @@ def advance(
 
 
 def _with_regrouping(row: Row, source: Page) -> Row:
-    """Return the row, marked if its source was only split, or merged into another block."""
+    """Return the row, marked as `regrouped` if its source's sentences are all still there, but not in it.
+
+    That is so when the paragraph "Stop. Wait." becomes the two paragraphs "Stop." and "Wait."
+    """
     if not (isinstance(row, Matched) and row.old.is_paragraph and is_outdated(row)):
         return row
     sentences = _SENTENCE_END.split("".join(row.old.wording.split()))
@@ -85,7 +88,11 @@ def _with_regrouping(row: Row, source: Page) -> Row:
 
 
 def _with_mismatches(rows: list[Row], lines: Container[int]) -> list[Row]:
-    """Return the rows, marked where a new source got a text on `lines`, which still translates the old."""
+    """Return the rows, with a mismatch where a text on `lines` was paired with a new source.
+
+    The source replaced a paragraph while a person mended a comma in the old one's translation. That text now
+    stands in the new paragraph's place, and does not translate it.
+    """
     return [
         replace(row, mismatch=_TOO_SMALL) if isinstance(row, Matched) and row.target[0].line in lines else row
         for row in rows
@@ -95,7 +102,8 @@ def _with_mismatches(rows: list[Row], lines: Container[int]) -> list[Row]:
 def _pair_sources(old: Sequence[Block], new: Sequence[Block], by_place: Container[int]) -> dict[int, int]:
     """Return the index in `new` of each old block that is still there, however edited or moved.
 
-    A paragraph whose line is in `by_place` is also continued by another in its place.
+    A paragraph that was rewritten from nothing counts as gone, unless its line is in `by_place`: then the one
+    in its place continues it.
     """
 
     def near(i: int, j: int) -> float:
@@ -111,12 +119,12 @@ def _pair_sources(old: Sequence[Block], new: Sequence[Block], by_place: Containe
 
 
 def _identity(block: Block) -> str:
-    """Return what tells a block from the others. Tags with the same prose differ in their attributes."""
+    """Return what tells a block from the others: its key, and for a tag such as `<Tab id="a">` its markup."""
     return block.key + "".join("".join(block.frame).split()) if block.is_container_edge else block.key
 
 
 def _same_by_place(a: Block, b: Block) -> bool:
-    """Return whether a block in the same place is the same block, however little of it is left."""
+    """Return whether `b` is `a` rewritten just because it has its place, as a heading or code sample is."""
     return a.kind == b.kind and a.name == b.name and a.kind not in ("paragraph", "row")
 
 

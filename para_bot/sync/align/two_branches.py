@@ -134,7 +134,10 @@ def _additions(rows: Sequence[Row]) -> Iterator[tuple[int, Added]]:
 def _new_additions(
     ours: Sequence[Row], theirs: Sequence[Row], changes: _SinceAncestor
 ) -> tuple[dict[int, list[Row]], list[Row]]:
-    """Return what only they added, by the source line before it; and their keys that clash with ours."""
+    """Return what only they added, by the source line before it, and their keys that clash with ours.
+
+    A key clashes if, say, each branch gave the front matter another `author`.
+    """
     surplus = Counter(changes.fingerprints(theirs)) - changes.in_ancestor
     our_additions = {(line, *changes.fingerprints([row])) for line, row in _additions(ours)}
     our_keys = {}

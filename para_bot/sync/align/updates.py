@@ -57,7 +57,10 @@ def _is_in_flux(row: Row) -> bool:
 
 
 def _with_early_translations(passage: list[Row], fmt: Format, length_ratio: float) -> list[Row]:
-    """Return the rows with an older addition taken as new, if it clearly translates a block that is."""
+    """Return the rows with an older addition counted as new, if it clearly translates a new source block.
+
+    A translator documented `--quiet` last month, and the source does so only now. The two should pair.
+    """
     sources = [row.new for row in passage if isinstance(row, Untranslated) and row.new.units]
     sources = [block for block in sources if not block.label]  # a person may have used the label first
     older = [row for row in passage if isinstance(row, Added) and not row.edited and row.target[0].units]
@@ -70,7 +73,10 @@ def _with_early_translations(passage: list[Row], fmt: Format, length_ratio: floa
 
 
 def _has_loose_ends(passage: list[Row]) -> bool:
-    """Return whether there is both a source block and a new text of a person's that may have no partner."""
+    """Return whether a passage has both an untranslated source block and a person's new text.
+
+    A paragraph that a person joined or split counts too, since it may hold either.
+    """
     matched = [row for row in passage if isinstance(row, Matched)]
     spare_source = any(row.new and not row.target for row in passage) or any(row.joined for row in matched)
     spare_text = any(isinstance(row, Added) and row.edited for row in passage)

@@ -50,7 +50,7 @@ def _as_it_stands(block: BlockPlan) -> BlockPlan:
 
 
 def _with_held_dividers(blocks: list[BlockPlan]) -> list[BlockPlan]:
-    """Return the blocks with a table's divider left as it is where its header is, so that they still fit."""
+    """Return the blocks with a table's divider unchanged if its header is stale, so the columns agree."""
     held = blocks[:1]
     for above, block in pairwise(blocks):
         row = block.row
@@ -87,7 +87,11 @@ def _contents(blocks: Sequence[BlockPlan], source: Page, fmt: Format) -> Mapping
 
 
 def _with_wanted_keys(rows: Sequence[Row], policy: Policy) -> list[Row]:
-    """Return the rows with the keys omitted that the team leaves out, and those back that must follow."""
+    """Return the rows with the front matter that the translation should have.
+
+    A key that the team leaves out, such as `author`, is omitted. `draft: true` is put in even if a person
+    took it out.
+    """
     decided = [_decided(row, policy) for row in rows]
     if not any(
         isinstance(new, Untranslated) and new is not old for old, new in zip(rows, decided, strict=True)

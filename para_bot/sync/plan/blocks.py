@@ -111,7 +111,10 @@ def _matched(row: Matched, new: Block, fmt: Format, planner: UnitPlanner) -> Blo
 
 
 def _needs_markdown(old: Block, new: Block, target: Block) -> bool:
-    """Return whether a person wrote a block as an HTML element, in which its new markup would not work."""
+    """Return whether a person wrote a block as HTML, in which its source's new markup would not work.
+
+    Inside their `<p dir="rtl">`, a new `**bold**` would show its asterisks.
+    """
     has_markup = old.frame != new.frame or any(unit.phrase.tags for unit in new.units)
     return target.kind == "html" != old.kind and has_markup
 

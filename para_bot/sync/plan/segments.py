@@ -133,7 +133,10 @@ def segment_of(
 
 
 def _split_edges(phrase: Phrase) -> tuple[str, str, str]:
-    """Return the tags before the sentence that are no part of it, the sentence, and the tags after it."""
+    """Return the tags before the sentence that are no part of it, the sentence, and the tags after it.
+
+    Of `<x1/> <b2>Try it</b2>`, where `<x1/>` is an icon, the model sees only "Try it".
+    """
     lead, text, trail = "", phrase.text, ""
     while text.startswith("<") or text.endswith(">"):
         if (found := _LEADING.match(text)) and phrase.tags[found[1]].is_decoration:

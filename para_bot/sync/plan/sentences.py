@@ -115,7 +115,10 @@ def _gist(sentence: str) -> str:
 
 
 def _as_renumbered(was: str, now: str, translated: str) -> str:
-    """Return `was` with the new numbers, if only those changed and a person has already written them."""
+    """Return `was` with the new numbers, if only those changed and a person has already written them.
+
+    "Wait 5 s" became "Wait 9 s", and the French says "9 s": the sentence counts as unchanged.
+    """
     old, new, written = (_NUMBER.findall(text) for text in (was, now, translated))
     if sorted(new) != sorted(written) or sorted(old) == sorted(new) or len(old) != len(new):
         return was
@@ -141,7 +144,10 @@ def _staying_tags(
 
 
 def _with_own_links(current: Phrase, old: Phrase, new: Phrase) -> Phrase:
-    """Return `current` with a link that a person redirected named as the source's, if that one stays."""
+    """Return `current` with a link that a person redirected named as the source's, if that one stays.
+
+    Their link to `/fr/guide` then stands for the source's to `/en/guide`, and survives a revision.
+    """
 
     def address(tag: Tag) -> str:
         return tag.key.partition("#")[0]
@@ -163,7 +169,10 @@ def _with_own_links(current: Phrase, old: Phrase, new: Phrase) -> Phrase:
 
 
 def _with_bare_code(current: Phrase, old: Phrase, new: Phrase) -> Phrase:
-    """Return `current` with a tag for code that changes, and that a person wrote once without its marks."""
+    """Return `current` with a tag for code that changes, and that a person wrote once without its marks.
+
+    If they wrote --force with no backticks and the source renames that option, it can then be patched.
+    """
     staying = {tag.key for tag in new.tags.values()}
     for name, tag in old.tags.items():
         if tag.kind != "code" or name in current.tags or tag.key in staying:

@@ -58,7 +58,10 @@ class CurrentUnit:
         return self.row.edited and not is_same
 
     def _misses_words(self, recorded: UnitRecord) -> bool:
-        """Return whether the unit waits for other words, and the edit changed only markup or numbers."""
+        """Return whether a person's edit leaves the unit waiting, as it changed only markup or numbers.
+
+        Mending a link does not finish a unit whose source has a new sentence.
+        """
         if not self.earlier_wording or _words(self.earlier_wording) != _words(self.unit.plain):
             return False
         if recorded.base:
@@ -143,7 +146,7 @@ class UnitPlanner:
     def _for_terms(
         self, base: Phrase, new: Phrase, current: CurrentUnit, terms: list[Term]
     ) -> Revision | None:
-        """Return the revision that redoes the sentences which break `terms`; None if it keeps no other."""
+        """Return the revision that redoes the sentences which break `terms`; None if all must be redone."""
 
         def is_wrong(source: str, translation: str) -> bool:
             found = self.policy.terms.find(unwrap(source))
@@ -235,7 +238,10 @@ class UnitPlanner:
 
 
 def known_senses(rows: Iterable[Row]) -> dict[tuple[str, str], Remembered]:
-    """Return the page's own translations of its texts with several senses, by their key and sense."""
+    """Return the page's translations of texts with several senses, by key and sense.
+
+    "Open" may have one as a heading, and another in a table's column of states.
+    """
     known: dict[tuple[str, str], Remembered] = {}
     for row in rows:
         if row.new and not row.edited:

@@ -24,7 +24,8 @@ _LEAD = "A person changed this along with its source, so it stays, but"
 def spares(revision: Revision, before: str, now: Phrase, lang: str) -> bool:
     """Return whether a revision keeps all that a person wrote in `now`, whose wording was `before`.
 
-    If the source gained a sentence and their text has grown, they may have worked it in already.
+    It does if they reworded the first sentence and the source changed the second. It does not if the source
+    gained a sentence and their text has grown too: they may have worked it in already.
     """
     before, kept = _bare(before), _bare(revision.kept)
     fresh = [each for each in map(_bare, split_sentences(now.text, lang)) if each not in before]

@@ -13,7 +13,10 @@ _REACH = 12  # blocks between a comment and a translation of what it cites
 
 
 def with_bookkeeping(plan: PagePlan, blocks: Sequence[RenderedBlock], totals: Totals) -> PagePlan:
-    """Return the plan with those records brought up to what `blocks` now translate; itself if they are."""
+    """Return the plan with the pinned commit and the citations brought up to date; itself if they are.
+
+    `source_commit: abc123` moves to the newest commit once none of the page waits.
+    """
     texts = _new_citations(blocks, plan.format.layout)
     pin = plan.policy.pin
     if pin and not (totals.pending or totals.todo or totals.stale or totals.unsure):

@@ -163,7 +163,8 @@ def _repair(
 ) -> tuple[int, RenderedBlock] | None:
     """Return the index and the new form of a block whose change may mend the page at `shown[position]`.
 
-    The repairs are tried from the mildest on, each on that block, the next, and the one before.
+    The mildest comes first: unindent or set apart a person's addition, take a new translation back, force a
+    blank line, and last leave a new block out. The block's neighbours are tried too.
     """
     indices = shown[position : position + 2] + shown[max(0, position - 1) : position]
     near = [(n, blocks[n]) for n in indices]
