@@ -77,9 +77,7 @@ def main(args: argparse.Namespace) -> None:
     rows = [{"source": query.text, "code": query.code, "outcome": answer} for query, answer in trial.answered]
     (args.out / "units.jsonl").write_bytes(msgspec.json.Encoder().encode_lines(rows))
     print(render(result))
-    print(
-        f"The work: {result.methods[0].usage}\nThe calibration: {loop.calibration_usage} {loop.calibration}"
-    )
+    print(f"The work: {result.methods[0].usage}\nThe calibration: {loop.spent('test')} {loop.calibration}")
 
 
 def read(corpus: Path, lang: str, page: str) -> str:

@@ -24,6 +24,8 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     severity: Severity
     message: str
     quote: str = ""
+    risk: int = 0  # of a doubt: the estimated chance, in percent, of an error of meaning
+    unsure: tuple[str, ...] = ()  # of a doubt: the words of the translation that the model was unsure of
 
     @property
     def by_judge(self) -> bool:
@@ -80,16 +82,22 @@ class Totals(Struct, frozen=True):
     todo: int = 0  # new or stale, and not reached yet
     below_threshold: int = 0
     not_judged: int = 0
-    words: int = 0  # source words of the machine and pending units
+    words: int = 0  # source words of the machine, revised and pending units
     points: int = 0  # the sum of score times source words
     # Units in doubt that `below_threshold` leaves out: they pass a low threshold, or are a person's.
     other_doubts: int = 0
     stale: int = 0  # a person's units that do not say what their source says now, and wait for a person
     unsure: int = 0  # units that were not inserted, since a person's text nearby may translate them
+    revised: int = 0  # those of `human` in which the model has rewritten sentences
+
+    @property
+    def by_model(self) -> int:
+        """The units that hold words of the model's, and so need a judge."""
+        return self.machine + self.revised
 
     @property
     def score(self) -> float | None:
-        """The mean score, weighted by source words. A person's text has none."""
+        """The mean score, weighted by source words. Text that only people wrote has none."""
         return self.points * 10 // self.words / 10 if self.words else None
 
     @property
@@ -122,6 +130,10 @@ class Flagged(Struct, frozen=True):
     def in_doubt(self) -> bool:
         """Whether it is in the page although the judge doubts its meaning."""
         return not self.refused and any(finding.is_doubt for finding in self.findings)
+
+    @property
+    def risk(self) -> int:
+        return max((finding.risk for finding in self.findings), default=0)
 
     def label(self, threshold: int) -> str:
         """A word or two on how the unit stands; empty if it passes.

@@ -1,5 +1,6 @@
 """One run's parts, wired together. Each is built, and its libraries imported, when first needed."""
 
+import logging
 from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from pathlib import Path
@@ -11,8 +12,8 @@ from para_bot.config import CONFIG_NAME, Config, ModelConfig
 from para_bot.config.validation import nearest
 from para_bot.document.digest import file_digest
 from para_bot.engine.cache import cache_folder
-from para_bot.engine.calibrations import CalibrationFile
 from para_bot.engine.conditions import Conditions, settings_digest
+from para_bot.engine.judge_file import JudgeFile
 from para_bot.engine.logs import append_record
 from para_bot.engine.options import Options, Progress
 from para_bot.engine.revival import find_revivals, revive
@@ -27,12 +28,14 @@ from para_bot.site.upstreams import Upstreams
 from para_bot.state.paths import TRACE, language_folder
 from para_bot.state.side_files import JudgeRecord
 from para_bot.translate.budget import Budget
+from para_bot.translate.judge.choice import ENTAILMENT, chat_judge
 from para_bot.translate.prompts import Prompts, load_prompts
 
 if TYPE_CHECKING:
     from para_bot.quality.glossary import Glossary
     from para_bot.quality.rules import Checker
     from para_bot.report.adoption import Adoption
+    from para_bot.translate.judge import Judge
     from para_bot.translate.loop import Translator
     from para_bot.translate.model import Model
 
@@ -109,14 +112,35 @@ class Session:
             self._models[repr(config)] = connect(config, self.env)
         return self._models[repr(config)]
 
-    def last_calibration(self, lang: str) -> JudgeRecord:
-        """Return what is recorded of the language's judge; a blank record if the judge is off."""
-        if not self.config.validator.enabled:
-            return JudgeRecord()
-        return CalibrationFile(self.site.tree, lang).last(self.config.judge(lang).name)
+    def chat_judge(self, lang: str) -> ModelConfig | None:
+        """Return the chat model that judges the language, if one does."""
+        return chat_judge(self.config, lang, self.prompts.own)
 
-    def translator(self, lang: str, calibrations: CalibrationFile | None = None) -> "Translator":
-        """Return a language's translation loop. By default its judge's calibration is kept with the state."""
+    def judge_name(self, lang: str) -> str:
+        """Return the name of the language's judge; empty if the judge is off."""
+        if chat := self.chat_judge(lang):
+            return chat.name
+        return ENTAILMENT if self.config.validator.enabled else ""
+
+    def last_calibration(self, lang: str) -> JudgeRecord:
+        """Return what is recorded of the test of the language's judge. Only a chat model takes one."""
+        chat = self.chat_judge(lang)
+        return JudgeFile(self.site.tree, lang).last(chat.name) if chat else JudgeRecord()
+
+    @cached_property
+    def entailment(self) -> "Judge | None":
+        """The default judge; None, after a warning, if it cannot be had."""
+        from para_bot.entailment import entailment_judge
+        from para_bot.entailment.files import UnavailableError
+
+        try:
+            return entailment_judge(self.env, cache_folder(self.env))
+        except UnavailableError as error:
+            logging.getLogger(__name__).warning("%s", error)
+            return None
+
+    def translator(self, lang: str, records: JudgeFile | None = None) -> "Translator":
+        """Return a language's translation loop. By default, what it learns is kept with the state."""
         from para_bot.translate.loop import Translator
 
         config = self.config
@@ -126,12 +150,13 @@ class Session:
             lang,
             translator=self.model(config.translator(lang)),
             judge=self.model(config.judge(lang)) if config.validator.enabled else None,
+            entailment=(lambda: self.entailment) if self.judge_name(lang) == ENTAILMENT else None,
             corrector=self.model(config.corrector(lang)),
             checker=self.checker(lang),
             prompts=self.prompts,
             budget=self.budget,
             trace=partial(append_record, self.site.tree, TRACE) if debug else None,
-            calibrations=calibrations or CalibrationFile(self.site.tree, lang),
+            records=records or JudgeFile(self.site.tree, lang),
         )
 
     def scan(self, lang: str, options: Options) -> Scan:
@@ -171,7 +196,7 @@ class Session:
         blank = LanguageResult(
             lang,
             model=config.translator(lang).name,
-            judge=config.judge(lang).name if config.validator.enabled else "",
+            judge=self.judge_name(lang),
             probe=last.verdict,
             calibration=last.calibration,
             threshold=config.validator.threshold,

@@ -18,6 +18,13 @@ def _no_outside_settings(monkeypatch, tmp_path_factory):
     monkeypatch.setenv("PARA_CACHE", str(tmp_path_factory.getbasetemp() / f"cache-{uuid4()}"))
 
 
+@pytest.fixture(autouse=True)
+def _no_model_hub(monkeypatch, request):
+    """Unless a test is about real models, the default judge cannot be downloaded, and the fake one judges."""
+    if not request.node.get_closest_marker("model"):
+        monkeypatch.setenv("HF_ENDPOINT", "http://127.0.0.1:1")
+
+
 class _Raising(logging.Handler):
     def emit(self, record):
         pytest.fail(record.getMessage())

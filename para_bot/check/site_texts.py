@@ -7,7 +7,7 @@ from para_bot.engine.load import Loader, unit_pairs
 from para_bot.engine.scan import Scan
 from para_bot.errors import PageError, only_this_page
 from para_bot.sync.align.model import Matched, Row, sources_of
-from para_bot.translate.screen import sentence_pairs
+from para_bot.translate.pairs import sentence_pairs
 
 
 def read_texts(scan: Scan) -> tuple[dict[str, list[str]], list[tuple[str, str]]]:

@@ -112,7 +112,7 @@ def _pages(session: Session, lang: str, paths: tuple[str, ...]) -> Iterator["Sam
 
 
 def _trial(session: Session, lang: str, samples: list["SampledPage"]) -> "Trial":
-    from para_bot.engine.calibrations import in_user_cache
+    from para_bot.engine.judge_file import in_user_cache
     from para_bot.evaluate.trial import Trial
     from para_bot.translate.loop import Translator
 

@@ -23,6 +23,7 @@ from para_bot.state.paths import COSTS
 from para_bot.state.side_files import decode_lines
 from para_bot.tags import count_words
 from para_bot.translate.estimate import estimate
+from para_bot.translate.judge.choice import chat_judge
 from para_bot.translate.queries import Query
 
 _ENOUGH_WORDS = 5000  # older runs are left out once newer ones add up to this
@@ -81,8 +82,7 @@ def experience(tree: Tree, config: Config, lang: str) -> Experience:
 
 
 def _models(config: Config, lang: str) -> list[ModelConfig]:
-    judges = [config.judge(lang)] if config.validator.enabled else []
-    return [config.translator(lang), config.corrector(lang), *judges]
+    return list(filter(None, (config.translator(lang), config.corrector(lang), chat_judge(config, lang))))
 
 
 def _setup(config: Config, lang: str) -> str:

@@ -8,9 +8,9 @@ from functools import cached_property
 from msgspec import structs
 
 from para_bot.document.digest import file_digest
-from para_bot.engine.calibrations import probe_of
 from para_bot.engine.costs import CostMeter
 from para_bot.engine.dangling import mend_links
+from para_bot.engine.judge_file import probe_of
 from para_bot.engine.load import Loader
 from para_bot.engine.logs import log_failures, trim_logs
 from para_bot.engine.options import Progress
@@ -25,7 +25,7 @@ from para_bot.errors import PageError, only_this_page
 from para_bot.quality.glossary import Terms
 from para_bot.report.layout import count
 from para_bot.report.terms import TermTally
-from para_bot.results import LanguageResult, PageResult, Usage
+from para_bot.results import LanguageResult, PageResult
 from para_bot.site.images import Images
 from para_bot.site.pages import PageRef
 from para_bot.sync.plan.memory import Memory
@@ -68,7 +68,6 @@ class Engine:
         self._started = time.monotonic()
         self._units = 0
         self._awaits_judge = False
-        self._rereading = Usage()  # spent on judging what earlier runs wrote
         self._meter = CostMeter(scan.site.config, scan.lang)
 
     @cached_property
@@ -172,11 +171,7 @@ class Engine:
             return None
 
     def _confirms(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
-        translator = self._ready_translator()
-        before = translator.usage - translator.calibration_usage
-        verdicts = translator.confirms(pairs)
-        self._rereading += translator.usage - translator.calibration_usage - before
-        return verdicts
+        return self._ready_translator().confirms(pairs)
 
     def _ready_translator(self) -> Translator:
         if not self._translator:
@@ -226,11 +221,9 @@ class Engine:
         query_set = QuerySet(((p.work.page.source, p.plan) for p in wave), redo.instruction if redo else "")
         self._progress()
         translations = translator.translate(query_set.queries, lambda units: self._progress(units=units))
-        spent = translator.usage - translator.calibration_usage
         if not self._halted:
-            self._meter.add(query_set.queries, spent - self._rereading)
+            self._meter.add(query_set.queries, translator.spent("translation"))
         verdicts = translator.judge_existing(query_set.unjudged)
-        self._rereading += translator.usage - translator.calibration_usage - spent
         log_failures(self._tree, self._scan.lang, query_set.queries, translations, self._blank.threshold)
         answers = query_set.answers(translations, verdicts)
         self._awaits_judge |= any(answer.awaits_judge for answer in answers.values())

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from para_bot.languages import base_language
 from para_bot.tags import strip_tags
-from para_bot.translate.known_pairs import TextPair
+from para_bot.translate.pairs import TextPair
 
 _OPPOSITES = {
     "before": "after", "after": "before", "first": "last", "always": "never", "never": "always",

@@ -22,9 +22,9 @@ from para_bot.results import Finding, Usage
 from para_bot.tags import count_words, strip_tags
 from para_bot.translate import sizing
 from para_bot.translate.budget import Budget
-from para_bot.translate.known_pairs import TextPair
 from para_bot.translate.loop import Translator
 from para_bot.translate.model import Model
+from para_bot.translate.pairs import TextPair
 from para_bot.translate.queries import Answer, Query
 from para_bot.translate.scheduler import Scheduler
 
@@ -83,7 +83,7 @@ class Trial:
         started = time.monotonic()
         queries = [query for sample in self.samples for query in sample.queries()]
         answers = self._translate(loop, queries)
-        seconds = max(0, time.monotonic() - started - loop.calibration_usage.busy_seconds)
+        seconds = max(0, time.monotonic() - started - loop.spent("test").busy_seconds)
         self._error = loop.error
         if self._halted:
             return None
@@ -95,7 +95,7 @@ class Trial:
         left = iter(answers)
         pages = [_assemble(sample, [next(left) for _ in prose(sample.page)]) for sample in self.samples]
         return structs.replace(
-            self._measure_pages(name, pages, loop.usage - loop.calibration_usage, seconds),
+            self._measure_pages(name, pages, loop.spent("translation"), seconds),
             passed_first=sum(_passed_at_once(answer, threshold) for answer in passed),
             passed_finally=len(passed),
             pending=sum(answer.status == "pending" for answer in answers),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from para_bot.models.connection import Connection
-from para_bot.models.logprobs import Token, after_tag, first_token
+from para_bot.models.logprobs import Token, after_tag, first_token, surprise_of
 from para_bot.results import Usage
 from para_bot.translate.model import ModelInfo, Reply, Request, ToolCall, TooLongError
 from para_bot.translate.sizing import size_of
@@ -68,7 +68,7 @@ def to_reply(request: Request, raw: RawReply) -> Reply:
         output_tokens=raw.output_tokens or len(raw.text) // 4,
         busy_seconds=raw.seconds,
     )
-    return Reply(text, complete, usage, raw.calls, first_token(tokens, text))
+    return Reply(text, complete, usage, raw.calls, first_token(tokens, text), surprise_of(tokens, text))
 
 
 def _was_cut(request: Request, raw: RawReply) -> bool:

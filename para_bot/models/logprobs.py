@@ -1,11 +1,13 @@
 """Log-probabilities, which both protocols give in one shape, for thoughts and reply alike."""
 
+import codecs
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
 
 from para_bot.translate.model import Request
+from para_bot.translate.surprise import Surprise, carried
 
 
 class Alternative(Struct):
@@ -14,12 +16,14 @@ class Alternative(Struct):
 
 
 class Token(Alternative):
+    bytes: list[int] | None = None  # which tell more than `token` where that is a part of a character
     top_logprobs: list[Alternative] | None = None
 
 
-def logprob_fields(request: Request) -> dict[str, Any]:
+def logprob_fields(request: Request, least_alternatives: int = 0) -> dict[str, Any]:
     """The fields that ask for log-probabilities, if the request wants any."""
-    return {"logprobs": True, "top_logprobs": request.top_logprobs} if request.top_logprobs else {}
+    alternatives = max(request.top_logprobs, least_alternatives)
+    return {"logprobs": True, "top_logprobs": alternatives} if request.logprobs else {}
 
 
 def after_thinking(chunks: Iterable[tuple[str | None, Sequence[Token] | None]]) -> tuple[Token, ...]:
@@ -54,3 +58,16 @@ def first_token(tokens: Sequence[Token], text: str) -> Mapping[str, float]:
                     found[each.token] = max(each.logprob, found.get(each.token, each.logprob))
             return found
     return {}
+
+
+def surprise_of(tokens: Sequence[Token], text: str) -> Surprise:
+    """The surprise of `text`, which `tokens` spell. A character of several tokens has that of the worst."""
+    decoder = codecs.getincrementaldecoder("utf-8")("replace")
+    spelt, surprise, worst = "", [], 0.0
+    for token in tokens:
+        worst = max(worst, -(token.logprob or 0.0))
+        written = decoder.decode(bytes(n % 256 for n in token.bytes)) if token.bytes else token.token
+        spelt += written
+        surprise += [worst] * len(written)
+        worst = 0.0 if written else worst
+    return carried(tuple(surprise), spelt, text)

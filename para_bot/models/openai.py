@@ -161,7 +161,7 @@ class OpenAI:
             "max_completion_tokens" if "max_tokens" in refused else "max_tokens": request.max_tokens,
             **{name: value for name, value in optional.items() if name not in refused},
             **self._config.options,
-            **logprob_fields(request),
+            **logprob_fields(request, least_alternatives=1),  # with 0, llama-server gives nothing
         }
         if request.tools:
             body["tools"] = tool_list(request)

@@ -96,8 +96,8 @@ class Server:
 
     def _raw_reply(self, connection: Connection, request: Request) -> RawReply:
         """The server's reply. A server that has ignored or refused log-probabilities is asked for none."""
-        plain = replace(request, top_logprobs=0)
-        if not request.top_logprobs or self._gives_logprobs is False:
+        plain = replace(request, logprobs=False, top_logprobs=0)
+        if not request.logprobs or self._gives_logprobs is False:
             return self._api.chat(connection, plain)
         try:
             raw = self._api.chat(connection, request)

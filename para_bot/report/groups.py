@@ -14,7 +14,7 @@ class Group:
     meaning: str = ""
 
 
-IN_DOUBT = Group("In doubt", "In the page, but the judge doubts the meaning: needs a reader.")
+IN_DOUBT = Group("In doubt", "In the page, but its meaning may be wrong: needs a reader. Riskiest first.")
 PENDING = Group("Pending", "Not in the page, which keeps its earlier translation or the source text.")
 OTHER = Group("Other findings")
 GROUPS = (IN_DOUBT, PENDING, OTHER)
@@ -27,11 +27,11 @@ def group_of(unit: Flagged) -> Group:
 
 
 def in_reading_order(units: Iterable[Placed]) -> list[Placed]:
-    """The units sorted by group, and in each group the worst first."""
+    """The units sorted by group, and in each group the riskiest first, and then the worst."""
 
-    def rank(placed: Placed) -> tuple[int, int, str, int]:
+    def rank(placed: Placed) -> tuple[int, int, int, str, int]:
         path, unit = placed
-        return GROUPS.index(group_of(unit)), unit.score, path, unit.line
+        return GROUPS.index(group_of(unit)), -unit.risk, unit.score, path, unit.line
 
     return sorted(units, key=rank)
 

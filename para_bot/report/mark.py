@@ -16,11 +16,11 @@ class ScoreMark:
     @property
     def not_judged(self) -> int:
         """How many of the model's units have no verdict; all of them if the judge failed its test."""
-        return self.totals.machine if self.probe == "failed" else self.totals.not_judged
+        return self.totals.by_model if self.probe == "failed" else self.totals.not_judged
 
     @property
     def judged(self) -> int:
-        return self.totals.machine - self.not_judged
+        return self.totals.by_model - self.not_judged
 
     @property
     def score(self) -> float | None:
@@ -36,7 +36,7 @@ class ScoreMark:
             return "no score"
         if not self.judged:
             return "meaning not checked"
-        return f"meaning checked in {self.judged:,} of {count(self.totals.machine, 'unit')}"
+        return f"meaning checked in {self.judged:,} of {count(self.totals.by_model, 'unit')}"
 
     @property
     def title(self) -> str:

@@ -14,7 +14,7 @@ from para_bot.report.mark import ScoreMark
 from para_bot.report.tables import LineUrl, pages_table, place, totals_table
 from para_bot.report.text import clip, code_block, code_span, in_words, passage, prose
 from para_bot.report.verdict import is_in_update, update_totals, update_verdict
-from para_bot.report.word_diff import marked
+from para_bot.report.word_diff import marked, with_words_marked
 from para_bot.results import Finding, Flagged, LanguageResult, Note, Severity
 
 REVIEW_BYTES = 58_000  # a forge takes 65,536 characters, and the hidden marker needs some
@@ -116,9 +116,10 @@ def _findings(result: LanguageResult, group: Group, link: LineUrl | None, share:
         cells = {"Source": passage(unit.source, cell=True)} if unit.source else {}
         if before := earlier.get((path, unit.source)):
             cells = dict(zip(SOURCE_COLUMNS, marked(before, unit.source), strict=True))
-        cells["Rejected attempt" if unit.refused else "Translation"] = passage(unit.target, cell=True)
+        unsure = (word for finding in unit.findings for word in finding.unsure)
+        cells["Rejected attempt" if unit.refused else "Translation"] = with_words_marked(unit.target, unsure)
         head, texts = table_head(*cells, text_columns=len(cells)), row(*cells.values())
-        label = unit.label(result.threshold) if group == OTHER else ""
+        label = unit.label(result.threshold) if group == OTHER else f"risk {unit.risk}%" * bool(unit.risk)
         title = " · ".join(filter(None, (place(path, unit.line, link), label)))
         return join(f"#### {title}", _bullets(unit), f"{head}\n{texts}")
 
@@ -165,7 +166,8 @@ def _checked(result: LanguageResult, mark: ScoreMark) -> str:
     off = f" Switched off: {', '.join(map(code_span, result.rules_off))}." if result.rules_off else ""
     score = (
         "**Score:** the mean of the model's units in this update (paragraphs, headings, items and cells), "
-        "weighted by source words. A pending unit counts as 0, and people's text is not scored."
+        "weighted by source words. A doubt costs 25 points, and a lesser risk its share of that. "
+        "A pending unit counts as 0, and text that only people wrote is not scored."
     )
     lines = [
         f"**Model:** {code_span(result.model)} translated {count(translated, 'unit')}.{others}",

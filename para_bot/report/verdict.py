@@ -120,7 +120,7 @@ def _verdict(result: LanguageResult, totals: Totals, flagged: Sequence[Flagged])
 def _all_clear(result: LanguageResult, mark: ScoreMark) -> str:
     """The verdict on units of which none falls short. A tick must be earned by all the pages too."""
     threshold = result.threshold
-    if not mark.totals.machine:
+    if not mark.totals.by_model:
         return "People's text is not scored." if mark.totals.human else "No unit was translated."
     if mark.earns_tick and ScoreMark(result.totals, result.probe).earns_tick:
         return f"✅ **No unit is in doubt, pending or under {threshold}.**"

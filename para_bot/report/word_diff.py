@@ -1,7 +1,8 @@
-"""Two versions of a text, each with the words marked that the other lacks."""
+"""Texts with words marked: those that another version lacks, or those that the model was unsure of."""
 
 import re
-from itertools import accumulate
+from collections.abc import Iterable
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
@@ -21,6 +22,8 @@ _TOKEN = re.compile(
     rf"(?:`[^`]+`|[{_UNSPACED}](?:[{_ON_A_LETTER}]|(?<=[\u1039\u17d2]).)*"
     rf"|[^\s`{_UNSPACED}]*[^\s`{_UNSPACED}{_STOPS}]|\S)\s*"
 )
+_NOT_IN_A_WORD = rf"(?!(?<=[^\W{_UNSPACED}])[^\W{_UNSPACED}])"
+_MARK = "<ins><b>{}</b></ins>"
 _CONTEXT = 150  # the characters that are shown on each side of a change, in a long text
 _LONGEST = 1200
 
@@ -42,8 +45,21 @@ def marked(before: str, after: str) -> tuple[str, str]:
     runs = _runs(*(_TOKEN.findall(with_links_as_words(text, redirected)) for text in (before, after)))
     return (
         _cell([(run.is_same, run.old) for run in runs], "<del>{}</del>"),
-        _cell([(run.is_same, run.new) for run in runs], "<ins><b>{}</b></ins>"),
+        _cell([(run.is_same, run.new) for run in runs], _MARK),
     )
+
+
+def with_words_marked(text: str, words: Iterable[str]) -> str:
+    """The text as harmless Markdown for a table cell, with each of `words` marked outside code."""
+    shown = with_links_as_words(text)
+    patterns = (f"{_NOT_IN_A_WORD}{re.escape(word)}{_NOT_IN_A_WORD}" for word in words)
+    spans = [found.span() for pattern in patterns for found in re.finditer(pattern, shown)]
+
+    def is_plain(token: re.Match[str]) -> bool:
+        return token[0][0] == "`" or not any(a < token.end() and token.start() < b for a, b in spans)
+
+    runs = [(plain, [x[0] for x in tokens]) for plain, tokens in groupby(_TOKEN.finditer(shown), is_plain)]
+    return _cell(runs, _MARK) if spans else passage(text, cell=True)
 
 
 def _runs(old: list[str], new: list[str]) -> list[_Run]:

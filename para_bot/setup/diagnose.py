@@ -6,7 +6,9 @@ from typing import Literal, NamedTuple
 from msgspec import structs
 
 from para_bot.config import CONFIG_NAME, ModelConfig
+from para_bot.engine.cache import cache_folder
 from para_bot.engine.scan import check_can_scan
+from para_bot.entailment.files import UnavailableError, model_folder
 from para_bot.errors import ParaError
 from para_bot.formats import is_strings
 from para_bot.languages import language_name
@@ -16,6 +18,7 @@ from para_bot.report.layout import count
 from para_bot.results import Gap
 from para_bot.session import Session
 from para_bot.setup.workflow import OPEN_RUNNER, asks_for_own_runner, workflow_warnings
+from para_bot.translate.judge.choice import ENTAILMENT
 from para_bot.translate.model import SMALLEST_REQUEST
 
 _SMALL_CONTEXT = 2048
@@ -40,6 +43,7 @@ def diagnose(session: Session, pull: Callable[[ModelConfig], bool]) -> Iterator[
         ("site", _site(session)),
         ("workflow", _workflow(session)),
         *(("model", _model(session, config, roles, pull)) for config, roles in _models(session)),
+        ("judge", _judge(session)),
         ("token", _token(session)),
     ):
         try:
@@ -125,7 +129,7 @@ def _models(session: Session) -> list[tuple[ModelConfig, set[str]]]:
     found: dict[str, tuple[ModelConfig, set[str]]] = {}
     for lang in config.languages:
         roles = {"translator": config.translator(lang), "corrector": config.corrector(lang)}
-        roles |= {"judge": config.judge(lang)} if config.validator.enabled else {}
+        roles |= {"judge": judge} if (judge := session.chat_judge(lang)) else {}
         for role, model in roles.items():
             for url in model.url:
                 one = structs.replace(model, url=(url,))
@@ -165,6 +169,17 @@ def _model(
             "failed",
             f"{config.name} cannot call tools. Take another model, or remove `mode: agent`.",
         )
+
+
+def _judge(session: Session) -> Iterator[Diagnosis]:
+    if ENTAILMENT not in map(session.judge_name, session.config.languages):
+        return
+    try:
+        folder = model_folder(session.env, cache_folder(session.env))
+    except UnavailableError as error:
+        yield Diagnosis("judge", "warning", str(error))
+    else:
+        yield Diagnosis("judge", "ok", f"The entailment model is in {folder}, and runs on this machine.")
 
 
 def _token(session: Session) -> Iterator[Diagnosis]:

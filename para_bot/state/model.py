@@ -31,6 +31,8 @@ class UnitRecord(Struct, frozen=True, omit_defaults=True):
     in_doubt: bool = False
     awaits_judge: bool = False  # a run ended before its judge read the text
     corrected: str = ""  # what the model wrote for this source, before a person made `text` of it
+    risk: int = 0  # of an error of meaning in what the model wrote, in percent
+    revised: bool = False  # it is a person's text in which the model has rewritten sentences
 
 
 class BlockRecord(Struct, frozen=True, omit_defaults=True):

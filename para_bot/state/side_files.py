@@ -21,13 +21,17 @@ _T = TypeVar("_T")
 
 
 class JudgeRecord(Struct, frozen=True, omit_defaults=True):
-    """How a judge did in its test. One with a verdict and no calibration is from an earlier release."""
+    """How a chat judge did in its test, and how sure of their words the translating models usually are.
+
+    A record with a verdict and no calibration is from an earlier release.
+    """
 
     judge: str = ""
     stamp: str = ""
     verdict: Probe = "not run"
     calibration: Calibration | None = None
-    answers: tuple[tuple[float | None, float | None], ...] = ()  # so far, while there is no calibration
+    answers: tuple[tuple[float | None, float | None], ...] = ()  # to the test, as far as it has got
+    surprises: dict[str, tuple[float, ...]] = {}  # by translating model: those of its first sentences here
 
 
 def decode_judge(data: bytes | None) -> JudgeRecord:

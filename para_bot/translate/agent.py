@@ -9,7 +9,6 @@ from para_bot.results import Finding
 from para_bot.translate import wire
 from para_bot.translate.candidates import Candidate
 from para_bot.translate.compose import Extras, fault_lines, term_lines
-from para_bot.translate.judge import Judge
 from para_bot.translate.model import Message, Request, ToolCall
 from para_bot.translate.query_state import QueryState
 from para_bot.translate.scheduler import Call, Task
@@ -42,9 +41,14 @@ class Agent:
     """Lets a model translate and review each query by calling tools."""
 
     def __init__(
-        self, steps: Steps, role: ModelRole, judge: Judge | None, threshold: int, rounds: int
+        self,
+        steps: Steps,
+        role: ModelRole,
+        validate: Callable[[QueryState], None],
+        threshold: int,
+        rounds: int,
     ) -> None:
-        self._steps, self._role, self._judge = steps, role, judge
+        self._steps, self._role, self._validate = steps, role, validate
         self._threshold, self._rounds = threshold, rounds
         self._replies_without_call, self._has_called = 0, False
 
@@ -132,17 +136,14 @@ class Agent:
             state.rounds += 1
             return wire.show(state.candidates[-1].text) if state.candidates else "Translated."
         if call.name == "review_translation":
-            return (yield from self._review(state))
+            return self._review(state)
         return f"No such tool. There are: {', '.join(tool['name'] for tool in TOOLS)}."
 
-    def _review(self, state: QueryState) -> Task[str]:
+    def _review(self, state: QueryState) -> str:
         if not state.candidates:
             return "Nothing to review: call translate_text first."
         latest = state.candidates[-1]
-        while self._judge and (candidate := state.next_to_judge()):
-            yield from self._judge.screen(state, candidate)
-            if candidate.doubt or self._judge.reads_all:
-                yield from self._judge.explain(state, candidate)
+        self._validate(state)
         latest.seen = True
         return (
             f"Score {latest.score} of 100.\n{fault_lines(latest.findings, state.query.text) or 'No faults.'}"

@@ -8,6 +8,7 @@ from para_bot.quality.score import score
 from para_bot.results import Finding
 from para_bot.tags import strip_tags
 from para_bot.translate.queries import Query
+from para_bot.translate.surprise import Surprise
 
 _LOOSE = re.compile(r"[\s.,:;!?。，、：；！？]")
 # The log-odds by which the judge must prefer a candidate to a doubted one. Less is noise, and would
@@ -22,15 +23,18 @@ class Doubt:
     sentence: tuple[str, str]  # the source and translation that the judge likes least, as it read them
     finding: Finding
     sources: frozenset[str]  # every source sentence whose translation is in doubt
+    by_judge: bool = True  # false if the judge alone would pass it, and the translator was unsure
     reasoned: bool = False  # the finding says what is wrong
 
 
 @dataclass(slots=True, eq=False)
 class Candidate:
-    """One attempt at a query. The judge fills in the fields after `faults`."""
+    """One attempt at a query. The validator fills in the fields from `seen` on."""
 
     text: str
     faults: tuple[Finding, ...]  # all findings but the doubt
+    model: str = ""  # that wrote it
+    surprise: Surprise = ()
     seen: bool = False  # the judge has had its turn, whether or not it gave an answer
     odds: float | None = None  # the judge's log-odds that it says the same as its source
     sentences: int = 0  # how many pieces the judge read it in

@@ -16,10 +16,11 @@ from para_bot.languages import language_name
 from para_bot.quality.glossary import Term
 from para_bot.results import Finding
 from para_bot.tags import PAIR_TAG, strip_tags
-from para_bot.translate import batches, verdict, wire
+from para_bot.translate import batches, wire
 from para_bot.translate.candidates import Candidate
-from para_bot.translate.known_pairs import TextPair
+from para_bot.translate.judge import reasons
 from para_bot.translate.model import Message
+from para_bot.translate.pairs import TextPair
 from para_bot.translate.precedents import Correction, Guidance, Precedent
 from para_bot.translate.prompts import Prompts
 from para_bot.translate.query_state import QueryState
@@ -146,8 +147,8 @@ class Composer:
 
     def judgement(self, state: QueryState, pair: TextPair) -> Messages:
         """The messages that ask the judge what is wrong with `pair`."""
-        text = "\n".join([*term_lines(state.terms), *_correction_lines([state]), verdict.show(pair)])
-        return (self.system("judge"), *_turn(*verdict.EXAMPLE), Message("user", text))
+        text = "\n".join([*term_lines(state.terms), *_correction_lines([state]), reasons.show(pair)])
+        return (self.system("judge"), *_turn(*reasons.EXAMPLE), Message("user", text))
 
     def _notes(self, states: Sequence[QueryState], extras: Extras) -> list[str]:
         notes = _place(states[0])

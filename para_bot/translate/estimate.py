@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from para_bot.config.schema import Config
 from para_bot.languages import base_language, length_ratio, profile
 from para_bot.results import Usage
+from para_bot.translate.judge.choice import chat_judge
 from para_bot.translate.sizing import BATCH_BYTES, TRANSLATOR_BATCH, is_single, size_of
 
 # Tokens beside the text: the prompt and notes of a request, and the numbering of a query.
@@ -26,7 +27,7 @@ def estimate(config: Config, lang: str, pages: Sequence[Sequence[str]]) -> Usage
     alone = agent or is_single(config.translator(lang))
     requests = queries if alone else _batches(pages, TRANSLATOR_BATCH[1])
     usage = _usage(requests, requests * ((_ALONE if alone else _BATCH) + extra) + source, target)
-    if config.validator.enabled and not is_single(config.judge(lang)):
+    if _is_judged_on_server(config, lang):
         requests = queries + chars // _SENTENCE_CHARS
         usage += _usage(requests, requests * _JUDGE + source + target, requests * 2)
     if agent:  # one step to translate, and one to review
@@ -38,8 +39,13 @@ def estimate(config: Config, lang: str, pages: Sequence[Sequence[str]]) -> Usage
 
 def calibration_cost(config: Config, lang: str) -> Usage:
     """What it costs to test the language's judge, if it passes."""
-    pairs = 0 if is_single(config.judge(lang)) else _TEST_PAIRS
+    pairs = _TEST_PAIRS if _is_judged_on_server(config, lang) else 0
     return _usage(pairs, pairs * (_JUDGE + _TEST_PAIR_TOKENS), pairs * 2)
+
+
+def _is_judged_on_server(config: Config, lang: str) -> bool:
+    judge = chat_judge(config, lang)
+    return judge is not None and not is_single(judge)
 
 
 def _chars_per_token(lang: str) -> float:

@@ -7,7 +7,9 @@ import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import groupby, starmap
+from typing import Protocol
 
 from msgspec import structs
 
@@ -16,22 +18,25 @@ from para_bot.errors import ServiceError, UsageError
 from para_bot.languages import is_dense
 from para_bot.quality.glossary import Terms
 from para_bot.quality.rules import Checker
-from para_bot.quality.score import score
 from para_bot.results import Calibration, Finding, Usage
-from para_bot.translate import sizing
+from para_bot.translate import risk, sizing
 from para_bot.translate.agent import Agent
 from para_bot.translate.budget import Budget
-from para_bot.translate.calibration import CalibrationStore
 from para_bot.translate.candidates import Candidate
 from para_bot.translate.compose import Composer
+from para_bot.translate.confidence import Confidence, SampleStore
 from para_bot.translate.judge import Judge
-from para_bot.translate.model import Model
+from para_bot.translate.judge.calibration import CalibrationStore
+from para_bot.translate.judge.chat import ChatJudge
+from para_bot.translate.judge.choice import ENTAILMENT
+from para_bot.translate.model import Model, ModelInfo
 from para_bot.translate.precedents import Precedent, Precedents
 from para_bot.translate.prompts import Prompts
 from para_bot.translate.queries import Answer, Query
 from para_bot.translate.query_state import QueryState, to_answer
-from para_bot.translate.scheduler import Scheduler, Task, Trace
+from para_bot.translate.scheduler import Purpose, Scheduler, Task, Trace
 from para_bot.translate.steps import ModelRole, Steps
+from para_bot.translate.validator import Validator
 
 _log = logging.getLogger(__name__)
 _WORDS_PER_SLOT = 4000
@@ -39,8 +44,16 @@ _WORDS_PER_JUDGING = 2000  # the judge and the translator push each other's prom
 _WORDS_PER_SWAP = 10_000  # about ten minutes on a modest GPU, against seconds to load a model
 
 
+class Records(CalibrationStore, SampleStore, Protocol):
+    """What is kept between runs about one language's models."""
+
+
 class Translator:
-    """Turns queries into answers, for one language of one run. Call it from one thread at a time."""
+    """Turns queries into answers, for one language of one run. Call it from one thread at a time.
+
+    `judge` is the chat model that may judge, and is None if nothing is to be judged. With `entailment`, which
+    gives the default judge when that is first needed, the chat model judges only if it gives none.
+    """
 
     def __init__(
         self,
@@ -48,39 +61,62 @@ class Translator:
         lang: str,
         *,
         translator: Model,
-        judge: Model | None,
         corrector: Model,
+        judge: Model | None,
+        entailment: Callable[[], Judge | None] | None = None,
         checker: Checker,
         prompts: Prompts,
         budget: Budget,
         trace: Trace | None = None,
-        calibrations: CalibrationStore | None = None,
+        records: Records | None = None,
     ) -> None:
         self._config, self._lang, self._prompts = config, lang, prompts
-        self._calibrations = calibrations
         self._scheduler = Scheduler(budget, trace)
-        self._steps = Steps(
-            self._scheduler, Composer(config, lang, prompts), checker, (config.source_language, lang)
-        )
+        languages = self._languages = config.source_language, lang
+        composer = Composer(config, lang, prompts)
+        self._steps = Steps(self._scheduler, composer, checker, languages, logprobs=judge is not None)
         self._translator = ModelRole("translator", translator, config.translator(lang))
         self._corrector = ModelRole("corrector", corrector, config.corrector(lang))
-        self._roles = [self._translator, self._corrector]
-        self._judge: Judge | None = None
-        if judge and (role := ModelRole("judge", judge, config.judge(lang))).single:
+        self._largest_page = sizing.LONGEST_QUERY
+        self._judge_model, self._entailment, self._records = judge, entailment, records
+        self._confidence = Confidence(lang, records)
+        self._chat = None if entailment else self._new_chat_judge()
+        self._lacks_entailment = not entailment
+
+    def _new_chat_judge(self) -> ChatJudge | None:
+        if not self._judge_model:
+            return None
+        role = ModelRole("judge", self._judge_model, self._config.judge(self._lang))
+        if role.single:
             _log.warning(
                 "%s can only translate, so nothing is judged. Name a general model as `validator.judge`.",
-                judge.name,
+                role.model.name,
             )
-        elif judge:
-            languages = config.source_language, lang
-            self._judge = Judge(role, self._scheduler, self._steps.composer, prompts, languages)
-            self._roles.append(role)
-        self._prepared = False
-        self.calibration_usage = Usage()  # the part of `usage` that went into testing the judge
+            return None
+        return ChatJudge(
+            role, self._scheduler, self._steps.composer, self._prompts, self._languages,
+            store=self._records, translator=self._translator.model.name, translate=self._test_translations,
+        )  # fmt: skip
+
+    @cached_property
+    def _validator(self) -> Validator | None:
+        """The validator, if there is a judge. The first use fetches the judge, or asks its server."""
+        if self._entailment:
+            if judge := self._entailment():
+                return Validator(judge, risk.ENTAILMENT_WEIGHT, self._confidence, self._languages)
+            self._chat, self._lacks_entailment = self._new_chat_judge(), True
+        if not self._chat:
+            return None
+        self._prepare(self._chat.role)
+        return Validator(self._chat, 0, self._confidence, self._languages)
 
     @property
     def usage(self) -> Usage:
         return self._scheduler.usage
+
+    def spent(self, purpose: Purpose) -> Usage:
+        """The part of `usage` that went into one purpose."""
+        return self._scheduler.spent[purpose]
 
     @property
     def error(self) -> str:
@@ -94,23 +130,27 @@ class Translator:
 
     @property
     def judge_name(self) -> str:
-        """The judge's model; empty if the judge is off, or is a model that can only translate."""
-        return self._judge.role.model.name if self._judge else ""
+        """The judge's name; empty if there is none."""
+        if not self._lacks_entailment:
+            return ENTAILMENT
+        return self._chat.name if self._chat else ""
 
     @property
     def calibration(self) -> Calibration | None:
-        """How the judge did in its test; None until the judge is first needed, which is when it is tested."""
-        return self._judge.calibration if self._judge else None
+        """How a chat judge did in its test; None until it is first needed, which is when it is tested."""
+        return self._chat.calibration if self._chat else None
 
     @property
     def wave_words(self) -> int:
         """How many words to gather for one call of `translate`, so that models and prompts seldom swap."""
-        slots = max(role.model.slots for role in self._roles)
-        swaps = len({role.model.name for role in self._roles}) > 1
+        chat = self._chat if self._may_judge else None
+        models = [role.model for role in (self._translator, self._corrector, chat and chat.role) if role]
+        slots = max(model.slots for model in models)
+        swaps = len({model.name for model in models}) > 1
         return max(
             _WORDS_PER_SLOT * slots if slots > 1 else 0,
             _WORDS_PER_SWAP if swaps else 0,
-            _WORDS_PER_JUDGING if self._may_judge else 0,
+            _WORDS_PER_JUDGING if chat else 0,
         )
 
     def prepare(self, largest_page_chars: int) -> None:
@@ -119,25 +159,30 @@ class Translator:
         A server's failure goes to `error`. It raises `UsageError` only if agent mode is asked of a model that
         cannot call tools.
         """
-        if self._scheduler.halted:
-            return
-        try:
-            infos = [role.model.info() for role in self._roles]
-        except ServiceError as error:
-            self._scheduler.fail(error)
-            return
-        if self._config.mode == "agent" and (infos[0].tools is False or self._translator.single):
+        self._largest_page = largest_page_chars
+        info = self._prepare(self._translator)
+        self._prepare(self._corrector)
+        if info and self._config.mode == "agent" and (info.tools is False or self._translator.single):
             raise UsageError(
                 f"Agent mode needs a model that can call tools, and {self._translator.model.name} cannot."
                 " Choose another model, or do without `eval --agent` or `mode: agent`, whichever you set."
             )
-        for role, info in zip(self._roles, infos, strict=True):
-            role.context = sizing.context_size(
-                self._config, role.config, largest_page_chars, info.context_limit
-            )
-            role.room = sizing.text_room(role.context, self._steps.composer.fixed, single=role.single)
-            role.digest = info.digest
-        self._prepared = True
+        if not self.halted:
+            _ = self._validator  # so that a missing judge shows before any work, and one loads meanwhile
+
+    def _prepare(self, role: ModelRole) -> ModelInfo | None:
+        """Size a role's requests, and return the facts about its model; None if the run has ended."""
+        if self.halted:
+            return None
+        try:
+            info = role.model.info()
+        except ServiceError as error:
+            self._scheduler.fail(error)
+            return None
+        role.context = sizing.context_size(self._config, role.config, self._largest_page, info.context_limit)
+        role.room = sizing.text_room(role.context, self._steps.composer.fixed, single=role.single)
+        role.digest = info.digest
+        return info
 
     def learn(self, precedents: Iterable[Precedent], prose: Callable[[str], str] = str) -> None:
         """Take in the site's translations, so that new ones follow them. See `Precedents`."""
@@ -152,8 +197,8 @@ class Translator:
         `progress` is told how many more queries have had their first translation.
         """
         states = self._new_states(queries)
-        if states and not self._prepared:
-            self.prepare(sizing.LONGEST_QUERY)
+        if states and not self._translator.context:
+            self.prepare(self._largest_page)
         if states and not self.halted:
             whole = set(states)
 
@@ -165,6 +210,10 @@ class Translator:
             self._translate_first(states, on_done)
             leaves = [leaf for state in states for leaf in state.leaves()]
             firsts = [leaf.best for leaf in leaves]
+            fresh = (leaf.best for leaf in leaves if not leaf.query.earlier)  # a revision mostly copies
+            self._confidence.learn(
+                self._translator.model.name, (x for x in fresh if x and x.ships and x.surprise)
+            )
             self._refine(leaves)
             self._relearn(leaves, firsts)
         gap = "" if is_dense(self._lang) else " "
@@ -172,11 +221,10 @@ class Translator:
 
     def judge_existing(self, translations: Sequence[tuple[Query, str]]) -> list[Answer]:
         """The judge's verdicts on given translations, as answers that leave their text as it is."""
-        answers = []
-        for (_, text), findings in zip(translations, self.review(translations), strict=True):
-            answer = Answer("done", text, score(findings or ()), findings or (), judged=findings is not None)
-            answers.append(self._mark_if_waiting(answer))
-        return answers
+        states = self._screened(translations)
+        with self._scheduler.counting("rereading"):
+            self._explain_doubts(states)
+        return [self._mark_if_waiting(to_answer(state, self._steps.checker, "")) for state in states]
 
     def _mark_if_waiting(self, answer: Answer) -> Answer:
         """The answer with `awaits_judge` set, if only the end of the run has kept the judge from it."""
@@ -186,9 +234,7 @@ class Translator:
 
     def review(self, translations: Sequence[tuple[Query, str]]) -> list[tuple[Finding, ...] | None]:
         """The judge's findings alone on each given translation; None where it gave no verdict."""
-        states = self._screened(translations)
-        self._explain_doubts(states)
-        return [state.candidates[0].findings if state.candidates[0].judged else None for state in states]
+        return [answer.findings if answer.judged else None for answer in self.judge_existing(translations)]
 
     def confirms(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
         """Whether the judge says of each source and text that they mean the same. It is asked no reason."""
@@ -197,9 +243,7 @@ class Translator:
 
     def _screened(self, translations: Sequence[tuple[Query, str]]) -> list[QueryState]:
         states = [QueryState(query, (), candidates=[Candidate(text, ())]) for query, text in translations]
-        if states and not self._prepared:
-            self.prepare(sizing.LONGEST_QUERY)
-        if states and not self.halted:
+        with self._scheduler.counting("rereading"):
             self._screen(states)
         return states
 
@@ -221,8 +265,7 @@ class Translator:
         tasks: Iterable[Task[None]]
         if self._config.mode == "agent":
             limits = self._config.validator
-            self._calibrate_judge_once()
-            agent = Agent(self._steps, self._translator, self._trusted_judge, limits.threshold, limits.rounds)
+            agent = Agent(self._steps, self._translator, self._review_now, limits.threshold, limits.rounds)
             tasks = (agent.work(page, on_done) for page in pages)
         else:
             tasks = (self._steps.translate_page(self._translator, page, on_done) for page in pages)
@@ -276,46 +319,37 @@ class Translator:
         return weak
 
     def _screen(self, states: list[QueryState]) -> None:
-        """Have the judge read every candidate that could ship."""
+        """Have the validator read every candidate that could ship."""
         while waiting := [(state, candidate) for state in states if (candidate := state.next_to_judge())]:
-            self._calibrate_judge_once()
-            if not (judge := self._trusted_judge):
+            if self.halted or not (self._validator and self._validator.judge.is_ready()):
                 return
-            self._scheduler.run(starmap(judge.screen, waiting), judge.role.model.slots)
-            if judge.reads_all:
-                self._scheduler.run(starmap(judge.explain, waiting), judge.role.model.slots)
+            self._validator.read([(state.query, candidate) for state, candidate in waiting])
+            if (chat := self._chat) and chat.reads_all:
+                for _, candidate in waiting:
+                    candidate.lacks_findings = True
+                self._scheduler.run(starmap(chat.explain, waiting), chat.role.model.slots)
 
     def _explain_doubts(self, states: list[QueryState]) -> None:
-        """Have the judge say what is wrong with each best candidate that it doubts."""
-        doubted = [(state, best) for state in states if (best := state.best) and best.doubt]
-        if doubted and (judge := self._trusted_judge):
-            self._scheduler.run(starmap(judge.explain, doubted), judge.role.model.slots)
+        """Have a chat judge say what is wrong with each best candidate that it doubts.
 
-    def _calibrate_judge_once(self) -> None:
-        """Load the judge's calibration or test it, unless that is done.
-
-        It waits until the judge is needed, because the test costs requests.
+        A model that only stands in for the default judge is not asked: a small one's reasons mislead.
         """
-        judge = self._judge
-        if judge and not judge.calibration and not self._scheduler.halted:
-            before = self.usage
-            judge.calibrate(self._calibrations, self._translator.model.name, self._test_translations)
-            self.calibration_usage = self.usage - before
+        doubted = [(state, best) for state in states if (best := state.best) and best.doubt]
+        if doubted and (chat := self._chat) and not self._entailment:
+            self._scheduler.run(starmap(chat.explain, doubted), chat.role.model.slots)
+
+    def _review_now(self, state: QueryState) -> None:
+        self._screen([state])
+        self._explain_doubts([state])
 
     @property
     def _may_judge(self) -> bool:
-        """Whether there is a judge that has passed its calibration, or has yet to take it."""
-        return bool(self._judge) and (not self.calibration or self.calibration.passed)
-
-    @property
-    def _trusted_judge(self) -> Judge | None:
-        """The judge, if it has passed its calibration and the run goes on."""
-        judge = self._judge
-        passed = judge and judge.calibration and judge.calibration.passed
-        return judge if passed and not self._scheduler.halted else None
+        """Whether there is a judge, and it has not failed its test."""
+        return bool(self.judge_name) and (not self.calibration or self.calibration.passed)
 
     def _test_translations(self, sentences: Sequence[str]) -> list[str]:
         """First translations of English sentences, to test the judge on; empty where one breaks a rule."""
+        self._prepare(self._translator)
         config = structs.replace(self._config, source_language="en")
         checker = Checker("en", self._lang, config.checks, Terms())
         steps = Steps(

@@ -6,6 +6,7 @@ from typing import Any, Literal, Protocol
 
 from para_bot.errors import ServiceError
 from para_bot.results import Usage
+from para_bot.translate.surprise import Surprise
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +37,8 @@ class Request:
     seed: int = 0
     schema: Mapping[str, Any] | None = None  # only the judge has one
     tools: tuple[Mapping[str, Any], ...] = ()  # each with `name`, `description` and `parameters`
-    top_logprobs: int = 0  # how many alternatives to ask for at each token, up to 20; 0 asks for none
+    logprobs: bool = False  # of each token that is written
+    top_logprobs: int = 0  # and of up to 20 alternatives, for which Ollama sorts its whole vocabulary
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,7 @@ class Reply:
     # The log-probability of each likeliest first token of `text`, by the token's text, spaces included.
     # Empty if the server gave none.
     first_token: Mapping[str, float] = field(default_factory=dict)
+    surprise: Surprise = ()  # of `text`; empty if the server gave no log-probabilities
     failed: bool = False  # the server cannot answer this text, although it answers others
 
 

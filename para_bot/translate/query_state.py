@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from para_bot.quality.glossary import Term
 from para_bot.quality.rules import Checker
 from para_bot.quality.score import score
 from para_bot.sentences import split_sentences
 from para_bot.tags import strip_tags
+from para_bot.translate import risk
 from para_bot.translate.candidates import Candidate, examine, is_copy
 from para_bot.translate.precedents import Correction
 from para_bot.translate.queries import Answer, CandidateRecord, Query
@@ -146,9 +148,9 @@ def to_answer(state: QueryState, checker: Checker, gap: str) -> Answer:
             return Answer("todo", attempts=attempts)
         bests.append(best)
     best = _joined(state.query, bests, checker, gap) if state.parts else bests[0]
-    return Answer(
-        "done" if best.ships else "pending", best.text, best.score, best.findings, best.judged, attempts
-    )
+    status: Literal["done", "pending"] = "done" if best.ships else "pending"
+    chance = 0 if best.odds is None else risk.percent(best.odds)
+    return Answer(status, best.text, best.score, best.findings, best.judged, attempts, risk=chance)
 
 
 def _joined(query: Query, parts: list[Candidate], checker: Checker, gap: str) -> Candidate:

@@ -5,11 +5,12 @@ threads. Replies are handed back in the order of asking, so whatever tasks share
 the context sentences) changes in one order, whichever server answers first.
 """
 
-from collections import deque
-from collections.abc import Callable, Generator, Iterable, Mapping
+from collections import defaultdict, deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from para_bot.errors import ServiceError
 from para_bot.results import Usage
@@ -18,6 +19,8 @@ from para_bot.translate.model import EASY_TEXT, Message, Model, Reply, Request, 
 from para_bot.translate.sizing import output_room
 
 Trace = Callable[[Mapping[str, object]], None]
+# New text with its checks; a chat judge's test; and judging text that was there before the run.
+Purpose = Literal["translation", "test", "rereading"]
 _POLL_SECONDS = 0.1
 
 
@@ -47,8 +50,22 @@ class Scheduler:
         self._thinkers: set[str] = set()
         self._heard: set[str] = set()  # models that have said something, or have had the easy text
         self._first_unanswered: dict[str, Message] = {}  # by model
-        self.usage = Usage()
+        self._purpose: Purpose = "translation"
+        self.spent: defaultdict[Purpose, Usage] = defaultdict(Usage)
         self.error = ""
+
+    @property
+    def usage(self) -> Usage:
+        return sum(self.spent.values(), Usage())
+
+    @contextmanager
+    def counting(self, purpose: Purpose) -> Iterator[None]:
+        """Count the calls that are made meanwhile under `purpose`."""
+        outer, self._purpose = self._purpose, purpose
+        try:
+            yield
+        finally:
+            self._purpose = outer
 
     @property
     def halted(self) -> bool:
@@ -159,7 +176,7 @@ class Scheduler:
             call.model.abort()
             raise
         if reply:
-            self.usage += reply.usage
+            self.spent[self._purpose] += reply.usage
         if self._trace:
             self._trace(_trace_record(call, reply))
         return reply

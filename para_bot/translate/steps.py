@@ -20,6 +20,7 @@ from para_bot.translate.query_state import QueryState
 from para_bot.translate.reminder import only_corrects
 from para_bot.translate.scheduler import Call, Scheduler, Task
 from para_bot.translate.sizing import TRANSLATOR_BATCH, is_single, output_room, size_of
+from para_bot.translate.surprise import carried, of_pieces
 
 _FUTILE_EDITS = 3  # a corrector that returns this many faulty candidates in a row, unchanged, cannot edit
 _SECOND_LOOKS = 2  # with more, a wrong translation would pass the judge by luck
@@ -54,8 +55,15 @@ class Steps:
     """Gets candidates from a model and adds them to the queries' states."""
 
     def __init__(
-        self, scheduler: Scheduler, composer: Composer, checker: Checker, languages: tuple[str, str]
+        self,
+        scheduler: Scheduler,
+        composer: Composer,
+        checker: Checker,
+        languages: tuple[str, str],
+        *,
+        logprobs: bool = False,
     ) -> None:
+        self._logprobs = logprobs
         self.scheduler, self.composer, self.checker = scheduler, composer, checker
         self._source_lang, self._lang = languages
         self._size = batches.BatchSize(*TRANSLATOR_BATCH)
@@ -106,12 +114,18 @@ class Steps:
         if len(doubts) == len(batch):
             self._size.lost(len(batch))
             return None
+        assert reply
+        assert lines
+        surprises = of_pieces(reply.surprise, reply.text, lines)
         for number, (state, translation) in enumerate(zip(batch, translations, strict=True)):
             is_copied = echoes(messages, translation, state.query.text) or _leaks(
                 guidance, state, translation
             )
             if number not in doubts and not is_copied:
-                state.add(examine(self.checker, state.query, translation))
+                candidate = examine(self.checker, state.query, translation)
+                candidate.model = role.model.name
+                candidate.surprise = carried(surprises[number], lines[number], translation)
+                state.add(candidate)
         redo = [state for state in batch if not state.shipped()]
         if len(redo) * 2 > len(batch):
             self._size.lost(len(batch))
@@ -150,7 +164,7 @@ class Steps:
         reply = yield from self._ask(role, [state], messages)
         if reply is None:
             return None
-        candidate = self._candidate(state, messages, reply)
+        candidate = self._candidate(role, state, messages, reply)
         if extras.earlier and _ignores_edit(state, candidate):
             return (yield from self._translate(role, state, replace(extras, earlier=False)))
         if _leaks(extras.guidance, state, candidate.text):
@@ -211,7 +225,10 @@ class Steps:
         state.edited = faulty
         messages = self.composer.correction(state, faulty)
         reply = yield from self._ask(role, [state], messages, editing=True)
-        if reply and not _ignores_edit(state, candidate := self._candidate(state, messages, reply)):
+        if reply and not _ignores_edit(state, candidate := self._candidate(role, state, messages, reply)):
+            if candidate.surprise and faulty.surprise:  # a model is sure of any word that it only copies
+                copied = carried(faulty.surprise, faulty.text, candidate.text)
+                candidate.surprise = tuple(map(max, candidate.surprise, copied))
             state.add(candidate)
             if _breaks_rule(faulty):  # a judge's finding may be wrong, and then no change is right
                 self._futile_edits = self._futile_edits + 1 if candidate.text == faulty.text else 0
@@ -262,7 +279,12 @@ class Steps:
         if states[0].rounds > 1:  # in case this language does need more
             cap *= 2
         request = Request(
-            messages, min(cap, output_room(messages, role.context)), role.context, temperature, seed
+            messages,
+            min(cap, output_room(messages, role.context)),
+            role.context,
+            temperature,
+            seed,
+            logprobs=self._logprobs,
         )
         return (yield from self.scheduler.ask(Call(role.name, role.model, request)))
 
@@ -271,11 +293,12 @@ class Steps:
         source = state.query.text
         return wire.rewrap(self.checker.repair(source, wire.read(reply, source)), source, state.terms)
 
-    def _candidate(self, state: QueryState, messages: Messages, reply: Reply) -> Candidate:
+    def _candidate(self, role: ModelRole, state: QueryState, messages: Messages, reply: Reply) -> Candidate:
         if reply.failed:
             return Candidate("", (_UNANSWERED,))
         text = self._clean(state, without_echo(reply.text))
         candidate = examine(self.checker, state.query, text, complete=reply.complete)
+        candidate.model, candidate.surprise = role.model.name, carried(reply.surprise, reply.text, text)
         if echoes(messages, text, state.query.text):
             candidate.faults += (_ECHO,)
         return candidate

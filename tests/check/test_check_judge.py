@@ -14,6 +14,7 @@ def site(docs):
     docs.write("docs/en/a.md", SOURCE)
     docs.write("docs/fr/a.md", TRANSLATION)
     docs.model.screen = seeing({"Supprimez": DOUBTFUL})
+    docs.configure(validator={"enabled": False, "judge": {}})
     return docs
 
 

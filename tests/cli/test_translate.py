@@ -86,7 +86,7 @@ def test_an_old_commit_counts_from_when_it_was_merged(site):
 def test_redo_brings_drafts_before_the_judge_and_spares_people(site):
     site.translate("--lang", "fr")
     site.write("docs/fr/index.md", "Bienvenue dans le manuel.\n")
-    site.configure(validator={"enabled": True})
+    site.configure(validator={"judge": {}})
     site.model.screen = seeing()
     assert site.translate("--lang", "fr", "--redo", "failed").totals["not_judged"] == 1
     site.model.answer = lambda text: "Vous payez une fois par mois."
@@ -134,7 +134,7 @@ def test_the_judge_is_calibrated_once_and_only_when_there_is_work(site, screen, 
     site.model.screen = screen
     site.configure(languages=["fr"])
     site.translate()
-    site.configure(validator={"enabled": True})
+    site.configure(validator={"judge": {}})
     site.write(".para/fr/judge.json", '{"judge":"fake:latest","stamp":"0a1b","verdict":"failed"}\n')
     site.model.chats.clear()
     assert (site.translate().json["languages"][0]["probe"], site.model.chats) == ("failed", [])
@@ -150,7 +150,7 @@ def test_the_judge_is_calibrated_once_and_only_when_there_is_work(site, screen, 
 
 def test_a_unit_in_doubt_ships_and_is_no_success(site):
     site.model.screen = seeing({pseudo("month"): DOUBTFUL})
-    site.configure(languages=["fr"], validator={"enabled": True})
+    site.configure(languages=["fr"], validator={"judge": {}})
     run = site.run("translate", "--review")
     assert (run.code, "1 unit in doubt" in run.out, "✅" in run.out) == (1, True, False)
     assert "caught 32 of 32 spoilt translations" in run.out
@@ -159,7 +159,7 @@ def test_a_unit_in_doubt_ships_and_is_no_success(site):
 
 def test_text_keeps_its_calibration_outside_the_repository(site):
     site.model.screen = seeing()
-    site.configure(validator={"enabled": True})
+    site.configure(validator={"judge": {}})
     before = site.files()
     costs = [site.run("text", "--lang", "fr", "--json", "docs/en/index.md").json["usage"] for _ in range(2)]
     assert ([cost["requests"] for cost in costs], site.files()) == ([66, 2], before)

@@ -13,7 +13,7 @@ STATE = ".para/fr/docs/en/a.md.jsonl"
 @pytest.fixture
 def site(docs):
     docs.write("docs/en/a.md", PAGE)
-    docs.configure(validator={"enabled": True})
+    docs.configure(validator={"judge": {}})
     docs.model.screen = seeing()
     return docs
 
@@ -43,7 +43,7 @@ def test_a_resync_judges_what_was_written_with_the_judge_off(site):
     site.configure(validator={"enabled": False})
     site.translate()
     page = site.read("docs/fr/a.md")
-    site.configure(validator={"enabled": True})
+    site.configure(validator={"judge": {}})
     assert is_idle(site)
     site.model.screen = seeing({pseudo("folder"): DOUBTFUL})
     run = site.translate("--resync", code=1)
@@ -72,7 +72,7 @@ def test_the_word_of_an_uncalibrated_judge_earns_no_score(site):
 
 
 def test_a_doubt_that_a_low_threshold_lets_pass_is_still_told_by_later_runs(site):
-    site.configure(validator={"enabled": True, "threshold": 70})
+    site.configure(validator={"judge": {}, "threshold": 70})
     site.model.screen = seeing({pseudo("folder"): DOUBTFUL})
     site.translate()
     assert "1 in doubt" in site.run("translate").out

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from para_bot.translate import known_pairs
+from para_bot.translate.judge import known_pairs
 from tests.fakes.model_server import is_screen, pseudo
 
 SURE, DOUBTFUL = 4.0, -4.0

@@ -39,7 +39,7 @@ def tokens(text: str) -> int:
 
 def is_screen(body: Body, cap: int) -> bool:
     """Whether a request wants "Yes" or "No". A model that thinks is given a higher cap for it."""
-    return len(body["messages"]) > 1 and (0 < cap <= 4 or bool(body.get("logprobs")))
+    return len(body["messages"]) > 1 and (0 < cap <= 4 or body.get("top_logprobs", 0) > 1)
 
 
 def verdict(log_odds: float) -> dict[str, float]:

@@ -81,7 +81,7 @@ def test_another_setup_or_language_starts_from_the_guess(site, used):
     for change in (
         {"model": settings["model"] | {"name": "other:1b"}},
         {"mode": "agent"},
-        {"validator": {"enabled": True}},
+        {"validator": {"judge": {}}},
         {"languages": ["de"]},
     ):
         site.configure(**{"mode": "loop"} | settings | change)

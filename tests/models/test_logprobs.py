@@ -11,7 +11,7 @@ from tests.fakes.open_webui import FakeOpenWebUI
 from tests.fakes.openai_server import FakeOpenAI
 
 MESSAGES = (Message("system", "Answer Yes or No."), Message("user", "Is water wet?"))
-QUESTION = ask(messages=MESSAGES, max_tokens=1, top_logprobs=10)
+QUESTION = ask(messages=MESSAGES, max_tokens=1, logprobs=True, top_logprobs=10)
 
 
 @pytest.fixture(params=[(FakeOllama, ""), (FakeOpenWebUI, "/ollama"), (FakeOpenAI, "/v1")])
@@ -120,7 +120,10 @@ def test_a_model_that_thinks_gives_its_odds_once_it_has_room(server):
     model = client(server.url, options={"think": True})
     cut = model.chat(QUESTION)
     assert (cut.text, cut.first_token) == ("", {})
-    assert model.chat(ask(messages=MESSAGES, top_logprobs=10)).first_token.keys() == {"Yes", "No"}
+    assert model.chat(ask(messages=MESSAGES, logprobs=True, top_logprobs=10)).first_token.keys() == {
+        "Yes",
+        "No",
+    }
 
 
 def test_the_fake_refuses_too_many_alternatives_as_ollama_does(server):

@@ -126,9 +126,9 @@ def test_a_reasoning_model_gets_its_cap_by_the_other_name_and_no_temperature(ser
 def test_a_reasoning_model_may_refuse_log_probabilities_and_a_small_cap(server):
     server.reasons = True
     model = model_of(server)
-    cut = model.chat(ask(max_tokens=1, top_logprobs=5))
+    cut = model.chat(ask(max_tokens=1, logprobs=True, top_logprobs=5))
     assert (cut.text, cut.complete) == ("", False)
-    assert model.chat(ask(top_logprobs=5)).complete
+    assert model.chat(ask(logprobs=True, top_logprobs=5)).complete
 
 
 def test_a_refusal_for_another_reason_is_reported_and_teaches_nothing(server):

@@ -44,7 +44,9 @@ def test_the_output_cap_makes_a_reply_incomplete(connect):
 
 
 def test_log_probabilities_of_the_first_token(connect):
-    reply = connect().chat(ask("Is water wet? Answer Yes or No.", max_tokens=1, top_logprobs=5))
+    reply = connect().chat(
+        ask("Is water wet? Answer Yes or No.", max_tokens=1, logprobs=True, top_logprobs=5)
+    )
     odds = reply.first_token
     assert (reply.complete, len(odds)) == (False, 5)
     assert max(odds, key=odds.get).strip() == reply.text.strip()

@@ -104,7 +104,7 @@ def test_a_page_that_cannot_be_read_is_named(site):
 
 
 def test_the_judge_reads_each_unit_once_and_its_doubts_are_listed(site):
-    site.configure(validator={"enabled": True})
+    site.configure(validator={"judge": {}})
     site.model.screen = seeing({"prend du temps": DOUBTFUL})
     site.replace(EN, OPEN, f"{OPEN}\n\n{NEW}")
     assert lacks(adopt(site)) == [("outdated", FR, 5), ("missing", EN, 11)]
@@ -113,7 +113,7 @@ def test_the_judge_reads_each_unit_once_and_its_doubts_are_listed(site):
 
 
 def test_without_its_judge_nothing_is_recorded_unless_that_is_asked_for(site):
-    site.configure(validator={"enabled": True}, model={"name": "absent", "url": site.model.url})
+    site.configure(validator={"judge": {}}, model={"name": "absent", "url": site.model.url})
     run = site.run("adopt")
     assert (run.code, "--no-judge" in run.err, site.exists(".para/fr/docs")) == (3, True, False)
     assert adopt(site, "--no-judge")["share"] == 100

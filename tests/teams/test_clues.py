@@ -199,7 +199,7 @@ def test_a_judge_settles_which_block_is_missing(doubtful):
     def screen(body):
         return DOUBTFUL if set(screened([body])) - right else calibrated(body)
 
-    doubtful.configure(validator={"enabled": True})
+    doubtful.configure(validator={"judge": {}})
     doubtful.model.screen = screen
     right.add((TERMS[2], pseudo(TERMS[2])))
     doubtful.translate()
@@ -209,7 +209,7 @@ def test_a_judge_settles_which_block_is_missing(doubtful):
 
 
 def test_a_judge_finds_an_outdated_translation_and_changes_nothing(docs):
-    with_pages(docs).configure(validator={"enabled": True})
+    with_pages(docs).configure(validator={"judge": {}})
     docs.model.screen = seeing({"prend du temps": DOUBTFUL})
     run = docs.translate(code=None)
     assert [unit["target"] for unit in run.pages[0]["flagged"]] == [ATTENDRE]

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from para_bot.translate import known_pairs
-from para_bot.translate.judge import DOUBT
+from para_bot.translate.judge import known_pairs
+from para_bot.translate.judge.screen import read_odds
 from para_bot.translate.model import Reply
 from para_bot.translate.queries import Query
-from para_bot.translate.screen import read_odds
+from para_bot.translate.validator import DOUBT
 from tests.fakes.judge import DOUBTFUL, SURE, is_screening, pair_of, screened, seeing
 from tests.fakes.loop import SENTENCES, configure, in_turn, prompt, queries, translator, verdict
 from tests.fakes.model_server import pseudo
@@ -111,7 +111,7 @@ def test_any_pair_of_languages_is_calibrated(server, source, target):
     loop = translator(configure(server, judge=True, source_language=source, languages={target: {}}), target)
     assert loop.review([(Query(SOURCE), GOOD)]) == [()]
     assert loop.calibration.good > 24
-    assert loop.calibration_usage.requests == loop.usage.requests - 1
+    assert loop.spent("test").requests == loop.usage.requests - 1
 
 
 @pytest.mark.parametrize("odds", [SURE, DOUBTFUL], ids=["always yes", "always no"])
@@ -195,7 +195,7 @@ def test_a_doubt_is_not_ended_at_the_cost_of_a_sentence(server, second):
 def test_a_doubt_stands_although_another_sentence_gets_no_answer(server, monkeypatch):
     server.screen = seeing({"Fermez": DOUBTFUL, "Attendez": 1})
     monkeypatch.setattr(
-        "para_bot.translate.judge.read_odds",
+        "para_bot.translate.judge.chat.read_odds",
         lambda *asked: None if read_odds(*asked) == pytest.approx(1) else read_odds(*asked),
     )
     pair = Query("Open the file. Wait for it."), "Fermez le fichier. Attendez-le."
@@ -223,7 +223,7 @@ def test_a_doubted_draft_is_no_precedent(server):
 
 def test_a_calibration_that_a_limit_cuts_short_goes_on_in_the_next_run(docs):
     docs.model.screen = seeing()
-    docs.configure(validator={"enabled": True})
+    docs.configure(validator={"judge": {}})
     for number in range(5):
         docs.write("docs/en/index.md", f"Wait for {number + 2} days.\n")
         run = docs.translate("--max-tokens", "8000", code=None)

@@ -5,9 +5,9 @@ import pytest
 from para_bot.config.schema import Config, Language, ModelConfig, Validator
 from para_bot.models import connect
 from para_bot.tags import TAG
-from para_bot.translate.known_pairs import known_pairs
+from para_bot.translate.judge.known_pairs import known_pairs
+from para_bot.translate.judge.screen import ScreenPrompt, read_odds
 from para_bot.translate.prompts import load_prompts
-from para_bot.translate.screen import ScreenPrompt, read_odds
 from tests.fakes.loop import queries, translator
 from tests.real.ollama import real_ollama
 

@@ -158,7 +158,7 @@ def test_the_estimate_is_near_a_run_without_retries(server, judge):
     config = configure(server, judge=judge)
     loop = translator(config)
     loop.translate(queries(SENTENCES))
-    guess, used = estimate(config, "fr", [SENTENCES]), loop.usage - loop.calibration_usage
+    guess, used = estimate(config, "fr", [SENTENCES]), loop.usage - loop.spent("test")
     assert guess.requests == pytest.approx(used.requests, rel=0.35)
     assert guess.tokens == pytest.approx(used.tokens, rel=0.4)
     assert estimate(config, "fr", [[]]).tokens == 0

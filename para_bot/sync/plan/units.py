@@ -160,7 +160,7 @@ class UnitPlanner:
     def _for_judge(self, unit: Unit, current: CurrentUnit, record: UnitRecord) -> Unjudged | None:
         """Return a current translation for the judge, if a run left it unread or a resync wants it read."""
         row, policy = current.row, self.policy
-        wanted = policy.resync and not record.judged and not row.by_person
+        wanted = policy.resync and not record.judged and (record.revised or not row.by_person)
         is_adopted = row.by_person and not current.recorded and current.unit.plain != unit.plain
         wanted |= is_adopted and bool(policy.judges_adopted or row.edited or row.mismatch or not row.certain)
         if not (self.policy.has_judge and (record.awaits_judge or wanted)):
@@ -272,6 +272,7 @@ def _rated_like(record: UnitRecord, origins: Sequence[UnitRecord]) -> UnitRecord
         record,
         score=min(origin.score for origin in origins),
         judged=all(origin.judged for origin in origins),
+        risk=max(origin.risk for origin in origins),
         in_doubt=any(origin.in_doubt for origin in origins),
     )
 

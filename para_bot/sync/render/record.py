@@ -7,6 +7,7 @@ from msgspec import structs
 from para_bot.document.digest import digest
 from para_bot.document.format import Format
 from para_bot.document.page import Block, Unit
+from para_bot.quality.score import with_risk
 from para_bot.results import Totals, Tried
 from para_bot.state.model import BlockRecord, Pairing, UnitRecord
 from para_bot.sync.align.model import Omitted, is_guess, is_unsure, sources_of
@@ -105,16 +106,16 @@ def _totals(unit: Unit, record: UnitRecord, threshold: int, *, by_person: bool) 
     if record.status == "pending":
         return Totals(units=1, pending=1, words=count_words(unit.plain))
     if by_person:
-        return Totals(
-            units=1, human=1, stale=int(record.status == "stale"), other_doubts=int(record.in_doubt)
+        stale = int(record.status == "stale")
+        standing = Totals(units=1, human=1, stale=stale, other_doubts=int(record.in_doubt))
+        if stale or not record.revised:
+            return standing
+        standing += Totals(revised=1)
+    else:
+        is_low = record.score < threshold
+        standing = Totals(
+            units=1, machine=1, below_threshold=int(is_low), other_doubts=int(record.in_doubt and not is_low)
         )
     words = count_words(unit.plain)
-    return Totals(
-        units=1,
-        machine=1,
-        below_threshold=int(record.score < threshold),
-        not_judged=int(not record.judged),
-        words=words,
-        points=words * record.score,
-        other_doubts=int(record.in_doubt and record.score >= threshold),
-    )
+    points = words * with_risk(record.score, 0 if record.in_doubt else record.risk)
+    return standing + Totals(not_judged=int(not record.judged), words=words, points=points)

@@ -126,18 +126,22 @@ def _new_record(
     faulted = {finding.quote for finding in findings if finding.check == "glossary"}
     still_missed = old.missed if keeps_old_text else ()
     still_stale = keeps_old_text and old.status == "stale" and not old.base  # what did not fit is still there
+    # Of a person's text, only the sentences that the model wrote need a judge.
+    by_model = answers if planned.by_person and answers and not old.revised else parts
     return UnitRecord(
         old.key,
         phrase.plain if phrase.tags.keys() == planned.unit.phrase.tags.keys() and not still_stale else "",
         status="stale" if still_stale else "done",
         score=min(part.score for part in parts),
-        judged=all(part.judged for part in parts),
+        judged=all(part.judged for part in by_model),
         terms=tuple(term.fingerprint for term in terms),
         tries=old.tries + bool(planned.rejected),
         missed=tuple(t.fingerprint for t in terms if t.source in faulted or t.fingerprint in still_missed),
         in_doubt=any(finding.is_doubt for finding in findings) or (keeps_old_text and old.in_doubt),
         awaits_judge=any(part.awaits_judge for part in parts),
         corrected="" if answers else old.corrected,
+        risk=max(part.risk for part in parts),
+        revised=planned.by_person and (bool(answers) or old.revised),
     )
 
 
@@ -147,7 +151,7 @@ def _with_reading(planned: UnitPlan, reading: Answer) -> RenderedUnit:
     if reading.judged:
         score = max(0, record.score - (100 - reading.score))
         in_doubt = any(finding.is_doubt for finding in reading.findings)
-        record = structs.replace(record, judged=True, score=score, in_doubt=in_doubt)
+        record = structs.replace(record, judged=True, score=score, in_doubt=in_doubt, risk=reading.risk)
         if record.status == "stale" and not in_doubt:
             record = structs.replace(record, status="done")
     findings = planned.findings + reading.findings

@@ -9,11 +9,11 @@ from itertools import chain, zip_longest
 from para_bot.quality.glossary import Terms
 from para_bot.quality.glossary.words import source_stems
 from para_bot.tags import strip_tags
+from para_bot.translate.pairs import sentence_pairs
 from para_bot.translate.precedents.concordance import SAMPLES, Concordance, phrases_in
 from para_bot.translate.precedents.corrections import Correction, CorrectionReader
 from para_bot.translate.precedents.index import Index, Precedent
 from para_bot.translate.queries import Query
-from para_bot.translate.screen import sentence_pairs
 from para_bot.translate.sizing import size_of
 
 __all__ = ["Correction", "Guidance", "Precedent", "Precedents"]

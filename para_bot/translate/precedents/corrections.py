@@ -12,8 +12,8 @@ from para_bot.quality.glossary.terms import Term, fold
 from para_bot.quality.glossary.words import RUN, Word, pieces, singular, source_stems, source_words
 from para_bot.similarity import letter_likeness
 from para_bot.tags import strip_tags
+from para_bot.translate.pairs import sentence_pairs
 from para_bot.translate.precedents.index import Index, Precedent
-from para_bot.translate.screen import sentence_pairs
 
 _LONGEST = 4  # words; a longer change is a rewording, and no term
 _LEAST_KEPT = 0.4  # of a text's words, or it was rewritten rather than corrected

@@ -110,7 +110,7 @@ def test_text_from_pages_and_models_issues_no_commands(project):
 
 
 def test_the_body_keeps_its_warning_about_a_blind_judge_on_idle_runs(project):
-    project.configure(validator={"enabled": True})
+    project.configure(validator={"judge": {}})
     project.run()
     body, status = project.pull()["body"], project.status()
     assert "the judge failed its test" in body

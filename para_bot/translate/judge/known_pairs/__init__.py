@@ -12,8 +12,8 @@ from functools import cache
 from pathlib import Path
 
 from para_bot.languages import base_language, fallbacks
+from para_bot.translate.pairs import TextPair
 
-TextPair = tuple[str, str]  # a source and its translation
 _FOLDER = Path(__file__).parent
 _EXAMPLES = 6
 

@@ -1,4 +1,4 @@
-"""How the judge is asked what is wrong with a translation, and how its findings are read."""
+"""How a chat judge is asked what is wrong with a translation, and how its findings are read."""
 
 import json
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from para_bot.results import Finding
-from para_bot.translate.known_pairs import TextPair
+from para_bot.translate.pairs import TextPair
 
 CATEGORIES = ("meaning", "omission", "addition", "term", "grammar", "style")
 TOKENS_PER_FINDING = 120

@@ -21,16 +21,12 @@ class CaseOdds(NamedTuple):
 
 
 class CalibrationStore(Protocol):
-    """Keeps a calibration between runs. A stamp changes with all that could change the result."""
+    """Keeps a judge's answers to its test between runs. A stamp changes with all that could change them."""
 
-    def load(self, stamp: str) -> Calibration | None: ...
+    def load(self, stamp: str) -> tuple[list[CaseOdds], Calibration | None]:
+        """The answers so far, in order, and the result unless the test was cut short."""
 
-    def save(self, judge: str, stamp: str, calibration: Calibration) -> None: ...
-
-    def load_partial(self, stamp: str) -> Sequence[CaseOdds]:
-        """The odds of the first tests, if a run ended in the middle of the calibration."""
-
-    def save_partial(self, judge: str, stamp: str, odds: Sequence[CaseOdds]) -> None: ...
+    def save(self, judge: str, stamp: str, odds: Sequence[CaseOdds], result: Calibration | None) -> None: ...
 
 
 def sees_anything(odds: Sequence[CaseOdds]) -> bool:

@@ -1,22 +1,18 @@
-"""The yes-or-no question that the judge is asked of every translation, and how its reply is read."""
+"""The yes-or-no question that a chat judge is asked of every translation, and how its reply is read."""
 
 import math
 import re
-from collections.abc import Mapping
 
-from para_bot.languages import language_name, length_ratio
-from para_bot.sentences import split_sentences
-from para_bot.tags import TAG, strip_tags
-from para_bot.translate.known_pairs import KnownPairs, TextPair
+from para_bot.languages import language_name
+from para_bot.translate.judge.known_pairs import KnownPairs
 from para_bot.translate.model import Message, Reply, Request
+from para_bot.translate.pairs import TextPair
 from para_bot.translate.prompts import Prompts
 
 _REPLY_TOKENS = 2  # one is enough, unless the model starts with a star or a quotation mark
 _ALTERNATIVES = 10
 _ODDS_OF_A_WORD = 3.0  # what "Yes" or "No" counts for when the server gives no log-probabilities
 _YES_OR_NO = re.compile(r"\W*(yes|no)\b", re.IGNORECASE)
-_CODE_CHARS = 40
-_MOST_STRETCH = 2.0  # of a sentence's length, against the usual, before it is taken for another's partner
 
 
 class ScreenPrompt:
@@ -37,7 +33,7 @@ class ScreenPrompt:
 
     def request(self, pair: TextPair, context: int) -> Request:
         messages = (*self.prefix, _shown(pair, self._languages))
-        return Request(messages, _REPLY_TOKENS, context, top_logprobs=_ALTERNATIVES)
+        return Request(messages, _REPLY_TOKENS, context, logprobs=True, top_logprobs=_ALTERNATIVES)
 
 
 def _shown(pair: TextPair, languages: tuple[str, str]) -> Message:
@@ -66,40 +62,3 @@ def read_odds(reply: Reply, cutoff: float = 0.0) -> float | None:
     least = math.exp(max(-30.0, min(reply.first_token.values())))
     other = min(least, chances[said] * math.exp(-_ODDS_OF_A_WORD))
     return math.log(chances["yes"] or other) - math.log(chances["no"] or other)
-
-
-def sentence_pairs(pair: TextPair, languages: tuple[str, str]) -> list[TextPair]:
-    """A pair of tagged texts sentence by sentence, or whole if the sentences do not line up.
-
-    A small judge overlooks one wrong word among several sentences.
-    """
-    sources, translations = map(split_sentences, pair, languages)
-    if len(sources) != len(translations):
-        return [pair]
-    pairs = list(zip(sources, translations, strict=True))
-    usual = length_ratio(*languages)
-    for source, translation in pairs:
-        stretch = (len(strip_tags(translation)) + 5) / (len(strip_tags(source)) * usual + 5)
-        if _hidden(source) != _hidden(translation) or not 1 / _MOST_STRETCH < stretch < _MOST_STRETCH:
-            return [pair]
-    return pairs
-
-
-def _hidden(text: str) -> set[str]:
-    return {tag for tag in TAG.findall(text) if tag[1] == "x"}
-
-
-def readable(text: str, code: Mapping[str, str]) -> str:
-    """Tagged text as the judge reads it: with its inline code, and without links and emphasis.
-
-    `code` has the Markdown of tags by name. Placeholders in its stead make the judge doubt good text.
-    """
-
-    def shown(tag: re.Match[str]) -> str:
-        if tag[0][1] != "x":
-            return ""
-        name = tag[0][1:-2]
-        written = code.get(name, name).strip("` ")
-        return f"`{written[:_CODE_CHARS]}`"
-
-    return " ".join(TAG.sub(shown, text).split())

@@ -1,0 +1,57 @@
+"""The default judge: a small local model says whether each of two texts follows from the other."""
+
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from para_bot.entailment.files import FOLDER_VARIABLE, VOCABULARY, WEIGHTS, model_folder
+from para_bot.translate.judge.choice import ENTAILMENT
+from para_bot.translate.pairs import TextPair
+
+if TYPE_CHECKING:
+    from para_bot.entailment.deberta import Deberta
+
+_CUTOFF = -2.0  # log-odds; one serves every language that was measured
+_loading = Lock()
+_judges: dict[str, "Entailment"] = {}  # by where their files are
+
+
+class Entailment:
+    """A `Judge` for any two of the languages that the model knows. It loads in the background."""
+
+    name = ENTAILMENT
+
+    def __init__(self, folder: Path) -> None:
+        loader = ThreadPoolExecutor(1)
+        self._network: Future[Deberta] = loader.submit(_load, folder)
+        loader.shutdown(wait=False)
+        self._running = Lock()  # one call already uses every core
+
+    def is_ready(self) -> bool:
+        return True
+
+    def odds(self, pairs: Sequence[TextPair]) -> Sequence[float]:
+        """The weaker of two directions: one finds what a translation adds, and the other what it lacks."""
+        import numpy as np
+
+        with self._running:
+            logits = self._network.result().logits([each for pair in pairs for each in (pair, pair[::-1])])
+        follows = logits[:, 0] - np.logaddexp(logits[:, 1], logits[:, 2])
+        return [round(float(odds) - _CUTOFF, 2) for odds in follows.reshape(-1, 2).min(1)]
+
+
+def entailment_judge(env: Mapping[str, str], cache: Path) -> Entailment:
+    """Return the judge, which a process loads once. It raises `UnavailableError` if it cannot be had."""
+    key = env.get(FOLDER_VARIABLE) or str(cache)
+    with _loading:
+        if key not in _judges:
+            _judges[key] = Entailment(model_folder(env, cache))
+        return _judges[key]
+
+
+def _load(folder: Path) -> "Deberta":
+    from para_bot.entailment.deberta import Deberta
+
+    return Deberta(folder / WEIGHTS, folder / VOCABULARY)

@@ -1,0 +1,26 @@
+"""A judge says whether a translation means the same as its source.
+
+`chat.py` asks a chat model. `para_bot.entailment` has the default judge, which needs no server.
+"""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from para_bot.translate.pairs import TextPair
+
+
+class Judge(Protocol):
+    """One judge of one pair of languages."""
+
+    @property
+    def name(self) -> str: ...
+
+    def is_ready(self) -> bool:
+        """Whether its verdicts count. The first call may take long: it loads the judge, or tests it."""
+
+    def odds(self, pairs: Sequence["TextPair"]) -> Sequence[float | None]:
+        """For each pair, the log-odds that its two texts say the same, above the judge's cut-off.
+
+        So a pair under 0 is in doubt. It is None where the judge gave no answer.
+        """

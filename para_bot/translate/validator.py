@@ -1,0 +1,95 @@
+"""Reads candidates sentence by sentence, and gives each a risk and, if that is high, a doubt."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from para_bot.results import Finding
+from para_bot.translate import risk
+from para_bot.translate.candidates import Candidate, Doubt, is_copy
+from para_bot.translate.confidence import Confidence, Unsureness
+from para_bot.translate.judge import Judge
+from para_bot.translate.pairs import TextPair, readable, sentence_pairs
+from para_bot.translate.queries import Query
+from para_bot.translate.surprise import of_pieces
+
+DOUBT = "The judge doubts that this says the same as the source."
+_REMEMBERED_PAIRS = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What is known of one sentence of a candidate."""
+
+    pair: TextPair  # as the judge reads it
+    judged: float | None  # the judge's odds; None if it gave no answer
+    unsureness: Unsureness | None  # None unless a model wrote it in this run, and told its confidence
+    odds: float  # that it is right, by both; under 0 it is in doubt
+
+
+class Validator:
+    """Joins a judge's verdicts with the translator's confidence. `weight` is how much the judge's count."""
+
+    def __init__(
+        self, judge: Judge, weight: float, confidence: Confidence, languages: tuple[str, str]
+    ) -> None:
+        self.judge, self._weight, self._confidence, self._languages = judge, weight, confidence, languages
+        self._odds: dict[TextPair, float | None] = {}  # a further candidate often repeats a sentence
+
+    def read(self, candidates: Sequence[tuple[Query, Candidate]]) -> None:
+        """Fill in the candidates' odds and doubts. A candidate has the odds of its worst sentence."""
+        for (_, candidate), readings in zip(candidates, self.readings(candidates), strict=True):
+            doubted = [each for each in readings if each.odds < 0]
+            candidate.seen, candidate.sentences = True, len(readings)
+            if doubted or all(each.judged is not None for each in readings):
+                candidate.odds = min(each.odds for each in readings)
+            if doubted:
+                candidate.doubt = _doubt(doubted, is_whole=len(readings) == 1)
+
+    def readings(self, candidates: Sequence[tuple[Query, Candidate]]) -> list[list[Reading]]:
+        """The sentences of each candidate."""
+        sentences = [self._sentences(query, candidate) for query, candidate in candidates]
+        if len(self._odds) >= _REMEMBERED_PAIRS:
+            self._odds.clear()
+        pairs = dict.fromkeys(pair for each in sentences for pair, _ in each)
+        # A copy, such as a name, is for the rules to allow or refuse.
+        if new := [pair for pair in pairs if pair not in self._odds and not is_copy(*pair)]:
+            self._odds.update(zip(new, self.judge.odds(new), strict=True))
+        return [[self._reading(*sentence) for sentence in each] for each in sentences]
+
+    def _sentences(self, query: Query, candidate: Candidate) -> list[tuple[TextPair, Unsureness | None]]:
+        tagged = sentence_pairs((query.text, candidate.text), self._languages)
+        surprises = of_pieces(candidate.surprise, candidate.text, (text for _, text in tagged))
+        return [
+            (
+                (readable(source, query.code), readable(text, query.code)),
+                self._confidence.unsureness(candidate.model, text, surprise),
+            )
+            for (source, text), surprise in zip(tagged, surprises, strict=True)
+        ]
+
+    def _reading(self, pair: TextPair, unsureness: Unsureness | None) -> Reading:
+        if is_copy(*pair):
+            return Reading(pair, math.inf, None, math.inf)
+        judged = self._odds[pair]
+        odds = risk.odds_of_being_right(judged, self._weight, unsureness.level if unsureness else None)
+        return Reading(pair, judged, unsureness, odds)
+
+
+def _doubt(doubted: Sequence[Reading], *, is_whole: bool) -> Doubt:
+    """The doubt about a candidate, which quotes its worst sentence unless that is all of it."""
+    worst = min(doubted, key=lambda each: each.odds)
+    by_judge = worst.judged is not None and worst.judged < 0
+    words = tuple(
+        dict.fromkeys(word for each in doubted if each.unsureness for word in each.unsureness.words)
+    )
+    unsure = f"The model was unsure of {', '.join(f'“{word}”' for word in words)}." if words else ""
+    finding = Finding(
+        "judge:meaning",
+        "major",
+        f"{DOUBT} {unsure}".strip() if by_judge or not unsure else unsure,
+        "" if is_whole else worst.pair[1],
+        risk=risk.percent(worst.odds),
+        unsure=words,
+    )
+    return Doubt(worst.pair, finding, frozenset(each.pair[0] for each in doubted), by_judge)
