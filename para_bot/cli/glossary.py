@@ -35,7 +35,7 @@ def command(selection: Selection, limit: int, kind: str | None, as_json: bool) -
     Prints a glossary of the terms that yours lacks. It needs no model and changes no file.
     """
     from para_bot.check.site_texts import read_texts
-    from para_bot.quality.glossary.proposals import glossary_text, propose, ways
+    from para_bot.terms.proposals import glossary_text, propose, ways
 
     session = open_session()
     if (name := session.config.glossary) and _is_standard_output(session.root / name):

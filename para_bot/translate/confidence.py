@@ -6,9 +6,9 @@ from statistics import fmean
 from typing import NamedTuple, Protocol
 
 from para_bot.languages import common_words
-from para_bot.quality.glossary.words import RUN, WORD
 from para_bot.sentences import split_sentences
 from para_bot.tags import TAG
+from para_bot.terms.words import RUN, WORD
 from para_bot.translate.candidates import Candidate
 from para_bot.translate.surprise import Surprise, of_pieces
 

@@ -7,8 +7,8 @@ from functools import cache
 from itertools import chain, zip_longest
 
 from para_bot.quality.glossary import Terms
-from para_bot.quality.glossary.words import source_stems
 from para_bot.tags import strip_tags
+from para_bot.terms.words import source_stems
 from para_bot.translate.pairs import sentence_pairs
 from para_bot.translate.precedents.concordance import SAMPLES, Concordance, phrases_in
 from para_bot.translate.precedents.corrections import Correction, CorrectionReader

@@ -11,8 +11,8 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from para_bot.languages import common_words, profile
-from para_bot.quality.glossary.words import RUN, WORD, singular, source_stems, target_words
 from para_bot.tags import strip_tags
+from para_bot.terms.words import RUN, WORD, singular, source_stems, target_words
 
 _LABEL_WORDS = 4  # a text of up to this many words is a term as a whole
 _LABEL_CHARS = 80  # of its translation, which goes among the instructions

@@ -9,9 +9,9 @@ from functools import cache, lru_cache
 
 from para_bot.languages import common_words, profile
 from para_bot.quality.glossary.terms import Term, fold
-from para_bot.quality.glossary.words import RUN, Word, pieces, singular, source_stems, source_words
 from para_bot.similarity import letter_likeness
 from para_bot.tags import strip_tags
+from para_bot.terms.words import RUN, Word, pieces, singular, source_stems, source_words
 from para_bot.translate.pairs import sentence_pairs
 from para_bot.translate.precedents.index import Index, Precedent
 

@@ -9,8 +9,8 @@ from functools import lru_cache, partial
 from operator import itemgetter
 from typing import NamedTuple
 
-from para_bot.quality.glossary.words import source_stems
 from para_bot.tags import strip_tags
+from para_bot.terms.words import source_stems
 
 _MOST_HITS = 3000  # that one search counts, rarest words first, so that its time does not grow with the site
 _SHORTLIST = 12

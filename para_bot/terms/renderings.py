@@ -9,11 +9,11 @@ from typing import TypeVar
 from msgspec import Struct
 
 from para_bot.languages import common_words
-from para_bot.quality.glossary.extraction import LEAST_TEXTS
 from para_bot.quality.glossary.terms import Term, Terms, fold
-from para_bot.quality.glossary.words import pieces, source_stems, target_stem
 from para_bot.similarity import letter_likeness
 from para_bot.tags import PAIR_TAG, TAG
+from para_bot.terms.extraction import LEAST_TEXTS
+from para_bot.terms.words import pieces, source_stems, target_stem
 
 _MOST_PAIRS, _SAMPLE = 40_000, 120  # sentences that are read: of the site, and for one term
 _LONGEST, _SHORT_WORD = 4, 0.4  # words of a rendering; what "de" or a character of Han counts for

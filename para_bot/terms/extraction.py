@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from para_bot.languages import common_words, profile
-from para_bot.quality.glossary.words import RUN, WORD, singular
 from para_bot.tags import PAIR_TAG, TAG
+from para_bot.terms.words import RUN, WORD, singular
 
 LEAST_TEXTS = 3
 _LONGEST, _LONGEST_RUN = 3, 6  # words of a term; characters of one in a script such as Han

@@ -8,11 +8,11 @@ from collections.abc import Mapping, Sequence
 import yaml
 from msgspec import Struct
 
-from para_bot.quality.glossary.extraction import SiteTerm, site_terms
 from para_bot.quality.glossary.reading import MAX_TERM, Glossary
-from para_bot.quality.glossary.renderings import Rendering, Renderings
 from para_bot.quality.glossary.terms import Term, Terms
-from para_bot.quality.glossary.words import singular
+from para_bot.terms.extraction import SiteTerm, site_terms
+from para_bot.terms.renderings import Rendering, Renderings
+from para_bot.terms.words import singular
 
 _SEARCHED = 4  # terms looked up for each that is wanted, since many have no clear translation
 _LEAST_SEARCHED = 200
