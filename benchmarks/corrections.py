@@ -3,10 +3,10 @@
     python -m benchmarks.corrections CORPUS OUT [--url URL] [--model NAME] [--set measure] [--most N]
 
 Each term of `corrections.tsv` gets three short sentences of the corpus. `para-bot translate` puts the first
-into French, in OUT/draft. The other two are then added to two copies of that site, four to a page. In
-OUT/with, the same push has the table's edit of each first sentence; OUT/without has none. A folder that
-exists is not made again. The edits are model-written and fit what smollm3:3b writes, so another model, or
-even another processor, needs others.
+into French, in OUT/draft. The other two are then added to copies of that site, four to a page. In OUT/with,
+the same push has the table's edit of each first sentence; OUT/once is the same with no second try; and
+OUT/without has no edits. A folder that exists is not made again. The edits are model-written and fit what
+smollm3:3b writes, so another model, or even another processor, needs others.
 """
 
 import argparse
@@ -27,6 +27,7 @@ SITES = (
     "teams/react-fr/en", "teams/otel-zh/en", "teams/book-ja/en",
 )  # fmt: skip
 NEW_SENTENCES, PAGE_SENTENCES = 2, 4
+CONDITIONS = ["without", "once", "with"]
 
 
 def plain_sentences(corpus: Path) -> Iterator[str]:
@@ -61,8 +62,14 @@ def translate(site: Path) -> None:
     (site / "result.json").write_bytes(subprocess.run(command, cwd=site, stdout=subprocess.PIPE).stdout)
 
 
+def in_pages(name: str, items: list) -> dict[str, list]:
+    starts = range(0, len(items), PAGE_SENTENCES)
+    return {f"{name}-{at:02}.md": items[at : at + PAGE_SENTENCES] for at in starts}
+
+
 def draft(site: Path, sentences: list[str], model: dict[str, object]) -> None:
-    write(site / "en/first.md", sentences)
+    for name, page in in_pages("first", sentences).items():
+        write(site / "en" / name, page)
     config = {
         "languages": ["fr"],
         "files": [{"source": "en", "target": "{lang}/{path}"}],
@@ -90,16 +97,21 @@ def main(args: argparse.Namespace) -> None:
     chosen = choose(args.corpus, [row["term"] for row in rows])
     if not (args.out / "draft").exists():
         options = {"num_thread": args.threads} if args.threads else {}
-        model = {"name": args.model, "url": args.url, "timeout": 1800, "context": 4096, "options": options}
+        model = {"name": args.model, "url": args.url, "timeout": 3000, "context": 4096, "options": options}
+        model["concurrency"] = args.concurrency
         draft(args.out / "draft", [sentences[0] for sentences in chosen.values()], model)
     new = [(row, chosen[row["term"]][1 + n]) for n in range(NEW_SENTENCES) for row in rows]
     new = new[: args.most]
-    pages = {f"new-{at:02}.md": new[at : at + PAGE_SENTENCES] for at in range(0, len(new), PAGE_SENTENCES)}
+    pages = in_pages("new", new)
     for condition in args.conditions:
         if not (site := args.out / condition).exists():
             shutil.copytree(args.out / "draft", site)
-            if condition == "with":
-                correct(site / "fr/first.md", rows)
+            for name, edits in in_pages("first", rows).items() if condition != "without" else ():
+                correct(site / "fr" / name, edits)
+            if condition == "once":
+                config = json.loads((site / ".para.yml").read_text())
+                config["validator"]["rounds"] = 0
+                (site / ".para.yml").write_text(json.dumps(config))
             for name, cases in pages.items():
                 write(site / "en" / name, [sentence for _, sentence in cases])
             translate(site)
@@ -109,7 +121,7 @@ def main(args: argparse.Namespace) -> None:
                 used += (hit := bool(re.search(row["wanted"], translation, re.IGNORECASE)))
                 print(f"{'+' if hit else '-'} {row['term']}: {source}\n    {translation}")
         usage = json.loads((site / "result.json").read_text())["languages"][0]["usage"]
-        print(f"{condition} corrections: {used} of {len(new)} new sentences use them. {usage}\n", flush=True)
+        print(f"{condition}: {used} of {len(new)} new sentences use the correction. {usage}\n", flush=True)
 
 
 if __name__ == "__main__":
@@ -120,6 +132,7 @@ if __name__ == "__main__":
     parser.add_argument("--model", default="smollm3:3b")
     parser.add_argument("--set", default="measure", choices=["tune", "measure"])
     parser.add_argument("--most", type=int, help="new sentences; each term has one before any has two")
-    parser.add_argument("--conditions", nargs="*", default=["without", "with"], choices=["without", "with"])
+    parser.add_argument("--conditions", nargs="*", default=CONDITIONS, choices=CONDITIONS)
+    parser.add_argument("--concurrency", type=int, default=1)
     parser.add_argument("--threads", type=int, default=0, help="1 is faster on a busy machine")
     main(parser.parse_args())
