@@ -10,6 +10,7 @@ from para_bot.languages import language_name
 from para_bot.quality.glossary import Terms
 from para_bot.translate import sizing
 from para_bot.translate.compose import term_lines
+from para_bot.translate.families import family_of
 from para_bot.translate.model import Message, Model, Request
 from para_bot.translate.scheduler import Call, Scheduler, Task
 
@@ -32,7 +33,7 @@ def translate_plainly(
             *term_lines(term for unit in prose(page) for term in terms.find(unit.plain)),
         ]
         messages: tuple[Message, ...] = (Message("system", "\n".join(lines)), Message("user", page.text))
-        if sizing.is_single(server):
+        if family_of(server):
             messages = (Message("user", "\n\n\n".join(message.content for message in messages)),)
         cap = min(sizing.size_of(page.text) + 40, sizing.output_room(messages, context))
         reply = yield from scheduler.ask(Call("plain", model, Request(messages, cap, context)))

@@ -10,14 +10,16 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from string import Template
 
 from para_bot.config.schema import Config, Style
-from para_bot.languages import language_name
+from para_bot.languages import base_language, language_name
 from para_bot.quality.glossary import Term
 from para_bot.results import Finding
 from para_bot.tags import PAIR_TAG, strip_tags
 from para_bot.translate import batches, wire
 from para_bot.translate.candidates import Candidate
+from para_bot.translate.families import GENERAL, Family
 from para_bot.translate.judge import reasons
 from para_bot.translate.model import Message
 from para_bot.translate.pairs import TextPair
@@ -25,7 +27,7 @@ from para_bot.translate.precedents import Correction, Guidance, Precedent
 from para_bot.translate.prompts import Prompts
 from para_bot.translate.query_state import QueryState
 from para_bot.translate.samples import ExampleSentences, example_sentences
-from para_bot.translate.sizing import with_closing_tag
+from para_bot.translate.single import SingleMessage
 
 Messages = tuple[Message, ...]
 _TONES = {
@@ -124,15 +126,33 @@ class Composer:
         example = self._examples.get("<i" in states[0].query.text, ())
         return (self.system("translator", *notes), *example, *own, text)
 
-    def single(self, state: QueryState, extras: Extras, model: str) -> Messages:
-        """The one message for a model that can only translate.
-
-        Such a model would translate any context too, so it gets only the terms and a reviewer's instruction.
-        """
-        terms = [*term_lines(state.terms), *_correction_lines([state])]
-        notes = "\n".join(filter(None, [*terms, _line(state.query.instruction)]))
-        text = self._prompts.fill("single", **self._values, notes=notes, text=_shown(state, extras))
-        return (Message("user", with_closing_tag(text, model, self._lang)),)
+    def single(self, state: QueryState, extras: Extras, family: Family) -> SingleMessage:
+        """The one message for a model that can only translate, with what its family has a place for."""
+        if family.prompt not in self._prompts.own and GENERAL.prompt in self._prompts.own:
+            family = Family(closing=family.closing)
+        terms = (
+            [*term_lines(state.terms, family), *_correction_lines([state], family)] if family.terms else []
+        )
+        notes = "\n".join([*terms, *_wishes(state)])
+        style = self._values["style"] and Template(family.style).substitute(self._values)
+        values = self._values | {"style": style, "notes": notes, "background": ""}
+        text, label, before = _shown(state, extras), "", state.preceding(self._lang)
+        context = [
+            *_place(state),
+            *_surroundings([state]),
+            *([f"Translated so far: {before}"] if before else []),
+        ]
+        if family.background and extras.context and context:
+            values["background"] = "\n".join([family.background[0], *context, ""])
+            label = f"{family.background[1]}\n"
+        closing = Template(family.closing).substitute(language=base_language(self._lang))
+        content = self._prompts.fill(family.prompt, **values, text=label + text)
+        return SingleMessage(
+            content if content.endswith(closing.strip()) else content + closing,
+            instructions=self._prompts.fill(family.prompt, **values, text=label),
+            text=text,
+            before=before if label else None,
+        )
 
     def correction(self, state: QueryState, candidate: Candidate) -> Messages:
         """The messages that ask the corrector to mend the faults of `candidate`."""
@@ -160,9 +180,7 @@ class Composer:
         if terms := extras.guidance.terms:
             notes.append(_line(f"Translated elsewhere as: {'; '.join(map(' = '.join, terms))}"))
         notes += _correction_lines(states)
-        if states[0].query.instruction:
-            notes.append(f"The reviewer asks: {_line(states[0].query.instruction)}")
-        return [*notes, extras.advice]
+        return [*notes, *_wishes(states[0]), extras.advice]
 
 
 def without_echo(reply: str) -> str:
@@ -180,10 +198,10 @@ def echoes(messages: Messages, translation: str, source: str) -> bool:
     return any(len(line) > 8 and line in translation and line not in source for line in told)
 
 
-def term_lines(terms: Iterable[Term]) -> list[str]:
+def term_lines(terms: Iterable[Term], family: Family = GENERAL) -> list[str]:
     """The lines that tell a model which glossary terms to use; none if there are no terms."""
-    lines = list(dict.fromkeys(map(_term, terms)))
-    return ["Use these terms:", *lines] if lines else []
+    lines = list(dict.fromkeys(_term(term, family) for term in terms))
+    return [family.terms, *lines] if lines else []
 
 
 def fault_lines(findings: Iterable[Finding], source: str) -> str:
@@ -199,13 +217,13 @@ def fault_lines(findings: Iterable[Finding], source: str) -> str:
     return "\n".join(dict.fromkeys(lines))
 
 
-def _correction_lines(states: Sequence[QueryState]) -> list[str]:
+def _correction_lines(states: Sequence[QueryState], family: Family = GENERAL) -> list[str]:
     """The lines that tell a model what reviewers corrected.
 
     Where the term is unknown, only its example is shown, until a candidate has had either wording.
     """
     lines = dict.fromkeys(
-        _correction(each)
+        _correction(each, family)
         for state in states
         for each in state.corrections
         if each.term
@@ -214,9 +232,9 @@ def _correction_lines(states: Sequence[QueryState]) -> list[str]:
     return ["Reviewers corrected these words, so use theirs:", *lines] if lines else []
 
 
-def _correction(correction: Correction) -> str:
+def _correction(correction: Correction, family: Family) -> str:
     if correction.term:
-        return _line(f"{correction.term} = {correction.new}")
+        return _term(Term(correction.term, correction.new), family)
     return _line(f'"{correction.new}", not "{correction.old}"')
 
 
@@ -249,10 +267,18 @@ def _style(style: Style) -> str:
     return "\n".join(filter(None, lines))
 
 
-def _term(term: Term) -> str:
+def _term(term: Term, family: Family) -> str:
     remarks = [f'never "{word}"' for word in term.forbidden] + ([term.note] if term.note else [])
-    pair = f"{term.source} = {term.target}" if term.target else term.source
+    pair = (
+        Template(family.term).substitute(source=term.source, target=term.target)
+        if term.target
+        else term.source
+    )
     return _line(f"{pair} ({'; '.join(remarks)})" if remarks else pair)
+
+
+def _wishes(state: QueryState) -> list[str]:
+    return [f"The reviewer asks: {_line(state.query.instruction)}"] if state.query.instruction else []
 
 
 def _place(state: QueryState) -> list[str]:

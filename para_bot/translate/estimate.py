@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from para_bot.config.schema import Config
 from para_bot.languages import base_language, length_ratio, profile
 from para_bot.results import Usage
+from para_bot.translate.families import family_of
 from para_bot.translate.judge.choice import chat_judge
-from para_bot.translate.sizing import BATCH_BYTES, TRANSLATOR_BATCH, is_single, size_of
+from para_bot.translate.sizing import BATCH_BYTES, TRANSLATOR_BATCH, size_of
 
 # Tokens beside the text: the prompt and notes of a request, and the numbering of a query.
 _BATCH, _ALONE, _AGENT_STEP, _LINE = 220, 150, 350, 3
@@ -24,7 +25,7 @@ def estimate(config: Config, lang: str, pages: Sequence[Sequence[str]]) -> Usage
     style = config.style_for(lang)
     extra = size_of(style.instructions + "".join(each.source + each.target for each in style.samples)) // 4
     agent = config.mode == "agent"
-    alone = agent or is_single(config.translator(lang))
+    alone = agent or family_of(config.translator(lang))
     requests = queries if alone else _batches(pages, TRANSLATOR_BATCH[1])
     usage = _usage(requests, requests * ((_ALONE if alone else _BATCH) + extra) + source, target)
     if _is_judged_on_server(config, lang):
@@ -45,7 +46,7 @@ def calibration_cost(config: Config, lang: str) -> Usage:
 
 def _is_judged_on_server(config: Config, lang: str) -> bool:
     judge = chat_judge(config, lang)
-    return judge is not None and not is_single(judge)
+    return judge is not None and not family_of(judge)
 
 
 def _chars_per_token(lang: str) -> float:

@@ -87,7 +87,7 @@ class Translator:
         if not self._judge_model:
             return None
         role = ModelRole("judge", self._judge_model, self._config.judge(self._lang))
-        if role.single:
+        if role.family:
             _log.warning(
                 "%s can only translate, so nothing is judged. Name a general model as `validator.judge`.",
                 role.model.name,
@@ -162,7 +162,7 @@ class Translator:
         self._largest_page = largest_page_chars
         info = self._prepare(self._translator)
         self._prepare(self._corrector)
-        if info and self._config.mode == "agent" and (info.tools is False or self._translator.single):
+        if info and self._config.mode == "agent" and (info.tools is False or self._translator.family):
             raise UsageError(
                 f"Agent mode needs a model that can call tools, and {self._translator.model.name} cannot."
                 " Choose another model, or do without `eval --agent` or `mode: agent`, whichever you set."
@@ -180,7 +180,7 @@ class Translator:
             self._scheduler.fail(error)
             return None
         role.context = sizing.context_size(self._config, role.config, self._largest_page, info.context_limit)
-        role.room = sizing.text_room(role.context, self._steps.composer.fixed, single=role.single)
+        role.room = sizing.text_room(role.context, self._steps.composer.fixed, role.family)
         role.digest = info.digest
         return info
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from string import Template
 
 from para_bot.errors import UsageError
+from para_bot.translate.families import families
 
 _LANGUAGES = ("source", "target", "source_code", "target_code")
 _COMMON = (*_LANGUAGES, "style")
@@ -19,6 +20,7 @@ PLACEHOLDERS = {
     "judge": _COMMON,
     "corrector": _COMMON,
     "agent": _COMMON,
+    **{family.prompt: (*_COMMON, "background", "notes", "text") for family in families()},
 }
 
 

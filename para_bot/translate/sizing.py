@@ -1,10 +1,9 @@
 """How much fits a request. Servers offer no tokenizer, so sizes are UTF-8 bytes and tokens are guessed."""
 
-import re
 from collections.abc import Iterable
 
 from para_bot.config.schema import Config, ModelConfig
-from para_bot.languages import base_language
+from para_bot.translate.families import Family
 from para_bot.translate.model import Message
 
 TRANSLATOR_BATCH = (8, 32)  # queries at first, and at most
@@ -12,21 +11,6 @@ BATCH_BYTES = 2000
 LONGEST_QUERY = 3000  # bytes; models start to skip sentences in more
 _LEAST_CONTEXT = 4096  # Ollama's default on a modest GPU, so other clients cause no reload
 _NOTES_TOKENS = 300
-_SINGLE_CONTEXT = 2048  # what TranslateGemma was trained on, whatever its metadata says
-_TRANSLATION_ONLY = re.compile(r"translate-?gemma|hunyuan-mt|hy-mt|seed-x", re.IGNORECASE)
-
-
-def is_single(model: ModelConfig) -> bool:
-    """Whether the model takes one plain message, and can do nothing but translate."""
-    if model.prompt_style == "auto":
-        return bool(_TRANSLATION_ONLY.search(model.name))
-    return model.prompt_style == "single"
-
-
-def with_closing_tag(prompt: str, model: str, lang: str) -> str:
-    """The prompt as this model needs it: for Seed-X it ends with the target language, such as `<de>`."""
-    tag = f"<{base_language(lang)}>"
-    return f"{prompt} {tag}" if "seed-x" in model.lower() and not prompt.endswith(tag) else prompt
 
 
 def size_of(text: str) -> int:
@@ -61,7 +45,7 @@ def context_size(config: Config, model: ModelConfig, largest_page_chars: int, li
     return min(size, limit or size)
 
 
-def text_room(context: int, fixed: Iterable[Message], *, single: bool) -> int:
+def text_room(context: int, fixed: Iterable[Message], family: Family | None) -> int:
     """The bytes of source that fit, with their translation, beside the fixed messages."""
-    usable = min(context, _SINGLE_CONTEXT) if single else context
+    usable = min(context, family.context) if family else context
     return max(200, min(LONGEST_QUERY, (usable - prompt_tokens(fixed) - _NOTES_TOKENS) * 3 // 4))

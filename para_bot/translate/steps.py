@@ -13,13 +13,14 @@ from para_bot.translate import batches, wire
 from para_bot.translate.batch_check import misplaced
 from para_bot.translate.candidates import Candidate, examine, words
 from para_bot.translate.compose import Composer, Extras, Messages, echoes, fault_lines, without_echo
-from para_bot.translate.model import Model, Reply, Request
+from para_bot.translate.families import Family, family_of
+from para_bot.translate.model import Message, Model, Reply, Request
 from para_bot.translate.precedents import Guidance, Precedents
 from para_bot.translate.queries import Query
 from para_bot.translate.query_state import QueryState
 from para_bot.translate.reminder import only_corrects
 from para_bot.translate.scheduler import Call, Scheduler, Task
-from para_bot.translate.sizing import TRANSLATOR_BATCH, is_single, output_room, size_of
+from para_bot.translate.sizing import TRANSLATOR_BATCH, output_room, size_of
 from para_bot.translate.surprise import carried, of_pieces
 
 _FUTILE_EDITS = 3  # a corrector that returns this many faulty candidates in a row, unchanged, cannot edit
@@ -47,8 +48,9 @@ class ModelRole:
     digest: str = ""
 
     @property
-    def single(self) -> bool:
-        return is_single(self.config)
+    def family(self) -> Family | None:
+        """None unless the model can only translate."""
+        return family_of(self.config)
 
 
 class Steps:
@@ -85,7 +87,7 @@ class Steps:
                 first.parts = parts
                 queue.popleft()
                 queue.extendleft(reversed(parts))
-            batch = batches.take(queue, 1 if role.single else self._size.now, role.room)
+            batch = batches.take(queue, 1 if role.family else self._size.now, role.room)
             redo = batch if len(batch) == 1 else (yield from self._translate_batch(role, batch))
             if redo is None:
                 queue.extendleft(reversed(batch))
@@ -152,15 +154,11 @@ class Steps:
         return candidate
 
     def _translate(self, role: ModelRole, state: QueryState, extras: Extras) -> Task[Candidate | None]:
-        if role.single:
-            extras = replace(extras, earlier=False)
+        if role.family:
+            return (yield from self._translate_single(role, role.family, state, extras))
         guidance = self._guidance(role, [state])
         extras = replace(extras, guidance=guidance if extras.examples else replace(guidance, examples=()))
-        messages = (
-            self.composer.single(state, extras, role.model.name)
-            if role.single
-            else self.composer.translation([state], extras)
-        )
+        messages = self.composer.translation([state], extras)
         reply = yield from self._ask(role, [state], messages)
         if reply is None:
             return None
@@ -170,6 +168,18 @@ class Steps:
         if _leaks(extras.guidance, state, candidate.text):
             return (yield from self._translate(role, state, replace(extras, examples=False)))
         return candidate
+
+    def _translate_single(
+        self, role: ModelRole, family: Family, state: QueryState, extras: Extras
+    ) -> Task[Candidate | None]:
+        """Ask a model that can only translate, and again without the background if it may have seeped in."""
+        single = self.composer.single(state, extras, family)
+        reply = yield from self._ask(role, [state], single.messages)
+        if reply is None:
+            return None
+        if single.may_hold_background(reply.text):
+            return (yield from self._translate_single(role, family, state, replace(extras, context=False)))
+        return self._candidate(role, state, (Message("system", single.instructions),), reply)
 
     def remind(self, role: ModelRole, state: QueryState) -> Task[None]:
         """Run one round for a sound translation that has a wording which a reviewer corrected elsewhere."""
@@ -195,7 +205,7 @@ class Steps:
         if best.doubt and not (rejected or best.faults):
             return (yield from self._look_again(role, state, best))
         futile = _breaks_rule(best) and self._futile_edits >= _FUTILE_EDITS
-        if best.ships and not (role.single or rejected or futile or state.edited is best):
+        if best.ships and not (role.family or rejected or futile or state.edited is best):
             return (yield from self._edit(role, state, best))
         advice = f"Avoid the faults of an earlier try:\n{fault_lines(best.findings, state.query.text)}"
         if rejected:
@@ -215,7 +225,7 @@ class Steps:
         nothing, since the doubt may be a false alarm.
         """
         state.second_looks += 1
-        if doubted.doubt and doubted.doubt.reasoned and not role.single:
+        if doubted.doubt and doubted.doubt.reasoned and not role.family:
             yield from self._edit(role, state, doubted)
         else:
             yield from self.attempt(role, state, Extras(earlier=False))
@@ -237,7 +247,7 @@ class Steps:
         """What the site's translations teach about the queries, with the examples that there is room for."""
         spare = 2 * (role.room - sum(size_of(state.query.text) for state in states))
         queries = [(state.query, state.corrections) for state in states]
-        guidance = self.precedents.guidance(queries, 0 if role.single else min(spare, _EXAMPLE_BYTES))
+        guidance = self.precedents.guidance(queries, 0 if role.family else min(spare, _EXAMPLE_BYTES))
         # A wrong term may be what the judge doubts.
         return replace(guidance, terms=()) if states[0].second_looks else guidance
 

@@ -193,7 +193,6 @@ def test_a_translation_only_model_gets_one_message_and_does_not_judge(server, ca
         (pseudo(text), False) for text in SENTENCES[:3]
     ]
     assert [[m["role"] for m in chat["messages"]] for chat in server.chats] == [["user"]] * 3
-    assert f"server = {pseudo('server')}" in last(server.chats[0])
     assert (loop.calibration, loop.judge_name) == (None, "")
     assert "nothing is judged" in caplog.text
 

@@ -4,7 +4,7 @@ from collections.abc import Set
 
 from para_bot.config.schema import Config, ModelConfig
 from para_bot.languages import base_language
-from para_bot.translate.sizing import is_single
+from para_bot.translate.families import family_of
 
 ENTAILMENT = "mDeBERTa-v3 entailment"  # the default judge's name in reports
 # The languages of CC-100, on which that model was first trained.
@@ -21,6 +21,6 @@ def chat_judge(config: Config, lang: str, own_prompts: Set[str] = frozenset()) -
     One judges if it is named, if `own_prompts` has a judge's, or if the entailment model lacks the language.
     """
     model = config.judge(lang)
-    is_wanted = (config.validator.judge or own_prompts & {"screen", "judge"}) and not is_single(model)
+    is_wanted = (config.validator.judge or own_prompts & {"screen", "judge"}) and not family_of(model)
     is_needed = not {base_language(config.source_language), base_language(lang)} <= _KNOWN_TO_ENTAILMENT
     return model if config.validator.enabled and (is_wanted or is_needed) else None
