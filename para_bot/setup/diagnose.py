@@ -17,6 +17,7 @@ from para_bot.report.gaps import gap_line
 from para_bot.report.layout import count
 from para_bot.results import Gap
 from para_bot.session import Session
+from para_bot.setup.memory import advice
 from para_bot.setup.workflow import OPEN_RUNNER, asks_for_own_runner, workflow_warnings
 from para_bot.translate.judge.choice import ENTAILMENT
 from para_bot.translate.model import SMALLEST_REQUEST
@@ -43,6 +44,7 @@ def diagnose(session: Session, pull: Callable[[ModelConfig], bool]) -> Iterator[
         ("site", _site(session)),
         ("workflow", _workflow(session)),
         *(("model", _model(session, config, roles, pull)) for config, roles in _models(session)),
+        ("memory", _memory(session)),
         ("judge", _judge(session)),
         ("token", _token(session)),
     ):
@@ -169,6 +171,13 @@ def _model(
             "failed",
             f"{config.name} cannot call tools. Take another model, or remove `mode: agent`.",
         )
+
+
+def _memory(session: Session) -> Iterator[Diagnosis]:
+    config = session.config
+    yield Diagnosis(
+        "memory", "ok", advice(url for lang in config.languages for url in config.translator(lang).url)
+    )
 
 
 def _judge(session: Session) -> Iterator[Diagnosis]:

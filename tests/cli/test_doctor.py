@@ -1,5 +1,8 @@
+import os
+
 import pytest
 
+from para_bot.setup.memory import advice
 from tests.fakes.openai_server import FakeOpenAI
 
 
@@ -13,7 +16,8 @@ def test_a_sound_setup_passes_and_nothing_is_written(site):
     before = site.files()
     run = site.run("doctor", "--json")
     outcomes = {check["subject"]: check["outcome"] for check in run.json["checks"]}
-    assert outcomes == {"config": "ok", "pages": "ok", "model": "ok", "token": "not checked"}
+    passed = dict.fromkeys(("config", "pages", "model", "memory"), "ok")
+    assert outcomes == passed | {"token": "not checked"}
     assert (run.code, site.files(), site.model.chats) == (0, before, [])
 
 
@@ -33,6 +37,28 @@ def test_each_failure_has_its_remedy(site, settings, code, remedy):
     run = site.run("doctor")
     assert run.code == code
     assert [line for line in run.out.splitlines() if line.startswith("failed") and remedy in line], run.out
+
+
+@pytest.mark.parametrize(
+    ("script", "url", "expected"),
+    [
+        (
+            "echo 8188",
+            "http://localhost:11434",
+            "8 GB of GPU memory, try hf.co/tencent/Hy-MT2-7B-GGUF:Q4_K_M",
+        ),
+        ("echo 12288; echo 12288", "http://[::1]:11434", "translategemma:27b"),
+        ("echo 24564", "http://gpu-2:11434", "1.8B-GGUF:Q4_K_M from 4 GB"),
+        ("echo 2048", "http://localhost:11434", "Q8_0 from 12 GB"),
+        ("echo '[N/A]'", "http://localhost:11434", "from 4 GB"),
+        ("echo 8188; exit 9", "http://localhost:11434", "from 4 GB"),
+    ],
+)
+def test_the_advice_goes_by_the_gpu_only_if_the_server_has_it(tmp_path, monkeypatch, script, url, expected):
+    (tmp_path / "nvidia-smi").write_text(f"#!/bin/sh\n{script}\n")
+    (tmp_path / "nvidia-smi").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    assert expected in advice([url])
 
 
 def test_a_small_context_fails(site):
