@@ -23,7 +23,7 @@ from para_bot.translate.queries import Answer, Query
 
 
 class ReadableTrial(Trial):
-    """A trial that keeps each query with its answer, and leaves the judge's rates to `benchmarks.judge`."""
+    """A trial that keeps each query with its answer."""
 
     answered: Sequence[tuple[Query, Answer]] = ()
 
@@ -31,9 +31,6 @@ class ReadableTrial(Trial):
         answers = super()._translate(loop, queries)
         self.answered = list(zip(queries, answers, strict=True))
         return answers
-
-    def _measure_judge(self, loop):
-        return None
 
 
 def arguments() -> argparse.Namespace:

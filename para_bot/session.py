@@ -1,5 +1,6 @@
 """One run's parts, wired together. Each is built, and its libraries imported, when first needed."""
 
+import copy
 import logging
 from collections.abc import Callable, Mapping
 from functools import cached_property, partial
@@ -65,6 +66,12 @@ class Session:
         self.site = Site(root, config, tree, self.upstreams)
         self._models: dict[str, Model] = {}
         self._largest_page = 0
+
+    def with_keys(self, **keys: object) -> "Session":
+        """Return a session with other models or another mode, which shares pages, clients and budget."""
+        other = copy.copy(self)
+        other.config = structs.replace(self.config, **keys)
+        return other
 
     def languages(self, wanted: tuple[str, ...] = ()) -> list[str]:
         """Return the configured languages that `wanted` names, in any letter case; all if it is empty."""

@@ -19,6 +19,7 @@ from para_bot.config.schema import DialectName
 from para_bot.formats.markdown.dialects import DIALECTS
 from para_bot.formats.markdown.dialects.base import github_slug
 from para_bot.quality.rules import RULES
+from para_bot.setup.memory import choices
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text("utf-8") for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
@@ -59,6 +60,12 @@ def test_every_config_key_is_documented_and_no_other():
         assert {name for name in first_column(section(text, title)) if "{" not in name} == {
             field.name for field in structs.fields(struct)
         }
+
+
+def test_the_manual_recommends_what_doctor_does():
+    for choice in choices():
+        translators = ", ".join(f"`{name}`" for name in choice.translators)
+        assert f"| {choice.memory} GB | {translators} | `{choice.general}` |" in doc("models.md")
 
 
 def test_the_dialects_of_the_config_are_those_that_exist():

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from para_bot.cli import in_actions
 from para_bot.cli.selection import Selection, selecting
-from para_bot.cli.wiring import json_option, open_session, print_json, stop_on_signals, with_config
+from para_bot.cli.wiring import json_option, open_session, print_json, stop_on_signals
 from para_bot.engine.scan import Scan
 from para_bot.errors import ServiceError
 from para_bot.report.judge import rates
@@ -60,7 +60,7 @@ def command(selection: Selection, judge: bool, as_json: bool) -> int:
 def _with_judge_on(session: Session) -> Session:
     """The session with a judge, since `--judge` overrides a config that switches it off."""
     validator = structs.replace(session.config.validator, enabled=True)
-    return with_config(session, structs.replace(session.config, validator=validator))
+    return session.with_keys(validator=validator)
 
 
 def _judge(

@@ -1,6 +1,5 @@
 """What the commands share: finding the repository, signals and output."""
 
-import copy
 import os
 import signal
 import threading
@@ -38,13 +37,6 @@ def environment(*, debug: bool) -> Mapping[str, str]:
 def open_session() -> Session:
     root = find_root()
     return Session(root, load_config(root, os.environ), os.environ)
-
-
-def with_config(session: Session, config: Config) -> Session:
-    """A session that uses other models or another mode, and shares this one's pages, clients and budget."""
-    other = copy.copy(session)
-    other.config = config
-    return other
 
 
 @contextmanager

@@ -21,10 +21,12 @@ class Method(Struct, frozen=True):
     passed_finally: int | None = None
     pending: int | None = None
     not_judged: int | None = None
+    score: float | None = None  # the mean by words, with each unit's risk; a pending unit has 0
+    in_doubt: int | None = None  # None too if nothing was judged
 
 
 class JudgeResult(Struct, frozen=True):
-    """How the judge did on planted errors and on good translations.
+    """How a judge did on planted errors, on good translations and on the model's own.
 
     `caught` and `flagged` count any finding, and the fields that end in `_major` only a major one.
     """
@@ -40,6 +42,10 @@ class JudgeResult(Struct, frozen=True):
     flagged_major: int
     unreadable: int  # with no verdict; all of them if the judge failed its calibration
     calibration: Calibration | None = None
+    own: int = 0  # the model's first translations that it gave a verdict on
+    own_doubted: int = 0
+    seconds: float = 0  # that those took
+    usage: Usage = Usage()  # that those cost the server
 
 
 class Evaluation(Struct, frozen=True):
@@ -50,6 +56,7 @@ class Evaluation(Struct, frozen=True):
     words: int
     terms: int  # glossary terms in the sample, once for each unit that has them
     methods: tuple[Method, ...]  # those that were finished
-    judge: JudgeResult | None = None
+    judge: JudgeResult | None = None  # the one of `judges` that the loop had
     stopped: str = ""
     error: str = ""
+    judges: tuple[JudgeResult, ...] = ()

@@ -11,14 +11,15 @@ from para_bot.document.page import Page, splice
 from para_bot.errors import PageError
 from para_bot.evaluate.chrf import chrf
 from para_bot.evaluate.compare import Counterpart, counterparts, other_damage, same_blocks
+from para_bot.evaluate.judges import Contender
 from para_bot.evaluate.plain import translate_plainly
-from para_bot.evaluate.planting import plant
 from para_bot.evaluate.results import Evaluation, JudgeResult, Method
 from para_bot.evaluate.sample import SampledPage, prose
 from para_bot.formats.markdown.blocks.parser import parse
 from para_bot.formats.markdown.write import restore
 from para_bot.quality.glossary import Terms
-from para_bot.results import Finding, Usage
+from para_bot.quality.score import with_risk
+from para_bot.results import Usage
 from para_bot.tags import count_words, strip_tags
 from para_bot.translate import sizing
 from para_bot.translate.budget import Budget
@@ -28,13 +29,10 @@ from para_bot.translate.pairs import TextPair
 from para_bot.translate.queries import Answer, Query
 from para_bot.translate.scheduler import Scheduler
 
-_JUDGE_PAIRS = 40
-_JUDGE_WORDS = 6  # a shorter text has too little meaning to spoil
-
 
 @dataclass
 class Trial:
-    """One run of `para-bot eval`: a model, a language and a sample of pages."""
+    """One model on a sample of pages, in one language."""
 
     config: Config
     lang: str
@@ -44,23 +42,32 @@ class Trial:
     translator: Callable[[bool], Translator]  # true for agent mode
     budget: Budget
     announce: Callable[[str], None]
+    judges: Sequence[Contender] = ()
     _error: str = ""
-    _own_pairs: list[TextPair] = field(default_factory=list)
+    _loops: dict[str, Translator] = field(default_factory=dict)
+    _answered: list[tuple[Query, Answer]] = field(default_factory=list)  # by the first loop
+
+    def prepare(self, methods: Sequence[str]) -> None:
+        """Ask after the models, so that one without tools is refused before any work."""
+        for mode in methods:
+            if mode != "plain" and mode not in self._loops:
+                loop = self._loops[mode] = self.translator(mode == "agent")
+                loop.prepare(sizing.LONGEST_QUERY)
+                self._error = self._error or loop.error
 
     def run(self, methods: Sequence[str]) -> Evaluation:
-        """The figures for each of `methods` and for the judge, as far as the run got."""
-        loops = {mode: self.translator(mode == "agent") for mode in methods if mode != "plain"}
-        for loop in loops.values():  # so that a model without tools is refused before any work
-            loop.prepare(sizing.LONGEST_QUERY)
-            self._error = self._error or loop.error
+        """The figures for each of `methods` and for each judge, as far as the run got."""
+        self.prepare(methods)
+        loops = self._loops
         measured = []
         for name in methods:
             if not self._halted:
-                self.announce(f"Translating the sample: {name}")
+                self.announce(f"Translating the sample with {self.model.name}: {name}")
                 measured.append(
                     self._measure_loop(name, loops[name]) if name in loops else self._measure_plain()
                 )
-        judge = None if self._halted or not loops else self._measure_judge(next(iter(loops.values())))
+        judges = tuple(filter(None, map(self._measure_judge, self.judges)))
+        in_loop = {loop.judge_name for loop in loops.values()}
         units = [unit.plain for sample in self.samples for unit in prose(sample.page)]
         return Evaluation(
             self.lang,
@@ -70,7 +77,8 @@ class Trial:
             words=sum(map(count_words, units)),
             terms=sum(len(self.terms.find(text)) for text in units),
             methods=tuple(filter(None, measured)),
-            judge=judge,
+            judge=next((judge for judge in judges if judge.model in in_loop), None),
+            judges=judges,
             stopped=self.budget.stopped,
             error=self._error,
         )
@@ -89,9 +97,7 @@ class Trial:
             return None
         threshold = self.config.validator.threshold
         passed = [answer for answer in answers if _passes(answer, threshold)]
-        if not self._own_pairs:
-            pairs = zip(queries, answers, strict=True)
-            self._own_pairs = [(query.text, each.text) for query, each in pairs if _passes(each, threshold)]
+        self._answered = self._answered or list(zip(queries, answers, strict=True))
         left = iter(answers)
         pages = [_assemble(sample, [next(left) for _ in prose(sample.page)]) for sample in self.samples]
         return structs.replace(
@@ -100,6 +106,8 @@ class Trial:
             passed_finally=len(passed),
             pending=sum(answer.status == "pending" for answer in answers),
             not_judged=sum(answer.status == "done" and not answer.judged for answer in answers),
+            score=_score(queries, answers),
+            in_doubt=sum(map(_is_doubted, answers)) if any(answer.judged for answer in answers) else None,
         )
 
     def _translate(self, loop: Translator, queries: Sequence[Query]) -> list[Answer]:
@@ -151,40 +159,42 @@ class Trial:
                     pairs.append((unit.source.plain, unit.target.plain))
         return pairs
 
-    def _measure_judge(self, loop: Translator) -> JudgeResult | None:
-        if not loop.judge_name:
-            return None
-        self.announce("Testing the judge")
-        existing = self._existing_pairs()
-        pairs = [pair for pair in existing or self._own_pairs if count_words(pair[0]) >= _JUDGE_WORDS]
-        cases = plant(pairs[:_JUDGE_PAIRS], self.config.source_language)
-        verdicts = loop.review([(Query(source), translation) for (source, translation), _ in cases])
-        probe = loop.calibration.passed if loop.calibration else None
-        self._error = loop.error
+    def _measure_judge(self, judge: Contender) -> JudgeResult | None:
         if self._halted:
             return None
-        spoilt, good = [], []
-        for verdict, (_, is_spoilt) in zip(verdicts, cases, strict=True):
-            if is_spoilt:
-                spoilt.append(verdict)
-            else:
-                good.append(verdict)
+        self.announce(f"Testing the judge {judge.name}")
+        threshold, existing = self.config.validator.threshold, self._existing_pairs()
+        passed = [(query.text, answer.text) for query, answer in self._answered if _passes(answer, threshold)]
         origin = "existing translations" if existing else "the model's own translations"
-        return JudgeResult(
-            loop.judge_name,
-            probe,
-            origin,
-            *_tally(spoilt),
-            *_tally(good),
-            verdicts.count(None),
-            loop.calibration,
-        )
+        own = [(query, _first_try(answer)) for query, answer in self._answered if answer.status == "done"]
+        result = judge.measure(existing or passed, origin, own, self.config.source_language)
+        self._error = judge.error
+        return result
 
 
-def _tally(verdicts: Sequence[Sequence[Finding] | None]) -> tuple[int, int, int]:
-    """How many verdicts there are, how many have a finding, and how many a major one."""
-    majors = sum(any(finding.severity == "major" for finding in found or ()) for found in verdicts)
-    return len(verdicts), sum(map(bool, verdicts)), majors
+def _first_try(answer: Answer) -> str:
+    """The first usable candidate, which no judge has chosen. A query that was split has only its answer."""
+    usable = [
+        attempt.text
+        for attempt in answer.attempts
+        if all(finding.severity != "critical" for finding in attempt.findings)
+    ]
+    return usable[0] if answer.text in usable else answer.text
+
+
+def _is_doubted(answer: Answer) -> bool:
+    return answer.status == "done" and any(finding.is_doubt for finding in answer.findings)
+
+
+def _score(queries: Sequence[Query], answers: Sequence[Answer]) -> float:
+    """The mean score by words, as a run gives it, but with 0 for what is pending."""
+    words = [count_words(strip_tags(query.text)) for query in queries]
+    points = sum(
+        count * with_risk(answer.score, 0 if _is_doubted(answer) else answer.risk)
+        for count, answer in zip(words, answers, strict=True)
+        if answer.status == "done"
+    )
+    return round(points / max(1, sum(words)), 1)
 
 
 def _passes(answer: Answer, threshold: int) -> bool:

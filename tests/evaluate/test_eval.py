@@ -6,6 +6,8 @@ import re
 import pytest
 
 from para_bot.cli import main
+from para_bot.session import Session
+from para_bot.translate.judge.choice import ENTAILMENT
 from tests.fakes.judge import DOUBTFUL, seeing
 from tests.fakes.loop import SENTENCES
 from tests.fakes.model_server import FakeOllama, pseudo
@@ -113,6 +115,60 @@ def test_agent_mode_without_tools_is_refused_before_any_work(server, capsys):
 def test_a_missing_model_gives_no_figures(server, capsys):
     result = evaluate(capsys, "--model", "absent:1", code=3)
     assert (result["methods"], "absent:1" in result["error"]) == ([], True)
+
+
+class Entailment:
+    """Stands in for the model that cannot be downloaded here. It doubts the text that has a 50."""
+
+    name = ENTAILMENT
+
+    def is_ready(self):
+        return True
+
+    def odds(self, pairs):
+        return [-5.0 if "50" in text else 9.0 for _, text in pairs]
+
+
+def test_the_judges_are_compared_on_the_same_pairs(server, capsys, monkeypatch):
+    monkeypatch.setattr(Session, "entailment", Entailment())
+    server.others, server.screen = ["judge:1"], seeing({pseudo("manual"): DOUBTFUL})
+    result = evaluate(capsys, "--no-plain", "--judge", "judge:1")
+    assert [judge["model"] for judge in result["judges"]] == [ENTAILMENT, "judge:1", server.model]
+    assert {(x["planted"], x["good"], x["own"], x["own_doubted"]) for x in result["judges"]} == {(2, 2, 6, 1)}
+    assert [judge["usage"]["requests"] > 0 for judge in result["judges"]] == [False, True, True]
+    assert result["judge"] == result["judges"][1]
+
+
+def test_several_models_get_a_score_each_and_one_table(server, capsys, monkeypatch):
+    monkeypatch.setattr(Session, "entailment", Entailment())
+    server.others = ["translategemma:4b"]
+
+    def answer(message):
+        _, is_single, text = message.rpartition("\n\n\n")
+        return pseudo(text).replace("50", "60") if is_single else pseudo(text)
+
+    server.answer = answer
+    flags = ["--model", server.model, "--model", "translategemma:4b", "--no-plain"]
+    general, special = evaluate(capsys, *flags)["evaluations"]
+    assert [[x["model"] for x in each["judges"]] for each in (general, special)] == [
+        [ENTAILMENT, server.model],
+        [ENTAILMENT],
+    ]
+    (first,), (second,) = general["methods"], special["methods"]
+    assert (first["in_doubt"], second["in_doubt"], second["pending"], second["not_judged"]) == (1, 0, 1, 0)
+    assert 100 > first["score"] > second["score"]
+    assert main(["eval", *flags]) == 0
+    out = capsys.readouterr().out
+    assert re.search(r"fake:latest +translategemma:4b\n.*\nScore.*\nIn doubt +1 \(17%\) +0 \(0%\)", out)
+
+
+def test_a_missing_model_does_not_cost_the_others_figures(server, capsys):
+    absent, present = evaluate(capsys, "--model", "absent:1", "--model", server.model, code=3)["evaluations"]
+    assert (absent["methods"], len(present["methods"]), present["error"]) == ([], 2, "")
+
+
+def test_a_translation_only_model_is_refused_as_judge(server, capsys):
+    assert (main(["eval", "--judge", "translategemma:4b"]), server.chats) == (2, [])
 
 
 def test_the_table(server, capsys):
