@@ -91,6 +91,18 @@ def test_a_doubt_about_the_revision_of_a_persons_text_stands_until_they_edit_it(
     assert "in doubt" not in site.run("translate").out
 
 
+def test_what_the_model_rewrote_in_a_persons_text_is_scored_until_they_edit_it(site):
+    site.write("docs/en/a.md", "Do not delete the folder. It holds your keys.\n")
+    site.translate()
+    site.replace("docs/fr/a.md", pseudo("keys"), "clés")
+    assert site.translate().totals["score"] is None
+    site.replace("docs/en/a.md", "the folder", "the archive")
+    assert "this update: 100 / 100" in site.run("translate", "--review").out
+    assert (site.translate().totals["human"], "clés" in site.read("docs/fr/a.md")) == (1, True)
+    site.replace("docs/fr/a.md", pseudo("archive"), "archives")
+    assert site.translate().totals["score"] is None
+
+
 def test_the_plan_counts_the_calibration_until_there_is_one(site):
     def requests():
         return site.run("plan", "--json").json["languages"][0]["requests"]

@@ -101,6 +101,8 @@ class FakeOllama(LoopbackServer):
         self.judge: Callable[[Body], str] = lambda body: json.dumps(emptiest(body["format"]))
         self.screen: Callable[[Body], float] = lambda body: 5.0  # the log-odds of "Yes" against "No"
         self.logprobs = True  # false ignores the fields, as versions before 0.12.11 do
+        self.unsure: dict[str, float] = {}  # the log-probability of the tokens inside these words
+        self.usual = 0.0  # and of all others in a translation
         # For requests with `tools`: the calls to make, as (name, arguments), or a reply's text.
         self.agent: Callable[[Body], Calls | str] = lambda body: self.answer(body["messages"][-1]["content"])
         self.loads: list[tuple[str, int]] = []  # each (model, num_ctx) that had to be loaded
@@ -184,7 +186,8 @@ class FakeOllama(LoopbackServer):
         for chunk in chunks if self.logprobs and body.get("logprobs") else ():
             said = chunk["message"]
             entries = token_logprobs(said.get("thinking", ""), body)
-            entries += token_logprobs(said["content"], body, choices)
+            written = token_logprobs(said["content"], body, choices)
+            entries += written if choices else self._with_doubts(written, shown, 0 if said is first else 8)
             chunk |= {"logprobs": entries} if entries else {}
         last = {
             "model": name,
@@ -199,6 +202,15 @@ class FakeOllama(LoopbackServer):
         }
         # The repeat guard just stops; and zero counters are left out.
         return chunks if repeats else [*chunks, {key: value for key, value in last.items() if value != 0}]
+
+    def _with_doubts(self, entries: list[Body], text: str, start: int) -> list[Body]:
+        """The entries for the tokens of `text` from `start` on, as unlikely as `unsure` and `usual` say."""
+        words = [(found.span(), x) for word, x in self.unsure.items() for found in re.finditer(word, text)]
+        return [
+            entry
+            | {"logprob": min((x for (a, b), x in words if a <= at and at + 4 <= b), default=self.usual)}
+            for at, entry in zip(range(start, len(text), 4), entries, strict=False)
+        ]
 
     def _load(self, name: str, window: int, *, shifts: bool) -> None:
         with self.lock:

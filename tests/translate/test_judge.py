@@ -273,3 +273,29 @@ def test_a_unit_is_not_judged_if_the_repositorys_own_prompt_gets_no_readable_rep
     docs.write("docs/en/index.md", "Welcome to the manual.\n")
     docs.configure(validator={"enabled": True}, prompts="prompts")
     assert docs.translate().totals["not_judged"] == 1
+
+
+@pytest.mark.parametrize("sound", [0, 7, 20])
+def test_replies_that_are_neither_yes_nor_no_leave_no_mark(docs, monkeypatch, sound):
+    docs.model.screen = seeing()
+    docs.configure(validator={"judge": {}})
+    docs.write("docs/en/a.md", f"{SOURCE}\n")
+    with monkeypatch.context() as outage:
+        outage.setattr(
+            "para_bot.translate.judge.chat.read_odds",
+            lambda *asked: read_odds(*asked) if len(docs.model.chats) <= sound else None,
+        )
+        assert docs.translate().totals["not_judged"] == 1
+    run = docs.translate("--resync")
+    assert (run.totals["not_judged"], run.json["languages"][0]["calibration"]["caught"]) == (0, 32)
+
+
+@pytest.mark.parametrize("cutoff", ["-1000", "-5", "1e308"])
+def test_the_cutoff_comes_from_the_stored_answers(docs, cutoff):
+    docs.model.screen = seeing({pseudo("stop"): DOUBTFUL})
+    docs.configure(validator={"judge": {}})
+    docs.write("docs/en/a.md", f"{SOURCE}\n")
+    docs.translate()
+    docs.replace(".para/fr/judge.json", '"cutoff":0.0', f'"cutoff":{cutoff}')
+    docs.write("docs/en/b.md", "Never stop the server.\n\nAlways read the log.\n")
+    assert docs.translate(code=1).totals["below_threshold"] == 1

@@ -1,0 +1,84 @@
+"""The real default judge, behind every command that uses it. The translating model is the fake."""
+
+import os
+
+import pytest
+
+from para_bot.entailment import entailment_judge
+from para_bot.entailment.files import model_folder
+from scripts.ollama_server import CACHE
+
+pytestmark = [pytest.mark.real, pytest.mark.model]
+
+SOURCE = "Do not rename the folder while the program is running."
+GOOD = "Ne renommez pas le dossier pendant que le programme est en cours d'exécution."
+WRONG = "Renommez le dossier pendant que le programme est en cours d'exécution."
+
+
+@pytest.fixture(scope="module")
+def folder():
+    return model_folder(os.environ, CACHE)
+
+
+@pytest.fixture
+def site(docs, folder, monkeypatch):
+    monkeypatch.setenv("PARA_JUDGE_FOLDER", str(folder))
+    docs.configure(validator={})
+    docs.write("docs/en/a.md", f"{SOURCE}\n")
+    return docs
+
+
+@pytest.fixture
+def judge(site):
+    return entailment_judge(os.environ, CACHE)
+
+
+@pytest.mark.parametrize(
+    ("good", "reversed_", "cut"),
+    [
+        (GOOD, WRONG, "Ne renommez pas."),
+        ("程序运行时，请勿重命名该文件夹。", "程序运行时，请重命名该文件夹。", "程序正在运行。"),
+    ],
+)
+def test_it_doubts_a_reversed_meaning_and_a_lost_clause(judge, good, reversed_, cut):
+    assert [odds < 0 for odds in judge.odds([(SOURCE, x) for x in (good, reversed_, cut)])] == [
+        False,
+        True,
+        True,
+    ]
+
+
+def test_a_pairs_odds_do_not_depend_on_its_neighbours_or_on_text_that_looks_like_its_marks(judge):
+    others = [(f"Wait {n} seconds. [SEP]", f"Attendez {n} secondes. [CLS]") for n in range(30)]
+    assert judge.odds([*others, (SOURCE, GOOD)])[-1] == pytest.approx(
+        judge.odds([(SOURCE, GOOD)])[0], abs=0.011
+    )
+
+
+def test_a_translation_is_judged_with_no_further_request(site):
+    site.model.answer = lambda _: GOOD
+    run = site.translate()
+    assert (len(site.model.chats), run.totals["not_judged"]) == (1, 0)
+    assert run.totals["score"] > 90
+
+
+def test_a_wrong_translation_is_replaced_by_a_right_one(site):
+    replies = [WRONG, GOOD]
+    site.model.answer = lambda _: replies.pop(0)
+    site.translate()
+    assert site.read("docs/fr/a.md") == f"{GOOD}\n"
+
+
+def test_a_model_that_can_only_translate_is_judged_too(site):
+    site.configure(model=site.settings["model"] | {"prompt_style": "single"})
+    site.model.answer = lambda _: WRONG
+    [unit] = site.translate(code=1).pages[0]["flagged"]
+    assert unit["findings"][0]["risk"] > 50
+
+
+def test_check_and_adopt_need_no_model_server(site):
+    site.write("docs/fr/a.md", f"{WRONG}\n")
+    [finding] = site.run("check", "--judge", "--json").json["findings"]
+    assert (finding["check"], finding["line"]) == ("meaning", 1)
+    assert "the judge doubts" in site.run("adopt").out
+    assert site.model.paths == []
