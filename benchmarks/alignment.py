@@ -12,8 +12,9 @@ from pathlib import Path
 
 from para_bot.document.page import Block, Page
 from para_bot.formats.markdown.blocks.parser import parse
-from para_bot.formats.markdown.dialects import Syntax
 from para_bot.formats.markdown.format import Markdown
+from para_bot.formats.markdown.syntax import Syntax
+from para_bot.generators.table import DIALECTS
 from para_bot.languages import length_ratio
 from para_bot.sync.align.evidence import Evidence
 from para_bot.sync.align.from_scratch import adopt
@@ -21,12 +22,14 @@ from para_bot.sync.align.model import Added, Joined, Matched, Untranslated
 
 SHARE = 0.1
 SEEDS = range(5)
-VITEPRESS = Syntax("vitepress")
+VITEPRESS = Syntax(DIALECTS["vitepress"])
 
 
 def read(folder: Path) -> dict[Path, Page]:
     paths = sorted(folder.rglob("*.md"))
-    return {path.relative_to(folder): parse(path.read_text("utf-8"), Syntax("mkdocs")) for path in paths}
+    return {
+        path.relative_to(folder): parse(path.read_text("utf-8"), Syntax(DIALECTS["mkdocs"])) for path in paths
+    }
 
 
 def trial(
@@ -39,7 +42,7 @@ def trial(
         theirs += [block] * (dice.random() > SHARE) + [dice.choice(foreign)] * (dice.random() < SHARE)
     counts: Counter[str] = Counter()
     pairable = {id(truth[id(block)]) for block in theirs if id(block) in truth}
-    for row in adopt(Page(tuple(ours)), Page(tuple(theirs)), Markdown(Syntax("mkdocs")), ratio):
+    for row in adopt(Page(tuple(ours)), Page(tuple(theirs)), Markdown(Syntax(DIALECTS["mkdocs"])), ratio):
         units = len(row.new.units) if row.new else 0
         counts["units"] += units
         if isinstance(row, Joined):

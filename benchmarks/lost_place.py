@@ -14,7 +14,8 @@ from pathlib import Path
 
 from para_bot.evaluate.compare import counterparts, same_blocks
 from para_bot.formats.markdown.blocks.parser import parse
-from para_bot.formats.markdown.dialects import Syntax
+from para_bot.formats.markdown.syntax import Syntax
+from para_bot.generators.table import DIALECTS
 from para_bot.quality.glossary import Terms
 from para_bot.quality.rules import Checker
 from para_bot.translate.batch_check import misplaced
@@ -25,7 +26,7 @@ SIZE = 8
 def batches(corpus: Path, lang: str) -> Iterator[tuple[list[str], list[str]]]:
     for path in sorted((corpus / "en").rglob("*.md")):
         paths = (path, corpus / lang / path.relative_to(corpus / "en"))
-        source, target = (parse(page.read_text(), Syntax("mkdocs")) for page in paths)
+        source, target = (parse(page.read_text(), Syntax(DIALECTS["mkdocs"])) for page in paths)
         if same_blocks(source, target):
             pairs = {
                 unit.source.plain: unit.target.plain for unit in counterparts(source, target) if unit.target

@@ -19,10 +19,11 @@ from markdown_it import MarkdownIt
 from para_bot.document.encoding import decode
 from para_bot.errors import PageError
 from para_bot.formats.markdown.blocks.parser import parse
-from para_bot.formats.markdown.dialects import Syntax
 from para_bot.formats.markdown.format import MarkdownProse
 from para_bot.formats.markdown.inline.marks import label_key
+from para_bot.formats.markdown.syntax import Syntax
 from para_bot.formats.markdown.write import spell
+from para_bot.generators.table import DIALECTS
 from tests.markdown.oracles import own_markup, stock_markup
 from tests.markdown.pages import translate
 
@@ -47,7 +48,7 @@ _STOCK = MarkdownIt().enable(["table", "strikethrough"])
 def pages(corpus: Path) -> Iterator[Sample]:
     for folder, dialect in json.loads((corpus / "index.json").read_text())["sites"].items():
         for path in sorted((corpus / folder).rglob("*.md*")):
-            yield str(path.relative_to(corpus)), path.read_text("utf-8"), Syntax(dialect)
+            yield str(path.relative_to(corpus)), path.read_text("utf-8"), Syntax(DIALECTS[dialect])
 
 
 def examples(corpus: Path, spec: str) -> Iterator[Sample]:
@@ -107,16 +108,16 @@ def seconds(work, text: str, syntax: Syntax) -> float:
 
 def timing(samples: list[Sample]) -> None:
     """Processor time. The large pages are real ones, one after another, each word numbered by its copy."""
-    real = "\n".join(text for _, text, syntax in samples if syntax.dialect == "mkdocs")
+    real = "\n".join(text for _, text, syntax in samples if syntax.dialect.name == "mkdocs")
     text = "\n".join(real.replace(" the ", f" the {copy} ") for copy in range(1 + 1_000_000 // len(real)))
     for size in (100_000, 1_000_000):
         page = text[: text.index("\n\n", size) + 1]
-        parsing = seconds(parse, page, Syntax("mkdocs"))
-        whole = seconds(lambda *given: translate(*given, anchors=True), page, Syntax("mkdocs"))
+        parsing = seconds(parse, page, Syntax(DIALECTS["mkdocs"]))
+        whole = seconds(lambda *given: translate(*given, anchors=True), page, Syntax(DIALECTS["mkdocs"]))
         print(f"{size // 1000} kB page: {parsing:.2f} s to parse, {whole:.2f} s to translate without a model")
     for piece in HOSTILE:
         small, large = (
-            seconds(parse, "a " + piece * (size // len(piece)) + "z\n", Syntax("jekyll"))
+            seconds(parse, "a " + piece * (size // len(piece)) + "z\n", Syntax(DIALECTS["jekyll"]))
             for size in (100_000, 1_000_000)
         )
         print(f"  {piece!r} repeated: {small:.2f} s for 100 kB, {large:.2f} s for 1 MB")

@@ -18,7 +18,8 @@ from para_bot.config.schema import Config, Language, Validator
 from para_bot.evaluate.sample import choose, read_sample
 from para_bot.evaluate.table import render
 from para_bot.evaluate.trial import Trial
-from para_bot.formats.markdown.dialects import Syntax
+from para_bot.formats.markdown.syntax import Syntax
+from para_bot.generators.table import DIALECTS
 from para_bot.translate.queries import Answer, Query
 
 
@@ -66,7 +67,9 @@ def main(args: argparse.Namespace) -> None:
     session = KeptSession(args.out, config, args.keep)
     pages = (
         read_sample(
-            page, Syntax(args.dialect), *(read(args.corpus, lang, page) for lang in ("en", args.lang))
+            page,
+            Syntax(DIALECTS[args.dialect]),
+            *(read(args.corpus, lang, page) for lang in ("en", args.lang)),
         )
         for page in args.pages
     )

@@ -20,7 +20,8 @@ from collections import Counter
 from pathlib import Path
 
 from para_bot.formats.markdown.blocks.parser import parse
-from para_bot.formats.markdown.dialects import Syntax
+from para_bot.formats.markdown.syntax import Syntax
+from para_bot.generators.table import DIALECTS
 from tests.docs_repo import DocsRepo
 from tests.fakes.model_server import FakeOllama, unpseudo
 
@@ -133,7 +134,11 @@ class Replay:
         """Count the model's new blocks that make a page longer than both its source and itself before."""
         source = git(self.source, "show", f"{self.ref}:{path}")
         wanted, had, has = (
-            [block.body for block in parse(text, Syntax(self.options.dialect)).blocks if block.units]
+            [
+                block.body
+                for block in parse(text, Syntax(DIALECTS[self.options.dialect])).blocks
+                if block.units
+            ]
             for text in (source, before, after)
         )
         written = [text for text in has if text not in had and unpseudo(text) != text]

@@ -16,7 +16,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from para_bot.formats.markdown.blocks.parser import parse
-from para_bot.formats.markdown.dialects import Syntax
+from para_bot.formats.markdown.syntax import Syntax
+from para_bot.generators.table import DIALECTS
 from para_bot.quality.glossary import Term, Terms
 from para_bot.quality.rules import Checker
 from para_bot.sentences import split_sentences
@@ -42,7 +43,7 @@ def docs(corpus: Path) -> Pairs:
             original = corpus.joinpath(site, "en", *rest)
             if lang == "en" or not original.exists():
                 continue
-            pairs[lang] += aligned(original, page, Syntax(dialect=dialect))
+            pairs[lang] += aligned(original, page, Syntax(DIALECTS[dialect]))
     return pairs
 
 

@@ -5,7 +5,6 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
-from typing import get_args
 
 import click
 import jsonschema
@@ -15,9 +14,8 @@ from msgspec import inspect, structs
 from para_bot.cli import COMMANDS, group
 from para_bot.config import Config, Files, Language, ModelConfig, load_config, parse_config, parse_yaml
 from para_bot.config.json_schema import json_schema
-from para_bot.config.schema import DialectName
-from para_bot.formats.markdown.dialects import DIALECTS
-from para_bot.formats.markdown.dialects.base import github_slug
+from para_bot.formats.markdown.dialect import github_slug
+from para_bot.generators.table import DIALECTS
 from para_bot.quality.rules import RULES
 
 ROOT = Path(__file__).parents[1]
@@ -61,8 +59,7 @@ def test_every_config_key_is_documented_and_no_other():
         }
 
 
-def test_the_dialects_of_the_config_are_those_that_exist():
-    assert set(get_args(DialectName)) == set(DIALECTS)
+def test_each_dialect_is_documented():
     assert all(f"`{name}`" in doc("configuration.md") for name in DIALECTS)
 
 

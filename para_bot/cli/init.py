@@ -101,7 +101,7 @@ def _say(line: str) -> None:
 
 
 def _tell(site: "Recognised") -> "Recognised":
-    _say(f"Found {count(site.pages, 'page')} in {site.files.source} ({site.dialect} dialect).")
+    _say(f"Found {count(site.pages, 'page')} in {site.files.source} ({site.generator.name} dialect).")
     if site.translations:
         found = ", ".join(f"{name} ({count(pages, 'page')})" for name, pages in site.translations.items())
         _say(f"Found translations: {found}. Those of the languages that you list are adopted as they are.")

@@ -7,7 +7,7 @@ import click
 
 from para_bot.cli.wiring import json_option, optional_config, print_json
 from para_bot.document.encoding import MAX_PAGE_BYTES
-from para_bot.formats.markdown.dialects import DIALECTS
+from para_bot.generators.table import DIALECTS
 from para_bot.report.groups import in_reading_order
 from para_bot.report.mark import ScoreMark
 from para_bot.report.terminal import one_line, standing, under_headings

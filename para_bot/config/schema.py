@@ -4,10 +4,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, structs
 
-DialectName = Literal[
-    "github", "mkdocs", "docusaurus", "vitepress", "hugo", "jekyll", "myst", "mdbook", "starlight",
-    "mintlify", "nextra", "fumadocs", "gitbook", "docsify", "quarto",
-]  # fmt: skip
+from para_bot.generators import DialectName
+
 Tone = Literal["formal", "informal", "neutral"]
 HandEdits = Literal["revise", "suggest"]
 Text = Annotated[str, Meta(min_length=1)]

@@ -51,8 +51,7 @@ def _paths_left_behind(scan: Scan, planned: PlannedPage) -> set[str]:
 def _has_unknown_ids(planned: PlannedPage) -> bool:
     """Return whether the site has its own slug function, and a heading of the source relies on that."""
     page = planned.work.page
-    setting = page.syntax.spec.slug_setting
-    if not (setting and re.search(setting, page.syntax.site_config)):
+    if not page.syntax.dialect.has_own_slugs:
         return False
     source = page.format.parse(page.decode_source(planned.source)[0])
     return any(block.heading and block.heading.level > 1 and not block.heading.id for block in source.blocks)

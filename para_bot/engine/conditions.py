@@ -45,7 +45,7 @@ def settings_digest(config: Config, lang: str, section: Section) -> str:
     """Return a digest of the settings that shape a section's translated pages."""
     syntax, spec = section.syntax, section.syntax.spec
     facts = (
-        syntax.dialect, syntax.front_matter, syntax.keep_quoted, spec.heading_id, spec.slug.__name__,
+        spec.name, syntax.front_matter, syntax.keep_quoted, spec.heading_id, spec.slug.__name__,
         config.anchors, config.languages[lang].toc, config.validator.threshold,
         syntax.attributes, syntax.protect, PARSER_VERSION,
     )  # fmt: skip

@@ -8,7 +8,7 @@ from para_bot.document.format import Format
 from para_bot.engine.load import Loader, unit_pairs
 from para_bot.errors import PageError, passing_over_page
 from para_bot.formats import format_for
-from para_bot.formats.markdown.dialects import Syntax
+from para_bot.formats.markdown.syntax import Syntax
 from para_bot.site.pages import PageRef
 from para_bot.site.tree import Tree
 from para_bot.state.codec import read_checkpoint, read_state

@@ -11,6 +11,7 @@ from para_bot.engine.options import Options
 from para_bot.engine.out_of_work import STILL_PUBLISHED, out_of_work, private_translations
 from para_bot.errors import PageError, only_this_page
 from para_bot.formats import file_type
+from para_bot.paths import within
 from para_bot.results import Note, PageResult, Totals
 from para_bot.site.eligible import check_is_eligible
 from para_bot.site.existing import left_out
@@ -18,7 +19,6 @@ from para_bot.site.images import Images
 from para_bot.site.links import Link, Links
 from para_bot.site.pages import PageRef, Site, select
 from para_bot.site.sparse import check_nothing_is_hidden
-from para_bot.site.tree import within
 from para_bot.state import paths
 from para_bot.state.codec import read_checkpoint, read_target
 from para_bot.state.model import Checkpoint

@@ -8,7 +8,7 @@ from functools import partial
 from para_bot.document.page import Page, Unit
 from para_bot.document.surroundings import surroundings
 from para_bot.formats.markdown.blocks.parser import parse
-from para_bot.formats.markdown.dialects import Syntax
+from para_bot.formats.markdown.syntax import Syntax
 from para_bot.formats.markdown.write import misfit
 from para_bot.quality.rules.wording import ordinary_words
 from para_bot.translate.queries import Query

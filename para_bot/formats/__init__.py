@@ -5,13 +5,11 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Literal, NamedTuple, cast
 
-from msgspec import structs
-
 from para_bot.document.encoding import MAX_PAGE_BYTES
 
 if TYPE_CHECKING:
     from para_bot.document.format import Format
-    from para_bot.formats.markdown.dialects import Syntax
+    from para_bot.formats.markdown.syntax import Syntax
 
 # Raise this when a change makes a parser cut some page differently. Each page is then read once more, and
 # what the bot damaged in it is redone.
@@ -28,7 +26,6 @@ class FileType(NamedTuple):
     loader: str  # `module:name` of what makes its `Format` from a `Syntax`
     max_bytes: int = MAX_PAGE_BYTES  # of a source
     notation: str = ""  # of a file of strings
-    dialect: str = ""  # outranks the site's
     mdx: bool = False
 
 
@@ -38,7 +35,7 @@ FILE_TYPES = {
     ".md": FileType("page", _MARKDOWN),
     ".mdx": FileType("page", _MARKDOWN, mdx=True),
     ".markdown": FileType("page", _MARKDOWN),
-    ".qmd": FileType("page", _MARKDOWN, dialect="quarto"),
+    ".qmd": FileType("page", _MARKDOWN),
     ".ipynb": FileType("notebook", "para_bot.formats.notebook.format:Notebook", 50_000_000),  # with outputs
     ".json": FileType("strings", f"{_STRINGS}:JSON", notation="json"),
     ".yml": FileType("strings", f"{_STRINGS}:YAML", notation="yaml"),
@@ -68,14 +65,6 @@ def is_translatable(path: str) -> bool:
 def suffixes(*kinds: FileKind) -> tuple[str, ...]:
     """Return the suffixes of these kinds; of all kinds if none is given."""
     return tuple(suffix for suffix, each in FILE_TYPES.items() if each.kind in kinds or not kinds)
-
-
-def syntax_for(path: str, syntax: "Syntax") -> "Syntax":
-    """Return a page's syntax, given its site's."""
-    own = file_type(path)
-    if not (own.dialect or own.mdx):
-        return syntax
-    return structs.replace(syntax, dialect=own.dialect or syntax.dialect, mdx=own.mdx or syntax.mdx)
 
 
 def format_for(path: str, syntax: "Syntax") -> "Format":

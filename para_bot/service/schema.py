@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from para_bot.config.schema import DialectName, Tone
+from para_bot.config.schema import Tone
 from para_bot.config.validation import LANGUAGE_CODE
+from para_bot.generators import DialectName
 from para_bot.languages import language_name
 from para_bot.results import Severity
 

@@ -1,34 +1,20 @@
-"""The changes that `init` makes to a repository's files, and how it tells of them."""
+"""Makes one of `init`'s changes to a file, if that then still loads, with all that it had."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from difflib import unified_diff
-from importlib.resources import files
-from typing import NamedTuple
 
+from tree_sitter import Node
+
+from para_bot.config import CONFIG_NAME
 from para_bot.document.encoding import MAX_PAGE_BYTES, decode
 from para_bot.errors import PageError
-from para_bot.setup.guard import fault_in_edit
+from para_bot.formats import file_type
+from para_bot.formats.guard.values import names_of, read_contents, spelt
+from para_bot.generators.common.changes import Change
+from para_bot.generators.common.script import parse_script, text_of
 from para_bot.site.tree import Tree
 
-
-class Change(NamedTuple):
-    path: str
-    instruction: str = ""  # for a person who makes it by hand; empty for a file that is no config
-    edit: Callable[[str], str] | None = None  # from the file's text to its new one; None if no edit is safe
-
-
-def new_file(tree: Tree, path: str, text: str, instruction: str = "") -> Iterator[Change]:
-    """Yield the change that writes a file, unless it exists."""
-    if not tree.exists(path):
-        yield Change(path, instruction, lambda _: text)
-
-
-def template(*names: str, source_language: str = "en") -> str:
-    """Return the text of some files of `templates/`, for a site in that language."""
-    text = "".join(files("para_bot").joinpath("templates", name).read_text("utf-8") for name in names)
-    for quote in "'\"":
-        text = text.replace(f"LANGUAGE = {quote}en{quote}", f"LANGUAGE = {quote}{source_language}{quote}")
-    return text
+_SCRIPTS = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")
 
 
 def apply(tree: Tree, change: Change) -> list[str]:
@@ -37,10 +23,43 @@ def apply(tree: Tree, change: Change) -> list[str]:
     saved = tree.read(change.path, MAX_PAGE_BYTES + 1)
     old, encoding = decode(saved or b"", MAX_PAGE_BYTES)
     new = change.edit(old)
-    if fault := fault_in_edit(change.path, old, new):
+    if fault := _fault_in_edit(change.path, old, new):
         raise PageError(f"It was not edited, since {fault}")
     tree.put(change.path, encoding.encode(new))
     if saved is None:
         return [f"Wrote {change.path}."]
     lines = list(unified_diff(old.split("\n"), new.split("\n"), n=0, lineterm=""))[2:]
     return [f"Changed {change.path}:", *(f"  {line}" for line in lines if not line.startswith("@@"))]
+
+
+def _fault_in_edit(path: str, old: str, new: str) -> str:
+    """Return what an edit, which may only add, would break; empty if nothing."""
+    if notation := file_type(path).notation:
+        return _fault_in_keys(path, old, new, notation)
+    return _fault_in_script(old, new) if path.endswith(_SCRIPTS) else ""
+
+
+def _fault_in_keys(path: str, old: str, new: str, notation: str) -> str:
+    before, after = read_contents(old, notation), read_contents(new, notation)
+    if not (before and after):
+        return "it would not load"
+    kept = {(names_of(key), value) for key, value in after.values.items()}  # one value may become a list
+    for key, value in before.values.items():
+        is_respelt = path == CONFIG_NAME and spelt(key).lower() == "languages"  # `fr, de` becomes a list
+        is_empty = value.kind in ("null", "list", "dict")
+        if (names_of(key), value) not in kept and not (is_respelt or is_empty):
+            return f"`{spelt(key)}` would change"
+    return ""
+
+
+def _fault_in_script(old: str, new: str) -> str:
+    before, after = parse_script(old), parse_script(new)
+    if after.has_error and not before.has_error:
+        return "it would not load"
+    remaining = _tokens(after)
+    return next((f"`{token}` would be lost" for token in _tokens(before) if token not in remaining), "")
+
+
+def _tokens(node: Node) -> Iterator[str]:
+    for child in node.children:
+        yield from _tokens(child) if child.children else filter(None, [text_of(child)])

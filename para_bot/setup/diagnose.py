@@ -95,7 +95,7 @@ def _pages(session: Session) -> Iterator[Diagnosis]:
             yield Diagnosis(
                 "pages",
                 "ok",
-                f"{section.files.source} has {count(pages, 'page')} ({section.syntax.dialect} dialect).",
+                f"{section.files.source} has {count(pages, 'page')} ({section.generator.name} dialect).",
             )
         else:
             yield Diagnosis(

@@ -7,9 +7,10 @@ from msgspec import structs
 
 from para_bot.config import Config, Files
 from para_bot.formats.keyed.nodes import Node, read_nodes
-from para_bot.setup.splice import yaml_with
-from para_bot.setup.starter import files_lines, scalar
-from para_bot.site.tree import within
+from para_bot.formats.keyed.spelling import scalar
+from para_bot.generators.common.splice import yaml_with
+from para_bot.paths import within
+from para_bot.setup.starter import files_lines
 
 
 def missing_from(

@@ -1,17 +1,23 @@
 """Carries out `init`: the config, the workflow, and the site's own languages."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+
+from msgspec import structs
 
 from para_bot.config import CONFIG_NAME, Config, Files, ModelConfig, load_config, parse_config, parse_yaml
 from para_bot.errors import PageError
-from para_bot.formats.markdown.dialects import DIALECTS
+from para_bot.formats import is_strings
+from para_bot.generators.base import SiteLanguage
+from para_bot.generators.common.changes import Change
+from para_bot.generators.detect import generator_in
 from para_bot.setup import starter
-from para_bot.setup.changes import Change, apply
+from para_bot.setup.changes import apply
 from para_bot.setup.extend import missing_from
 from para_bot.setup.origin import UnknownOriginError, home_of, installed_origin
 from para_bot.setup.recognise import Recognised
-from para_bot.setup.site_plan import all_files, can_set_up, site_changes
 from para_bot.setup.workflow import SET_USES, WORKFLOW, source_branches, workflow_text, workflow_warnings
+from para_bot.site.section import Section
 from para_bot.site.tree import Tree
 
 
@@ -26,19 +32,19 @@ class Initialiser:
         self, config: Config | None, folders: Mapping[str, str], model: ModelConfig, *, only_named: bool
     ) -> None:
         """Set up each language. `folders` has what `{lang}` stands for, and `config` is the present one."""
-        tree, site = self._tree, self._site
-        files = all_files(tree, site, only_named=only_named)
+        site, generator = self._site, self._site.generator
+        files = _all_files(self._tree, site, only_named=only_named)
         configured = {each.source: each for each in reversed(config.files)} if config else {}
         pages = configured.get(files[0].source, files[0])
-        is_known = can_set_up(tree, site, pages)
-        may_write_labels = self._edits_site or site.dialect != "hugo"  # Hugo's are a file of its config
-        navigation = site.generator.folder if is_known and may_write_labels else ""
+        is_known = generator.can_turn_on(pages)
+        may_write_labels = self._edits_site or not generator.labels_are_config
+        navigation = generator.folder if is_known and may_write_labels else ""
         self.write_own_files(config, folders, files, navigation, model)
         for code, folder in folders.items():
             if is_known:
-                self._make(site_changes(tree, site, pages, code, folder))
-            elif folder not in site.translations or site.dialect == "mkdocs":  # it may still lack its plugin
-                self.by_hand.append(DIALECTS[site.dialect].advice.format(lang=folder))
+                self._make(_site_changes(site, pages, code, folder))
+            elif folder not in site.translations or generator.needs_plugin:
+                self.by_hand.append(generator.advice.format(lang=folder))
         for entry in [pages] if config else files:
             self._say(f"Translations of {entry.source} go to {entry.target}.")
 
@@ -103,3 +109,30 @@ class Initialiser:
                     step = f"{change.path}: {error}. {change.instruction or 'Edit it yourself.'}"
             if step not in self.by_hand:
                 self.by_hand.append(step)
+
+
+def _all_files(tree: Tree, site: Recognised, *, only_named: bool) -> list[Files]:
+    """Return an entry for each folder of pages and each file of strings, or just for the recognised one."""
+    roots, main = [], site.files
+    with suppress(PageError):  # turning the language on will tell of it
+        roots = site.generator.content_roots(site.language)
+    roots = [each for each in roots if Section(tree, Config({}, ()), each, site.generator).candidates]
+    if same := next((root for root in roots if root.source == main.source), None):
+        roots.remove(same)
+        main = main if site.translations else structs.replace(main, target=same.target)
+    entries = [main] if only_named else [main, *roots]
+    return [
+        each if is_strings(each.source) else structs.replace(each, dialect=site.files.dialect)
+        for each in entries
+    ]
+
+
+def _site_changes(site: Recognised, pages: Files, code: str, folder: str) -> Iterator[Change]:
+    """Yield what the site's config lacks for one language."""
+    first = site.generator
+    generator = generator_in(first.tree, first.folder, [type(first)])  # as an earlier language left it
+    assert generator
+    try:
+        yield from generator.turn_on(SiteLanguage(generator, site.language, code, folder), pages)
+    except PageError as error:
+        yield Change(generator.path, f"{error}. {generator.advice.format(lang=folder)}")

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import cast
@@ -10,19 +11,18 @@ from typing import cast
 from git import Git
 
 from para_bot.config import Config, Files
-from para_bot.config.schema import DialectName
 from para_bot.errors import PageError, UsageError
-from para_bot.formats import file_type
-from para_bot.formats.markdown.dialects import DIALECTS
+from para_bot.formats import file_type, is_page
+from para_bot.generators import DialectName
+from para_bot.generators.base import NESTED, SUFFIXED, Generator
+from para_bot.generators.detect import folders_outside, generator_of, generators_in
+from para_bot.generators.table import GENERATORS
 from para_bot.languages import meant_code
+from para_bot.paths import within
 from para_bot.session import Session
-from para_bot.setup.layouts import overlay_target, usual_targets
-from para_bot.site.generators import Generator, folders_outside, generator_of, generators_in
-from para_bot.site.navigation import hugo, reader_for
 from para_bot.site.section import Section
-from para_bot.site.tree import Tree, within
+from para_bot.site.tree import Tree
 
-_SOURCE_SETTING = re.compile(r"""^\s*(?:docs_dir|srcDir|src)\s*[:=]\s*["']?([\w./-]+)""", re.M)
 _REPOSITORY_FILE = re.compile(r"(?i)readme|change|licen[sc]e|contributing|security|code.of")
 
 
@@ -36,10 +36,6 @@ class Recognised:
     pages: int
     translations: dict[str, int]  # pages that exist, by what stands for `{lang}`
 
-    @property
-    def dialect(self) -> str:
-        return self.generator.dialect
-
 
 def recognise(tree: Tree, source_language: str, source: str) -> Recognised:
     """The repository's site, in the layout that accounts for the most existing translations.
@@ -50,17 +46,14 @@ def recognise(tree: Tree, source_language: str, source: str) -> Recognised:
     ignored = _ignored(tree, found, source)
     everything = [path for path in found if not path.startswith(ignored)]
     generator = _generator(tree, everything, source_language or "en", source)
-    language, named = source_language or "en", "".join(_SOURCE_SETTING.findall(generator.config)[:1])
+    language, named = source_language or "en", ""
     with suppress(PageError):  # a config that cannot be read says nothing
-        if generator.dialect == "hugo":
-            settings = hugo.hugo_settings(tree, generator)
-            default = source_language or hugo.default_language(settings)
-            named = hugo.content_folder(settings, default)
-            # A folder that the user names may be another language's.
-            language = default if not source and meant_code(default) == default else language
-        elif generator.dialect == "docusaurus" and (reader := reader_for(generator)):
-            roots = (root.source for root in reader.content_roots(tree, generator, language))
-            source = source or next((root for root in roots if _holds(root, everything)), "")
+        default = source_language or generator.default_language()
+        named = generator.named_source(default)
+        # A folder that the user names may be another language's.
+        language = default if not source and meant_code(default) == default else language
+        roots = (root.source for root in generator.content_roots(language))
+        source = source or next((root for root in roots if _holds(root, everything)), "")
     source = source or _source(tree, generator, named, everything, language)
     if not _holds(source, everything):
         where = f"in {source}" if source else "in the usual places"
@@ -69,10 +62,10 @@ def recognise(tree: Tree, source_language: str, source: str) -> Recognised:
         raise UsageError(
             f"There is no Markdown page {where}. Name the folder of your pages with --source.{hint}"
         )
-    overlay = overlay_target(tree, generator, source, language)
-    dialect = cast(DialectName, generator.dialect)
+    overlay = _overlay_target(generator, source, language)
+    dialect = cast(DialectName, generator.name)
     options = []
-    for target in filter(None, (overlay, *usual_targets(generator, source, language))):
+    for target in filter(None, (overlay, *_usual_targets(generator, source, language))):
         files = Files(source, posixpath.normpath(target), dialect, overlay=target == overlay)
         options.append(_with_layout(tree, files, generator, everything, language))
     return max(options, key=lambda option: sum(option.translations.values()))
@@ -133,16 +126,16 @@ def _generator(tree: Tree, pages: list[str], language: str, source: str) -> Gene
     """The site of the named `source`, or else the topmost that has pages."""
     if source and (found := generator_of(tree, source, None)).folder:
         return found
-    sites = [] if source else list(generators_in(tree, list(DIALECTS.values())))
+    sites = [] if source else list(generators_in(tree, GENERATORS.values()))
     sites.sort(
         key=lambda site: (site.folder != ".", site.folder.count("/"), language not in site.folder.split("/"))
     )
     for site in sites:
         folders = (site.folder, *folders_outside(site))
         has_pages = any(page.startswith(f"{folder}/") for folder in folders for page in pages)
-        if has_pages or site.folder == "." or site.dialect == "docusaurus":
+        if has_pages or site.folder == "." or site.pages_may_lie_outside:
             return site
-    return Generator("github")
+    return GENERATORS["github"](tree)
 
 
 def _source(tree: Tree, generator: Generator, named: str, pages: list[str], language: str) -> str:
@@ -150,9 +143,9 @@ def _source(tree: Tree, generator: Generator, named: str, pages: list[str], lang
 
     `named` is the folder that the site's config gives, if any.
     """
-    names = filter(None, (named, *DIALECTS[generator.dialect].sources))
+    names = filter(None, (named, *generator.sources))
     readme = next((page for page in pages if page.lower() == "readme.md"), "")
-    paths = [posixpath.normpath(f"{generator.folder}/{name}") for name in names]
+    paths = [generator.at(name) for name in names]
     for path in paths + sorted(folders_outside(generator), key=lambda path: path.count("/")):
         for folder in (posixpath.normpath(f"{path}/{language}"), path):
             if folder == "." or any(page.startswith(f"{folder}/") for page in pages):
@@ -172,3 +165,25 @@ def _with_layout(
     present = set(everything)
     counts = {name: sum(section.target(page, name) in present for page in pages) for name in sorted(names)}
     return Recognised(generator, language, files, len(pages), counts)
+
+
+def _overlay_target(generator: Generator, source: str, language: str) -> str:
+    """A place for translations that the source language's build does not see, if the generator needs one."""
+    inside = posixpath.relpath(f"/{source}", f"/{generator.folder}")
+    if language in source.split("/") or inside.startswith("..") or is_page(source):
+        return ""
+    return generator.overlay_target(inside)
+
+
+def _usual_targets(generator: Generator, source: str, language: str) -> Iterator[str]:
+    """Layouts to try, the usual one first."""
+    if is_page(source):
+        stem, ext = posixpath.splitext(source)
+        yield from (f"{stem.removesuffix(f'.{language}')}{mark}{{lang}}{ext}" for mark in ".-_")
+    elif language in source.split("/"):
+        yield "/".join("{lang}" if part == language else part for part in source.split("/")) + "/{path}"
+    elif source.endswith((f".{language}", f"-{language}", f"_{language}")):
+        yield f"{source.removesuffix(language)}{{lang}}/{{path}}"
+    else:
+        for layout in (generator.layout, NESTED, SUFFIXED):
+            yield layout.format(source=source, site=generator.folder)

@@ -1,21 +1,13 @@
 """The files that `init` writes, and the steps that it leaves to a person."""
 
 import json
-import re
 from collections.abc import Iterator, Mapping
 
 from para_bot.config import Files, ModelConfig
-from para_bot.formats.keyed.spelling import data_string
+from para_bot.formats.keyed.spelling import scalar
 from para_bot.languages import meant_code, normal_code
 from para_bot.setup.recognise import Recognised
 from para_bot.setup.workflow import WORKFLOW
-
-_LOWER_CASE_FOLDERS = ("starlight", "hugo")
-
-
-def scalar(text: str) -> str:
-    """Return a string as YAML must spell it, in or out of brackets."""
-    return data_string(text, "" if re.fullmatch(r"[^\W\d][\w./-]*|\.", text) else '"')
 
 
 def folder_for(code: str, site: Recognised) -> str:
@@ -25,7 +17,7 @@ def folder_for(code: str, site: Recognised) -> str:
     wanted = normal_code(code)
     traditional = wanted in ("zh-tw", "zh-hk", "zh-hant")
     known = names.get(wanted) or names.get("zh-hant" if traditional else wanted.split("-")[0])
-    return known or (wanted if site.dialect in _LOWER_CASE_FOLDERS else code)
+    return known or site.generator.language_folder(code)
 
 
 def files_lines(files: Files) -> list[str]:

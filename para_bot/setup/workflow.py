@@ -5,13 +5,13 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
+from importlib.resources import files
 from pathlib import Path
 from textwrap import indent
 from typing import Any
 
 from para_bot.config import Config, parse_yaml
 from para_bot.errors import UsageError
-from para_bot.setup.changes import template
 from para_bot.setup.origin import Address, Origin
 from para_bot.site.history import default_branches
 from para_bot.site.tree import Tree
@@ -49,7 +49,7 @@ def workflow_text(
     config: Config, branches: Sequence[str], origin: Origin | None, home: Address | None
 ) -> str:
     """Return the workflow for the repository at `home`. With no `origin`, it fails and says what to set."""
-    text = template("workflow.yml")
+    text = files("para_bot").joinpath("templates/workflow.yml").read_text("utf-8")
     others = "".join(f" {json.dumps(name)}," for name in branches if name not in _USUAL_BRANCHES)
     text = text.replace("[main, master,", f"[main, master,{others}", 1)
     if any(files.repository for files in config.files):

@@ -8,12 +8,11 @@ from contextlib import suppress
 from para_bot.config import CONFIG_NAME
 from para_bot.errors import PageError, passing_over_page
 from para_bot.formats import file_type, is_page, suffixes
+from para_bot.generators.base import Generator
+from para_bot.paths import within
 from para_bot.results import Gap
-from para_bot.site.generators import Generator
-from para_bot.site.navigation import reader_for
 from para_bot.site.pages import Site
 from para_bot.site.section import Section
-from para_bot.site.tree import within
 
 _TEXT_FORMATS = (".rst", ".adoc", ".org", ".mdoc")
 _COMPONENTS = (".js", ".jsx", ".tsx", ".astro")
@@ -24,19 +23,17 @@ _INCLUDE = re.compile(
 )
 # API reference by mkdocstrings or autodoc, and VitePress's data loaders.
 _GENERATED = re.compile(r"^::: +\w+\.\w|^\.\. auto\w+::|^import .* from .*\.data\b", re.M)
-_TITLE = re.compile(rb"(?im)^\W*(?:link)?title\W*[:=]")
-_HEAD_BYTES = 1000
 _MOST_BYTES = 200_000  # of a page, in which includes are looked for
 
 
 def site_gaps(site: Site, lang: str) -> Iterator[Gap]:
     """Yield the gaps of each generator's site in one language."""
     here = [section for section in site.sections if section.generator.path and not section.upstream]
-    sections = {section.generator: section for section in reversed(here)}
-    for generator, section in reversed(sections.items()):
-        yield from _around_the_pages(site, section, lang)
+    sections = {section.generator.path: section for section in reversed(here)}
+    for section in reversed(sections.values()):
+        yield from _around_the_pages(site, section.generator, lang)
         with passing_over_page():  # a config that cannot be read is reported as skipped
-            yield from _uncovered(site, generator)
+            yield from _uncovered(site, section.generator)
 
 
 def page_gaps(site: Site) -> Iterator[Gap]:
@@ -46,15 +43,14 @@ def page_gaps(site: Site) -> Iterator[Gap]:
     yield from _brought_in(site)
 
 
-def _around_the_pages(site: Site, section: Section, lang: str) -> Iterator[Gap]:
-    generator = section.generator
-    advice = section.syntax.spec.advice.format(lang=site.config.folder(lang))
-    labels = next((each for each in site.label_sections(lang) if each.generator == generator), None)
+def _around_the_pages(site: Site, generator: Generator, lang: str) -> Iterator[Gap]:
+    advice = generator.advice.format(lang=site.config.folder(lang))
+    labels = next((each for each in site.label_sections(lang) if each.generator.path == generator.path), None)
     if labels:
         if not labels.navigation.is_on:
             yield Gap("The language is not turned on in the site", f"Run `para-bot init --lang {lang}`.")
         yield from labels.navigation.obstacles + labels.navigation.gaps
-    elif reader_for(generator):
+    elif generator.has_labels:
         remedy = f"Run `para-bot init --lang {lang}`, unless the site has its own way to translate them."
         yield Gap("The site's menus and labels", remedy, (generator.path,))
     else:
@@ -67,12 +63,8 @@ def _around_the_pages(site: Site, section: Section, lang: str) -> Iterator[Gap]:
 
 def _uncovered(site: Site, generator: Generator) -> Iterator[Gap]:
     """Yield the gaps in the site's own folders that no entry of `files` is about."""
-    tree, reader, config = site.tree, reader_for(generator), site.config
-    roots = (
-        [root.source for root in reader.content_roots(tree, generator, config.source_language)]
-        if reader
-        else []
-    )
+    tree, config = site.tree, site.config
+    roots = [root.source for root in generator.content_roots(config.source_language)]
     paths = (path for root in roots for path in ([root] if tree.is_file(root) else tree.walk(root)))
     pages = [
         path
@@ -81,25 +73,16 @@ def _uncovered(site: Site, generator: Generator) -> Iterator[Gap]:
     ]
     if pages:
         yield Gap("Content that no entry of `files` covers", "Run `para-bot init` again.", tuple(pages))
-    own = tree.walk(posixpath.normpath(f"{generator.folder}/src/pages"))
+    own = tree.walk(generator.at("src/pages"))
     if components := tuple(path for path in own if path.endswith(_COMPONENTS) and "/_" not in path):
         remedy = "Translate them the generator's own way, or write them in MDX."
         yield Gap("Pages that are components, not Markdown", remedy, components)
 
 
 def _untitled(site: Site) -> Iterator[Gap]:
-    """Yield the gap for the pages and sections of a Hugo site that a theme can only name after their path."""
-    untitled = set()
-    for source, section in site.sources.items():
-        if section.syntax.dialect != "hugo" or not section.generator.path:
-            continue
-        with suppress(PageError):
-            if not _TITLE.search(section.read(source, _HEAD_BYTES) or b""):
-                untitled.add(source)
-        top, *below = source.removeprefix(f"{section.folder}/").split("/")
-        indexes = (f"{section.folder}/{top}/{name}.md" for name in ("_index", "index"))
-        if below and not any(map(section.source_tree.is_file, indexes)):
-            untitled.add(f"{section.folder}/{top}")
+    """Yield the gap for the pages and sections that a theme can only name after their path."""
+    pages = ((source, section) for source, section in site.sources.items() if section.generator.path)
+    untitled = {path for source, each in pages for path in each.generator.untitled(source, each.folder)}
     if untitled:
         remedy = "Give each a `title` in its front matter, or in an `_index.md`."
         yield Gap("Pages and sections that are named after their path", remedy, tuple(sorted(untitled)))
@@ -141,8 +124,8 @@ def _brought_in(site: Site) -> Iterator[Gap]:
 
 def _included(source: str, section: Section, text: str) -> Iterator[str]:
     """Yield the Markdown files that a page includes."""
-    top, roots = section.generator.folder or ".", (*section.syntax.spec.include_roots, "_includes")
-    folders = (posixpath.dirname(source) or ".", *(f"{top}/{root}" for root in roots), section.folder)
+    roots = map(section.generator.at, (*section.generator.include_roots(), "_includes"))
+    folders = (posixpath.dirname(source) or ".", *roots, section.folder)
     for found in _INCLUDE.finditer(text):
         name = re.sub(r"^(?:@site|[@~])?/", "", found["path"])
         paths = (posixpath.normpath(f"{folder}/{name}") for folder in folders)

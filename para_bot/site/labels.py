@@ -7,10 +7,10 @@ from msgspec import structs
 
 from para_bot.config import CONFIG_NAME, Config, Files
 from para_bot.errors import PageError, UsageError, only_this_page
-from para_bot.formats.markdown.dialects import DIALECTS
-from para_bot.site.generators import generator_in
-from para_bot.site.navigation import SET_UP_DIALECTS, reader_for
-from para_bot.site.navigation.model import Catalog, Navigation, SiteLanguage
+from para_bot.generators.base import SiteLanguage
+from para_bot.generators.common.navigation import Catalog, Navigation
+from para_bot.generators.detect import generator_in
+from para_bot.generators.table import GENERATORS
 from para_bot.site.section import Section
 from para_bot.site.tree import Tree
 
@@ -21,17 +21,17 @@ class LabelSection(Section):
     is_gathered = True
 
     def __init__(self, tree: Tree, config: Config, folder: str, lang: str) -> None:
-        generator = generator_in(tree, folder, [DIALECTS[name] for name in SET_UP_DIALECTS])
-        if not generator or not (reader := reader_for(generator)):
+        kinds = {name: kind for name, kind in GENERATORS.items() if kind.has_labels}
+        if not (generator := generator_in(tree, folder, kinds.values())):
             raise UsageError(
                 f"{CONFIG_NAME}: `navigation` names `{folder}`, which holds no config of"
-                f" {', '.join(SET_UP_DIALECTS)}. Name the folder of the site's config."
+                f" {', '.join(kinds)}. Name the folder of the site's config."
             )
         self.navigation, self._error = Navigation(is_on=True), ""
         try:
             with only_this_page():
-                site = SiteLanguage(tree, generator, config.source_language, lang, config.folder(lang))
-                self.navigation = reader.read_navigation(site)
+                site = SiteLanguage(generator, config.source_language, lang, config.folder(lang))
+                self.navigation = generator.navigation(site)
         except PageError as error:
             self._error = str(error)
         name = f"{generator.path}#labels.json"

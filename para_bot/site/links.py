@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Container, Iterable
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
@@ -11,14 +11,14 @@ from para_bot.document.encoding import decode
 from para_bot.document.page import BY_TITLE, FORMER_ADDRESS, FROM_SITE, IN_LANGUAGE, OWN_ADDRESS, TO_SOURCE
 from para_bot.errors import PageError
 from para_bot.formats import suffixes
-from para_bot.site.aliases import aliases_of
+from para_bot.generators.base import PageFinder
+from para_bot.generators.common.aliases import aliases_of
 from para_bot.site.images import DOWNLOADS, IMAGES, MAX_IMAGE_BYTES
 from para_bot.site.pages import PageRef, Site
 from para_bot.site.section import Section
 from para_bot.site.tree import SourceTree
 
 if TYPE_CHECKING:
-    from para_bot.site.hugo_pages import HugoPages
     from para_bot.site.titles import Titles
     from para_bot.site.upstream import Upstream
 
@@ -55,18 +55,15 @@ def link_key(path: str, embedded: bool) -> str:
 
 def _copied(page: PageRef) -> tuple[str, ...]:
     """Return the suffixes of linked files to copy. A language built as its own site needs downloads too."""
-    generator = page.section.generator
-    outside = generator.folder not in ("", ".") and not page.target.startswith(f"{generator.folder}/")
-    separate = generator.dialect == "mdbook" or (generator.dialect == "mkdocs" and outside)
-    return _MEDIA if separate else IMAGES
+    return _MEDIA if page.section.generator.is_built_apart(page.target) else IMAGES
 
 
 def _root(section: Section) -> str:
     """Return the folder that a leading slash stands for; empty if only the site's server can know."""
-    dialect, site = section.syntax.spec, section.generator.folder
-    if dialect.absolute_links == "site" and site:
-        return posixpath.normpath(f"{site}/{dialect.link_root}")
-    return "." if dialect.absolute_links == "repository" else ""
+    generator = section.generator
+    if generator.absolute_links == "site" and generator.folder:
+        return generator.at(generator.link_root)
+    return "." if generator.absolute_links == "repository" else ""
 
 
 def _quoted(path: str, written: str) -> str:
@@ -88,8 +85,7 @@ class Links:
         self._known: dict[tuple[Section, str, str, str], Link] = {}
         self._due = due
         self._source_language = site.config.source_language
-        self._hugo_content = cache(self._plain_content_folder)
-        self._hugo_pages = cache(partial(self._read_hugo_pages, site))
+        self._finder = cache(self._page_finder)
         self._aliases = cache(aliases_of)
 
     @cached_property
@@ -131,17 +127,16 @@ class Links:
             self._known[known] = self._resolve(page, *where)
         return self._known[known]
 
-    def _read_hugo_pages(self, site: Site, section: Section) -> "HugoPages":
-        from para_bot.site.hugo_pages import HugoPages
-
-        return HugoPages(site, section, self._pages, self._folder)
+    def _page_finder(self, section: Section) -> PageFinder:
+        sources = (page.source for page in self._pages)
+        return section.generator.page_finder(sources, self._source_language, self._folder)
 
     def _across_languages(self, page: PageRef, key: str) -> Link | None:
         """Return the answer for a reference, and for a relative link to a page that has no translation."""
         is_reference = key.startswith(IN_LANGUAGE)
         if not page.section.upstream and not key.startswith(("/", "!", TO_SOURCE)):
-            pages, path = self._hugo_pages(page.section), unquote(key.removeprefix(IN_LANGUAGE))
-            source = pages.referred_to(page, path) if is_reference else pages.linked_to(page, path)
+            pages, path = self._finder(page.section), unquote(key.removeprefix(IN_LANGUAGE))
+            source = (pages.referred_to if is_reference else pages.linked_to)(page.source, path)
             if source and not self._translation(page.section.source_tree, source):
                 return Link(IN_LANGUAGE + pages.language if is_reference else pages.reference(source))
         return Link(IN_LANGUAGE) if is_reference else None
@@ -151,9 +146,9 @@ class Links:
         if written.startswith(FROM_SITE):
             return self._from_site(page.section, written)
         if written.startswith(("@", "~")):
-            return self._redirected(page.section, written, self._aliases(page.section))
+            return self._redirected(page.section, written, self._aliases(page.section.generator))
         path, absolute = unquote(_ESCAPE.sub("", written)), written.startswith("/")
-        if absolute or (page.section.syntax.spec.links_from_site and key == written):
+        if absolute or (page.section.generator.links_from_site() and key == written):
             here = there = _root(page.section)
             if served := absolute and self._served_file(page.section, path):
                 return Link(written, served)
@@ -168,7 +163,7 @@ class Links:
             goal, image, url = self._goal(page, start, embedded=key != written, absolute=absolute)
         if url:
             # A menu that takes only the site's own pages shows an entry with no link as one to come.
-            return Link("" if posixpath.basename(page.source) == page.syntax.spec.local_menu else url)
+            return Link("" if posixpath.basename(page.source) == page.section.generator.local_menu else url)
         if not goal or posixpath.normpath(f"{there or '.'}/{path}") == goal:
             return Link(written, image)
         new = posixpath.relpath(f"/{goal}", f"/{there}") + "/" * path.endswith("/")
@@ -177,32 +172,18 @@ class Links:
 
     def _own_address(self, section: Section, address: str, lead: str) -> str:
         """Return the address that a translation gives itself, so that it does not take its source's."""
-        slash = "/" * address.startswith("/")
-        dialect = section.syntax.dialect
-        is_localised = dialect in ("hugo", "quarto") and not slash  # it counts from the language's folder
-        names_language = (
-            dialect == "starlight" and not section.is_whole_site
-        )  # it has no site for one language
-        if is_localised or not (section.shares_site or names_language) or "://" in address:
+        generator, slash = section.generator, "/" * address.startswith("/")
+        is_shared = section.shares_site or (generator.has_one_site and not section.is_whole_site)
+        if not is_shared or (generator.addresses_from_language and not slash) or "://" in address:
             return address
-        if dialect == "hugo" and lead == FORMER_ADDRESS:
-            slash = "/../"  # newer Hugos put an alias below the language, older ones do not; this suits both
+        if slash and lead == FORMER_ADDRESS:
+            slash = generator.redirect_root
         return f"{slash}{self._folder}/{address.lstrip('/').removeprefix(f'{self._source_language}/')}"
 
     def _address(self, section: Section, written: str) -> str:
-        """Return an address from the site's top. Hugo does not take one to the reader's language."""
-        if section.syntax.dialect != "hugo" or not section.syntax.with_navigation:
-            return written
-        from para_bot.site.navigation.hugo import page_at
-
-        content = self._hugo_content(section)
-        source = content and page_at(self._tree, content, unquote(written))
+        """Return an address from the site's top: `/fr/guide/` for `/guide/`, unless the site sees to that."""
+        source = section.syntax.with_navigation and self._finder(section).at_address(unquote(written))
         return f"/{self._folder}{written}" if source and self._translation(self._tree, source) else written
-
-    def _plain_content_folder(self, section: Section) -> str:
-        from para_bot.site.navigation.hugo import plain_content_folder
-
-        return plain_content_folder(self._tree, section.generator, self._source_language, self._folder)
 
     def switcher_links(self, page: PageRef, keys: Iterable[str]) -> set[str]:
         """Return the keys of a page's links to itself and to its translations, if it has both kinds."""
@@ -224,17 +205,14 @@ class Links:
             path = posixpath.normpath(path).lstrip("/")
             return (upstream.tree.exists(path) and upstream.file_url(path)) or written
         if written.startswith("/") or (
-            written and (here == there or page.section.syntax.spec.links_from_site)
+            written and (here == there or page.section.generator.links_from_site())
         ):
             return written
         goal = posixpath.join(here, unquote(written)) if written else f"/{page.source}"
         return _quoted(posixpath.relpath(goal, there), written) + "/" * written.endswith("/")
 
     def _from_site(self, section: Section, written: str) -> Link:
-        top = section.generator.folder or "."
-        roots = [
-            (FROM_SITE, posixpath.normpath(f"{top}/{root}")) for root in section.syntax.spec.include_roots
-        ]
+        roots = [(FROM_SITE, section.generator.at(root)) for root in section.generator.include_roots()]
         return self._redirected(section, written, roots)
 
     def _redirected(self, section: Section, written: str, roots: list[tuple[str, str]]) -> Link:
@@ -339,7 +317,7 @@ def _page_meant(tree: SourceTree, start: str) -> str:
 
 def _is_left_to_site(section: Section, start: str) -> bool:
     """Return whether a link to a page is a URL, which the site itself takes to the reader's language."""
-    return section.syntax.spec.absolute_links == "url" and not start.endswith(".html")
+    return section.generator.absolute_links == "url" and not start.endswith(".html")
 
 
 def _spelt_like(start: str, source: str, target: str) -> str:

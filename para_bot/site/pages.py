@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from para_bot.config import CONFIG_NAME, Config, Files
 from para_bot.document.encoding import TRANSLATION_GROWTH, Encoding
 from para_bot.errors import UsageError
-from para_bot.formats import file_type, format_for, is_strings, syntax_for
-from para_bot.formats.markdown.dialects import Syntax
-from para_bot.site.generators import config_paths, generator_of
+from para_bot.formats import file_type, format_for, is_strings
+from para_bot.formats.markdown.syntax import Syntax
+from para_bot.generators.detect import config_paths, generator_of
+from para_bot.paths import within
 from para_bot.site.labels import LabelSection
 from para_bot.site.section import Section
-from para_bot.site.tree import Tree, within
+from para_bot.site.tree import Tree
 from para_bot.site.unlisted import suspects_among
 from para_bot.site.upstreams import Upstreams
 from para_bot.state.paths import state_path
@@ -33,7 +34,7 @@ class PageRef(NamedTuple):
 
     @property
     def syntax(self) -> Syntax:
-        return syntax_for(self.source, self.section.syntax)
+        return self.section.syntax_of(self.source)
 
     @property
     def format(self) -> "Format":

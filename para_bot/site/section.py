@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 from para_bot.config import Config, Files
-from para_bot.errors import passing_over_page
-from para_bot.formats import is_translatable, suffixes
-from para_bot.formats.markdown.dialects import Syntax
-from para_bot.site.generators import Generator, manifest_of
-from para_bot.site.tree import SourceTree, Tree, within
+from para_bot.errors import PageError, UsageError, passing_over_page
+from para_bot.formats import file_type, is_translatable, suffixes
+from para_bot.formats.markdown.syntax import Syntax
+from para_bot.generators.base import Generator
+from para_bot.generators.common.unpublished import Rule
+from para_bot.generators.table import DIALECT_OF_SUFFIX
+from para_bot.paths import within
+from para_bot.site.tree import SourceTree, Tree
 from para_bot.site.unlisted import LANGUAGE, Suspect, Translations
-from para_bot.site.unpublished import rule_of
-from para_bot.site.unpublished.rule import Rule
 from para_bot.state.paths import language_folder
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
     from para_bot.site.upstream import Upstream
 
-_SAMPLE_BYTES = 4000  # of a page, to tell its language
+_HEAD_BYTES = 4000  # of a page, to tell its language
 _FIELDS = {"{lang}": r"(?P<lang>[\w-]+)", "{path}": r"(?P<path>.+)", "{dir}/": r"(?P<dir>(?:.+/)?)",
            "{dir}": r"(?P<dir>.*)", "{stem}": r"(?P<stem>[^/]+)", "{ext}": r"\.\w+"}  # fmt: skip
 
@@ -51,16 +52,19 @@ class Section:
         self._pattern = files.target.replace(".{ext}", "{ext}")
         self.generator = generator
         self.syntax = structs.replace(
-            Syntax.of(config, generator.dialect, generator.config + manifest_of(self.source_tree, generator)),
+            Syntax.of(config, generator.site_dialect()),
             keys=files.keys,
             with_navigation=generator.folder in config.navigation and not upstream,
         )
         self._suffixes = suffixes("page", "notebook") if files.notebooks else suffixes("page")
-        folders = (
-            posixpath.normpath(f"{self.generator.folder or '.'}/{name}") + "/"
-            for name in self.syntax.spec.not_pages
-        )
+        folders = (f"{generator.at(name)}/" for name in generator.not_pages)
         self._not_pages = tuple(folder for folder in folders if not self._prefix.startswith(folder))
+
+    def syntax_of(self, source: str) -> Syntax:
+        """Return a page's syntax. A suffix that names a dialect outranks the site's."""
+        if dialect := DIALECT_OF_SUFFIX.get(posixpath.splitext(source)[1].lower()):
+            return structs.replace(self.syntax, dialect=dialect)
+        return structs.replace(self.syntax, mdx=True) if file_type(source).mdx else self.syntax
 
     def read(self, source: str, limit: int) -> bytes | None:
         """Return at most `limit` bytes of a source, or None if there is no such file."""
@@ -127,12 +131,17 @@ class Section:
     @cached_property
     def rule(self) -> Rule:
         """What the site leaves out. A page or folder that `source` names is wanted all the same."""
-        if not self.is_folder or self.generator.dialect == "github":
+        if not self.is_folder or self.generator.name == "github":
             return Rule()
         self._load()
         if not self.upstream:
             self._tree.fetch(self.candidates)
-        rule = rule_of(self.source_tree, self.generator, self.folder)
+        try:
+            rule = self.generator.unpublished(self.folder)
+        except (PageError, re.error) as error:
+            raise UsageError(
+                f"Mend the site's settings, which say what pages are private: {error}."
+            ) from None
         return Rule() if all(map(rule.hides, (f"{self._prefix}any.md", *self.candidates))) else rule
 
     def is_private_file(self, path: str) -> bool:
@@ -194,7 +203,7 @@ class Section:
 
         def read(page: str) -> str:
             with passing_over_page():
-                return (self.read(page, _SAMPLE_BYTES) or b"").decode(errors="ignore")
+                return (self.read(page, _HEAD_BYTES) or b"").decode(errors="ignore")
             return ""
 
         def was_listed(code: str) -> bool:

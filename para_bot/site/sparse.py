@@ -4,11 +4,12 @@ import posixpath
 import shlex
 
 from para_bot.errors import UsageError
-from para_bot.site.generators import config_paths
+from para_bot.generators.detect import config_paths
+from para_bot.paths import within
 from para_bot.site.images import DOWNLOADS, IMAGES
 from para_bot.site.pages import Site
 from para_bot.site.section import Section
-from para_bot.site.tree import is_passed_over, within
+from para_bot.site.tree import is_passed_over
 from para_bot.state.paths import language_folder
 
 _FOLDERS_NAMED = 10

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import BinaryIO, Protocol
 
 from para_bot.errors import PageError, UsageError
+from para_bot.paths import FileTree
 from para_bot.site.commits import Commits
 from para_bot.site.ignored import ignored_below
 from para_bot.state.paths import GIT_SETTINGS, LOCK, SCRATCH, STATE_DIR, staged_states, staging_paths
@@ -17,34 +18,19 @@ from para_bot.state.paths import GIT_SETTINGS, LOCK, SCRATCH, STATE_DIR, staged_
 _log = logging.getLogger(__name__)
 
 
-def within(path: str, top: str) -> bool:
-    """Return whether `path` is `top` or lies below it."""
-    return top in (".", path) or path.startswith(f"{top}/")
-
-
 def is_passed_over(folder_name: str) -> bool:
     """Return whether a folder is one in which no page is looked for."""
     return folder_name[0] == "." or folder_name in ("node_modules", "site-packages")
 
 
-class SourceTree(Protocol):
+class SourceTree(FileTree, Protocol):
     """The files that sources are read from: the working tree, or a commit of another repository."""
-
-    def is_file(self, path: str) -> bool: ...
-    def is_dir(self, path: str) -> bool: ...
-    def exists(self, path: str) -> bool: ...
-    def read(self, path: str, limit: int = -1) -> bytes | None: ...
-    def walk(self, folder: str) -> Iterator[str]: ...
-    def listing(self, folder: str) -> tuple[list[str], list[str]]: ...
 
     def digest(self, path: str) -> str:
         """Return a digest of a file; empty if there is none."""
 
     def digests_in(self, tree: "Tree", path: str) -> set[str]:
         """Return the same kind of digest for each of the `versions` of a file of the working tree."""
-
-    def fetch(self, paths: Iterable[str]) -> None:
-        """Get ready to read these files."""
 
 
 class Tree:

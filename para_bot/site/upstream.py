@@ -14,11 +14,11 @@ from para_bot.config.repository import is_ref
 from para_bot.errors import UsageError
 from para_bot.formats import is_page, suffixes
 from para_bot.git.partial_clone import PartialClone
+from para_bot.paths import within
 from para_bot.similarity import RENAMED, overlap
 from para_bot.site.address import web_url
 from para_bot.site.dates import moment_of
 from para_bot.site.snapshot import Snapshot
-from para_bot.site.tree import within
 
 _REVISION = re.compile(r"(?P<name>[^~^]+)(?P<steps>(?:[~^]\d{0,6})*)")
 _RAW = ("-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--no-commit-id")

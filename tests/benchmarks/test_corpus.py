@@ -72,7 +72,7 @@ def test_a_part_has_the_pinned_bytes_and_the_licence(hub):
     files = hub.files()
     del files["index.json"]
     assert files == {"site/LICENSE": b"MIT\n", "site/en/a.md": b"One.\n", "site/fr/a.md": b"Un.\n"}
-    assert [(name, syntax.dialect) for name, _, syntax in pages.pages(hub.out)] == [
+    assert [(name, syntax.dialect.name) for name, _, syntax in pages.pages(hub.out)] == [
         ("site/en/a.md", "mkdocs")
     ]
 

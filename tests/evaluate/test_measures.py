@@ -4,7 +4,7 @@ from para_bot.evaluate.chrf import chrf
 from para_bot.evaluate.compare import counterparts, other_damage
 from para_bot.evaluate.planting import plant, reverse
 from para_bot.formats.markdown.blocks.parser import parse
-from para_bot.formats.markdown.dialects import Syntax
+from para_bot.formats.markdown.syntax import Syntax
 
 
 @pytest.mark.parametrize(
@@ -23,10 +23,8 @@ def test_chrf(pairs, score):
 
 
 def test_a_lost_block_does_not_make_the_later_ones_look_damaged():
-    source = parse(
-        "# Title\n\nGone.\n\n```\ncode\n```\n\nSee [this](a.md).\n\nRun `x` now.\n", Syntax("github")
-    )
-    target = parse("# Titre\n\n```\ncode\n```\n\nVoir [ceci](a.md).\n\nLancez `y`.\n", Syntax("github"))
+    source = parse("# Title\n\nGone.\n\n```\ncode\n```\n\nSee [this](a.md).\n\nRun `x` now.\n", Syntax())
+    target = parse("# Titre\n\n```\ncode\n```\n\nVoir [ceci](a.md).\n\nLancez `y`.\n", Syntax())
     assert [unit.intact for unit in counterparts(source, target)] == [True, False, True, False]
     assert other_damage(source, target) == 0
 

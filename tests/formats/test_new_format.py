@@ -8,7 +8,7 @@ from para_bot.document.format import Format
 from para_bot.document.page import Block, Page, Unit
 from para_bot.document.phrase import Phrase
 from para_bot.formats import FILE_TYPES, FileType, format_for
-from para_bot.formats.markdown.dialects import Syntax
+from para_bot.formats.markdown.syntax import Syntax
 from para_bot.state.model import PageState
 from para_bot.sync.align import align
 from para_bot.sync.align.model import Version

@@ -9,8 +9,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from para_bot.formats.markdown.dialects import DIALECTS, Syntax
-from tests.markdown.pages import shout, translate
+from para_bot.formats.markdown.syntax import Syntax
+from para_bot.generators.table import DIALECTS
+from tests.markdown.pages import dialect_with, shout, translate
 
 FOLDER = Path(__file__).parent / "cases"
 _CASE = re.compile(r"(.*) \[(.*)\]\n((?s:.*?))((?:^@@ reply .*\n)*)^@@ gives\n((?s:.*))", re.M)
@@ -29,7 +30,7 @@ class Case:
     @property
     def syntax(self):
         config = "" if "no-config" in self.options else _CONFIGS.get(self.dialect, "")
-        return Syntax(self.dialect, keep_quoted="keep-quoted" in self.options, site_config=config)
+        return Syntax(dialect_with(self.dialect, config), keep_quoted="keep-quoted" in self.options)
 
     def translated(self):
         replies = iter(self.replies)

@@ -5,9 +5,9 @@ from html.parser import HTMLParser
 import markdown
 from markdown_it import MarkdownIt
 
-from para_bot.formats.markdown.dialects import Syntax
 from para_bot.formats.markdown.inline.marks import Context
 from para_bot.formats.markdown.inline.scan import scan
+from para_bot.formats.markdown.syntax import Syntax
 
 _GFM = MarkdownIt().enable(["table", "strikethrough"])
 _MKDOCS = markdown.Markdown(

@@ -1,10 +1,13 @@
 """Translates one page in memory, through the product's own planning, splicing and structure check."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from para_bot.document.page import Page
-from para_bot.formats.markdown.dialects import Syntax
 from para_bot.formats.markdown.format import Markdown
+from para_bot.formats.markdown.syntax import Syntax
+from para_bot.generators.table import GENERATORS
+from para_bot.site.tree import Tree
 from para_bot.sync.align import align
 from para_bot.sync.align.model import Version
 from para_bot.sync.plan import plan
@@ -37,3 +40,8 @@ def translate(
                 refused = misfit(unit, segment, markdown.prose, reply)
                 answers[segment] = Answer("pending" if refused else "done", reply)
     return render(planned, answers).text
+
+
+def dialect_with(name, config):
+    """The dialect of a site whose config file has this text."""
+    return GENERATORS[name](Tree(Path()), config=config).site_dialect()

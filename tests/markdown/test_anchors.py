@@ -4,7 +4,9 @@ import pytest
 
 from para_bot.formats.markdown.anchors import heading_ids
 from para_bot.formats.markdown.blocks.parser import parse
-from para_bot.formats.markdown.dialects import Syntax
+from para_bot.formats.markdown.syntax import Syntax
+from para_bot.generators.table import DIALECTS
+from tests.markdown.pages import dialect_with
 
 PAGE = (
     "## What's new in v2.0?\n## 1. Größe & `my_opt`\n## 安装 指南\n## A -- B\n## `--flag`\n## Dup\n## Dup\n"
@@ -31,7 +33,7 @@ PYMDOWNX = "slugify: !!python/object/apply:pymdownx.slugs.slugify"
     ],
 )
 def test_ids_follow_the_generator(dialect, config, ids):
-    assert ids_of(PAGE, Syntax(dialect, site_config=config)) == ids.split()
+    assert ids_of(PAGE, Syntax(dialect_with(dialect, config))) == ids.split()
 
 
 @pytest.mark.parametrize(
@@ -45,7 +47,10 @@ def test_ids_follow_the_generator(dialect, config, ids):
     ],
 )
 def test_generators_differ_on_entities_emoji_and_images(dialect, ids):
-    assert ids_of("## A &amp; B\n## C :tada: D\n## E ![icon](i.png) F\n", Syntax(dialect)) == ids.split()
+    assert (
+        ids_of("## A &amp; B\n## C :tada: D\n## E ![icon](i.png) F\n", Syntax(DIALECTS[dialect]))
+        == ids.split()
+    )
 
 
 def ids_of(page, syntax):

@@ -1,7 +1,8 @@
 import pytest
 
 from para_bot.formats import format_for
-from para_bot.formats.markdown.dialects import Syntax
+from para_bot.formats.markdown.syntax import Syntax
+from para_bot.generators.table import DIALECTS
 
 SOURCE = """\
 ---
@@ -47,6 +48,6 @@ def test_an_open_comment_hides_the_rest():
 
 
 def faulty_lines(dialect, old, new):
-    markdown = format_for("fr.md", Syntax(dialect))
+    markdown = format_for("fr.md", Syntax(DIALECTS[dialect]))
     text, _ = markdown.decode(SOURCE.replace(old, new).encode(), 1000)
     return [found.line for found in markdown.left_open(text, SOURCE)]

@@ -9,8 +9,9 @@ from markdown_it import MarkdownIt
 
 from para_bot.errors import PageError
 from para_bot.formats.markdown.blocks.parser import parse
-from para_bot.formats.markdown.dialects import DIALECTS, Syntax
+from para_bot.formats.markdown.syntax import Syntax
 from para_bot.formats.markdown.unsafe import check_is_safe
+from para_bot.generators.table import DIALECTS
 from para_bot.tags import TAG
 from tests.markdown.case_files import CASES
 from tests.markdown.oracles import Skeleton, own_markup, stock_markup
@@ -104,7 +105,7 @@ def test_no_reply_changes_code_targets_or_blocks(dialect):
     page, changed = PAGES[dialect], 0
     wanted = Skeleton(page, dialect).facts
     for seed in range(100 * SCALE):
-        result = translate(page, Syntax(dialect), bad_model(random.Random(seed)))
+        result = translate(page, Syntax(DIALECTS[dialect]), bad_model(random.Random(seed)))
         assert Skeleton(result, dialect).facts == wanted, f"seed {seed}:\n{result}"
         changed += len(set(result.split("\n")) - set(page.split("\n")))
     assert changed > 500 * SCALE, "many replies should ship, or this proves nothing"
@@ -158,10 +159,12 @@ def test_any_text_is_cut_without_loss_and_can_be_translated(dialect):
     for _ in range(60 * SCALE):
         pieces = (rng.choice(lines) + "\n" if rng.random() < 0.5 else rng.choice(junk) for _ in range(8))
         text = "".join(pieces) + "\n"
-        assert parse(text, Syntax(dialect)).text == text
+        assert parse(text, Syntax(DIALECTS[dialect])).text == text
         try:
-            check_is_safe(parse(text, Syntax(dialect)), Syntax(dialect).spec)
+            check_is_safe(parse(text, Syntax(DIALECTS[dialect])), Syntax(DIALECTS[dialect]).spec)
         except PageError:
             continue  # such a page is refused by name
-        assert translate(text, Syntax(dialect), lambda same: same) == text
-        assert len(translate(text, Syntax(dialect), anchors=True).split()) >= len(text.split()) - 3, text
+        assert translate(text, Syntax(DIALECTS[dialect]), lambda same: same) == text
+        assert (
+            len(translate(text, Syntax(DIALECTS[dialect]), anchors=True).split()) >= len(text.split()) - 3
+        ), text

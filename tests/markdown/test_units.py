@@ -2,8 +2,9 @@ import pytest
 
 from para_bot.document.format import MisfitError
 from para_bot.formats.markdown.blocks.parser import parse
-from para_bot.formats.markdown.dialects import Syntax
+from para_bot.formats.markdown.syntax import Syntax
 from para_bot.formats.markdown.write import restore
+from para_bot.generators.table import DIALECTS
 from tests.markdown.pages import translate
 
 
@@ -26,7 +27,7 @@ def test_a_wall_of_images_gives_a_unit_for_each_text():
 
 @pytest.mark.parametrize("opener", ["<!-- ", "{{ ", "{% ", "<code>", "[", "[a](", "`a ``", "\\( "])
 def test_openers_that_never_close_hide_no_prose(opener):
-    page = parse(f"Some {opener * 500}text.\n\nMore text.\n", Syntax("mkdocs"))
+    page = parse(f"Some {opener * 500}text.\n\nMore text.\n", Syntax(DIALECTS["mkdocs"]))
     assert page.units[-1].plain == "More text."
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from para_bot.site.generators import generator_of
+from para_bot.generators.detect import generator_of
 from para_bot.site.tree import Tree
 
 
@@ -52,12 +52,12 @@ from para_bot.site.tree import Tree
 def test_the_dialect_is_detected(tmp_path, config, content, source, dialect):
     (tmp_path / config).parent.mkdir(parents=True, exist_ok=True)
     (tmp_path / config).write_text(content)
-    assert generator_of(Tree(tmp_path), source, None).dialect == dialect
+    assert generator_of(Tree(tmp_path), source, None).name == dialect
 
 
 def test_a_dialect_that_is_set_wins(tmp_path):
     (tmp_path / "mkdocs.yml").touch()
-    assert generator_of(Tree(tmp_path), "docs", "hugo").dialect == "hugo"
+    assert generator_of(Tree(tmp_path), "docs", "hugo").name == "hugo"
 
 
 @pytest.mark.parametrize(

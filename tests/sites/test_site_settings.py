@@ -3,8 +3,9 @@
 import pytest
 import yaml
 
-from para_bot.setup.languages import docusaurus, mkdocs
-from para_bot.site.navigation.script import parse_script, parts_of, text_of
+from para_bot.generators.common.script import parse_script, parts_of, text_of
+from para_bot.generators.docusaurus import turn_on as docusaurus
+from para_bot.generators.mkdocs import turn_on as mkdocs
 from tests.fakes.model_server import pseudo
 from tests.sites.starters import DOCUSAURUS, MKDOCS, VITEPRESS, init
 

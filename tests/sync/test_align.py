@@ -5,8 +5,9 @@ import random
 import pytest
 
 from para_bot.document.page import Page
-from para_bot.formats.markdown.dialects import Syntax
 from para_bot.formats.markdown.format import Markdown
+from para_bot.formats.markdown.syntax import Syntax
+from para_bot.generators.table import DIALECTS
 from para_bot.state.model import PageState
 from para_bot.sync.align import align
 from para_bot.sync.align.model import (
@@ -26,7 +27,7 @@ from para_bot.sync.plan.model import Policy
 from para_bot.sync.render import render
 from para_bot.translate.queries import Answer
 
-MARKDOWN = Markdown(Syntax("vitepress"))
+MARKDOWN = Markdown(Syntax(DIALECTS["vitepress"]))
 BOIL = "Boil fresh water in a kettle. Let it cool for 2 minutes."
 WARM = "Warm the pot with `rinse --hot` before you start."
 ADD = "Add 3 spoons of [green leaves](leaves.md) to the pot."

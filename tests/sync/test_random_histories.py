@@ -6,7 +6,8 @@ import re
 import pytest
 
 from para_bot.formats.markdown.blocks.parser import parse
-from para_bot.formats.markdown.dialects import Syntax
+from para_bot.formats.markdown.syntax import Syntax
+from para_bot.generators.table import DIALECTS
 from tests.fakes.model_server import unpseudo
 from tests.sync.histories import RESHAPING, History, features_for, serials, to_english
 
@@ -32,7 +33,7 @@ def words(history, text):
 
 
 def shape(history, text):
-    return [(block.kind, block.depth) for block in parse(text, Syntax(history.dialect)).blocks]
+    return [(block.kind, block.depth) for block in parse(text, Syntax(DIALECTS[history.dialect])).blocks]
 
 
 @pytest.mark.parametrize("seed", sorted({*range(SEEDS), SKIPS_A_PAGE}))

@@ -11,8 +11,8 @@ import pytest
 from para_bot.cli.wiring import open_session
 from para_bot.document.digest import digest
 from para_bot.engine.options import Options
-from para_bot.formats.markdown.dialects import Syntax
 from para_bot.formats.markdown.format import Markdown
+from para_bot.formats.markdown.syntax import Syntax
 from para_bot.state.codec import read_checkpoint
 from para_bot.translate.prompts import Prompts
 

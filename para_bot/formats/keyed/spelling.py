@@ -19,3 +19,8 @@ def data_string(value: str, quote: str) -> str:
         except (yaml.YAMLError, ValueError):
             pass
     return json.dumps(value, ensure_ascii=False)
+
+
+def scalar(text: str) -> str:
+    """Return a string as YAML must spell it, in or out of brackets."""
+    return data_string(text, "" if re.fullmatch(r"[^\W\d][\w./-]*|\.", text) else '"')

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from para_bot.document.page import Block, Page
-from para_bot.formats.markdown.dialects.base import HTML_ID, Dialect
+from para_bot.formats.markdown.dialect import HTML_ID, Dialect
 from para_bot.formats.markdown.inline.grammar import CODE_SPAN
 from para_bot.formats.markdown.inline.marks import label_key
 

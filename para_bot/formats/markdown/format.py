@@ -8,8 +8,7 @@ from para_bot.document.format import ContentsItem, Embedded, Format, Layout, Lef
 from para_bot.document.page import Block, Page
 from para_bot.formats.markdown.blocks.parser import parse
 from para_bot.formats.markdown.compare import comparable
-from para_bot.formats.markdown.dialects import Syntax
-from para_bot.formats.markdown.dialects.base import Dialect
+from para_bot.formats.markdown.dialect import Dialect
 from para_bot.formats.markdown.fingerprint import fingerprint
 from para_bot.formats.markdown.inline.embedded import embedded
 from para_bot.formats.markdown.inline.entities import prose_entities
@@ -17,6 +16,7 @@ from para_bot.formats.markdown.layout import containers, frames, gaps, indents, 
 from para_bot.formats.markdown.layout.landmarks import block_landmarks, comment_text, is_quotation
 from para_bot.formats.markdown.localise import localise
 from para_bot.formats.markdown.rough import rough_cells, rough_prose
+from para_bot.formats.markdown.syntax import Syntax
 from para_bot.formats.markdown.toc import contents_items
 from para_bot.formats.markdown.write import misfit, place_unit, wrap_unit, write_unit
 

@@ -11,7 +11,7 @@ from para_bot.document.format import Relink
 from para_bot.document.page import IN_LANGUAGE, LEADS, TO_SOURCE, Block, Page
 from para_bot.formats.markdown.anchors import heading_ids, ids_by_text, is_menu, pin, spell_out_references
 from para_bot.formats.markdown.blocks.switchers import is_switcher, unlinked_name
-from para_bot.formats.markdown.dialects.base import Dialect
+from para_bot.formats.markdown.dialect import Dialect
 from para_bot.formats.markdown.toc import toc_blocks
 from para_bot.formats.markdown.unsafe import check_is_safe
 

@@ -9,7 +9,7 @@ from para_bot.document.format import ContentsItem
 from para_bot.document.page import Block, Page, Unit
 from para_bot.document.phrase import has_prose, unwrap
 from para_bot.formats.markdown.anchors import heading_ids
-from para_bot.formats.markdown.dialects.base import Dialect
+from para_bot.formats.markdown.dialect import Dialect
 from para_bot.formats.markdown.inline.masking import mask
 from para_bot.formats.markdown.write import context_of, write_unit
 

@@ -4,7 +4,7 @@ import re
 
 from para_bot.document.page import Block, Page
 from para_bot.errors import PageError
-from para_bot.formats.markdown.dialects.base import Dialect
+from para_bot.formats.markdown.dialect import Dialect
 
 _GRID_TABLE = re.compile(r"[ \t]*+\+(?>[-=:]{2,}+\+)++[ \t]*+\n[ \t]*+\|")
 _REST_DIRECTIVE = re.compile(r"\.\. [\w:-]+?::")

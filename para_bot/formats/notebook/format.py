@@ -11,7 +11,7 @@ from para_bot.document.encoding import Encoding
 from para_bot.document.format import Landmarks, Layout
 from para_bot.document.page import Block, Kind, Page
 from para_bot.formats.markdown.blocks.parser import parse
-from para_bot.formats.markdown.dialects.base import HTML_ID, Dialect
+from para_bot.formats.markdown.dialect import HTML_ID, Dialect
 from para_bot.formats.markdown.fingerprint import fingerprint
 from para_bot.formats.markdown.format import Markdown, MarkdownLayout
 from para_bot.formats.markdown.layout.indents import reindent

@@ -16,8 +16,8 @@ from para_bot.document.format import (
 from para_bot.document.page import Block, Frame, Page, Unit
 from para_bot.document.phrase import Phrase
 from para_bot.formats.keyed.nodes import ID_KEYS, Key, Notation, dotted, is_item
-from para_bot.formats.markdown.dialects import Syntax
 from para_bot.formats.markdown.rough import rough_prose
+from para_bot.formats.markdown.syntax import Syntax
 from para_bot.formats.strings.encoding import decode_strings, split_line
 from para_bot.formats.strings.placeholders import mask
 from para_bot.formats.strings.prose import StringsProse, escaped

@@ -15,6 +15,7 @@ from para_bot.engine.options import Options, OtherVersion
 from para_bot.forecast.outlook import forecast
 from para_bot.forge.base import Forge
 from para_bot.git.objects import Listing, TreeEntry
+from para_bot.paths import within
 from para_bot.pulls.branch import trailers
 from para_bot.pulls.branch.build import BranchBuild
 from para_bot.pulls.branch.compare import BranchComparison, Overlay, compare_with_base
@@ -29,7 +30,6 @@ from para_bot.session import Session
 from para_bot.site.images import DOWNLOADS, IMAGES
 from para_bot.site.pages import PageRef
 from para_bot.site.renames import source_text
-from para_bot.site.tree import within
 from para_bot.site.upstream import Upstream
 from para_bot.state.paths import is_para_file
 

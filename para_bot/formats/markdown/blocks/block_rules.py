@@ -6,11 +6,11 @@ from markdown_it import rules_block
 from markdown_it.rules_block import StateBlock
 
 from para_bot.formats.markdown.blocks.leaves import BlockRule, Leaf, add_leaf, content
-from para_bot.formats.markdown.dialects import Syntax
-from para_bot.formats.markdown.dialects.base import COMMENT, TITLE, Dialect, Marker
+from para_bot.formats.markdown.dialect import COMMENT, TITLE, Dialect, Marker
 from para_bot.formats.markdown.inline import markup
 from para_bot.formats.markdown.inline.arguments import option_values, prose_attributes, sentences_in
 from para_bot.formats.markdown.inline.sentence import is_sentence
+from para_bot.formats.markdown.syntax import Syntax
 
 _FENCE = re.compile(rf"(`{{3,}}+|~{{3,}}+|:{{3,}}+)[ \t]*+(\{{[^{{}}\s]+\}}|[^\s{{]*+)[ \t]*+({TITLE}|)")
 _OPTION = re.compile(rf":?(?:alt|caption):[ \t]++(?![|>\"'])({TITLE})")

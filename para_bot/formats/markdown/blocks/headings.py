@@ -19,7 +19,7 @@ _END = re.compile(
 )
 _ID = re.compile(r"""(?:(?<=[\s{:*\[])#|\bid=["']?)([^\s{}*\\"'\]]+)""")
 _COMMENT_ID = re.compile(r"\{/\*([\w.-]+)\*/\}")  # as React's sites write it
-_GITBOOK_ID = re.compile(r'<a href="#([^"]+)"')
+_ANCHOR_ID = re.compile(r'<a href="#([^"]+)"')
 
 
 def read_heading(body: str, first: int, context: Context) -> Heading:
@@ -37,7 +37,7 @@ def read_heading(body: str, first: int, context: Context) -> Heading:
     end = closing.start() if closing and body[start:limit].strip("# \t") else start
     attributes = (closing and closing["attributes"]) or ""
     options, tail = (closing["options"], closing[0]) if closing else ("", "")
-    explicit = _ID.search(attributes) or _ID.search(options) or _GITBOOK_ID.search(tail)
+    explicit = _ID.search(attributes) or _ID.search(options) or _ANCHOR_ID.search(tail)
     explicit = explicit or _COMMENT_ID.search(attributes)
     close = closing.end("attributes") - 1 if closing and attributes[-2:] not in ("", "/}") else -1
     return Heading(

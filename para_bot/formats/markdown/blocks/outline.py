@@ -18,9 +18,9 @@ from para_bot.formats.markdown.blocks.block_rules import (
     marker_rule,
 )
 from para_bot.formats.markdown.blocks.leaves import BlockRule, Outline, add_leaf
-from para_bot.formats.markdown.dialects import Syntax
-from para_bot.formats.markdown.dialects.base import TEMPLATE, TITLE, Marker
+from para_bot.formats.markdown.dialect import TEMPLATE, TITLE, Marker
 from para_bot.formats.markdown.inline.marks import MAX_NESTING
+from para_bot.formats.markdown.syntax import Syntax
 
 _MAX_LEVEL = 2 * MAX_NESTING  # a list and its item count as two
 _INTERRUPTED = ["paragraph", "reference", "blockquote", "list"]

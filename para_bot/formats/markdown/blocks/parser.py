@@ -12,8 +12,8 @@ from para_bot.formats.markdown.blocks.outline import outline
 from para_bot.formats.markdown.blocks.reader import read_leaf
 from para_bot.formats.markdown.blocks.roles import with_role
 from para_bot.formats.markdown.blocks.skips import apply_skips
-from para_bot.formats.markdown.dialects import Syntax
 from para_bot.formats.markdown.inline.marks import Context, label_key
+from para_bot.formats.markdown.syntax import Syntax
 
 _LABELS = re.compile(r"^[ \t>]*+(?:[-+*] +)?\[(?!\^)((?>\\.|[^\[\]\\]){1,999}+)\]:", re.M)
 _INCLUDES = re.compile(r"-8<-|\{[{%][<%-]?\s*#?include|@include:|\{include\}")

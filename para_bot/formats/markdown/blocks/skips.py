@@ -35,8 +35,8 @@ def apply_skips(blocks: list[Block], ends: dict[int, int]) -> Iterator[Block]:
         if waiting and block.line > until:
             until = max(ends.get(block.line - 1, block.last_line), _closing_line(blocks, n))
         alone = "skip" in own and not _MARK.sub("", block.body).strip("> \t\n")
-        is_myst_label = block.kind == "marker" and block.body.endswith(")=\n")
-        waiting = alone or (waiting and is_myst_label)
+        is_target_label = block.kind == "marker" and block.body.endswith(")=\n")
+        waiting = alone or (waiting and is_target_label)
         was_off = off
         for mark in own:
             off = {"off": True, "on": False}.get(mark, off)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from para_bot.formats.markdown.dialects import Syntax
-from para_bot.formats.markdown.dialects.base import LOGIC, TEMPLATE
+from para_bot.formats.markdown.dialect import LOGIC, TEMPLATE
 from para_bot.formats.markdown.inline.markup import Span
 from para_bot.formats.markdown.inline.sentence import is_sentence
+from para_bot.formats.markdown.syntax import Syntax
 
 # How a value is written: `a="b"`, `{a: "b"}`, `a={["b"]}`, or in backticks or an element.
 _Form = Literal["attribute", "key", "item", "markup"]

@@ -6,10 +6,10 @@ from contextlib import suppress
 
 from para_bot.document.format import Embedded
 from para_bot.document.page import Block
-from para_bot.formats.markdown.dialects import Syntax
 from para_bot.formats.markdown.inline.marks import Context, TooDeepError
 from para_bot.formats.markdown.inline.markup import TAG_START
 from para_bot.formats.markdown.inline.scan import scan
+from para_bot.formats.markdown.syntax import Syntax
 
 _FORMATTING = re.compile(
     "a|abbr|b|bd[io]|br|cite|code|del|dfn|em|i|ins|kbd|mark|q|r[pt]|ruby|s|samp|small|span|strong|su[bp]|tt"

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from para_bot.formats.markdown.dialects import Syntax
-from para_bot.formats.markdown.dialects.base import COMMENT, TEMPLATE, between
+from para_bot.formats.markdown.dialect import COMMENT, TEMPLATE, between
+from para_bot.formats.markdown.syntax import Syntax
 
 TARGET = re.compile(
     rf"\(\s*+(?:<(?P<angled>(?>\\.|[^<>\n\\])*+)>"

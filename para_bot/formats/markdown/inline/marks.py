@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from para_bot.document.page import PathSpan
-from para_bot.formats.markdown.dialects import Syntax
 from para_bot.formats.markdown.inline.markup import Span
+from para_bot.formats.markdown.syntax import Syntax
 
 MAX_NESTING = 30
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from para_bot.formats.markdown.dialects.base import TEMPLATE, between
+from para_bot.formats.markdown.dialect import TEMPLATE, between
 
 Span = tuple[int, int]
 

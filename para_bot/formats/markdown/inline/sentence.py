@@ -2,7 +2,7 @@
 
 import re
 
-from para_bot.formats.markdown.dialects.base import TEMPLATE
+from para_bot.formats.markdown.dialect import TEMPLATE
 
 # By the last word of the name, so that `titleClass`, `data-query` and `image_url` count too.
 _FOR_PROGRAMS = frozenset(

@@ -1,0 +1,60 @@
+"""A generator's settings in JSON, YAML or TOML, as plain values."""
+
+import json
+import re
+import tomllib
+from functools import lru_cache
+from typing import Any
+
+import yaml
+
+from para_bot.document.encoding import MAX_PAGE_BYTES, decode
+from para_bot.errors import PageError
+from para_bot.paths import FileTree
+
+_OWN_IMPORT = re.compile(r"""(?:\bfrom\s*|\brequire\(|\bimport\()["']\.""")
+
+
+class _Loader(yaml.SafeLoader):
+    """YAML in which a value with a tag of the generator's own, such as `!ENV`, is None."""
+
+
+_Loader.add_multi_constructor("", lambda _loader, _tag, _node: None)
+
+
+def read_settings(tree: FileTree, path: str) -> dict[str, Any]:
+    """Return the keys of a file, which all callers share. Raises `PageError` with the cause."""
+    text, _ = decode(tree.read(path, MAX_PAGE_BYTES + 1) or b"", MAX_PAGE_BYTES)
+    return _parsed(path, text)
+
+
+@lru_cache(maxsize=64)
+def _parsed(path: str, text: str) -> dict[str, Any]:
+    try:
+        if path.endswith(".toml"):
+            return tomllib.loads(text)
+        settings = json.loads(text or "{}") if path.endswith(".json") else yaml.load(text, _Loader)
+    except (ValueError, yaml.YAMLError) as error:
+        raise PageError(f"{path} cannot be read: {' '.join(str(error).split())}") from None
+    return table(settings)
+
+
+def table(value: object) -> dict[str, Any]:
+    """Return `value` if it is a map of keys, and else an empty one."""
+    return value if isinstance(value, dict) else {}
+
+
+def strings(value: object) -> list[str]:
+    """Return the strings of a setting that holds one, or a list."""
+    return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]
+
+
+def text_at(tree: FileTree, path: str) -> str:
+    """Return a file's text; empty if there is no such file."""
+    content = tree.read(path, MAX_PAGE_BYTES) if tree.is_file(path) else None
+    return (content or b"").decode("utf-8-sig", "replace")
+
+
+def script_may_set(config: str, *settings: str) -> bool:
+    """Return whether a script names one of the settings, or imports a file that may. It needs no parser."""
+    return any(name in config for name in settings) or bool(_OWN_IMPORT.search(config))

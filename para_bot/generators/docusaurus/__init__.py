@@ -1,0 +1,75 @@
+"""Docusaurus, whose pages are MDX."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import structs
+
+from para_bot.config import Files
+from para_bot.formats.markdown.dialect import Dialect, Directive
+from para_bot.generators.base import Generator, SiteLanguage, script_files
+from para_bot.generators.common.changes import Change
+from para_bot.generators.common.navigation import Navigation
+from para_bot.generators.common.settings import script_may_set, text_at
+from para_bot.generators.common.unpublished import Rule, globs
+from para_bot.paths import within
+
+_DEFAULT_EXCLUDE = ["**/_*"]
+
+
+def _directive(_fence: str, info: str) -> Directive | None:
+    return Directive(prose=True) if info == "mdx-code-block" else None
+
+
+class Docusaurus(Generator):
+    configs = script_files("docusaurus.config")
+    manifest = "package.json"
+    sources = ("docs", "../docs")
+    aliases = (("@site/", "."),)
+    layout = "{site}/i18n/{{lang}}/docusaurus-plugin-content-docs/current/{{path}}"
+    advice = "Add {lang} to `i18n.locales` in docusaurus.config.js."
+    pages_may_lie_outside = True
+    has_labels = True
+    dialect = Dialect(
+        "docusaurus",
+        directive=_directive,
+        jsx=True,
+        # Version 3 reads the escaped form whatever its MDX settings. Version 2 shows it beside the page.
+        heading_id="{text} \\{{#{id}}}",
+        first_anchor_level=2,
+    )
+
+    def site_dialect(self) -> Dialect:
+        manifest = text_at(self.tree, self.at(self.manifest)) if self.path else ""
+        is_version_2 = re.search(r'"@docusaurus/core":\s*"\W*2\.', manifest)
+        return structs.replace(self.dialect, heading_id="{text} {{#{id}}}") if is_version_2 else self.dialect
+
+    def claims(self, source: str) -> bool:
+        """A site in `website`, with no `docs` of its own, takes the top folder's."""
+        has_docs = not re.search(r"\bdocs:\s*false", self.config)
+        return within(source, "docs") and has_docs and not self.tree.is_dir(f"{self.folder}/docs")
+
+    def content_roots(self, source_language: str) -> list[Files]:
+        from para_bot.generators.docusaurus.plugins import content_roots
+
+        return content_roots(self)
+
+    def unpublished(self, folder: str) -> Rule:
+        if not script_may_set(self.config, "exclude", "include"):
+            return Rule(globs(folder, _DEFAULT_EXCLUDE), covers_translations=True)
+        from para_bot.generators.docusaurus.plugins import unpublished
+
+        return unpublished(self, _DEFAULT_EXCLUDE)
+
+    def navigation(self, site: SiteLanguage) -> Navigation:
+        from para_bot.generators.docusaurus.labels import read_navigation
+
+        return read_navigation(site)
+
+    def turn_on(self, site: SiteLanguage, pages: Files) -> Iterator[Change]:
+        from para_bot.generators.docusaurus.turn_on import turn_on
+
+        return turn_on(site)
+
+
+GENERATOR = Docusaurus

@@ -1,0 +1,14 @@
+"""No generator: pages that are read on GitHub."""
+
+from para_bot.formats.markdown.dialect import GITHUB
+from para_bot.generators.base import Generator
+
+
+class GitHub(Generator):
+    sources = ("docs", "doc", "README.md")
+    absolute_links = "repository"
+    advice = "Link to the translation from the source, so that readers find it."
+    dialect = GITHUB
+
+
+GENERATOR = GitHub

@@ -1,0 +1,119 @@
+"""Hugo: Goldmark with shortcodes."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from msgspec import structs
+
+from para_bot.config import Files
+from para_bot.errors import PageError
+from para_bot.formats import suffixes
+from para_bot.formats.markdown.dialect import LATEX, LATEX_BLOCK, Dialect, github_slug
+from para_bot.generators.base import SUFFIXED, Generator, PageFinder, SiteLanguage
+from para_bot.generators.common.changes import Change
+from para_bot.generators.common.navigation import Navigation
+from para_bot.generators.common.unpublished import Rule
+from para_bot.generators.hugo.links import HugoPages
+from para_bot.generators.hugo.settings import content_folder, default_language, hugo_settings
+from para_bot.generators.hugo.unpublished import unpublished
+from para_bot.languages import normal_code
+
+_TITLE = re.compile(rb"(?im)^\W*(?:link)?title\W*[:=]")
+_HEAD_BYTES = 1000
+
+
+def _ascii_slug(text: str) -> str:
+    return github_slug(unicodedata.normalize("NFD", text).encode("ascii", "ignore").decode())
+
+
+def _blackfriday_slug(text: str) -> str:
+    return re.sub(r"[\W_]+", "-", text.lower()).strip("-")
+
+
+class Hugo(Generator):
+    configs = tuple(
+        f"{folder}{name}.{ext}"
+        for folder in ("", "config/_default/")
+        for name in ("hugo", "config")
+        for ext in ("toml", "yaml", "yml", "json")
+    )
+    config_holds = r"(?i)baseURL|languageCode|contentDir|defaultContentLanguage"
+    sources = ("content",)
+    layout = SUFFIXED
+    advice = "Add {lang} under `languages` in Hugo's config, with a `contentDir` if it has its own folder."
+    addresses_from_language = True
+    # Newer versions put an alias below the language, older ones do not; this suits both.
+    redirect_root = "/../"
+    has_labels = True
+    labels_are_config = True
+    dialect = Dialect(
+        "hugo",
+        markers=(LATEX_BLOCK,),
+        inline=(LATEX,),
+        menu_keys=r"menus?\.[^.]+\.(?:name|title)",
+        address_keys=("url",),
+        redirect_keys=("aliases",),
+        page_reference=(
+            r"""\{\{[<%]\s*(?:rel)?ref\s+(?P<argument>(?:path=)?["`]?(?P<path>[^\s"`=>%]+)["`]?)\s*[>%]\}\}"""
+        ),
+        smart_dashes=True,
+        alt_in_slug=True,
+        heading_id="{text} {{#{id}}}",
+    )
+
+    def site_dialect(self) -> Dialect:
+        kind = re.search(
+            r"""(?im)^[^#\n]*?\bauto(?:Heading)?IDType["']?\s*[:=]\s*["']?([\w-]+)""", self.config
+        )
+        slugs = {"github-ascii": _ascii_slug, "blackfriday": _blackfriday_slug}
+        return structs.replace(self.dialect, slug=slugs.get(kind[1] if kind else "", self.dialect.slug))
+
+    def builds(self, source: str) -> bool:
+        named = re.findall(r"""(?i)\b(?:contentDir|source)["']?\s*[:=]\s*["']?([^\s"',}]+)""", self.config)
+        return self.overlaps(source, ("content", *named))
+
+    def default_language(self) -> str:
+        return default_language(hugo_settings(self))
+
+    def named_source(self, language: str) -> str:
+        return content_folder(hugo_settings(self), language)
+
+    def content_roots(self, source_language: str) -> list[Files]:
+        """Return the entry for the site's own interface strings."""
+        folder = self.at("i18n")
+        return [
+            Files(f"{folder}/{source_language}{ext}", f"{folder}/{{lang}}{ext}")
+            for ext in suffixes("strings")
+        ]
+
+    def unpublished(self, folder: str) -> Rule:
+        return unpublished(self, folder)
+
+    def untitled(self, page: str, folder: str) -> Iterator[str]:
+        with suppress(PageError):
+            if not _TITLE.search(self.tree.read(page, _HEAD_BYTES) or b""):
+                yield page
+        top, *rest = page.removeprefix(f"{folder}/").split("/")
+        if rest and not any(self.tree.is_file(f"{folder}/{top}/{name}.md") for name in ("_index", "index")):
+            yield f"{folder}/{top}"
+
+    def page_finder(self, sources: Iterable[str], source_language: str, folder: str) -> PageFinder:
+        return HugoPages(self, sources, source_language, folder)
+
+    def language_folder(self, code: str) -> str:
+        return normal_code(code)
+
+    def navigation(self, site: SiteLanguage) -> Navigation:
+        from para_bot.generators.hugo.labels import read_navigation
+
+        return read_navigation(site)
+
+    def turn_on(self, site: SiteLanguage, pages: Files) -> Iterator[Change]:
+        from para_bot.generators.hugo.turn_on import turn_on
+
+        return turn_on(site, pages)
+
+
+GENERATOR = Hugo

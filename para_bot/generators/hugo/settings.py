@@ -1,0 +1,80 @@
+"""A Hugo site's settings, from all of its config files."""
+
+import posixpath
+from typing import Any
+from urllib.parse import urlsplit
+
+from para_bot.formats import suffixes
+from para_bot.generators.base import Generator
+from para_bot.generators.common.settings import read_settings, table
+from para_bot.languages import normal_code
+from para_bot.paths import FileTree
+
+_PAGE_TAILS = (".md", "/index.md", "/_index.md")
+
+
+def language_file(generator: Generator, folder: str) -> str:
+    """Return the path of the file that holds a language's own settings."""
+    return posixpath.normpath(f"{generator.folder}/config/_default/languages.{folder}.json")
+
+
+def hugo_settings(generator: Generator, *, without: str = "") -> dict[str, Any]:
+    """Return the site's settings from all of its files but one. Keys outside lists are in lower case."""
+    tree, folder = generator.tree, posixpath.normpath(f"{generator.folder}/config/_default")
+    settings: dict[str, Any] = {}
+    for path in dict.fromkeys((generator.path, *(f"{folder}/{name}" for name in tree.listing(folder)[1]))):
+        if path != without and path.endswith(suffixes("strings")):
+            name, *language = posixpath.basename(path).lower().split(".")[:-1]
+            keys = lower_keys(read_settings(tree, path))
+            if name not in ("hugo", "config") and not (language and name == "languages"):
+                keys = lower_keys({name: keys[name] if keys.keys() == {name} else keys})
+            settings = merged(settings, {"languages": {language[0]: keys}} if language else keys)
+    return settings
+
+
+def default_language(settings: dict[str, Any]) -> str:
+    return str(settings.get("defaultcontentlanguage") or "en")
+
+
+def language_settings(settings: dict[str, Any], code: str) -> dict[str, Any]:
+    return table(table(settings.get("languages")).get(normal_code(code)))
+
+
+def content_folder(settings: dict[str, Any], code: str) -> str:
+    """Return a language's `contentDir`; empty if the site names none."""
+    return str(language_settings(settings, code).get("contentdir") or settings.get("contentdir") or "")
+
+
+def plain_content_folder(generator: Generator, source_language: str, folder: str) -> str:
+    """Return the source's folder if a page's address in the language is the source's after `/{folder}`."""
+    settings, layouts = hugo_settings(generator), f"{generator.folder}/layouts"
+    is_plain = not (
+        "baseurl" in language_settings(settings, folder)
+        or urlsplit(str(settings.get("baseurl", ""))).path.strip("/")
+        or settings.get("defaultcontentlanguageinsubdir")
+        or any(
+            generator.tree.is_file(f"{layouts}/{name}/render-link.html")
+            for name in ("_markup", "_default/_markup")
+        )
+    )
+    return f"{generator.folder}/{content_folder(settings, source_language) or 'content'}" if is_plain else ""
+
+
+def page_at(tree: FileTree, content: str, address: str) -> str:
+    """Return the page that an address such as `/guide/` names; empty if there is none."""
+    paths = (posixpath.normpath(f"{content}/{address.strip('/')}{tail}") for tail in _PAGE_TAILS)
+    is_local = address.startswith("/") and not address.startswith("//") and ".." not in address
+    return next(filter(tree.is_file, paths), "") if is_local else ""
+
+
+def lower_keys(keys: dict[Any, Any]) -> dict[str, Any]:
+    """Return a table as Hugo reads it: keys in any case, and `menu` for `menus`."""
+    names = {key: "menus" if str(key).lower() == "menu" else str(key).lower() for key in keys}
+    return {
+        names[key]: lower_keys(value) if isinstance(value, dict) else value for key, value in keys.items()
+    }
+
+
+def merged(base: dict[str, Any], top: dict[str, Any]) -> dict[str, Any]:
+    nested = (key for key in top if isinstance(top[key], dict) and isinstance(base.get(key), dict))
+    return base | top | {key: merged(base[key], top[key]) for key in nested}

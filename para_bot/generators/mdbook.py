@@ -1,0 +1,58 @@
+"""mdBook, with the admonitions of mdbook-admonish."""
+
+import re
+
+from msgspec import structs
+
+from para_bot.formats.markdown.dialect import Dialect, Directive, Inline, Marker, between
+from para_bot.generators.base import Generator
+from para_bot.generators.common.unpublished import Rule, folders_above, unlisted
+
+_SUMMARY = "SUMMARY.md"
+
+
+def _directive(_fence: str, info: str) -> Directive | None:
+    return Directive("attributes", prose=True) if info == "admonish" else None
+
+
+class MdBook(Generator):
+    configs = ("book.toml",)
+    sources = ("src",)
+    local_menu = _SUMMARY
+    layout = "{site}/{{lang}}/src/{{path}}"
+    advice = "mdBook builds one language at a time: set MDBOOK_BOOK__SRC={lang}/src, as the manual shows."
+    dialect = Dialect(
+        "mdbook",
+        markers=(Marker(r"\{\{#title +(?P<title>[^\s{}](?:[^{}\n]*[^\s{}])?) *\}\}"),),
+        inline=(
+            Inline(r"\{\{\s*#[^{}]*\}\}", "ordered"),
+            Inline(between(r"\\\\[(\[]", r"\\\\[)\]]")),
+        ),
+        includes=r"(?<!\\)\{\{\s*#(?:include|rustdoc_include|playground)\s+(?P<path>[^\s:{}]+)",
+        directive=_directive,
+        navigation=True,
+        heading_id="{text} {{#{id}}}",
+        smart_dashes=True,
+    )
+
+    def site_dialect(self) -> Dialect:
+        plain = re.search(r"(?m)^(?:smart-punctuation|curly-quotes) *= *false", self.config)
+        return structs.replace(self.dialect, smart_dashes=not plain)
+
+    def builds(self, source: str) -> bool:
+        return self.overlaps(source, ("src", self.named_source("") or "src"))
+
+    def named_source(self, language: str) -> str:
+        return "".join(re.findall(r"""(?m)^src *= *["']([^"']+)""", self.config)[:1])
+
+    def is_built_apart(self, target: str) -> bool:
+        return True
+
+    def unpublished(self, folder: str) -> Rule:
+        """A page that the summary does not list."""
+        folders = folders_above(f"{folder}/{_SUMMARY}", self.at()) if self.path else ()
+        top = next((each for each in folders if self.tree.is_file(f"{each}/{_SUMMARY}")), "")
+        return unlisted(self.tree, top, _SUMMARY, also=("404.md",)) if top else Rule()
+
+
+GENERATOR = MdBook

@@ -1,0 +1,17 @@
+"""Each generator by its name. Every run loads them all, so each imports what is heavy only inside a hook."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from typing import get_args
+
+from para_bot.formats.markdown.dialect import Dialect
+from para_bot.generators import DialectName
+from para_bot.generators.base import Generator
+
+GENERATORS: Mapping[str, type[Generator]] = {
+    name: import_module(f"para_bot.generators.{name}").GENERATOR for name in get_args(DialectName)
+}
+DIALECTS: Mapping[str, Dialect] = {name: kind.dialect for name, kind in GENERATORS.items()}
+DIALECT_OF_SUFFIX: Mapping[str, Dialect] = {
+    suffix: kind.dialect for kind in GENERATORS.values() for suffix in kind.own_suffixes
+}

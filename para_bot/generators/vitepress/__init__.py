@@ -1,0 +1,73 @@
+"""VitePress: Markdown with Vue."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from msgspec import structs
+
+from para_bot.config import Files
+from para_bot.formats.markdown.dialect import Dialect, Marker
+from para_bot.generators.base import Generator, SiteLanguage
+from para_bot.generators.common.changes import Change
+from para_bot.generators.common.navigation import Navigation
+from para_bot.generators.common.settings import script_may_set
+from para_bot.generators.common.unpublished import Rule, globs
+
+
+def _slug(text: str) -> str:
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    dashed = re.sub(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'“”‘’<>,.?/]+""", "-", plain).strip("-")
+    return re.sub(r"^(?=\d)", "_", dashed).lower()
+
+
+class VitePress(Generator):
+    configs = tuple(
+        f".vitepress/config{x}.{ext}" for x in ("", "/index") for ext in ("ts", "js", "mts", "mjs")
+    )
+    sources = (".",)
+    absolute_links = "site"
+    aliases = (("@/", "."),)
+    advice = "Add {lang} to `locales` in .vitepress/config, with its navigation and sidebar."
+    has_labels = True
+    dialect = Dialect(
+        "vitepress",
+        markers=(Marker(r"<<<[ \t]*+(?P<path>[^\s#{\[]++).*+|\[\[toc\]\]"),),
+        includes=r"<!--\s*@include:\s*(?P<path>(?:(?!-->)[^\s#{<])+)",
+        slug=_slug,
+        emoji=True,
+        entities_in_slug=True,
+        heading_id="{text} {{#{id}}}",
+    )
+
+    def site_dialect(self) -> Dialect:
+        own = re.search(r"\banchor\s*:\s*\{[^{}]*\bslugify\b", self.config)
+        return structs.replace(self.dialect, has_own_slugs=bool(own))
+
+    def named_source(self, language: str) -> str:
+        from para_bot.generators.common.script import Scripts
+        from para_bot.generators.common.values import member, string
+
+        return string(member(Scripts(self.tree).export(self.path), "srcDir"))
+
+    def unpublished(self, folder: str) -> Rule:
+        if not script_may_set(self.config, "srcExclude"):
+            return Rule()
+        from para_bot.generators.common.script import Scripts
+        from para_bot.generators.common.values import patterns
+
+        exclude = patterns(Scripts(self.tree).export(self.path), "srcExclude")
+        return Rule(globs(self.at(self.named_source("")), exclude))
+
+    def navigation(self, site: SiteLanguage) -> Navigation:
+        from para_bot.generators.vitepress.labels import read_navigation
+
+        return read_navigation(site)
+
+    def turn_on(self, site: SiteLanguage, pages: Files) -> Iterator[Change]:
+        from para_bot.generators.vitepress.labels import turn_on
+
+        return turn_on(site)
+
+
+GENERATOR = VitePress

@@ -1,0 +1,66 @@
+"""VitePress: the labels of its theme, in a catalog that the generated module looks them up in."""
+
+import re
+from collections.abc import Iterator
+
+from para_bot.generators.base import SiteLanguage
+from para_bot.generators.common.changes import Change
+from para_bot.generators.common.navigation import Catalog, Navigation
+from para_bot.generators.common.script import WRAPPER, Scripts, text_of
+from para_bot.generators.common.values import LabelFinder, member, objects
+from para_bot.generators.common.wrapper import wrap
+from para_bot.results import Gap
+
+FOLDER = ".vitepress/languages"  # from the site's
+# What the theme shows although the config does not name it. wrapper.mjs has their keys.
+_THEME_LABELS = (
+    "On this page", "Previous page", "Next page", "Skip to content", "Return to top", "Menu", "Appearance",
+    "Switch to light theme", "Switch to dark theme", "Change language", "Last updated", "Edit this page",
+    "Page not found", "Go to the home page", "Search", "No results for",
+    "Tip", "Info", "Note", "Important", "Warning", "Caution", "Danger", "Details",
+)  # fmt: skip
+_MENUS = ("nav", "sidebar", "footer", "editLink", "lastUpdated", "outline", "docFooter", "notFound")
+_KEYS = (
+    "text",
+    "docFooterText",
+    "message",
+    "copyright",
+    "label",
+    "prev",
+    "next",
+    "title",
+    "quote",
+    "linkText",
+)
+_SINGLE_KEY = re.compile(r"(?!siteTitle)\w+(?:Title|Text|Label)")
+
+
+def read_navigation(site: SiteLanguage) -> Navigation:
+    finder = LabelFinder(has_patterns=True)
+    config = Scripts(site.tree).export(site.generator.path)
+    if member(config, "locales", site.folder) is not None:
+        remedy = f"Keep them up there, or remove `locales.{site.folder}` so that Para bot does."
+        return Navigation(
+            True, gaps=[Gap("New labels of the site's own locale", remedy, (site.generator.path,))]
+        )
+    labels = []
+    for level in (
+        config,
+        member(config, "locales", "root") or member(config, "locales", site.source_language),
+    ):
+        theme = finder.member(level, "themeConfig")
+        labels += [text for menu in _MENUS for _, text in finder.under(finder.member(theme, menu), _KEYS)]
+        singles = (each[key] for each in objects(theme) for key in each if _SINGLE_KEY.fullmatch(key))
+        for value in (member(level, "description"), *singles):
+            labels += finder.texts(value)
+    target = site.generator.at(FOLDER, f"{site.folder}.json")
+    catalog = Catalog("labels", target, {label: label for label in (*labels, *_THEME_LABELS)})
+    return Navigation(WRAPPER in site.generator.config, [catalog], finder.gaps)
+
+
+def turn_on(site: SiteLanguage) -> Iterator[Change]:
+    module = Scripts(site.tree).module(site.generator.path)
+    if read_navigation(site).catalogs:
+        is_module = "module.exports" not in text_of(module.root)
+        node = module.default_export if is_module else None
+        yield from wrap(site, module, node, FOLDER, "the default export")
