@@ -2,22 +2,25 @@
 
 import html
 import re
+from contextlib import suppress
 
 from para_bot.config.validation import LANGUAGE_CODE
 from para_bot.document.format import Comparable
 from para_bot.document.page import Unit
 from para_bot.document.phrase import SLOT, Phrase, Tag, match_tags, tag_name, unwrap
-from para_bot.formats.markdown.inline.recut import recut
+from para_bot.formats.markdown.inline.marks import Context, TooDeepError
+from para_bot.formats.markdown.inline.masking import mask
 from para_bot.formats.markdown.write import context_of
 from para_bot.results import Finding
 from para_bot.tags import TAG
 
 _STYLES = ("strong", "em", "char", "name", "brackets", "newline", "wrapped brackets")
 _ADDED = 900  # tags that only the translation has are numbered from here
+_QUOTE = "[\"'«»‹›„“”‚‘’「」『』]"
 
 
 def comparable(unit: Unit, source: Phrase, translation: Phrase) -> Comparable:
-    return with_same_tags(*recut(source, translation, context_of(unit)))
+    return with_same_tags(*_recut(source, translation, context_of(unit)))
 
 
 def with_same_tags(source: Phrase, translation: Phrase) -> Comparable:
@@ -78,3 +81,38 @@ def _without(phrase: Phrase, added: set[str]) -> str:
         return "" if tag.close else f" {' '.join(words)} "
 
     return unwrap(TAG.sub(lambda found: shown(found[0]), phrase.text)).strip()
+
+
+def _recut(source: Phrase, target: Phrase, context: Context) -> tuple[Phrase, Phrase]:
+    """Return both phrases masked anew, where their wording made them differ in what is one tag.
+
+    A link or emphasis with no prose in it is one tag, and so is a kept quotation. Such a tag is opened up
+    unless both sides have it. The source's quotations stay whole.
+    """
+    in_source, in_target = _whole_tags(source), _whole_tags(target)
+    if in_source == in_target:
+        return source, target
+    quotations = {tag.key: tag.open for tag in source.tags.values() if _is_quote(tag)}
+    hidden, written = "\n".join(in_source & in_target | quotations.keys()), target.unmasked()
+    for quote in quotations.values():
+        written = _requote(written, quote)
+    with suppress(TooDeepError):
+        return mask(source.unmasked(), context, hidden), mask(written, context, hidden)
+    return source, target
+
+
+def _whole_tags(phrase: Phrase) -> set[str]:
+    return {tag.key for tag in phrase.tags.values() if _is_quote(tag) or tag.kind.startswith("wrapped ")}
+
+
+def _is_quote(tag: Tag) -> bool:
+    return tag.kind == "code" and tag.open[0] in '"“'
+
+
+def _requote(markdown: str, quote: str) -> str:
+    """Return `markdown` with the source's `quote` where it has those words in other marks, or none."""
+    words = r"\s+".join(map(re.escape, quote[1:-1].rstrip(".,").split())) or "(?!)"
+    for pattern in (rf"{_QUOTE}\s*{words}[.,]*\s*{_QUOTE}", rf"(?<![A-Za-z0-9/`]){words}(?![A-Za-z0-9/`])"):
+        if re.search(pattern, markdown):
+            return re.sub(pattern, lambda _: quote, markdown)
+    return markdown

@@ -1,17 +1,30 @@
 """A hash of a block that ignores formatting. States store it, so a change here makes every page edited."""
 
+import html
 import re
 import textwrap
 
 from para_bot.document.digest import digest
 from para_bot.document.page import Block
+from para_bot.formats.markdown.inline.grammar import CODE_SPAN
 from para_bot.formats.markdown.layout.frames import PREFIX
-from para_bot.formats.markdown.spelling import respelt
 from para_bot.tags import DENSE
 
 _LINE_PREFIX = re.compile(f"^{PREFIX.pattern}", re.M)
 _HARD_BREAK = re.compile(r"(?:(?<! ) {2,}+|\\)\n")
 _LOOSE_SPACE = re.compile(rf" ?(\||{DENSE.pattern}) ?")
+_TITLE = r"""(?:"(?>\\.|[^"\\])*+"|'(?>\\.|[^'\\])*+'|\([^()]*+\))"""
+_MARKUP = re.compile(
+    rf"(?P<code>{CODE_SPAN})|`++"
+    r"|(?P<link>\]\(|\]: ?)\s*+(?:<(?P<angled>[^<>]*+)>|(?P<bare>(?>[^\s()\]]|\([^\s()]*+\))++))"
+    rf"(?:\s++(?P<title>{_TITLE}))?(?:\s*+(?=\))|$)"
+    r"|<(?P<address>(?:https?://|[\w.+-]++@)[^\s<>]++)>"
+    r"""|(?P<tag></?[A-Za-z](?>=>|[^<>])*+>)"""
+    r"|(?P<label>(?<=\])\[[^\[\]]++\]|^\[[^\[\]]++(?=\]:)|^\[X\] )"
+    r"|(?P<template>\{\{[^{}]*+\}\}|\{%[^{}]*+\}|\{ ?[#.][^{}]*+\})"
+    r"|(?P<entity>&#?\w{2,32};)"
+)
+_SPACE_IN_TAG = re.compile(r"(?<=[{\[=]) | (?=[}\]=>])|, ?(?=[}\]])")
 
 
 def fingerprint(block: Block, *, former: bool = False) -> str:
@@ -39,3 +52,26 @@ def fingerprint(block: Block, *, former: bool = False) -> str:
     if "|" in text or not text.isascii():
         text = _LOOSE_SPACE.sub(r"\1", text).strip("|")
     return digest(text)
+
+
+def respelt(text: str) -> str:
+    """Return one line of Markdown with `[a](<b> 'c')` as `[a](b "c")`, `<br />` as `<br>`, and so on.
+
+    Quotes and spaces in prose and in code stay, since a person who changes those means it.
+    """
+    return _MARKUP.sub(_one_spelling, text)
+
+
+def _one_spelling(found: re.Match[str]) -> str:
+    if found["code"]:
+        return f"`{found['code'][len(found['run']) : -len(found['run'])].strip()}`"
+    if found["link"]:
+        title = found["title"] and f' "{html.unescape(found["title"][1:-1])}"'
+        return f"{found['link']}{found['angled'] or found['bare'] or ''}{title or ''}"
+    if found["tag"] or found["template"]:
+        return _SPACE_IN_TAG.sub("", found[0].replace("'", '"').replace("/>", ">"))
+    if found["label"]:
+        return found[0].casefold()
+    if found["entity"] and (character := html.unescape(found[0])).strip():
+        return character
+    return found["address"] or found[0]

@@ -12,7 +12,7 @@ from para_bot.formats.markdown.dialect import Dialect
 from para_bot.formats.markdown.fingerprint import fingerprint
 from para_bot.formats.markdown.inline.embedded import embedded
 from para_bot.formats.markdown.inline.entities import prose_entities
-from para_bot.formats.markdown.layout import containers, frames, gaps, indents, samples, tables
+from para_bot.formats.markdown.layout import code_samples, containers, frames, gaps, indents, tables
 from para_bot.formats.markdown.layout.landmarks import block_landmarks, comment_text, is_quotation
 from para_bot.formats.markdown.localise import localise
 from para_bot.formats.markdown.rough import rough_cells, rough_prose
@@ -39,7 +39,7 @@ class MarkdownLayout(Layout):
     misplaced = staticmethod(tables.rows_without_table)
     fold_own_units = staticmethod(tables.fold_own_cells)
     has_same_places = staticmethod(tables.has_same_places)
-    merge_sample = staticmethod(samples.merge_sample)
+    merge_sample = staticmethod(code_samples.merge_sample)
     merge_frame = staticmethod(frames.merge_frame)
     reindent = staticmethod(indents.reindent)
     fit = staticmethod(indents.fit)

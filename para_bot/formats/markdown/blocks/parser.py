@@ -2,21 +2,25 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate
 
-from para_bot.document.page import Page
+from para_bot.document.page import Block, Page, Role
 from para_bot.document.senses import with_senses
 from para_bot.formats.markdown.blocks.front_matter import front_matter
 from para_bot.formats.markdown.blocks.leaves import Leaf
 from para_bot.formats.markdown.blocks.outline import outline
 from para_bot.formats.markdown.blocks.reader import read_leaf
-from para_bot.formats.markdown.blocks.roles import with_role
 from para_bot.formats.markdown.blocks.skips import apply_skips
 from para_bot.formats.markdown.inline.marks import Context, label_key
 from para_bot.formats.markdown.syntax import Syntax
 
 _LABELS = re.compile(r"^[ \t>]*+(?:[-+*] +)?\[(?!\^)((?>\\.|[^\[\]\\]){1,999}+)\]:", re.M)
 _INCLUDES = re.compile(r"-8<-|\{[{%][<%-]?\s*#?include|@include:|\{include\}")
+_CLOSER = re.compile(r"[\s>]*(?::{3,}|/{3,}|`{3,}|(?:</[\w.:-]+>\s*)+|\{\{[<%]\s*/.*|\{%-?\s*end.*)\s*")
+_OPENER = re.compile(r"[\s>]*(?::{3,}|/{3,}|`{3,}\{|<[A-Za-z]|\{\{[<%]|\{%)")
+_DEFINITION = re.compile(r"[ \t>]*(\[[^\[\]\n]+\]):")
+_FENCES: dict[str, Role] = {"---": "opens keys", "...": "closes keys"}  # as `front_matter` names them
 
 
 def parse(text: str, syntax: Syntax) -> Page:
@@ -41,7 +45,7 @@ def parse(text: str, syntax: Syntax) -> Page:
             if not hidden_until:
                 never_closed.add(unclosed)
         at = end
-    return Page(with_senses([with_role(block) for block in apply_skips(blocks, found.ends)]), text[at:])
+    return Page(with_senses([_with_role(block) for block in apply_skips(blocks, found.ends)]), text[at:])
 
 
 def _with_bare_marks(text: str, offsets: list[int], line: int, leaves: list[Leaf]) -> Iterator[Leaf]:
@@ -53,3 +57,22 @@ def _with_bare_marks(text: str, offsets: list[int], line: int, leaves: list[Leaf
         if leaf:
             yield leaf
             line = leaf.first + len(leaf.starts)
+
+
+def _with_role(block: Block) -> Block:
+    """Return the block with its `role` and `label` filled in."""
+    role, definition = _role(block), _DEFINITION.match(block.body)
+    label = definition[1].casefold() if definition else ""
+    return replace(block, role=role, label=label) if role or label else block
+
+
+def _role(block: Block) -> Role:
+    if block.kind == "front":
+        return _FENCES.get(block.name, "")
+    if block.kind == "paragraph" and block.units:
+        return "item" if block.frame[0].strip("> \t") else ""
+    if block.kind not in ("marker", "html", "paragraph"):
+        return ""
+    if _CLOSER.fullmatch(block.body):
+        return "closes"
+    return "opens" if _OPENER.match(block.body) else ""

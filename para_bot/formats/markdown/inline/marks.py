@@ -51,7 +51,7 @@ class InlineScan:
     context: Context
     marks: list[Mark] = field(default_factory=list)
     paths: list[PathSpan] = field(default_factory=list)
-    quotes: list[Span] = field(default_factory=list)  # those to keep that may hold marks
+    quotations: list[Span] = field(default_factory=list)  # those to keep that may hold marks
     unclosed: str = ""  # the closing tag of a code element that goes on past this run
 
 

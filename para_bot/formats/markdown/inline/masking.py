@@ -9,7 +9,7 @@ from para_bot.document.page import PathSpan
 from para_bot.document.phrase import SLOT, Phrase, Tag, has_prose
 from para_bot.formats.markdown.inline.marks import Context, InlineScan, Mark
 from para_bot.formats.markdown.inline.markup import Span, starts_line
-from para_bot.formats.markdown.inline.quotes import hide_quotes
+from para_bot.formats.markdown.inline.quotations import hide_quotations
 from para_bot.formats.markdown.inline.scan import scan
 
 _LETTERS = {"link": "a", "image": "a", "strong": "b", "em": "i"}
@@ -32,10 +32,10 @@ class Masked:
 def mask(text: str, context: Context, hidden: str | None = None) -> Phrase:
     """Return all of `text` as one phrase.
 
-    A kept quote, or a pair with no prose in it, becomes one tag. With `hidden`, only if that has its key.
+    A kept quotation, or a pair with no prose in it, becomes one tag. With `hidden`, only if that has its key.
     """
     scanned = scan(text, context, hidden)
-    hide_quotes(scanned)
+    hide_quotations(scanned)
     return _phrase(scanned, scanned.marks, 0, len(text), hidden)
 
 
@@ -43,7 +43,7 @@ def find_phrases(text: str, context: Context) -> Masked:
     """Return the phrases of a run of inline text, which is cut wherever markup ends a sentence."""
     scanned = scan(text, context)
     _break_at_lone_tags(scanned)
-    hide_quotes(scanned)
+    hide_quotations(scanned)
     return Masked(tuple(_between_breaks(scanned)), tuple(scanned.paths), scanned.unclosed)
 
 

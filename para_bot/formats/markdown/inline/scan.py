@@ -23,7 +23,7 @@ from para_bot.formats.markdown.inline.marks import (
 )
 from para_bot.formats.markdown.inline.markup import Span
 from para_bot.formats.markdown.inline.names import NAME
-from para_bot.formats.markdown.inline.quotes import QuoteMatcher
+from para_bot.formats.markdown.inline.quotations import QuotationMatcher
 from para_bot.formats.markdown.inline.sentence import is_sentence
 
 _ABBREVIATION = re.compile(r"[^\sa-z<]+s?</abbr>")
@@ -34,7 +34,7 @@ _LINE_END = re.compile(r" *\n")
 
 
 def scan(text: str, context: Context, hidden: str | None = None) -> InlineScan:
-    """Return the markup and the paths in `text`. With `hidden`, only the quotes that it holds are kept."""
+    """Return the markup and the paths in `text`. With `hidden`, only the quotations in that are kept."""
     result = InlineScan(text, context)
     _Scanner(result, len(text), hidden).run(0)
     result.marks.sort(key=lambda mark: mark.start)
@@ -56,7 +56,7 @@ class _Scanner:
     def __init__(self, result: InlineScan, limit: int, hidden: str | None) -> None:
         self.result, self.text, self.limit, self.hidden = result, result.text, limit, hidden
         self.syntax = result.context.syntax
-        self.quotes = QuoteMatcher(result, limit, hidden)
+        self.quotations = QuotationMatcher(result, limit, hidden)
         self.runs: list[Run] = []
         self.brackets: list[tuple[Span, int]] = []  # each with the number of runs before it
         self.unclosed_brace = False
@@ -83,7 +83,7 @@ class _Scanner:
                     self.runs.append(Run.at(self.text, start, at))
                 case "tag" if rule.kind == "html":
                     at = self._take_html(start)
-                case "quote" if quote := self.quotes.take(start):
+                case "quote" if quote := self.quotations.take(start):
                     self.result.marks.append(quote)
                     at = self._attach(quote)
                 case "expression":

@@ -13,23 +13,23 @@ _CLOSES = re.compile(r'”|(?<![\s(\[])"|"(?![^\s.,;:!?)])')
 _PLAIN = re.compile(rf'"[^"`\[\]<>*]{{1,{MAX_CHARS}}}"|“[^“”`\[\]<>*]{{1,{MAX_CHARS}}}”')
 
 
-class QuoteMatcher:
-    """Pairs the quotation marks of a run. If `only` is given, just the quotes in that text are kept."""
+class QuotationMatcher:
+    """Pairs the quotation marks of a run. If `only` is given, just the quotations in that text are kept."""
 
     def __init__(self, result: InlineScan, limit: int, only: str | None) -> None:
         self._result, self._limit, self._only = result, limit, only
         self._opened: dict[str, int] = {}  # by the mark that will close it
 
     def take(self, at: int) -> Mark | None:
-        """Note the quotation mark at an offset, and return a mark if it starts a quote without markup.
+        """Note the quotation mark at an offset, and return a mark if it starts a quotation without markup.
 
-        Such a quote must not be scanned: `"$A" or "$B"` is no math.
+        Such a quotation must not be scanned: `"$A" or "$B"` is no math.
         """
         text = self._result.text
         if text[at] in self._opened and _CLOSES.match(text, at):
             start = self._opened.pop(text[at])
             if 0 < at - start - 1 <= MAX_CHARS and self._is_wanted(text[start : at + 1]):
-                self._result.quotes.append((start, at + 1))
+                self._result.quotations.append((start, at + 1))
         elif _OPENS.match(text, at):
             plain = _PLAIN.match(text, at, self._limit)
             if plain and _CLOSES.match(text, plain.end() - 1) and self._is_wanted(plain[0]):
@@ -42,10 +42,10 @@ class QuoteMatcher:
         return self._only is None or " ".join(quote.split()) in self._only
 
 
-def hide_quotes(scanned: InlineScan) -> None:
-    """Make one mark of each quote and its markup, unless that markup reaches out of it or ends a sentence."""
+def hide_quotations(scanned: InlineScan) -> None:
+    """Make one mark of each quotation and its markup, unless that reaches out of it or ends a sentence."""
     marks = scanned.marks
-    for start, end in scanned.quotes:
+    for start, end in scanned.quotations:
         first, last = (bisect_left(marks, at, key=lambda mark: mark.start) for at in (start, end))
         inside = marks[first:last]
         if (first and marks[first - 1].end > start) or any(
