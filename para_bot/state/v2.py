@@ -95,7 +95,10 @@ def _number(data: bytes) -> int:
 
 
 def _runs(records: Sequence[BlockRecord]) -> Iterator[Sequence[BlockRecord]]:
-    """Yield the records of each pack. The source's text decides the cuts, so most outlast an edit."""
+    """Yield the records of each pack. Where a pack ends depends on the source's text, not on a count.
+
+    So a new paragraph changes one pack, and does not shift all that follow.
+    """
     start, taken, left = 0, 0, sum(len(record.source) for record in records)
     for end, record in enumerate(records, 1):
         chars = len(record.source)

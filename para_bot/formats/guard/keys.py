@@ -22,7 +22,8 @@ class Leeway:
 def first_difference(source: Contents, new: Contents, earlier: Sequence[Contents], leeway: Leeway) -> str:
     """Return what is wrong with `new`; empty if nothing is. `earlier` has the translations that it replaces.
 
-    A value must be the source's. Under a key of people's it may be an earlier one, or move in its list.
+    A value must be the source's: `weight: 10` stays 10. Under a key that people changed, it may also be what
+    an earlier translation had, or stand elsewhere in its list.
     """
     known: dict[Path, set[Value]] = {}
     for contents in (source, *earlier) if leeway.peoples else ():

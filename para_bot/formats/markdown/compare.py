@@ -52,7 +52,7 @@ def _is_link(tag: Tag) -> bool:
 
 
 def _differs(source: Tag, translated: Tag) -> bool:
-    """Return whether two tags differ. A link's folder and anchor may be the language's own."""
+    """Return whether two tags differ. Links to `/en/faq#why` and to `/fr/faq#pourquoi` do not."""
     if not _is_link(source):
         return not re.fullmatch('[^"]*'.join(map(re.escape, source.key.split(SLOT))), translated.key)
     address = _address(source)
@@ -86,8 +86,8 @@ def _without(phrase: Phrase, added: set[str]) -> str:
 def _recut(source: Phrase, target: Phrase, context: Context) -> tuple[Phrase, Phrase]:
     """Return both phrases masked anew, where their wording made them differ in what is one tag.
 
-    A link or emphasis with no prose in it is one tag, and so is a kept quotation. Such a tag is opened up
-    unless both sides have it. The source's quotations stay whole.
+    `[v2](/new)` has no prose and is one tag, while `[version deux](/new)` is a pair. Such a tag is opened up
+    unless both sides have it. The source's kept quotations stay whole.
     """
     in_source, in_target = _whole_tags(source), _whole_tags(target)
     if in_source == in_target:

@@ -23,7 +23,7 @@ _DIGEST = re.compile(rf"\A({MARK}\w+):\w+")
 
 
 def _without_digest(block: Block) -> Block:
-    """Return a block as it is however often the notebook is run and saved."""
+    """Return a cell's block without its digest, which changes whenever the notebook is run again."""
     body = _DIGEST.sub(r"\1", block.body)
     return block if body == block.body else replace(block, body=body, frame=(body,))
 

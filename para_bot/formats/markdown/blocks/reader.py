@@ -112,7 +112,7 @@ class _Reader:
             self._add_units(start - self.offset, end - self.offset, "quoted" if quoted else "title")
 
     def _lone_tag_end(self, limit: int) -> int:
-        """Return the end of a first tag that is alone on its line, and could else share a sentence."""
+        """Return the end of a first tag that has its line to itself, as a `<Card>` above its text does."""
         tag, end = markup.TAG_START.match(self.view, self.start), markup.tag_end(self.view, self.start, limit)
         if not tag or end < 0 or tag[2] in markup.CODE_ELEMENTS or tag[2] in markup.BLOCK_ELEMENTS:
             return self.start

@@ -102,10 +102,10 @@ def _named_values(text: str, start: int, end: int) -> Iterator[tuple[str, Span, 
 
 
 def prose_arguments(text: str, start: int, end: int) -> Iterator[Span]:
-    """Yield the prose among a template tag's arguments that have no name.
+    """Yield the prose among a template tag's unnamed arguments, such as in `{% button "Try it now" %}`.
 
-    That is a phrase which starts like a sentence, or stands beside an address and so is a link's text,
-    or the label of a button or the like.
+    That is a phrase which starts like a sentence, or stands beside an address and so is a link's text, or the
+    label of a button or the like.
     """
     call = _CALL.match(text, start, end)
     if not call or _LOOKS_UP.search(call["name"]):

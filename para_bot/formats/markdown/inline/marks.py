@@ -61,7 +61,7 @@ def pair(opening: Mark, closing: Mark) -> None:
 
 
 def untangle(marks: list[Mark]) -> None:
-    """Part the pairs that overlap another, and keep breaks out of those that remain."""
+    """Part the pairs that overlap, as in `<b>a *b</b> c*`, and keep breaks out of those that remain."""
     opened: list[Mark] = []
     native = 0  # how many of them are Markdown's own, which a break cannot part
     for mark in marks:

@@ -32,7 +32,8 @@ class Masked:
 def mask(text: str, context: Context, hidden: str | None = None) -> Phrase:
     """Return all of `text` as one phrase.
 
-    A kept quotation, or a pair with no prose in it, becomes one tag. With `hidden`, only if that has its key.
+    A kept quotation, or a pair with no prose in it such as `[v2](/new)`, becomes one tag. If `hidden` is
+    given, only those do whose key is in it.
     """
     scanned = scan(text, context, hidden)
     hide_quotations(scanned)

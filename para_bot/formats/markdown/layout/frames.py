@@ -62,7 +62,10 @@ def keeps_frame(placement: Placement, parsed: Block) -> bool:
 
 
 def _lacks_only_values(placement: Placement, parsed: Block) -> bool:
-    """Return whether a marker's units are as written, less attributes that no longer look like sentences."""
+    """Return whether a marker's units read back as written, less values that no longer look like prose.
+
+    `step="Save your work"` is read as a unit, and its German, `step="Arbeit speichern"`, is not.
+    """
     seen = {unit.raw for unit in parsed.units}
     unseen = (n for n, text in enumerate(placement.texts) if text not in seen)
     return seen <= set(placement.texts) and all(_BEFORE_VALUE.search(placement.frame[n]) for n in unseen)

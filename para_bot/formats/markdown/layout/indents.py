@@ -52,7 +52,8 @@ def fit(placements: Sequence[Placement]) -> list[Placement]:
 def _moves_along(addition: Placement, rest: Sequence[Placement], floor: int, moved: int) -> bool:
     """Return whether a person's block moves with the one before it.
 
-    It follows that block out of a container, and into one that it would otherwise cut in two.
+    Their note is unindented with the paragraph above when that leaves a list. It is indented with it only if
+    it would else cut the new list in two.
     """
     following = next((placement.new for placement in rest if placement.new), None)
     would_cut = following is not None and _lead(following.body) >= floor + moved
@@ -104,7 +105,7 @@ def _with_own_bullets(placements: Sequence[Placement]) -> list[Placement]:
 
 
 def _own_bullets(placements: Sequence[Placement]) -> dict[str, str]:
-    """Return the translation's bullet for each prefix of the source, where it always has the same one."""
+    """Return the translation's bullet for each prefix of the source, such as `*` for `- `, if it has one."""
     found: dict[str, set[str]] = {}
     for placement in placements:
         old, target = placement.old, placement.target
