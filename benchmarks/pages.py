@@ -24,8 +24,8 @@ from para_bot.formats.markdown.inline.marks import label_key
 from para_bot.formats.markdown.syntax import Syntax
 from para_bot.formats.markdown.write import spell
 from para_bot.generators.table import DIALECTS
-from tests.markdown.oracles import own_markup, stock_markup
-from tests.markdown.pages import translate
+from tests.formats.markdown.oracles import own_markup, stock_markup
+from tests.formats.markdown.pages import translate
 
 Sample = tuple[str, str, Syntax]
 HOSTILE = (

@@ -6,8 +6,8 @@ import pytest
 
 from para_bot.quality.rules import RULES
 from tests.fakes.model_server import pseudo
-from tests.markdown.oracles import Skeleton
-from tests.markdown.test_properties import PAGES, bad_model
+from tests.formats.markdown.oracles import Skeleton
+from tests.formats.markdown.test_properties import PAGES, bad_model
 
 PAGE = "---\ntitle: Start\n---\n# Set up\n\n-\tFirst line of it\n\tand the second.\n\n```\n\tcode\n```\n"
 SAVED = {

@@ -5,7 +5,7 @@ from para_bot.formats.markdown.blocks.parser import parse
 from para_bot.formats.markdown.syntax import Syntax
 from para_bot.formats.markdown.write import restore
 from para_bot.generators.table import DIALECTS
-from tests.markdown.pages import translate
+from tests.formats.markdown.pages import translate
 
 
 def test_a_control_character_ships_only_if_the_source_has_it():

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from para_bot.formats.markdown.syntax import Syntax
 from para_bot.generators.table import DIALECTS
-from tests.markdown.pages import dialect_with, shout, translate
+from tests.formats.markdown.pages import dialect_with, shout, translate
 
 FOLDER = Path(__file__).parent / "cases"
 _CASE = re.compile(r"(.*) \[(.*)\]\n((?s:.*?))((?:^@@ reply .*\n)*)^@@ gives\n((?s:.*))", re.M)

@@ -13,9 +13,9 @@ from para_bot.formats.markdown.syntax import Syntax
 from para_bot.formats.markdown.unsafe import check_is_safe
 from para_bot.generators.table import DIALECTS
 from para_bot.tags import TAG
-from tests.markdown.case_files import CASES
-from tests.markdown.oracles import Skeleton, own_markup, stock_markup
-from tests.markdown.pages import translate
+from tests.formats.markdown.case_files import CASES
+from tests.formats.markdown.oracles import Skeleton, own_markup, stock_markup
+from tests.formats.markdown.pages import translate
 
 SCALE = int(os.environ.get("PARA_TEST_SCALE", "1"))  # for a longer search
 

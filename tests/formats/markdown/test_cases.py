@@ -5,8 +5,8 @@ import re
 import pytest
 
 from para_bot.formats.markdown.blocks.parser import parse
-from tests.markdown.case_files import CASES
-from tests.markdown.pages import translate
+from tests.formats.markdown.case_files import CASES
+from tests.formats.markdown.pages import translate
 
 each_case = pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.title} ({case.dialect})")
 

@@ -6,7 +6,7 @@ from para_bot.formats.markdown.anchors import heading_ids
 from para_bot.formats.markdown.blocks.parser import parse
 from para_bot.formats.markdown.syntax import Syntax
 from para_bot.generators.table import DIALECTS
-from tests.markdown.pages import dialect_with
+from tests.formats.markdown.pages import dialect_with
 
 PAGE = (
     "## What's new in v2.0?\n## 1. Größe & `my_opt`\n## 安装 指南\n## A -- B\n## `--flag`\n## Dup\n## Dup\n"
