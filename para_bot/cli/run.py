@@ -31,18 +31,16 @@ def command(
     langs: tuple[str, ...], paths: tuple[str, ...], resync: bool, reopen: bool, dry_run: bool, debug: bool
 ) -> int:
     """Update each language's pull request, and answer /retranslate."""
+    from para_bot.forge.actions import ActionsJob
     from para_bot.forge.connect import connect
     from para_bot.forge.settings import read_settings
-
-    settings = read_settings(os.environ)
-    forge = connect(settings)
-
-    # Only now is git known to be installed, which importing `pulls` needs.
-    from para_bot.forge.actions import ActionsJob
     from para_bot.pulls.options import RunOptions
     from para_bot.pulls.repository.clone import temporary_clone
     from para_bot.pulls.repository.source import check_out_source
     from para_bot.pulls.run import run
+
+    settings = read_settings(os.environ)
+    forge = connect(settings)
 
     chain = settings.chain
     manual = settings.event == "workflow_dispatch" and not chain.runs

@@ -3,13 +3,9 @@
 import re
 
 from para_bot.errors import UsageError
+from para_bot.git.urls import parse_url
 
-_HOST = r"(?:\w[\w.-]*|\[[0-9A-Fa-f:.]+\])"
-_PATH = r"[\w~][\w.~%+/-]*"
 ON_FORGE = re.compile(r"\w[\w.-]*/(?!\.+$)[\w.-]+", re.A)
-HTTP_URL = re.compile(rf"(?P<server>(?i:https?)://{_HOST}(?::\d{{1,5}})?)/(?P<path>{_PATH})", re.A)
-SSH_URL = re.compile(rf"ssh://(?:\w[\w.-]*@)?(?P<host>{_HOST})(?::\d{{1,5}})?/(?P<path>{_PATH})", re.A)
-SSH_SHORT = re.compile(rf"\w[\w.-]*@(?P<host>{_HOST}):/?(?P<path>{_PATH})", re.A)
 LOCAL = re.compile(r"(?:file:///|/|\.\.?/)[^\x00-\x1f]*")
 _REF = re.compile(r"\w[^\x00-\x20\x7f~^:?*\[\\]*")
 _NOT_IN_REF = re.compile(r"\.\.|@\{|//|/\.|\.lock(?:/|$)|[./]$")
@@ -26,8 +22,13 @@ def check_repository(repository: str, ref: str, key: str) -> None:
         raise UsageError(f"`{key}.ref` is for a source in another repository. Name that as `repository`.")
     if ref and not is_ref(ref):
         raise UsageError(f"`{key}.ref` cannot be `{ref}`. Name a branch, a tag or a commit.")
-    forms = (ON_FORGE, HTTP_URL, SSH_URL, SSH_SHORT, LOCAL)
-    if not repository or any(form.fullmatch(repository) for form in forms):
+    url = parse_url(repository)
+    if (
+        not repository
+        or (url and url.is_plain)
+        or ON_FORGE.fullmatch(repository)
+        or LOCAL.fullmatch(repository)
+    ):
         return
     if re.match(r"\w+://[^/]*@", repository):
         raise UsageError(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from para_bot.config import CONFIG_NAME
 from para_bot.document.digest import file_digest
-from para_bot.site.commits import Commits
+from para_bot.git.commits import Commits
 from para_bot.site.pages import PageRef
 from para_bot.site.tree import Tree
 from para_bot.state.codec import read_checkpoint, read_state
@@ -45,9 +45,9 @@ def earlier_state(tree: Tree, page: PageRef, *, is_damaged: bool) -> bytes | Non
     commits = tree.commits()
     for tip in commits.tips:
         for age, commit in enumerate(islice(commits.changing(tip, page.state), _MOST_TRIED)):
-            state = commits.read(commit, page.state)
+            state = commits.file_at(commit, page.state)
             if not (is_damaged or age):
-                config = commits.read(commit, CONFIG_NAME)
+                config = commits.file_at(commit, CONFIG_NAME)
                 if state or not config or config.split() == (tree.read(CONFIG_NAME) or b"").split():
                     return None
             if read_state(state, page.state):
@@ -74,12 +74,12 @@ def earlier_edits(
     later: list[Committed] = []
     for tip in commits.tips:
         for commit in commits.changing(tip, page.target):
-            edited = commits.read(commit, page.target)
+            edited = commits.file_at(commit, page.target)
             if not edited or file_digest(edited) == checkpoint.target:
                 break
-            if file_digest(commits.read(commit, page.state) or b"") != file_digest(state):
+            if file_digest(commits.file_at(commit, page.state) or b"") != file_digest(state):
                 break
-            beside = _source_beside(tree, commits, commit, page)
+            beside = _source_beside(commits, commit, page)
             if beside and file_digest(beside) == checkpoint.source:
                 return EarlierEdits(Committed(beside, edited), tuple(later))
             if beside and file_digest(beside) != present:
@@ -88,7 +88,7 @@ def earlier_edits(
     return EarlierEdits(None, tuple(later), is_cut_off)
 
 
-def _source_beside(tree: Tree, commits: Commits, commit: str, page: PageRef) -> bytes | None:
+def _source_beside(commits: Commits, commit: str, page: PageRef) -> bytes | None:
     if upstream := page.section.upstream:
-        return upstream.source_at(upstream.revision_for(tree.root, commit), page.source)
-    return commits.read(commit, page.source)
+        return upstream.source_at(upstream.revision_for(commit), page.source)
+    return commits.file_at(commit, page.source)

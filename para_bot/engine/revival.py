@@ -9,8 +9,8 @@ from msgspec import Struct, structs
 from para_bot.engine.quotes import SOURCE_DELETED
 from para_bot.engine.scan import Scan
 from para_bot.errors import passing_over_page
+from para_bot.git.commits import Commits
 from para_bot.results import LanguageResult, Note, PageResult
-from para_bot.site.commits import Commits
 from para_bot.site.pages import PageRef
 from para_bot.site.tree import Tree
 from para_bot.state.codec import recorded_source
@@ -34,9 +34,9 @@ def find_revivals(scan: Scan) -> list[Revival]:
     commits, found = scan.site.tree.commits(), []
     for page, commit in _last_seen(scan, commits):
         with passing_over_page():
-            target, state = commits.read(commit, page.target), commits.read(commit, page.state)
+            target, state = commits.file_at(commit, page.target), commits.file_at(commit, page.state)
             was = recorded_source(state, "A deleted state")
-            was = was or page.decode_source(commits.read(commit, page.source))[0]
+            was = was or page.decode_source(commits.file_at(commit, page.source))[0]
             if target and was and _resembles(page, was):
                 found.append(Revival(page, target, state))
     return found
@@ -79,7 +79,7 @@ def _last_seen(scan: Scan, commits: Commits) -> Iterator[tuple[PageRef, str]]:
         deletions = commits.deletions(folder)
     deleted_here = _deleted_here(scan.site.tree)
     for page in scan.missing:
-        if page.target in deleted_here and commits.read("HEAD", page.target):
+        if page.target in deleted_here and commits.file_at("HEAD", page.target):
             yield page, "HEAD"
         elif (commit := deletions.get(page.target)) and _had_no_source(commits, commit, page):
             yield page, f"{commit}^"
@@ -94,7 +94,7 @@ def _resembles(page: PageRef, text: str) -> bool:
 def _had_no_source(commits: Commits, commit: str, page: PageRef) -> bool:
     if upstream := page.section.upstream:  # its commits have no sure order among this repository's
         return upstream.once_deleted(page.source)
-    return not page.section.is_gathered and commits.read(commit, page.source) is None
+    return not page.section.is_gathered and commits.file_at(commit, page.source) is None
 
 
 class _Logged(Struct):

@@ -108,7 +108,6 @@ class GitHubLike(ABC):
         settings, (name, email) = self.settings, self.committer
         return GitAccess(
             url=settings.git_url,
-            server_url=settings.server_url,
             token=self._api.token,
             name=name,
             email=email,

@@ -15,7 +15,6 @@ class GitAccess:
     """How git reaches the repository, and under what name it commits."""
 
     url: str
-    server_url: str  # the token is sent only to addresses below this
     token: Callable[[], str] = field(repr=False)  # an App's changes during a run
     name: str
     email: str

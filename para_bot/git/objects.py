@@ -1,22 +1,18 @@
-"""Reads and makes the commits, trees and files of a git repository. No ref or working file changes."""
+"""Reads the commits, trees and files of any repository. A commit may stand for its tree."""
 
-import os
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from unidiff.patch import PatchSet
+from para_bot.git.runner import Git
 
-from para_bot.git.runner import GitError, GitRunner
-
-LARGEST_DIFF = 400_000  # GitHub takes no comments on a file's diff past 500 KB
+RAW_DIFF = ("-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--no-commit-id")  # what `parse_diff` reads
+FOLDER, LINK, SUBMODULE = "040000", "120000", "160000"  # modes
+_CHANGE = re.compile(r":\d+ (\d+) (\w+) (\w+) (\w)\0([^\0]*)\0")
 
 
 class TreeEntry(NamedTuple):
-    """A file, a symbolic link or a submodule in a git tree."""
+    """A file, a symbolic link, a submodule or a folder in a git tree."""
 
     mode: str
     sha: str
@@ -26,182 +22,67 @@ class TreeEntry(NamedTuple):
         return self.mode.startswith("100")
 
 
+class FileChange(NamedTuple):
+    mode: str  # the new one
+    old: str  # the blob
+    new: str
+    status: str  # A, D, M or T
+    path: str
+
+
 Listing = Mapping[str, TreeEntry]  # everything in a tree, by path
 Changes = Mapping[str, TreeEntry | None]  # by path; None deletes
 
 
-class LoggedCommit(NamedTuple):
-    """One commit that `Clone.log` lists."""
-
-    sha: str
-    tree: str
-    parents: tuple[str, ...]
-    committer_email: str
-    committed_at: int  # in seconds since 1970
-    subject: str
-    trailers: tuple[str, ...]  # lines of the form `Key: value`
-
-    def values(self, key: str) -> list[str]:
-        """Return the value of each trailer with this key."""
-        return [line.removeprefix(f"{key}: ") for line in self.trailers if line.startswith(f"{key}: ")]
-
-
-class LineMerge(NamedTuple):
-    """The result of merging two versions of a file by line."""
-
-    entry: TreeEntry
-    conflicted: bool
-    lost: str = ""  # their lines that gave way; empty if the file is not text
-
-
 class Objects:
-    """The objects of the repository at `root`."""
+    """The objects of one repository. Paths count from the folder that `git` runs in."""
 
-    def __init__(self, root: Path, git: GitRunner) -> None:
-        self.root, self._git = root, git
+    def __init__(self, git: Git) -> None:
+        self.git = git
 
-    # History, as far as it has been fetched
+    def commit_of(self, revision: str) -> str:
+        """Return the id of a commit that is here, or else ""."""
+        args = ("--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+        return self.git.raw("rev-parse", *args, ok=(0, 1, 128)).decode().strip()
 
-    def refs(self, folder: str) -> dict[str, str]:
-        """Return the commit of each ref below `folder`, by its full name, oldest first."""
-        options = ("--format=%(refname) %(objectname)", "--sort=committerdate")
-        return dict(line.split() for line in self._git.text("for-each-ref", *options, folder).splitlines())
+    def files(self, tree: str, *, with_folders: bool = False) -> Listing:
+        """Return everything in the tree and its folders."""
+        return self._listing("-rt" if with_folders else "-r", tree)
 
-    def oldest_commits(self) -> set[str]:
-        """Return the commits whose parents have not been fetched."""
-        file = self.root / ".git/shallow"
-        return set(file.read_text().split()) if file.exists() else set()
+    def entry(self, tree: str, path: str) -> TreeEntry | None:
+        """Return what the tree has at `path`."""
+        return next(iter(self._listing(tree, "--", path).values()), None)
 
-    def contains(self, commit: str, ancestor: str) -> bool:
-        """Whether `ancestor` is `commit` or in its history."""
-        return ancestor in self._git.text("rev-list", commit).split()  # `merge-base` would fetch `ancestor`
-
-    def merge_base(self, one: str, other: str) -> str:
-        """Return the best common ancestor, or "" if there is none."""
-        return self._git.raw("merge-base", one, other, ok=(0, 1)).decode().strip()
-
-    def log(self, tip: str, known: Sequence[str]) -> list[LoggedCommit]:
-        """Return the commits in the history of `tip` and of none of `known`, newest first."""
-        form = "--format=%x00%H%x00%T%x00%P%x00%ce%x00%ct%x00%s%x00%(trailers:only,unfold)%x00"
-        fields = self._git.text("rev-list", "--topo-order", form, tip, "--not", *known).split("\0")
-        commits = []
-        for start in range(1, len(fields), 8):
-            sha, tree, parents, email, time, subject, trailers = fields[start : start + 7]
-            lines = tuple(trailers.splitlines())
-            commits.append(
-                LoggedCommit(sha, tree, tuple(parents.split()), email, int(time or 0), subject, lines)
-            )
-        return commits
-
-    def message(self, commit: str) -> str:
-        return self._git.text("cat-file", "commit", commit).partition("\n\n")[2]
-
-    def paths_changed_by(self, commits: Iterable[str]) -> frozenset[str]:
-        """Return the paths that the commits change. A merge counts where it differs from all its parents."""
-        names = "".join(f"{commit}\n" for commit in commits).encode()
-        options = ("--stdin", "-c", "-r", "-z", "--no-renames", "--name-only", "--no-commit-id")
-        return frozenset(self._git.text("diff-tree", *options, stdin=names).split("\0")) - {""}
-
-    # Reading trees. A commit may stand for its tree.
-
-    def files(self, tree: str, *paths: str) -> Listing:
-        """Return everything in the tree and its folders, by path; or only what is at `paths`."""
-        files = {}
-        only = [f":(literal){path}" for path in paths]
-        for row in self._git.text("ls-tree", "-r", "-z", tree, "--", *only).split("\0")[:-1]:
+    def _listing(self, *args: str) -> Listing:
+        entries = {}
+        for row in self.git.names("ls-tree", "-z", *args):
             fields, _, path = row.partition("\t")
             mode, _, sha = fields.split()
-            files[path] = TreeEntry(mode, sha)
-        return files
+            entries[path] = TreeEntry(mode, sha)
+        return entries
+
+    def diff(self, old: str, new: str) -> list[FileChange]:
+        """Return how two trees differ. A rename is a deletion and an addition."""
+        return parse_diff(self.git.text("diff-tree", *RAW_DIFF, old, new))
 
     def changes(self, old: str, new: str) -> Changes:
-        """Return what turns the tree `old` into `new`. A rename is a deletion and an addition."""
-        rows = self._git.text("diff-tree", "-r", "-z", "--no-renames", old, new).split("\0")
-        changes = {}
-        for fields, path in zip(rows[::2], rows[1::2], strict=False):
-            _, mode, _, sha, status = fields.split()
-            changes[path] = None if status == "D" else TreeEntry(mode, sha)
-        return changes
-
-    def renames(self, old: str, new: str) -> dict[str, str]:
-        """Return the new path of each file that git sees as renamed, by its old path."""
-        listing = self._git.text("diff-tree", "-r", "-z", "-M", "--diff-filter=R", "--name-status", old, new)
-        fields = listing.split("\0")
-        return dict(zip(fields[1::3], fields[2::3], strict=True))
-
-    def grep(self, commit: str, pattern: str, folder: str) -> Iterator[tuple[str, bytes]]:
-        """Yield the path and the line of each match in a folder."""
-        found = self._git.raw("grep", "-z", "-I", "-e", pattern, commit, "--", folder, ok=(0, 1))
-        for row in found.splitlines():
-            name, _, line = row.partition(b"\0")
-            yield os.fsdecode(name).removeprefix(f"{commit}:"), line
+        """Return what turns the tree `old` into `new`."""
+        return {x.path: None if x.status == "D" else TreeEntry(x.mode, x.new) for x in self.diff(old, new)}
 
     def read(self, entry: TreeEntry | None) -> bytes | None:
         """Return a file's content, or None if `entry` is not a file."""
-        return self._git.raw("cat-file", "blob", entry.sha) if entry and entry.is_file else None
+        return self.git.raw("cat-file", "blob", entry.sha) if entry and entry.is_file else None
 
-    def lines_in_diff(self, base: str, head: str, path: str) -> set[int]:
-        """Return the lines of `path` that a pull request's diff shows. Only those can take a comment."""
-        fork = self.merge_base(base, head)
-        patch = self._git.raw("diff-tree", "-p", "--no-renames", fork, head, "--", f":(literal){path}")
-        hunks = patch.partition(b"\n@@")[2].decode(errors="replace")
-        if not hunks or len(patch) > LARGEST_DIFF:
-            return set()
-        [file] = PatchSet(f"--- a/page\n+++ b/page\n@@{hunks}")
-        return {line.target_line_no for hunk in file for line in hunk if line.target_line_no}
-
-    # Making files, trees and commits. The working tree is not touched.
-
-    def merge_lines(self, ours: TreeEntry, ancestor: TreeEntry | None, theirs: TreeEntry) -> LineMerge:
-        """Merge two versions of a file as git does. Ours wins where they conflict, or are not text."""
-        if not (ours.is_file and theirs.is_file):
-            return LineMerge(ours, conflicted=True)
-        with TemporaryDirectory() as folder:
-            paths = [f"{folder}/{name}" for name in ("ours", "ancestor", "theirs")]
-            for path, entry in zip(paths, (ours, ancestor, theirs), strict=True):
-                Path(path).write_bytes(self.read(entry) or b"")
-            try:
-                ours_wins = self._git.raw("merge-file", "-p", "--ours", *paths)
-                theirs_wins = self._git.raw("merge-file", "-p", "--theirs", *paths)
-            except GitError:  # a binary file
-                return LineMerge(ours, conflicted=True)
-        merged = TreeEntry(ours.mode, self.blob(ours_wins))
-        lost = Counter(theirs_wins.splitlines()) - Counter(ours_wins.splitlines())
-        return LineMerge(merged, ours_wins != theirs_wins, b"\n".join(lost).decode(errors="replace"))
-
-    def blob(self, content: bytes) -> str:
-        return self._git.text("hash-object", "-w", "--stdin", stdin=content)
-
-    def tree(self, start: str, changes: Changes) -> str:
-        """Return the tree that results from making `changes` to `start`."""
-        if not changes:
-            return self._git.text("rev-parse", f"{start}^{{tree}}")
-        index = self.root / ".git/scratch-index"
-        index.unlink(missing_ok=True)
-        rows = self._git.raw("ls-tree", "-r", "-z", start) + index_rows(changes, len(start))
-        # `read-tree`, and `write-tree` without that option, would fetch every file.
-        self._git.text("update-index", "-z", "--index-info", stdin=rows, index=str(index))
-        return self._git.text("write-tree", "--missing-ok", index=str(index))
-
-    def commit(self, tree: str, parents: Sequence[str], message: str) -> str:
-        """Make a commit and return its id. No branch moves."""
-        flags = [word for parent in parents for word in ("-p", parent)]
-        text = message.encode(errors="replace")
-        return self._git.text("commit-tree", "--no-gpg-sign", tree, *flags, stdin=text)
-
-    def commit_text(self, text: str) -> str:
-        """Make a commit that holds nothing but `text`, as its message."""
-        return self.commit(self._git.text("mktree"), [], text)
-
-    def copy_commit(self, commit: str, tree: str, parent: str) -> str:
-        """Make a commit with the author, committer, dates and message of `commit`, and return its id."""
-        headers, _, message = self._git.raw("cat-file", "commit", commit).partition(b"\n\n")
-        kept = re.findall(rb"(?m)^(?:author|committer|encoding) .*", headers)
-        content = b"\n".join([f"tree {tree}\nparent {parent}".encode(), *kept, b"", message])
-        return self._git.text("hash-object", "-t", "commit", "-w", "--stdin", stdin=content)
+    def file_at(self, tree: str, path: str) -> bytes | None:
+        """Return a file as the tree has it; None if it has no such file."""
+        return self.read(self.entry(tree, path))
 
 
-def index_rows(changes: Changes, id_length: int) -> bytes:
-    """Return the changes as `update-index -z --index-info` reads them."""
-    deleted = TreeEntry("0", "0" * id_length)
-    return os.fsencode("".join(f"{' '.join(entry or deleted)}\t{path}\0" for path, entry in changes.items()))
+def parse_diff(output: str) -> list[FileChange]:
+    """Return the changes that a command listed with the options `RAW_DIFF`."""
+    return list(map(FileChange._make, _CHANGE.findall(output)))
+
+
+def as_lines(names: Iterable[str]) -> bytes:
+    """Return ids or refs as a command's `--stdin` reads them."""
+    return "".join(f"{name}\n" for name in names).encode()

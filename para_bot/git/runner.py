@@ -1,147 +1,84 @@
-"""Runs git with the token and a fixed configuration, and turns its failures into errors with a remedy."""
+"""Runs git. An idle run uses this, so it loads no library."""
 
-import base64
 import os
 import re
-import tempfile
-from collections.abc import Sequence
+import shutil
+import subprocess
+from collections.abc import Container, Mapping
 from pathlib import Path
-from time import sleep
+from typing import NamedTuple
 
-from git import Git
-from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
+from para_bot.errors import ServiceError, UsageError
 
-from para_bot.errors import ServiceError
-from para_bot.git.access import NEW_TOKEN, GitAccess
-
-_MOST_SAID = 3000  # characters; push protection names the page and its address only after a long preamble
-_TRANSIENT = re.compile(
-    r"error: (5\d\d|429)|HTTP (5\d\d|429)|connect|resolve host|timed out|too slow|hung up|Empty reply"
-    r"|due to timeout",  # GitHub's check of the workflow files in a push
-    re.I,
-)
-_BAD_TOKEN = r"error: 401|Authentication failed|could not read Username"
-_REMEDIES = (
-    (r"push protection|cannot contain secrets",
-     "GitHub's push protection takes some text for a secret, and no branch can be exempted from it. "
-     "If it is a sample, allow it at the address that GitHub gives. If not, take it out of the source page."),
-    (r"file (path|size|extension)s?\b.*(restrict|exceed|limit)|restricted file",
-     "A push ruleset refuses a file, on any branch. Add Para bot to its bypass list, or `exclude` the page."),
-    (r"without `?workflows?`? (permission|scope)",
-     "A workflow file on the branch differs from the base branch's, and this token may not push those. "
-     'Press "Update branch" on the pull request, or use a token with the `workflows` permission.'),
-    (_BAD_TOKEN, NEW_TOKEN),
-    (r"error: 403|permission.*denied|not granted",
-     "Add `contents: write` to the job's `permissions`, or give the token write access."),
-    (r"protected branch|rule violations|hook declined",
-     "Exempt the branches `para/**` from the rule that refused the push."),
-    (r"refs/heads/para' exists|directory file conflict",
-     "Rename the branch `para`: it blocks `para/<lang>`."),
-)  # fmt: skip
+# The variables that point git to another repository, and those that change what a path matches.
+LOCATION = r"GIT_(?:DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|NAMESPACE|SHALLOW_FILE|\w*OBJECT_DIR\w+)"
+PATHSPECS = r"GIT_\w+_PATHSPECS"
 
 
 class GitError(ServiceError):
-    """A git command failed. `transient` says whether it may succeed later."""
+    """A git command failed. `said` is git's own words, and `transient` whether it may succeed later."""
 
-    def __init__(self, message: str, *, transient: bool) -> None:
+    def __init__(self, message: str, said: str, *, transient: bool = False) -> None:
         super().__init__(message)
-        self.transient = transient
+        self.said, self.transient = said, transient
 
 
-class QueuedError(GitError):
-    """The branch cannot be pushed, because its pull request is in a merge queue."""
+class Finished(NamedTuple):
+    status: int
+    output: bytes
+    errors: str
 
 
-class GitRunner:
-    """Runs git in the repository at `root`, whatever repository the environment points to."""
+class Git:
+    """Runs git in a user's folder, with their config, excludes and credentials. Paths are never patterns.
 
-    def __init__(self, root: Path, access: GitAccess) -> None:
-        self._git, self._root, self._access, self._token = Git(root), root, access, ""
-        self._read_token()
+    The folder may be no repository, and git may be missing. So a command that fails has no output, unless
+    `strict` makes it raise `GitError`.
+    """
 
-    def _read_token(self) -> bool:
-        """Give git the token that holds now, and return whether that is a new one."""
-        old, self._token = self._token, self._access.token()
-        self._git.update_environment(**_environment(self._root, self._access, self._token))
-        return self._token != old
+    def __init__(self, folder: Path, *, strict: bool = False) -> None:
+        self.folder, self._strict = folder, strict
 
     def text(self, *args: str, stdin: bytes = b"", index: str = "") -> str:
         """Run a command, and return its output without the last newline."""
         return os.fsdecode(self.raw(*args, stdin=stdin, index=index)).removesuffix("\n")
 
-    def raw(self, *args: str, stdin: bytes = b"", index: str = "", ok: Sequence[int] = (0,)) -> bytes:
+    def names(self, *args: str, stdin: bytes = b"") -> list[str]:
+        """Run a command that has `-z`, and return the fields of its output."""
+        return self.text(*args, stdin=stdin).split("\0")[:-1]
+
+    def raw(self, *args: str, stdin: bytes = b"", index: str = "", ok: Container[int] = (0,)) -> bytes:
         """Run a command, and return its output. `index` is another index file; `ok` are good exit codes."""
-        with tempfile.TemporaryFile() as stream:
-            stream.write(stdin)
-            stream.seek(0)
-            status, out, err = self._git.execute(
-                ["git", *args],
-                istream=stream,
-                env={"GIT_INDEX_FILE": index} if index else None,
-                with_extended_output=True,
-                with_exceptions=False,
-                stdout_as_string=False,
-                strip_newline_in_stdout=False,
-                start_new_session=True,  # a Ctrl-C is for Para bot, which then still has to push
+        env = {"LC_ALL": "C", "GIT_LITERAL_PATHSPECS": "1"} | ({"GIT_INDEX_FILE": index} if index else {})
+        done = self._start(args, stdin, env)
+        if done.status in ok:
+            return done.output
+        if not self._strict:
+            return b""
+        command = next(word for word in args if not (word.startswith("-") or "=" in word))
+        raise self._failure(command, " ".join(re.sub(r"(?m)^remote:|—{3,}", "", done.errors).split()))
+
+    def _failure(self, command: str, said: str) -> GitError:
+        return GitError(f"git {command} failed: {said}", said)
+
+    def _start(self, args: tuple[str, ...], stdin: bytes, env: Mapping[str, str]) -> Finished:
+        # A hook's `GIT_DIR` holds only at the top of the repository. Without a `.git`, it is the one way in.
+        dropped = re.compile(f"{LOCATION}|{PATHSPECS}" if is_in_checkout(self.folder) else PATHSPECS)
+        env = {name: value for name, value in os.environ.items() if not dropped.fullmatch(name)} | dict(env)
+        try:
+            done = subprocess.run(
+                ["git", *args], cwd=self.folder, input=stdin, env=env, capture_output=True, check=False
             )
-        if status not in ok:
-            if (
-                re.search(_BAD_TOKEN, err) and self._read_token()
-            ):  # any command may fetch a file that it lacks
-                return self.raw(*args, stdin=stdin, index=index, ok=ok)
-            raise _failure(args[2] if args[0] == "-c" else args[0], err)
-        return bytes(out)
-
-    def retried(self, *args: str, stdin: bytes = b"") -> str:
-        """Run a command that uses the network, and try again after a transient failure."""
-        self._read_token()
-        return Retrying(
-            retry=retry_if_exception(lambda error: isinstance(error, GitError) and error.transient),
-            stop=stop_after_attempt(4),
-            wait=wait_exponential(2),
-            sleep=sleep,
-            reraise=True,
-        )(self.text, *args, stdin=stdin)
+        except OSError as error:
+            return Finished(127, b"", str(error))
+        return Finished(done.returncode, done.stdout, done.stderr.decode(errors="replace"))
 
 
-def _failure(command: str, stderr: str) -> GitError:
-    said = " ".join(re.sub(r"(?m)^remote:|—{3,}", "", stderr).split())
-    remedy = next((text for pattern, text in _REMEDIES if re.search(pattern, said, re.I)), "")
-    if "queued for merging" in said:
-        return QueuedError(f"git {command} failed: {said[:_MOST_SAID]}", transient=False)
-    # A refusal may name a page, such as `connect.md`.
-    transient = bool(_TRANSIENT.search(said)) and "GH013" not in said
-    return GitError(f"git {command} failed: {said[:_MOST_SAID]} {remedy}".strip(), transient=transient)
+def is_in_checkout(folder: Path) -> bool:
+    return any((each / ".git").exists() for each in (folder, *folder.absolute().parents))
 
 
-def _environment(root: Path, access: GitAccess, token: str) -> dict[str, str]:
-    """Return git's variables. The token is among them, so that it is in no file and no command line."""
-    login = base64.b64encode(f"x-access-token:{token}".encode()).decode()
-    header = f"http.{access.server_url}/.extraheader"
-    config = [
-        (header, ""),  # drops any header that the machine's config has
-        (header, f"Authorization: Basic {login}"),
-        ("credential.helper", ""),
-        ("core.hooksPath", os.devnull),
-        ("core.fsmonitor", "false"),
-        ("gc.auto", "0"),
-        ("maintenance.auto", "false"),
-        ("http.lowSpeedLimit", "1"),
-        ("http.lowSpeedTime", "300"),
-    ]
-    first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
-    env = {
-        "GIT_DIR": str(root / ".git"),
-        "GIT_WORK_TREE": str(root),
-        "GIT_INDEX_FILE": str(root / ".git/index"),
-        "GIT_AUTHOR_NAME": access.name,
-        "GIT_AUTHOR_EMAIL": access.email,
-        "GIT_COMMITTER_NAME": access.name,
-        "GIT_COMMITTER_EMAIL": access.email,
-        "GIT_TERMINAL_PROMPT": "0",
-        "GIT_ASKPASS": "",
-        "GIT_CONFIG_COUNT": str(first + len(config)),
-    }
-    for number, (key, value) in enumerate(config, first):
-        env |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
-    return env
+def require_git(who_needs: str) -> None:
+    """Raise `UsageError` if git is missing. `who_needs` starts the message, as in "Pull requests need"."""
+    if not shutil.which("git"):
+        raise UsageError(f"{who_needs} git 2.31 or newer on PATH. Install it.")

@@ -43,4 +43,4 @@ def close_leftovers(forge: Forge, source: SourceBranch, job: CiJob, languages: C
 def _tip_if_translation(source: SourceBranch, publisher: Publisher) -> str | None:
     """Return the branch's tip if it holds a language's state. A person may name any branch `para/...`."""
     [tip] = source.clone.fetch(publisher.branch)
-    return tip if tip and source.clone.files(tip, language_folder(publisher.lang)) else None
+    return tip if tip and source.clone.entry(tip, language_folder(publisher.lang)) else None

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from para_bot.engine.logs import copy_logs
 from para_bot.errors import PageError, ParaError, ServiceError
 from para_bot.forge.base import CiJob, Forge, Pull
-from para_bot.git.runner import QueuedError
+from para_bot.git.failures import QueuedError
 from para_bot.pulls.auto_merge import merge_instalments
 from para_bot.pulls.commands.retranslate import answer_commands
 from para_bot.pulls.leftovers import close_leftovers

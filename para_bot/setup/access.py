@@ -6,6 +6,7 @@ from para_bot.errors import ParaError
 from para_bot.forge.connect import connect
 from para_bot.forge.gitea import Gitea
 from para_bot.forge.settings import read_settings
+from para_bot.pulls.repository.clone import temporary_clone
 
 
 def check_access(env: Mapping[str, str], *, signs: bool = False) -> list[tuple[bool, str]]:
@@ -16,9 +17,6 @@ def check_access(env: Mapping[str, str], *, signs: bool = False) -> list[tuple[b
         forge = connect(settings)
         forge.latest_pull("para/check", forge.default_branch())
         checks.append((True, f"The token can read {settings.repository} and its pull requests."))
-
-        from para_bot.pulls.repository.clone import temporary_clone  # only now is git known to be installed
-
         with temporary_clone(forge.git_access) as clone:
             clone.check_push_access()
         checks.append((True, "The token can push. Only a run shows whether it may open pull requests."))

@@ -10,10 +10,13 @@ from urllib.request import url2pathname
 import msgspec
 from msgspec import Struct
 
+from para_bot.git.local import remote_url
+from para_bot.git.runner import Git
+from para_bot.git.urls import parse_url
+
 _COMMIT = r"[0-9a-f]{40}(?:[0-9a-f]{24})?"
 _PATH = r"\w[\w.-]*(?:/[\w.][\w.-]*)*"  # nothing that YAML or a shell would read as syntax
 _ARCHIVE = re.compile(rf"(.+)/archive/({_COMMIT})\.(?:zip|tar\.gz)(?:[?#].*)?")
-_SCP_STYLE = re.compile(r"(?:[^/]*@)?([\w.-]+):(?!//)/?(.*)")  # git@host:owner/name
 
 
 class UnknownOriginError(Exception):
@@ -76,39 +79,30 @@ def origin_from(direct_url: str) -> Origin:
 
 def address_of(url: str) -> Address | None:
     """Return the web address that a git URL stands for, or None for a local path or an SSH alias."""
-    if scp := _SCP_STYLE.fullmatch(url):
-        url = f"ssh://{scp[1]}/{scp[2]}"
-    try:
-        parts = urlsplit(url)
-        host, port = parts.hostname or "", parts.port
-    except ValueError:
+    found = parse_url(re.sub(r"[?#].*", "", url))
+    if not (found and re.fullmatch(_PATH, found.repository)):
         return None
-    repository = parts.path.strip("/").removesuffix(".git")
-    if not (re.fullmatch(r"[\w.-]+", host) and re.fullmatch(_PATH, repository)):
+    server = found.server.lower()
+    if "[" in server or not (found.is_http or "." in server):
         return None
-    if parts.scheme in ("http", "https"):
-        return Address(f"{parts.scheme}://{host}{f':{port}' if port else ''}", repository)
-    if parts.scheme in ("ssh", "git") and "." in host:
-        return Address(f"https://{host.removeprefix('ssh.')}", repository)
-    return None
+    return Address(server if found.is_http else server.replace("://ssh.", "://"), found.repository)
 
 
 def home_of(root: Path) -> Address | None:
     """Return the address of the repository that is checked out at `root`, if it has one."""
-    return address_of(_ask_git(root, "config", "remote.origin.url"))
+    return address_of(remote_url(root))
 
 
 def _from_checkout(folder: Path, revision: str) -> Origin:
     """Return the checkout's commit, on a remote that is known to have it."""
-    if not (folder.is_dir() and _ask_git(folder, "ls-tree", revision, "action.yml")):
+    git = Git(folder)
+    if not git.text("ls-tree", revision, "action.yml"):
         raise UnknownOriginError("it was installed from a folder that is no git checkout of it")
-    commit = _ask_git(folder, "rev-parse", revision)
-    for remote in sorted(_ask_git(folder, "remote").split(), key=lambda name: name != "origin"):
-        url = _ask_git(folder, "config", f"remote.{remote}.url")
-        if address_of(url) and _ask_git(
-            folder, "for-each-ref", "--contains", commit, f"refs/remotes/{remote}"
-        ):
-            return _origin(url, commit, _ask_git(folder, "rev-parse", "--show-prefix"))
+    commit = git.text("rev-parse", revision)
+    for remote in sorted(git.text("remote").split(), key=lambda name: name != "origin"):
+        url = remote_url(folder, remote)
+        if address_of(url) and git.text("for-each-ref", "--contains", commit, f"refs/remotes/{remote}"):
+            return _origin(url, commit, git.text("rev-parse", "--show-prefix"))
     raise UnknownOriginError(
         "the commit of the checkout that it was installed from is not pushed to a server"
     )
@@ -119,10 +113,3 @@ def _origin(url: str, commit: str, folder: str) -> Origin:
     if not (address and re.fullmatch(_COMMIT, commit) and re.fullmatch(_PATH, f"top/{folder}".rstrip("/"))):
         raise UnknownOriginError("it was not installed from a commit on a git server")
     return Origin(address, commit, folder)
-
-
-def _ask_git(folder: Path, *args: str) -> str:
-    """Return a command's output, which is empty if it fails."""
-    from git import Git  # not before it is needed: `doctor` must start where git is missing
-
-    return str(Git(folder).execute(["git", *args], with_exceptions=False))

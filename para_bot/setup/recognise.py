@@ -8,8 +8,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import cast
 
-from git import Git
-
 from para_bot.config import Config, Files
 from para_bot.errors import PageError, UsageError
 from para_bot.formats import file_type, is_page
@@ -17,6 +15,8 @@ from para_bot.generators import DialectName
 from para_bot.generators.base import NESTED, SUFFIXED, Generator
 from para_bot.generators.detect import folders_outside, generator_of, generators_in
 from para_bot.generators.table import GENERATORS
+from para_bot.git.local import LIST_IGNORED
+from para_bot.git.runner import Git
 from para_bot.languages import meant_code
 from para_bot.paths import within
 from para_bot.session import Session
@@ -110,11 +110,8 @@ def _is_page(path: str) -> bool:
 
 def _ignored(tree: Tree, pages: list[str], source: str) -> tuple[str, ...]:
     """The pages, and folders with pages, that git ignores; but none that holds the named `source`."""
-    listed: str = Git(tree.root).ls_files(
-        "--others", "--ignored", "--exclude-standard", "--directory", "-z", with_exceptions=False
-    )
     ignored = []
-    for path in listed.split("\0"):
+    for path in Git(tree.root).names(*LIST_IGNORED):
         holds_pages = path.endswith("/") and any(page.startswith(path) for page in pages)
         holds_source = f"{source}/".startswith(path)
         if (path in pages or holds_pages) and not holds_source:

@@ -12,8 +12,8 @@ from typing import Any
 
 from para_bot.config import Config, parse_yaml
 from para_bot.errors import UsageError
+from para_bot.git.local import default_branches
 from para_bot.setup.origin import Address, Origin
-from para_bot.site.history import default_branches
 from para_bot.site.tree import Tree
 
 WORKFLOW = ".github/workflows/translate.yml"

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from urllib.parse import unquote
 
-from git import Git
-
-from para_bot.config.repository import HTTP_URL, LOCAL, ON_FORGE, SSH_SHORT, SSH_URL
+from para_bot.config.repository import LOCAL, ON_FORGE
 from para_bot.errors import UsageError
 from para_bot.git.access import SOURCE_TOKEN
+from para_bot.git.local import remote_url
+from para_bot.git.urls import parse_url
 
 SOURCE_HOST = "PARA_SOURCE_HOST"
 
@@ -25,7 +25,7 @@ def url_of(repository: str, root: Path, env: Mapping[str, str]) -> str:
     name = repository.removesuffix(".git")
     if server := _job_server(env):
         return f"{server}/{name}.git"
-    if not (beside := re.fullmatch(r"(.*[/:])[^/:]+/[^/]+/?", _origin(root))):
+    if not (beside := re.fullmatch(r"(.*[/:])[^/:]+/[^/]+/?", remote_url(root))):
         raise UsageError(
             f"`repository: {repository}` names no host, and this clone has no `origin` that does."
             f" Write its URL, as in https://github.com/{name}."
@@ -35,10 +35,8 @@ def url_of(repository: str, root: Path, env: Mapping[str, str]) -> str:
 
 def web_url(url: str) -> str:
     """Return the repository's page on its forge. A folder has that of its `origin`, or none."""
-    url = _origin(Path(url)) if url.startswith("/") else url
-    if found := SSH_URL.fullmatch(url) or SSH_SHORT.fullmatch(url):
-        url = f"https://{found['host']}/{found['path']}"
-    return url.rstrip("/").removesuffix(".git") if HTTP_URL.fullmatch(url) else ""
+    found = parse_url(remote_url(Path(url)) if url.startswith("/") else url)
+    return f"{found.server}/{found.repository}" if found and found.is_plain else ""
 
 
 def token_for(url: str, all_urls: Iterable[str], env: Mapping[str, str]) -> str:
@@ -75,7 +73,8 @@ def _token_server(urls: Iterable[str], env: Mapping[str, str]) -> str:
 
 def _server(url: str) -> str:
     """Return the scheme, host and port of an HTTP URL in one spelling; empty for any other."""
-    server = found["server"].lower() if (found := HTTP_URL.fullmatch(url)) else ""
+    found = parse_url(url)
+    server = found.server.lower() if found and found.is_http and found.is_plain else ""
     return server.removesuffix(":443" if server.startswith("https:") else ":80")
 
 
@@ -84,9 +83,3 @@ def _job_server(env: Mapping[str, str]) -> str:
     server, api = (env.get(f"GITHUB_{name}_URL", "").strip().rstrip("/") for name in ("SERVER", "API"))
     of_api = re.sub(r"/api/v[13]$", "", api) if "/api/v" in api else api.replace("://api.", "://", 1)
     return server or of_api or "https://github.com" * bool(env.get("GITHUB_REPOSITORY", "").strip())
-
-
-def _origin(folder: Path) -> str:
-    """Return the address of a clone's `origin`, without any login in it; empty if it has none."""
-    url: str = Git()(C=str(folder)).config("--get", "remote.origin.url", with_exceptions=False)
-    return re.sub(r"(?i)^(https?://)[^/]*@", r"\1", url)

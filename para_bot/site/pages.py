@@ -156,11 +156,11 @@ class Site:
 
     def changed_since(self, since: str) -> set[str]:
         """Return the source pages that changed since a revision or a date, each in its own repository."""
-        from para_bot.site.history import changed_since
+        from para_bot.site.history import LocalHistory
 
-        root = self.tree.with_history()
+        local = LocalHistory(self.tree.with_history())
         changed = {
-            upstream: upstream.changed_since(since, root) if upstream else changed_since(root, since)
+            upstream: (upstream or local).changed_since(since)
             for upstream in dict.fromkeys(section.upstream for section in self.sections)
         }
         gone = {path for paths in changed.values() for path in paths if path not in self.sources}

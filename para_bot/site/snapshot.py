@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from para_bot.errors import PageError
-from para_bot.git.partial_clone import PartialClone
+from para_bot.git.objects import FOLDER, LINK, SUBMODULE
+from para_bot.git.source_clone import SourceClone
 from para_bot.site.tree import Tree, is_passed_over
 
 _MOST_HOPS = 8  # from one symbolic link to the next
@@ -15,23 +16,21 @@ _MOST_HOPS = 8  # from one symbolic link to the next
 class Snapshot:
     """All names are known from the start. Contents are fetched when they are needed."""
 
-    def __init__(self, clone: PartialClone, commit: str) -> None:
+    def __init__(self, clone: SourceClone, commit: str) -> None:
         self._clone = clone
         self._blobs: dict[str, str] = {}  # by path
         self._links: set[str] = set()
         self._names: dict[str, list[str]] = defaultdict(list, {".": []})  # by folder
         self._loaded: dict[str, bytes] = {}  # by blob
-        for entry in clone.text("ls-tree", "-r", "-t", "-z", commit).split("\0")[:-1]:
-            facts, _, path = entry.partition("\t")
-            mode, kind, blob = facts.split()
+        for path, (mode, blob) in clone.files(commit, with_folders=True).items():
             folder, _, name = path.rpartition("/")
             # Git stores any name that it is given, and these would lead out of the translation's folder.
-            if kind == "commit" or {"", ".", "..", ".git", ".para"}.intersection(path.lower().split("/")):
+            if mode == SUBMODULE or {"", ".", "..", ".git", ".para"}.intersection(path.lower().split("/")):
                 continue
             self._names[folder or "."].append(name)
-            if kind == "blob":
+            if mode != FOLDER:
                 self._blobs[path] = blob
-            if mode == "120000":
+            if mode == LINK:
                 self._links.add(path)
 
     @property

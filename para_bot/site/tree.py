@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import BinaryIO, Protocol
 
 from para_bot.errors import PageError, UsageError
+from para_bot.git.commits import Commits
+from para_bot.git.local import ignored_below
+from para_bot.git.runner import Git
 from para_bot.paths import FileTree
-from para_bot.site.commits import Commits
-from para_bot.site.ignored import ignored_below
 from para_bot.state.paths import GIT_SETTINGS, LOCK, SCRATCH, STATE_DIR, staged_states, staging_paths
 
 _log = logging.getLogger(__name__)
@@ -116,7 +117,7 @@ class Tree:
         return tuple(f"{folder}/{path}".replace("/./", "/").removeprefix("./") for path in found)
 
     def commits(self) -> Commits:
-        return Commits(self.root)
+        return Commits(Git(self.root))
 
     def with_history(self) -> Path:
         """Return the root, for a git command that reads history. A clone that has none yet fetches it."""

@@ -4,41 +4,32 @@ import posixpath
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property
-from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import quote
-
-from git import Git
 
 from para_bot.config.repository import is_ref
 from para_bot.errors import UsageError
 from para_bot.formats import is_page, suffixes
-from para_bot.git.partial_clone import PartialClone
+from para_bot.git.dates import moment_of
+from para_bot.git.objects import RAW_DIFF, FileChange, as_lines, parse_diff
+from para_bot.git.runner import Git
+from para_bot.git.source_clone import SourceClone
 from para_bot.paths import within
 from para_bot.similarity import RENAMED, overlap
 from para_bot.site.address import web_url
-from para_bot.site.dates import moment_of
 from para_bot.site.snapshot import Snapshot
 
 _REVISION = re.compile(r"(?P<name>[^~^]+)(?P<steps>(?:[~^]\d{0,6})*)")
-_RAW = ("-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--no-commit-id")
-_RAW_CHANGE = re.compile(r":\d+ \d+ (\w+) (\w+) (\w)\0([^\0]*)\0")
-
-
-class _Change(NamedTuple):
-    old: str  # the blob
-    new: str
-    status: str  # A, D, M or T
-    path: str
 
 
 class Upstream:
-    """`ref` is resolved once, here. History is fetched only when a question needs it.
+    """A `SourceHistory`. `ref` is resolved once, here, and history is fetched when a question needs it.
 
-    `folders` are the sources that the config names in it. Whatever cannot be fetched raises `ServiceError`.
+    `folders` are the sources that the config names in it, and `local` is the translations' repository.
+    Whatever cannot be fetched raises `ServiceError`.
     """
 
-    def __init__(self, clone: PartialClone, name: str, ref: str, folders: list[str]) -> None:
+    def __init__(self, clone: SourceClone, name: str, ref: str, folders: list[str], local: Git) -> None:
+        self._local = local
         self._clone, self.name, self.ref, self._folders = clone, name, ref or "HEAD", folders
         self.commit = clone.fetch_ref(self.ref)
         if not self.commit:
@@ -85,7 +76,7 @@ class Upstream:
         then = self.resolve(revision)
         if not then or not (blob := self._blob_then(then, path)):
             return None
-        if self._clone.missing([blob]):
+        if self._clone.missing({blob}):
             # A run that needs a second old version is adopting, and will need those of most pages.
             self._clone.fetch_blobs(
                 [blob, *(self._versions_since(then) if self._has_fetched_version else ())]
@@ -93,31 +84,27 @@ class Upstream:
             self._has_fetched_version = True
         return self._clone.blobs([blob])[blob]
 
-    def revision_for(self, root: Path, local_commit: str) -> str:
-        """Return the commit that one of the repository at `root` was in step with, or "" if none.
+    def revision_for(self, local_commit: str) -> str:
+        """Return the commit that one of the translations' repository was in step with, or "" if none.
 
         That is their merge base, or without a shared history the last commit before its date.
         """
-        return self._in_step(root, local_commit)
+        return self._in_step(local_commit)
 
-    def revision_by_date(self, root: Path, local_commit: str) -> str:
-        """Return the last commit before one of the repository at `root` was made, or "" if none."""
-        return self._last_before(Git(root).log("-1", "--format=%ct", local_commit, "--"))
+    def revisions_beside(self, local_commit: str) -> list[str]:
+        """Return the last commit before `local_commit` was made, and the one that it had merged."""
+        made_at = self._local.text("log", "-1", "--format=%ct", local_commit, "--")
+        return list(dict.fromkeys((self._last_before(made_at), self.revision_for(local_commit))))
 
-    def changed_since(self, since: str, root: Path | None = None) -> set[str]:
-        """Return the paths that changed since a date, a revision, or a revision of the clone at `root`."""
-        then = self.resolve(since) or (self.revision_for(root, since) if root else "")
-        then = then or self._last_before(self._moment(since))
+    def changed_since(self, since: str) -> set[str]:
+        """Return the paths that changed since a date, or a revision of either repository."""
+        then = self.resolve(since) or self.revision_for(since)
+        then = then or self._last_before(moment_of(self._clone.git, since))
         return {change.path for change in self._changes(then, self.commit)} if then else set(self.tree.paths)
-
-    def _moment(self, date: str) -> int:
-        git = Git()
-        git.update_environment(GIT_DIR=str(self._clone.path))
-        return moment_of(git, date)
 
     def _history(self, *args: str) -> str:
         self._fetch_history()
-        return self._clone.text(*args)
+        return self._clone.git.text(*args)
 
     def _fetch_history(self) -> None:
         if not self._has_history:
@@ -140,10 +127,8 @@ class Upstream:
         """The history, with no commit after its parent."""
         return self._history("rev-list", "--date-order", self.commit).split()
 
-    def _find_in_step(self, root: Path, local_commit: str) -> str:
-        listed = Git(root).rev_list(
-            "--timestamp", "--end-of-options", local_commit, "--", with_exceptions=False
-        )
+    def _find_in_step(self, local_commit: str) -> str:
+        listed = self._local.text("rev-list", "--timestamp", "--end-of-options", local_commit, "--")
         if not (words := listed.split()):
             return ""
         ours = set(words[1::2])
@@ -152,14 +137,15 @@ class Upstream:
     def _last_before(self, moment: int | str) -> str:
         return self._history("rev-list", "-1", "--first-parent", f"--min-age={moment}", self.commit)
 
-    def _changes(self, old: str, new: str) -> list[_Change]:
-        return list(map(_Change._make, _RAW_CHANGE.findall(self._history("diff-tree", *_RAW, old, new))))
+    def _changes(self, old: str, new: str) -> list[FileChange]:
+        self._fetch_history()
+        return self._clone.diff(old, new)
 
     def _versions_since(self, then: str) -> Iterator[str]:
         """Yield the blobs that the source's pages have had since a commit."""
         commits = self._history("rev-list", f"{then}..{self.commit}").split()
-        between = _RAW_CHANGE.findall(self._clone.text("diff-tree", *_RAW, "--stdin", lines=commits))
-        for change in (*self._changes(then, self.commit), *map(_Change._make, between)):
+        between = self._clone.git.text("diff-tree", *RAW_DIFF, "--stdin", stdin=as_lines(commits))
+        for change in (*self._changes(then, self.commit), *parse_diff(between)):
             was_page = is_page(change.path) and change.status != "A"
             if was_page and any(within(change.path, folder) for folder in self._folders):
                 yield change.old
@@ -167,15 +153,14 @@ class Upstream:
     def _blob_then(self, then: str, path: str) -> str:
         """Return the blob that the present file at `path` had in a commit; empty if it is newer."""
         later = self.commit
-        while not (entry := self._history("ls-tree", then, "--", path)):
+        while not (entry := self._clone.entry(then, path)):
             touching = self._history("rev-list", "--topo-order", f"{then}..{later}", "--", path).split()
             later = self._clone.commit_of(f"{touching[-1]}^") if touching else ""
             if not later or not (path := self._former_name(self._changes(later, touching[-1]), path)):
                 return ""
-        mode, _, blob, *_ = entry.split()
-        return blob if mode.startswith("100") else ""
+        return entry.sha if entry.is_file else ""
 
-    def _former_name(self, changes: list[_Change], path: str) -> str:
+    def _former_name(self, changes: list[FileChange], path: str) -> str:
         """Return the deleted file that `path` took over from. Git's own search would fetch every file."""
         new = next((change.new for change in changes if change.path == path), "")
         kinds = (*suffixes("page", "notebook"), posixpath.splitext(path)[1].lower())

@@ -1,12 +1,12 @@
 """The other repositories that one run reads."""
 
-import shutil
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from para_bot.config import Config, Files
-from para_bot.errors import ParaError, UsageError
+from para_bot.errors import ParaError
+from para_bot.git.runner import Git, require_git
 
 if TYPE_CHECKING:
     from para_bot.site.upstream import Upstream
@@ -32,15 +32,14 @@ class Upstreams:
         return opened
 
     def _open(self, files: Files, config: Config) -> "Upstream":
-        if not shutil.which("git"):  # without it, GitPython fails on import
-            raise UsageError("A source in another repository needs git 2.31 or newer on PATH. Install it.")
-        from para_bot.git.partial_clone import PartialClone
+        require_git("A source in another repository needs")
+        from para_bot.git.source_clone import SourceClone
         from para_bot.site.address import token_for, url_of
         from para_bot.site.upstream import Upstream
 
         names = {each.repository for each in config.files if each.repository}
         urls = {name: url_of(name, self._root, self._env) for name in names}
         url = urls[files.repository]
-        clone = PartialClone(url, token_for(url, urls.values(), self._env), self._cache())
+        clone = SourceClone(url, token_for(url, urls.values(), self._env), self._cache())
         folders = [each.source for each in config.files if each.repository == files.repository]
-        return Upstream(clone, files.repository, files.ref, folders)
+        return Upstream(clone, files.repository, files.ref, folders, Git(self._root))

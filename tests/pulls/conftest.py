@@ -19,7 +19,7 @@ def model():
 def pauses(monkeypatch):
     """The waits between tries, which are noted and not waited for."""
     noted = []
-    for module in ("forge.api", "git.runner"):
+    for module in ("forge.api", "git.private"):
         monkeypatch.setattr(f"para_bot.{module}.sleep", noted.append)
     return noted
 

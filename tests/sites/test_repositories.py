@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from para_bot.config import load_config
-from para_bot.git.partial_clone import PartialClone
+from para_bot.git.source_clone import SourceClone
 from para_bot.session import Session
 from tests.fakes.model_server import pseudo
 
@@ -52,13 +52,13 @@ def is_cached(docs, source, name):
 @pytest.fixture
 def fetches(monkeypatch):
     """What each fetch asked for."""
-    noted, fetch = [], PartialClone._fetch
+    noted, fetch = [], SourceClone._fetch
 
     def noting(self, wanted, *args, **options):
         noted.append(wanted)
         fetch(self, wanted, *args, **options)
 
-    monkeypatch.setattr(PartialClone, "_fetch", noting)
+    monkeypatch.setattr(SourceClone, "_fetch", noting)
     return noted
 
 
@@ -314,7 +314,7 @@ def test_adoption_translates_what_changed_since_the_translation_was_in_step(docs
         docs.configure(**config)
     ours = commit(docs, {"docs/guide.md": FRENCH}, "2020-06-01")
     commit(source, {"docs/guide.md": GUIDE.replace(SECOND, NEW)}, "2020-03-01" if is_fork else "2020-09-01")
-    assert upstream_of(docs).revision_for(docs.root, ours) == in_step
+    assert upstream_of(docs).revision_for(ours) == in_step
     docs.translate()
     assert docs.asked == [NEW]
     assert "Installez d’abord le programme." in docs.read("docs/guide.md")

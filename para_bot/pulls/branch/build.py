@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
-from para_bot.git.objects import LoggedCommit
+from para_bot.git.repository import LoggedCommit
 from para_bot.pulls.branch import trailers
 from para_bot.pulls.branch.rewrite import rewritten
 from para_bot.pulls.branch.saved_work import commit_work

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from para_bot.errors import UsageError
-from para_bot.git.objects import LoggedCommit
+from para_bot.git.repository import LoggedCommit
 from para_bot.pulls.branch import trailers
 from para_bot.pulls.repository.clone import Clone
 from para_bot.pulls.repository.remote import Remote

@@ -9,7 +9,8 @@ before them has the rest. No line is then in the history that is not in that tre
 from collections import Counter
 from collections.abc import Container, Sequence
 
-from para_bot.git.objects import LoggedCommit, TreeEntry
+from para_bot.git.objects import TreeEntry
+from para_bot.git.repository import LoggedCommit
 from para_bot.pulls.repository.clone import Clone
 from para_bot.report.layout import count
 from para_bot.state.paths import is_para_file
@@ -41,7 +42,7 @@ def rewritten(
 
 def added_lines(clone: Clone, old: str, new: str, path: str) -> Counter[bytes]:
     """Return the lines of a text file that the commit `new` has and `old` lacks, apart from blank ones."""
-    before, after = (clone.read(clone.files(commit, path).get(path)) or b"" for commit in (old, new))
+    before, after = (clone.file_at(commit, path) or b"" for commit in (old, new))
     if b"\0" in after:
         return Counter()
     return Counter(filter(bytes.strip, after.splitlines())) - Counter(before.splitlines())

@@ -1,6 +1,6 @@
 """The lines at the end of Para bot's commit messages, by which a later run knows what a commit did."""
 
-from para_bot.git.objects import LoggedCommit
+from para_bot.git.repository import LoggedCommit
 from para_bot.pulls.repository.clone import Clone
 
 BASE = "Para-Base"  # the base commit that it was made from

@@ -156,7 +156,6 @@ def _read_command(comment: Comment) -> Command:
 def _page_as_seen(place: Place, clone: Clone) -> bytes:
     """Return the page as it was in the commit that was commented on, which the comment's lines refer to."""
     with suppress(GitError):
-        files = clone.files(clone.fetch_commit(place.commit))
-        if page := clone.read(files.get(place.path)):
+        if page := clone.file_at(clone.fetch_commit(place.commit), place.path):
             return page
     raise UsageError("The commit that you commented on cannot be fetched. Comment on the current diff.")

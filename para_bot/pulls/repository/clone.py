@@ -1,34 +1,33 @@
 """A private clone of the repository. The user's checkout is never read or written.
 
 It starts with the newest commits and no file's content, and fetches more as that is needed. In the
-working tree, a file that has not been fetched is a placeholder; `clone_tree` hides that from the engine.
+working tree, a file that has not been fetched is a placeholder; `tree` hides that from the engine.
 """
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from para_bot.git.access import GitAccess
-from para_bot.git.objects import Objects, TreeEntry, index_rows
-from para_bot.git.runner import GitError, GitRunner
-from para_bot.site.commits import Commits
+from para_bot.git.commits import Commits
+from para_bot.git.objects import LINK, RAW_DIFF, SUBMODULE, TreeEntry, as_lines, parse_diff
+from para_bot.git.private import ForgeGit
+from para_bot.git.repository import FETCH, NO_BLOBS, Repository, index_rows
+from para_bot.git.runner import GitError
 from para_bot.state.paths import LOGS_FOLDER, NEVER_COMMITTED
 
 FIRST_DEPTH = 50  # commits of each branch
-_BLOBS_AT_ONCE = 5_000
 _PLACEHOLDER = b"Para bot has not fetched this file.\n"
-_FETCH = ("fetch", "--quiet", "--no-tags", "--recurse-submodules=no")
-_NO_BLOBS = "--filter=blob:none"
 
 
-class Clone(Objects):
+class Clone(Repository):
     """Fetches from the forge, pushes to it, and keeps a working tree. `temporary_clone` makes one."""
 
-    def __init__(self, root: Path, access: GitAccess, git: GitRunner) -> None:
-        super().__init__(root, git)
-        self.email = access.email
+    def __init__(self, root: Path, access: GitAccess) -> None:
+        super().__init__(ForgeGit(root, access))
+        self.root, self.email = root, access.email
         self._depth = FIRST_DEPTH
         self._fetched: set[str] = set()  # branches
         self._has_history_of = ""  # the commit whose whole history is here
@@ -47,9 +46,9 @@ class Clone(Objects):
         specs = [f"+refs/heads/{name}*:refs/remotes/origin/{name}*" for name in branches]
         specs.append("+refs/para/*:refs/para/*")
         try:
-            self._git.retried(*_FETCH, _NO_BLOBS, *depth, "--prune", "origin", *specs)
+            self.git.retried(*FETCH, NO_BLOBS, *depth, "--prune", "origin", *specs)
         except GitError as error:  # given a depth, git also fails if nothing matches
-            if error.transient or self._git.retried("ls-remote", "--heads", "origin", *branches):
+            if error.transient or self.git.retried("ls-remote", "--heads", "origin", *branches):
                 raise
             return [None] * len(branches)
         self._fetched.update(branches)
@@ -61,50 +60,40 @@ class Clone(Objects):
         if not any(map(self._is_cut_off, commits)):
             return False
         self._depth *= 8
-        self._git.retried(*_FETCH, _NO_BLOBS, f"--depth={self._depth}", "origin", *commits)
+        self.git.retried(*FETCH, NO_BLOBS, f"--depth={self._depth}", "origin", *commits)
         return True
 
     def commits(self) -> Commits:
         """Return the history of the working tree, which is that of the language's branch and of the base."""
-        return _FetchedCommits(self, self._git, tuple(filter(None, (self._branch_tip, self._head))))
+        return _FetchedCommits(self, tuple(filter(None, (self._branch_tip, self._head))))
 
     def _is_cut_off(self, commit: str) -> bool:
-        return not self.oldest_commits().isdisjoint(self._git.text("rev-list", commit).split())
+        return not self.oldest_commits().isdisjoint(self.git.text("rev-list", commit).split())
 
     def fetch_history(self, suffixes: Iterable[str]) -> None:
         """Fetch the history of HEAD, with every version of the files that end in one of `suffixes`."""
         if self._has_history_of == self._head:
             return
         if self.oldest_commits():
-            self._git.retried(*_FETCH, _NO_BLOBS, "--unshallow", "origin", self._head)
-        changes = (
-            "-m",
-            "--full-history",
-            "--raw",
-            "--no-renames",
-            "--no-abbrev",
-            "--diff-filter=d",
-            "--format=",
-        )
-        listing = self._git.text("log", *changes, self._head, "--", *(f":(icase)*{end}" for end in suffixes))
-        entries = (line.split() for line in listing.splitlines() if line)
-        self.fetch_blobs(blob for _, mode, _, blob, *_ in entries if mode != "160000")  # not a submodule
+            self.git.retried(*FETCH, NO_BLOBS, "--unshallow", "origin", self._head)
+        log = ("--no-literal-pathspecs", "log", "-m", "--full-history", "--diff-filter=d", "--format=")
+        listed = self.git.text(*log, *RAW_DIFF, self._head, "--", *(f":(icase)*{end}" for end in suffixes))
+        self.fetch_blobs(change.new for change in parse_diff(listed) if change.mode != SUBMODULE)
         self._has_history_of = self._head
 
-    def fetch_blobs(self, blobs: Iterable[str]) -> None:
-        """Fetch those of the blobs that are not here, many to a request."""
-        wanted = set(blobs)
-        missing = sorted(wanted - self._objects()) if wanted else []
-        # Told which commits are here, the forge would take their files to be here too.
-        command = ("-c", "fetch.negotiationAlgorithm=noop", *_FETCH, _NO_BLOBS, "--no-write-fetch-head")
-        for start in range(0, len(missing), _BLOBS_AT_ONCE):
-            names = "\n".join(missing[start : start + _BLOBS_AT_ONCE])
-            self._git.retried(*command, "--stdin", "origin", stdin=names.encode())
+    def missing(self, ids: set[str]) -> set[str]:
+        # To ask for an object by name would fetch it.
+        options = ("--batch-all-objects", "--unordered", "--batch-check=%(objectname)")
+        return ids.difference(self.git.text("cat-file", *options).split())
+
+    def _fetch(self, wanted: Sequence[str], *, config: Sequence[str]) -> None:
+        options = (NO_BLOBS, "--no-write-fetch-head", "--stdin")
+        self.git.retried(*config, *FETCH, *options, "origin", stdin=as_lines(wanted))
 
     def fetch_commit(self, name: str, bundle: Path | None = None) -> str:
         """Fetch a ref or a commit that may be on no branch, from the forge or `bundle`, and return its id."""
-        self._git.retried(*_FETCH, *(["--", str(bundle)] if bundle else [_NO_BLOBS, "--", "origin"]), name)
-        return self._git.text("rev-parse", "FETCH_HEAD")
+        self.git.retried(*FETCH, *(["--", str(bundle)] if bundle else [NO_BLOBS, "--", "origin"]), name)
+        return self.git.text("rev-parse", "FETCH_HEAD")
 
     def push(self, branch: str, commit: str | None, expected: str | None, *refs: str) -> None:
         """Move the branch to `commit`, or delete it for None, but only if it is still at `expected`.
@@ -120,10 +109,10 @@ class Clone(Objects):
 
     def on_forge(self, ref: str) -> str | None:
         """Return the commit that a ref names on the forge now, or None if it is not there."""
-        return self._git.retried("ls-remote", "origin", ref).partition("\t")[0] or None
+        return self.git.retried("ls-remote", "origin", ref).partition("\t")[0] or None
 
     def push_refs(self, *specs: str) -> None:
-        self._git.retried("push", "--quiet", "--atomic", "--no-thin", "origin", *specs)
+        self.git.retried("push", "--quiet", "--atomic", "--no-thin", "origin", *specs)
 
     def check_push_access(self) -> None:
         """Raise if the token may not push. Nothing changes on the forge."""
@@ -134,18 +123,13 @@ class Clone(Objects):
 
         Files that were never fetched are left out. `git bundle` would fetch them, and fail with the token.
         """
-        hash_name, known = self._git.text("rev-parse", "--show-object-format", known).split()
+        hash_name, known = self.git.text("rev-parse", "--show-object-format", known).split()
         header = f"# v3 git bundle\n@object-format={hash_name}\n-{known}\n{commit} {ref}\n\n"
         options = ("--quiet", "--stdout", "--revs", "--missing=allow-any")
-        pack = self._git.raw("pack-objects", *options, stdin=f"{commit}\n^{known}\n".encode())
+        pack = self.git.raw("pack-objects", *options, stdin=f"{commit}\n^{known}\n".encode())
         scratch = bundle.with_suffix(f".{os.getpid()}")
         scratch.write_bytes(header.encode() + pack)
         scratch.replace(bundle)
-
-    def _objects(self) -> set[str]:
-        """Return the ids of all objects that are here. To ask for one by name would fetch it."""
-        options = ("--batch-all-objects", "--unordered", "--batch-check=%(objectname)")
-        return set(self._git.text("cat-file", *options).split())
 
     # The working tree
 
@@ -155,16 +139,17 @@ class Clone(Objects):
         `branch_tip` is the commit that `tree` has its other files from.
         """
         self._head, self._checked_out, self._branch_tip = commit, tree or commit, branch_tip
-        files, here = self.files(self._checked_out), self._objects()
-        missing = {path: entry for path, entry in files.items() if entry.sha not in here}
-        self.fetch_blobs(entry.sha for entry in missing.values() if entry.mode == "120000")  # links
+        files = self.files(self._checked_out)
+        lacked = self.missing({entry.sha for entry in files.values()})
+        missing = {path: entry for path, entry in files.items() if entry.sha in lacked}
+        self.fetch_blobs(entry.sha for entry in missing.values() if entry.mode == LINK)
         self._unfetched = {path: entry for path, entry in missing.items() if entry.is_file}
         placeholder = self.blob(_PLACEHOLDER)
         stand_ins = {path: TreeEntry(entry.mode, placeholder) for path, entry in self._unfetched.items()}
         self._stand_in = self.tree(self._checked_out, stand_ins)
-        self._git.text("update-ref", "--no-deref", "HEAD", commit)
-        self._git.text("read-tree", "--reset", "-u", self._stand_in)
-        self._git.text("clean", "-ffdxq", f"--exclude=/{LOGS_FOLDER}/")
+        self.git.text("update-ref", "--no-deref", "HEAD", commit)
+        self.git.text("read-tree", "--reset", "-u", self._stand_in)
+        self.git.text("clean", "-ffdxq", f"--exclude=/{LOGS_FOLDER}/")
 
     def placeholder_for(self, path: str) -> TreeEntry | None:
         """Return what the working tree's file stands for, if it is a placeholder."""
@@ -180,16 +165,17 @@ class Clone(Objects):
         if not entries:
             return
         self.fetch_blobs(entry.sha for entry in entries.values())
-        self._git.text("update-index", "-z", "--index-info", stdin=index_rows(entries, len(self._head)))
+        self.git.text("update-index", "-z", "--index-info", stdin=index_rows(entries, len(self._head)))
         names = os.fsencode("".join(f"{path}\0" for path in entries))
-        self._git.text("checkout-index", "--force", "--index", "-z", "--stdin", stdin=names)
+        self.git.text("checkout-index", "--force", "--index", "-z", "--stdin", stdin=names)
         for path in entries:
             del self._unfetched[path]
 
     def snapshot(self) -> str:
         """Store the working tree as a tree, and return it. A translation counts even if git ignores it."""
-        self._git.text("add", "--all", "--force", "--", ".", *(f":!{path}" for path in NEVER_COMMITTED))
-        written = self._git.text("write-tree")
+        left_out = (f":!{path}" for path in NEVER_COMMITTED)
+        self.git.text("--no-literal-pathspecs", "add", "--all", "--force", "--", ".", *left_out)
+        written = self.git.text("write-tree")
         if not self._unfetched:
             return written
         return self.tree(self._checked_out, self.changes(self._stand_in, written))
@@ -198,12 +184,9 @@ class Clone(Objects):
 class _FetchedCommits(Commits):
     """Reads with the token, so that git can fetch what the clone lacks."""
 
-    def __init__(self, clone: Clone, git: GitRunner, tips: tuple[str, ...]) -> None:
-        super().__init__(clone.root, tips)
-        self._clone, self._runner = clone, git
-
-    def _git(self, *args: str, stdin: bytes = b"") -> bytes:
-        return self._runner.raw(*args, stdin=stdin)
+    def __init__(self, clone: Clone, tips: tuple[str, ...]) -> None:
+        super().__init__(clone.git, tips)
+        self._clone = clone
 
     def deepen(self) -> bool:
         return self._clone.deepen(*self.tips)
@@ -217,7 +200,8 @@ def temporary_clone(access: GitAccess) -> Iterator[Clone]:
     """Yield a clone that has fetched nothing yet, and delete it afterwards."""
     with TemporaryDirectory(prefix="para-") as folder:
         root = Path(folder).resolve()
-        git = GitRunner(root, access)
+        clone = Clone(root, access)
+        git = clone.git
         head = git.retried("ls-remote", access.url, "HEAD").partition("\t")[0]
         git.text(
             "init", "--quiet", "--template=", f"--object-format={'sha256' if len(head) == 64 else 'sha1'}"
@@ -226,4 +210,4 @@ def temporary_clone(access: GitAccess) -> Iterator[Clone]:
         (root / ".git/info").mkdir()
         # Files are their blobs, byte for byte. So an image in LFS is copied as its pointer.
         (root / ".git/info/attributes").write_text("* -text -eol -filter -ident -working-tree-encoding\n")
-        yield Clone(root, access, git)
+        yield clone

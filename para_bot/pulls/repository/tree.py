@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from para_bot.formats import suffixes
+from para_bot.git.commits import Commits
 from para_bot.pulls.repository.clone import Clone
-from para_bot.site.commits import Commits
 from para_bot.site.tree import Tree
 
 _ONE_BY_ONE = 5  # files of one type in one folder; then the rest of them are fetched together

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from para_bot.engine.options import Options
 from para_bot.errors import ServiceError
 from para_bot.forge.base import STATUS_PREFIX, ForgeError, Pull
-from para_bot.git.runner import GitError, QueuedError
+from para_bot.git.failures import QueuedError
+from para_bot.git.runner import GitError
 from para_bot.pulls.branch.lost_text import lost_text_trailer
 from para_bot.pulls.branch.rewrite import announcement
 from para_bot.pulls.branch.signing import signed

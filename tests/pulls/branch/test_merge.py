@@ -24,9 +24,7 @@ AT_FORK = {
 @pytest.fixture
 def clone(tmp_path):
     git(tmp_path, "init", "-q", "--bare")
-    access = GitAccess(
-        url=str(tmp_path), server_url="http://forge.invalid", token=str, name="Bot", email="bot@x.invalid"
-    )
+    access = GitAccess(url=str(tmp_path), token=str, name="Bot", email="bot@x.invalid")
     with temporary_clone(access) as clone:
         yield clone
 

@@ -1,0 +1,62 @@
+"""The commits that lead to a working tree, and the files that git keeps out of it.
+
+These are the questions that an ordinary run asks, so they read few files.
+"""
+
+import os
+from collections.abc import Iterator
+
+from para_bot.git.objects import Objects
+from para_bot.git.runner import Git
+
+
+class Commits(Objects):
+    """The history of `tips`. Outside a repository there is none."""
+
+    def __init__(self, git: Git, tips: tuple[str, ...] = ("HEAD",)) -> None:
+        super().__init__(git)
+        self.tips = tips
+
+    def deepen(self) -> bool:
+        """Fetch more history if the clone is Para bot's own, and return whether there was any."""
+        return False
+
+    def is_cut_off(self, commit: str) -> bool:
+        """Return whether a shallow clone ends at a commit, which then stands for all before it."""
+        if len(self.git.text("rev-list", "--parents", "-1", commit).split()) != 1:
+            return False
+        return "\nparent " in self.git.text("cat-file", "commit", commit).partition("\n\n")[0]
+
+    def changing(self, tip: str, path: str) -> Iterator[str]:
+        """Yield the commits that changed a file, the newest first. More are fetched as needed."""
+        seen: set[str] = set()
+        while True:
+            for commit in self.git.text("rev-list", "--topo-order", tip, "--", path).split():
+                if commit in seen:
+                    continue
+                if self.is_cut_off(commit) and self.deepen():
+                    break
+                seen.add(commit)
+                yield commit
+            else:
+                return
+
+    def deletions(self, folder: str) -> dict[str, str]:
+        """Return the newest commit that deleted each file below a folder, among the commits that are here."""
+        commits = self.git.raw("rev-list", "--full-history", "--topo-order", *self.tips, "--", folder)
+        options = ("--stdin", "-r", "-z", "--relative", "--no-renames", "--diff-filter=D", "--name-only")
+        ids, commit = set(commits.decode().split()), ""
+        found: dict[str, str] = {}
+        for name in self.git.names("diff-tree", *options, "--", folder, stdin=commits):
+            if name in ids:
+                commit = name
+            else:
+                found.setdefault(name, commit)
+        return found
+
+    def not_checked_out(self) -> list[str]:
+        """Return the files that a sparse checkout leaves out."""
+        if self.git.text("config", "--type=bool", "core.sparseCheckout") != "true":
+            return []
+        skipped = (entry[2:] for entry in self.git.names("ls-files", "-t", "-z") if entry.startswith("S "))
+        return [path for path in skipped if not os.path.lexists(self.git.folder / path)]

@@ -1,0 +1,31 @@
+"""Reads the address of a remote repository."""
+
+import re
+from typing import NamedTuple
+
+_LOGIN = r"(?:(?P<login>[^/]*)@)?"
+_HOST = r"(?P<host>\w[\w.-]*|\[[0-9A-Fa-f:.]+\])"
+_PATH = r"(?P<path>[\w~][\w.~%+/-]*)"
+_URL = re.compile(rf"(?P<scheme>(?i:https?)|ssh|git)://{_LOGIN}{_HOST}(?P<port>:\d{{1,5}})?/{_PATH}", re.A)
+_SHORT_SSH = re.compile(rf"{_LOGIN}{_HOST}:/?{_PATH}", re.A)  # git@host:owner/name
+
+
+class Url(NamedTuple):
+    """Where a repository is on the web. It has no place for a user or a password."""
+
+    server: str  # such as https://github.com, also for `git@github.com:owner/name`
+    repository: str  # such as owner/name
+    is_http: bool
+    is_plain: bool  # HTTP with no login, or SSH with at most a user's name; a config may hold no other
+
+
+def parse_url(text: str) -> Url | None:
+    """Return the parts of an HTTP, SSH or git URL; None for anything else, such as a local path."""
+    if not (found := _URL.fullmatch(text) or _SHORT_SSH.fullmatch(text)):
+        return None
+    scheme, login, host = found.groupdict().get("scheme", ""), found["login"], found["host"]
+    repository = found["path"].rstrip("/").removesuffix(".git")
+    if scheme.lower() in ("http", "https"):
+        return Url(f"{scheme}://{host}{found['port'] or ''}", repository, True, login is None)
+    is_plain = scheme == "ssh" if login is None else bool(re.fullmatch(r"\w[\w.-]*", login, re.A))
+    return Url(f"https://{host}", repository, False, is_plain and scheme != "git")
