@@ -126,7 +126,7 @@ class Obstacle:
 
     reason: str  # a clause, which may hold a name that someone else chose
     may_pass: bool = False  # without anyone's help, as a running check does
-    only_soon: bool = False  # if it passes by itself at all, then within a minute of the last check
+    only_soon: bool = False  # worth only a minute's wait, as GitHub's `blocked` may be a missing review
 
 
 class Chain(Struct, frozen=True):

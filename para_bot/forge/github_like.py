@@ -27,7 +27,7 @@ from para_bot.forge.base import (
     Repository,
     User,
 )
-from para_bot.forge.obstacles import Check, MergeState, Verdict, check_obstacles, review_obstacles
+from para_bot.forge.obstacles import Check, MergeState, ReviewDecision, check_obstacles, review_obstacles
 from para_bot.forge.settings import CHAIN_INPUT, ForgeSettings
 from para_bot.git.access import GitAccess
 
@@ -105,13 +105,8 @@ class GitHubLike(ABC):
 
     @property
     def git_access(self) -> GitAccess:
-        settings, (name, email) = self.settings, self.committer
-        return GitAccess(
-            url=settings.git_url,
-            token=self._api.token,
-            name=name,
-            email=email,
-        )
+        name, email = self.committer
+        return GitAccess(url=self.settings.git_url, token=self._api.token, name=name, email=email)
 
     def commit_url(self, commit: str) -> str:
         return f"{self.settings.server_url}/{self.settings.repository}/commit/{commit}"
@@ -268,7 +263,7 @@ class GitHubLike(ABC):
 
     def merge_obstacles(self, number: int, head: str) -> list[Obstacle]:
         return [
-            *review_obstacles(self._api.pages(f"/pulls/{number}/reviews", Verdict)),
+            *review_obstacles(self._api.pages(f"/pulls/{number}/reviews", ReviewDecision)),
             *check_obstacles(self._checks(head)),
             *self._api.get(f"/pulls/{number}", MergeState).obstacles(),
         ]

@@ -28,7 +28,7 @@ class Check(NamedTuple):
     state: str  # `pending` until it ends, then the forge's word for the outcome
 
 
-class Verdict(Struct, frozen=True):
+class ReviewDecision(Struct, frozen=True):
     """A review, as far as it approves or objects."""
 
     id: int
@@ -63,9 +63,9 @@ def check_obstacles(checks: Iterable[Check]) -> Iterator[Obstacle]:
             yield Obstacle(f"the check `{name}` ended with `{state}`")
 
 
-def review_obstacles(reviews: Iterable[Verdict]) -> Iterator[Obstacle]:
-    """Yield an obstacle for each person whose last verdict asks for changes. A comment is no verdict."""
-    verdicts = (x for x in reviews if x.state in (*_CHANGES_REQUESTED, "APPROVED", "DISMISSED"))
-    for user, review in {x.user: x for x in sorted(verdicts, key=lambda x: x.id)}.items():
+def review_obstacles(reviews: Iterable[ReviewDecision]) -> Iterator[Obstacle]:
+    """Yield an obstacle for each person whose last review asks for changes. Comments do not count."""
+    decisions = (x for x in reviews if x.state in (*_CHANGES_REQUESTED, "APPROVED", "DISMISSED"))
+    for user, review in {x.user: x for x in sorted(decisions, key=lambda x: x.id)}.items():
         if review.state in _CHANGES_REQUESTED and not review.dismissed:
             yield Obstacle(f"`{user.login if user else 'someone'}` requested changes")

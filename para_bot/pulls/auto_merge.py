@@ -1,11 +1,14 @@
 """Merges a pull request in which nothing needs a reader, for `pull_request.auto_merge`."""
 
 from collections.abc import Callable, Iterator
+from datetime import datetime
 from time import sleep
 
-from para_bot.forge.base import MergeRefusedError, Pull
-from para_bot.pulls.branch.lost_text import lost_text
-from para_bot.pulls.objections import objections
+from para_bot.forge.base import Comment, Forge, MergeRefusedError, Pull
+from para_bot.pulls.branch.trailers import lost_text
+from para_bot.pulls.commands.parse import find_commands
+from para_bot.pulls.posts import markers
+from para_bot.pulls.posts.publisher import Publisher
 from para_bot.pulls.update.loop import LanguageUpdate
 from para_bot.report.layout import count
 from para_bot.report.mark import ScoreMark
@@ -100,7 +103,7 @@ def _merge(update: LanguageUpdate, pull: Pull) -> list[str]:
         obstacles = forge.merge_obstacles(pull.number, head)
         if update.has_moved():
             return [_MOVED]
-        if (not look or not obstacles) and (said := list(objections(update.publisher, pull))):
+        if (not look or not obstacles) and (said := list(_objections(update.publisher, pull))):
             return [*(obstacle.reason for obstacle in obstacles if not obstacle.may_pass), *said]
         if was_clear and not obstacles:
             try:
@@ -113,3 +116,35 @@ def _merge(update: LanguageUpdate, pull: Pull) -> list[str]:
             break
         was_clear = not obstacles
     return [obstacle.reason for obstacle in obstacles] or ["its checks have only just finished"]
+
+
+def _objections(publisher: Publisher, pull: Pull) -> Iterator[str]:
+    """Yield what people have said or done against `pull`, which no automatic merge overrides.
+
+    A pull request closed since the last merge counts too: its text is in this one, kept or made anew.
+    """
+    forge = publisher.forge
+    yield from (f"`{login}` commented and has not approved since" for login in _commenters(forge, pull))
+    for closed in forge.closed_since_merge(publisher.branch, publisher.base):
+        is_closed_by_bot = markers.source_digest_in(closed) == ""
+        if not is_closed_by_bot or _commenters(forge, closed):
+            yield f"#{closed.number} was refused, and this one may hold the same text"
+            return
+
+
+def _commenters(forge: Forge, pull: Pull) -> list[str]:
+    """Return the writers whose last word is no approval. Any words count, as "not yet" takes many forms."""
+    reviews = [review for review in forge.reviews(pull.number) if review.state != "PENDING"]
+    approved = {review.user: _time(review) for review in reviews if review.state == "APPROVED"}
+    logins = []
+    for post in (*reviews, *forge.comments(pull.number)):
+        user, text = post.user, post.body or ""
+        if not (user and text) or user.is_bot or markers.starts_with_marker(post) or find_commands(text):
+            continue
+        if _time(post) > approved.get(user, 0) and forge.can_write(user) is not False:
+            logins.append(user.login)
+    return list(dict.fromkeys(logins))
+
+
+def _time(post: Comment) -> float:
+    return datetime.fromisoformat(post.submitted_at or post.created_at).timestamp()

@@ -4,7 +4,6 @@ from collections.abc import Collection
 
 from para_bot.config import CONFIG_NAME
 from para_bot.forge.base import STATUS_PREFIX, CiJob, Forge
-from para_bot.pulls.posts import markers
 from para_bot.pulls.posts.publisher import Publisher
 from para_bot.pulls.repository.remote import branch_name
 from para_bot.pulls.repository.source import SourceBranch
@@ -35,8 +34,7 @@ def close_leftovers(forge: Forge, source: SourceBranch, job: CiJob, languages: C
         else:
             continue
         if publisher.opened_by_bot(pull):
-            part = markers.body_part(f"Closed: {reason}. The branch stays, with any edits on it.", "")
-            forge.edit_pull(pull.number, markers.body_with_part(pull, part), close=True)
+            publisher.close(pull, f"{reason}. The branch stays, with any edits on it.")
             job.note(f"{lang}: closed a pull request, because {reason}.", pull.html_url)
 
 

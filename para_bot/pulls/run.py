@@ -15,7 +15,7 @@ from para_bot.errors import PageError, ParaError, ServiceError
 from para_bot.forge.base import CiJob, Forge, Pull
 from para_bot.git.failures import QueuedError
 from para_bot.pulls.auto_merge import merge_instalments
-from para_bot.pulls.commands.retranslate import answer_commands
+from para_bot.pulls.commands.answer import answer_commands
 from para_bot.pulls.leftovers import close_leftovers
 from para_bot.pulls.next_run import start_next_run
 from para_bot.pulls.options import RunOptions

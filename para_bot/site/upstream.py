@@ -161,7 +161,10 @@ class Upstream:
         return entry.sha if entry.is_file else ""
 
     def _former_name(self, changes: list[FileChange], path: str) -> str:
-        """Return the deleted file that `path` took over from. Git's own search would fetch every file."""
+        """Return `setup.md` for `install.md`, if `changes` delete the one and add the other with like text.
+
+        Git's own search for renames would fetch every file.
+        """
         new = next((change.new for change in changes if change.path == path), "")
         kinds = (*suffixes("page", "notebook"), posixpath.splitext(path)[1].lower())
         gone = {x.old: x.path for x in changes if x.status == "D" and x.path.lower().endswith(kinds)}

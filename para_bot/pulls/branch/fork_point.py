@@ -24,10 +24,6 @@ class ForkPoint:
     changed_by_people: frozenset[str] = frozenset()  # the paths that those change
 
     @property
-    def has_people(self) -> bool:
-        return bool(self.by_people)
-
-    @property
     def commands(self) -> frozenset[str]:
         """The keys of the `/retranslate` comments that the branch has obeyed."""
         return frozenset(key for x in (*self.own, *self.by_people) for key in x.values(trailers.COMMAND))

@@ -28,9 +28,7 @@ class BranchMerge:
     """A language's branch merged with the base, as far as that can be done without the engine."""
 
     changes: Changes  # what the branch changes, counted from the present base
-    other_versions: Mapping[
-        str, OtherVersion
-    ]  # by page; `changes` lacks their text until the engine merges them
+    other_versions: Mapping[str, OtherVersion]  # by page; `changes` lacks their text
     conflicts: tuple[PageResult, ...]  # notes for the review on other files that did not merge cleanly
     collides: bool  # the forge cannot be left to merge the branch as it is, so it needs a new commit
 
@@ -104,8 +102,8 @@ def _merge_removed_page(branches: BranchComparison, page: str, fork_files: Listi
 def _renamed_target(branches: BranchComparison, page: str, files: Listing) -> str:
     """Return the path where the version of `page` in `files` now belongs; "" if its source was not renamed.
 
-    Its state records the source text. If the page's own source is gone or no longer resembles that
-    text, the most similar source page is taken, among those that have no state in `files`.
+    Say the base renamed `en/setup.md` to `en/install.md`. The state of `fr/setup.md` records a source text
+    that `en/install.md` resembles most, among the sources with no state in `files`. So it is `fr/install.md`.
     """
     own = branches.pages.get(page)
     recorded = recorded_source(branches.clone.read(files.get(branches.states[page])), "The branch's state")
@@ -167,7 +165,7 @@ def reverted_pages(
             sources.append(ref.source)
     if not sources:
         return Overlay({}, other_versions)
-    renames = branches.our_renames() if branches.fork.has_people else {}
+    renames = branches.our_renames() if branches.fork.by_people else {}
     changes: dict[str, TreeEntry | None] = {}
     versions = dict(other_versions)
     for page in finished_on_base(tuple(sources)):

@@ -1,9 +1,9 @@
 """Gives a language's branch a new history, after commits were purged from the base.
 
 The old commits cannot be replayed: their pages and states may hold the purged text, or a translation
-of it. So the new ones are made backwards, from the tree that the branch should end with. Each of
-people's commits becomes one that adds those of its lines that still stand, and Para bot's commit
-before them has the rest. No line is then in the history that is not in that tree or on the base.
+of it. So the new ones are made backwards, from the tree that the branch should end with. Say Ana reworded
+two lines, and one went with the purge. Her new commit adds the other line, and Para bot's commit before
+it has the rest of that tree. So each line of the history is in that tree or on the base.
 """
 
 from collections import Counter

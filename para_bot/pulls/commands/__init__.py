@@ -1,1 +1,1 @@
-"""The commands that people give in comments."""
+"""The commands in comments: `answer` finds them, `parse` reads them, and each has a module."""

@@ -103,7 +103,10 @@ def choose_pages(paths: Sequence[str], pages: Mapping[str, str]) -> tuple[str, .
 
 
 def _pages_at(path: str, pages: Mapping[str, str]) -> list[str]:
-    """Return the page whose path ends in `path`, the least nested of several, or else that folder's pages."""
+    """Return the page or the folder's pages that `path` names.
+
+    `index.md` means `fr/index.md` rather than `fr/api/index.md`, since that is less nested.
+    """
     tail = "/" + path.removeprefix("./").strip("/").casefold()
     files, in_folder = [], []
     for target, source in pages.items():

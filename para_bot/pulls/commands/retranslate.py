@@ -1,4 +1,4 @@
-"""Finds the `/retranslate` comments that have no reply yet, and carries them out."""
+"""Carries out one `/retranslate` comment."""
 
 from contextlib import suppress
 from datetime import datetime
@@ -7,10 +7,9 @@ from msgspec.structs import replace
 
 from para_bot.engine.options import Options, Redo
 from para_bot.errors import UsageError
-from para_bot.forge.base import CiJob, Comment, Forge, Place, Pull
+from para_bot.forge.base import Comment, Place, Pull
 from para_bot.git.runner import GitError
 from para_bot.pulls.commands.parse import USAGE, Command, choose_pages, find_commands, parse_command
-from para_bot.pulls.posts import markers
 from para_bot.pulls.posts.combine import combined
 from para_bot.pulls.posts.outbox import CommandReply
 from para_bot.pulls.repository.clone import Clone
@@ -23,49 +22,8 @@ from para_bot.report.text import code_span
 from para_bot.results import LanguageResult
 
 
-def answer_commands(update: LanguageUpdate, commented: Pull | None) -> None:
-    """Carry out each waiting command, publish its result, and reply to it.
-
-    Commands are read from the language's latest pull request and from `commented`, the one that the
-    event names, which may be older.
-    """
-    forge, job = update.publisher.forge, update.publisher.job
-    pulls = {pull.number: pull for pull in (commented, update.remote.pull) if pull}
-    for pull in filter(update.publisher.opened_by_bot, pulls.values()):
-        for comment in _unanswered(forge, pull, job):
-            checkout = update.work.checkout
-            # A command that was obeyed stays so, even if its reply is not posted yet or was deleted.
-            obeyed = checkout.build.commands.union(reply.comment.key for reply in update.unposted.replies)
-            if comment.key not in obeyed and not checkout.session.budget.stopped:
-                _carry_out(update, pull, comment)
-
-
-def _unanswered(forge: Forge, pull: Pull, job: CiJob) -> list[Comment]:
-    """Return the unanswered commands, oldest first. Those of people who may not write are only logged."""
-    comments = forge.comments(pull.number)
-    answered = markers.answered(forge, comments)
-    waiting = []
-    for comment in comments:
-        if (
-            comment.key in answered
-            or markers.starts_with_marker(comment)
-            or not find_commands(comment.body or "")
-        ):
-            continue
-        user = comment.user
-        if not user or user.is_bot:
-            continue
-        allowed = forge.can_write(user)
-        if allowed:
-            waiting.append(comment)
-        elif allowed is None:
-            job.alert("warning", forge.cannot_check_access)
-        else:
-            job.say(f"Ignored /retranslate in #{pull.number} from {user.login}, who has no write access.")
-    return waiting
-
-
-def _carry_out(update: LanguageUpdate, pull: Pull, comment: Comment) -> None:
+def retranslate(update: LanguageUpdate, pull: Pull, comment: Comment) -> None:
+    """Redo what the comment asks for, publish it and reply; or reply why nothing was done."""
     try:
         options = _engine_options(update.work.checkout, pull, comment)
     except UsageError as error:

@@ -53,7 +53,10 @@ def for_review(whole: LanguageResult, done: LanguageResult) -> LanguageResult:
 
 
 def without_old_source(result: LanguageResult) -> LanguageResult:
-    """Return the result without the source text that it quotes, unless its unit is still on a line."""
+    """Return the result without source text that a purge may have removed.
+
+    A note loses its source, and a flagged unit stays only if it is still in its page.
+    """
     pages = []
     for page in result.pages:
         notes = tuple(replace(note, source="") for note in page.notes)

@@ -20,7 +20,7 @@ from para_bot.pulls.repository.remote import Remote
 from para_bot.report.review import holds_lost_text
 from para_bot.results import LanguageResult
 
-VERDICTS_KEPT = (
+READINGS_KEPT = (
     "The judge read text that was there already. Its verdicts are kept, so that it is not read again."
 )
 
@@ -61,7 +61,7 @@ class Report(Struct, frozen=True):
             done.units > done.todo
             or is_settled
             or any(page.flagged for page in pages)
-            or VERDICTS_KEPT in self.remarks
+            or READINGS_KEPT in self.remarks
         )
 
 

@@ -56,9 +56,9 @@ class Publisher:
         self.forge.edit_pull(pull.number, body)
         return replace(pull, body=body)
 
-    def close(self, pull: Pull) -> None:
+    def close(self, pull: Pull, why: str) -> None:
         """Close the pull request. Its source digest is erased, so that it does not count as declined."""
-        part = markers.body_part("Closed: the base branch needs nothing from this pull request any more.", "")
+        part = markers.body_part(f"Closed: {why}", "")
         self.forge.edit_pull(pull.number, markers.body_with_part(pull, part), close=True)
 
     def add_labels_and_reviewers(self, config: Config, pull: Pull) -> None:

@@ -10,16 +10,17 @@ from tenacity import Retrying, retry_if_result, stop_after_attempt, wait_exponen
 
 from para_bot.forge.base import INLINE_MARK, Forge, ForgeError, InlineComment, InlineRefusedError, Pull
 from para_bot.git.runner import GitError
+from para_bot.pulls.branch.build import BranchBuild
 from para_bot.pulls.posts import markers
 from para_bot.pulls.posts.claim import claim
 from para_bot.pulls.posts.publisher import Publisher
 from para_bot.pulls.repository.clone import Clone
-from para_bot.pulls.update.checkout import Checkout
 from para_bot.report.changes import render_stale_inline, stale_units
 from para_bot.report.groups import flagged_units
 from para_bot.report.layout import join, size
 from para_bot.report.review import REVIEW_BYTES, SourceCommit, render_inline, render_review
 from para_bot.results import Change, Flagged, LanguageResult, Note
+from para_bot.site.pages import Site
 
 INLINE_COMMENTS = 20
 SHORT_REVIEW_BYTES = 8_000
@@ -28,7 +29,8 @@ REMEMBERED_FINDINGS = 500  # in one review's marker; notes may take up to half
 
 def post_review(
     publisher: Publisher,
-    checkout: Checkout,
+    site: Site,
+    build: BranchBuild,
     pull: Pull,
     head: str,
     update: LanguageResult,
@@ -39,14 +41,14 @@ def post_review(
     `remarks` are Markdown that goes first. Labels and reviewers are added along with the first review
     and never again, so that one that somebody removes stays removed.
     """
-    forge, clone, base = publisher.forge, checkout.build.clone, checkout.build.base
+    forge, clone, base = publisher.forge, build.clone, build.base
     earlier = markers.earlier_reviews(forge, pull)
     fresh = _without(update, set().union(*earlier.values()))
     if not earlier:
-        publisher.add_labels_and_reviewers(checkout.session.config, pull)
+        publisher.add_labels_and_reviewers(site.config, pull)
     elif not (_has_news(fresh) or remarks) or (head in earlier and not _has_findings(fresh)):
         return
-    render = partial(render_review, link=partial(forge.file_url, head), sources=_sources(forge, checkout))
+    render = partial(render_review, link=partial(forge.file_url, head), sources=_sources(forge, site, base))
     body = partial(_review_body, head, update, fresh, remarks, render)
     _await_head(clone, forge.pull_ref(pull.number), head)
     inline = _inline_comments(clone, base, head, fresh)
@@ -78,12 +80,11 @@ def _post_one_of(
     return None
 
 
-def _sources(forge: Forge, checkout: Checkout) -> list[SourceCommit]:
+def _sources(forge: Forge, site: Site, base: str) -> list[SourceCommit]:
     """Return the commit of each repository that the source pages were read from."""
-    base = checkout.build.base
     commits = (
         SourceCommit(x.commit, x.commit_url) if x else SourceCommit(base, forge.commit_url(base))
-        for x in dict.fromkeys(section.upstream for section in checkout.session.site.sections)
+        for x in dict.fromkeys(section.upstream for section in site.sections)
     )
     return [commit for commit in commits if commit.url]
 

@@ -62,6 +62,7 @@ class CloneTree(Tree):
         return posixpath.normpath(path)
 
     def _fetch_on_demand(self, path: str) -> None:
+        """Fetch a placeholder's file. The sixth `.png` of a folder brings all its other `.png` files."""
         if not self._clone.placeholder_for(path):
             return
         folder, suffix = kind = posixpath.dirname(path), posixpath.splitext(path)[1]

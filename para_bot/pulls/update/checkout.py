@@ -79,7 +79,7 @@ def check_out_language(
     """
     clone = source.clone
     session = source.check_out(remote.base)
-    _check_still_configured(session, lang)
+    session.languages((lang,))  # raises if the language has left the config since the run began
     fork = find_fork_point(clone, remote, branch_name(lang), source.name, forge.pull_ref)
     upstreams = list(filter(None, dict.fromkeys(section.upstream for section in session.site.sections)))
     if _has_purged_source(fork, upstreams):
@@ -135,11 +135,6 @@ def _has_purged_source(fork: ForkPoint, upstreams: Sequence[Upstream]) -> bool:
     used = set(fork.own[0].values(trailers.SOURCE) if fork.own else ())  # earlier ones are its ancestors
     used -= {upstream.commit for upstream in upstreams}
     return not all(any(upstream.has_in_history(commit) for upstream in upstreams) for commit in used)
-
-
-def _check_still_configured(session: Session, lang: str) -> None:
-    """Raise `UsageError` if the language has left the config since the run began."""
-    session.languages((lang,))
 
 
 def _is_visible(branches: BranchComparison, path: str, entry: TreeEntry | None) -> bool:

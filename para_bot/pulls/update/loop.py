@@ -12,9 +12,9 @@ from para_bot.errors import ServiceError
 from para_bot.forge.base import STATUS_PREFIX, ForgeError, Pull
 from para_bot.git.failures import QueuedError
 from para_bot.git.runner import GitError
-from para_bot.pulls.branch.lost_text import lost_text_trailer
 from para_bot.pulls.branch.rewrite import announcement
 from para_bot.pulls.branch.signing import signed
+from para_bot.pulls.branch.trailers import lost_text_trailer
 from para_bot.pulls.options import RunOptions
 from para_bot.pulls.posts import markers
 from para_bot.pulls.posts.claim import claim
@@ -237,7 +237,8 @@ class LanguageUpdate:
         publisher.set_status(head, self.whole)
 
     def _post_review(self, pull: Pull, head: str, update: LanguageResult, remarks: Sequence[str]) -> None:
-        post_review(self.publisher, self.work.checkout, pull, head, update, remarks)
+        checkout = self.work.checkout
+        post_review(self.publisher, checkout.session.site, checkout.build, pull, head, update, remarks)
 
     def _push(self, tree: str, update: LanguageResult, *, midway: bool) -> str:
         """Commit and push `tree`, and return the branch's tip. Raises `_RemoteMoved` after a lost race."""
@@ -307,7 +308,7 @@ class LanguageUpdate:
             self._post_review(pull, self._push(tree, update, midway=False), update, self.unposted.remarks)
         elif not (now := self._fetch()).same_branch(self.remote):
             raise _RemoteMoved(now, midway=False)
-        publisher.close(pull)
+        publisher.close(pull, "the base branch needs nothing from this pull request any more.")
         if not build.by_people and self.remote.tip:
             self._clone.push(publisher.branch, None, self.remote.tip)
         self._job.note(f"{self.work.lang}: closed {pull.html_url}, which had nothing left to change.")

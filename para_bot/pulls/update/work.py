@@ -12,7 +12,7 @@ from para_bot.engine.scan import Scan
 from para_bot.errors import UsageError
 from para_bot.forecast.outlook import forecast
 from para_bot.pulls.posts.combine import since
-from para_bot.pulls.posts.outbox import VERDICTS_KEPT, Report
+from para_bot.pulls.posts.outbox import READINGS_KEPT, Report
 from para_bot.pulls.update.checkout import Checkout
 from para_bot.pulls.update.unpublished import Unpublished
 from para_bot.results import Change, LanguageResult, PageResult
@@ -89,7 +89,7 @@ class LanguageWork:
         result = self.checkout.session.sync(self.lang, options, on_saved if midway else None)
         count(result)
         if result.usage.requests and self.unpublished.report.is_empty and self._has_new_state():
-            self.unpublished.report += Report(LanguageResult(self.lang), remarks=(VERDICTS_KEPT,))
+            self.unpublished.report += Report(LanguageResult(self.lang), remarks=(READINGS_KEPT,))
         return result
 
     def _has_new_state(self) -> bool:
