@@ -28,4 +28,5 @@ def parse_url(text: str) -> Url | None:
     if scheme.lower() in ("http", "https"):
         return Url(f"{scheme}://{host}{found['port'] or ''}", repository, True, login is None)
     is_plain = scheme == "ssh" if login is None else bool(re.fullmatch(r"\w[\w.-]*", login, re.A))
+    host = host.removeprefix("ssh.")  # GitHub's `ssh.github.com` serves no pages
     return Url(f"https://{host}", repository, False, is_plain and scheme != "git")

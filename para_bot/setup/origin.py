@@ -85,7 +85,7 @@ def address_of(url: str) -> Address | None:
     server = found.server.lower()
     if "[" in server or not (found.is_http or "." in server):
         return None
-    return Address(server if found.is_http else server.replace("://ssh.", "://"), found.repository)
+    return Address(server, found.repository)
 
 
 def home_of(root: Path) -> Address | None:
