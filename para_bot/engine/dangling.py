@@ -4,6 +4,7 @@ A link to a translation that was never written goes back to its source, and fron
 by its title gets the translated title.
 """
 
+import time
 from collections.abc import Container, Mapping
 from dataclasses import replace
 
@@ -31,18 +32,19 @@ def mend_links(
     results: list[PageResult],
     before: Mapping[str, str],
     due: Container[str],
+    deadline: float,
 ) -> list[PageResult]:
     """Rewrite the pages that have such links, and return `results` as they then stand.
 
     `before` has a digest of each translation from before this run rewrote it. `due` has the sources whose
-    translations count although they do not exist.
+    translations count although they do not exist. No page is begun after `deadline`, a monotonic time.
     """
     scan = replace(scan, links=Links(scan.site, scan.lang, scan.pages, due=due))
     tree, loader = scan.site.tree, Loader(scan)
     pages = {page.source: page for page in scan.pages}
     mended = []
-    for result in results:
-        action, page = result.action, pages.get(result.source)
+    for result in reversed(results):  # the pages that this run wrote are the last
+        action, page = result.action, pages.get(result.source) if time.monotonic() < deadline else None
         with passing_over_page():
             if action != "skipped" and page and (work := _work_on_links(scan, page)):
                 relinked = preview(loader, memory, work, links_only=True)
@@ -51,7 +53,7 @@ def mend_links(
                     was = before.get(page.target) or file_digest(relinked.planned.target or b"")
                     action = "unchanged" if was == file_digest(tree.read(page.target) or b"") else "updated"
         mended.append(structs.replace(result, action=action))
-    return mended
+    return mended[::-1]
 
 
 def has_outdated_link(tree: Tree, links: Links, page: PageRef) -> bool:

@@ -1,5 +1,6 @@
 """Brings one language up to date, a wave of pages at a time. Every way in writes through this."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Callable, Container, Iterable, Sequence
@@ -36,6 +37,7 @@ from para_bot.translate.budget import Budget
 from para_bot.translate.loop import Translator
 
 _MAX_WAVE_PAGES = 200
+_SECONDS_TO_MEND = 2  # in a cancelled job, which has ten in all and must still push
 
 
 class Engine:
@@ -95,7 +97,7 @@ class Engine:
         self._meter.save(self._tree)
         # Another branch's text is merged in even when nothing more can be translated.
         self._save_unasked(work for work in self._queue if work.page.target in scan.options.other_versions)
-        if self._halted and not self._budget.cancelled:
+        if self._halted:
             self._leave_links_whole()
         elif self._before and not self._halted and any(s.syntax.spec.title_keys for s in scan.site.sections):
             self._mend_links(due=scan.chosen)
@@ -109,21 +111,31 @@ class Engine:
         drop_kept_quotes(self._tree, scan.lang)
         return structs.replace(result, pages=tuple(sorted(pages, key=lambda page: page.source)))
 
-    def _save_unasked(self, works: Iterable[Work]) -> None:
+    def _save_unasked(self, works: Iterable[Work], deadline: float = math.inf) -> None:
         """Take pages off the queue, and save as much of them as needs no model."""
         for work in list(works):
+            if time.monotonic() >= deadline:
+                break
             self._queue.remove(work)
             if planned := self._plan(work):
                 self._save(planned, {})
 
     def _leave_links_whole(self) -> None:
-        """Make sure that a run that stops early leaves no link to a page that is not there."""
-        if any(page.action == "renamed" for page in self._pages):  # links to its old name need no model
-            self._save_unasked(work for work in self._queue if self._tree.is_file(work.origin.target))
-        self._mend_links(due=())
+        """Make sure that a run that stops early leaves no link to a page that is not there.
 
-    def _mend_links(self, due: Container[str]) -> None:
-        self._pages = mend_links(self._scan, self._memory, self._images, self._pages, self._before, due)
+        A cancelled run does what it has time for, and the next run does the rest.
+        """
+        if self._budget.cancelled and not self._before:  # it wrote no page of this language
+            return
+        deadline = time.monotonic() + (_SECONDS_TO_MEND if self._budget.cancelled else math.inf)
+        if any(page.action == "renamed" for page in self._pages):  # links to its old name need no model
+            self._save_unasked((x for x in self._queue if self._tree.is_file(x.origin.target)), deadline)
+        self._mend_links(due=(), deadline=deadline)
+
+    def _mend_links(self, due: Container[str], deadline: float = math.inf) -> None:
+        self._pages = mend_links(
+            self._scan, self._memory, self._images, self._pages, self._before, due, deadline
+        )
 
     def _result(self, stopped: str) -> LanguageResult:
         left = [PageResult(w.page.source, w.page.target, "unchanged", w.totals) for w in self._queue]

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from para_bot.translate.budget import Budget
 from tests.fakes.model_server import pseudo
 
 NAMES = ("alpha", "bravo", "charlie", "delta")
@@ -118,7 +119,7 @@ def test_a_stopped_run_leaves_no_link_to_a_page_that_it_did_not_reach(site):
     def limited():
         run = site.translate("--max-tokens", "1", code=1)
         actions = {page["target"]: page["action"] for page in run.json["languages"][0]["pages"]}
-        return actions["docs/fr/alpha.md"], re.findall(r"\]\((.*?)\)", site.read("docs/fr/alpha.md"))
+        return actions["docs/fr/alpha.md"], links_in(site, "alpha")
 
     assert limited() == ("created", ["../en/bravo.md", "../en/delta.md#top"])
     site.write("docs/fr/alpha.md", site.read("docs/fr/alpha.md").rstrip() + " Bonne lecture !\n")
@@ -127,6 +128,52 @@ def test_a_stopped_run_leaves_no_link_to_a_page_that_it_did_not_reach(site):
     site.translate()
     assert site.asked == ["This page is about delta and nothing else."]
     assert site.read("docs/fr/alpha.md").endswith("(delta.md#top). Bonne lecture !\n")
+
+
+def links_in(docs, name):
+    return re.findall(r"\]\((.*?)\)", docs.read(f"docs/fr/{name}.md"))
+
+
+LINKS = "Read about [the second](bravo.md) and [the last](delta.md#top).\n"
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_cancelled_run_leaves_no_link_to_a_page_that_it_did_not_reach(site, number):
+    site.write("docs/en/alpha.md", LINKS)
+    arrived, release = hold_at(site, "charlie")
+    process = start(site)
+    assert arrived.wait(60)
+    process.send_signal(number)
+    process.communicate(timeout=60)
+    release.set()
+    assert links_in(site, "alpha") == ["bravo.md", "../en/delta.md#top"]
+    finish(site, ["charlie", "delta"])
+    assert links_in(site, "alpha") == ["bravo.md", "delta.md#top"]
+
+
+def cancel_after_a_page(docs, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(Budget, "spend", lambda budget, tokens: budget.stop("SIGINT arrived"))
+        docs.translate(code=None)
+
+
+def test_the_next_run_mends_the_links_that_a_cancelled_one_had_no_time_for(site, monkeypatch):
+    site.write("docs/en/alpha.md", LINKS)
+    monkeypatch.setattr("para_bot.engine.run._SECONDS_TO_MEND", 0)
+    cancel_after_a_page(site, monkeypatch)
+    assert links_in(site, "alpha") == ["bravo.md", "delta.md#top"]
+    site.translate("--max-tokens", "1", code=1)
+    assert links_in(site, "alpha") == ["bravo.md", "../en/delta.md#top"]
+
+
+def test_a_cancelled_run_follows_a_rename(site, monkeypatch):
+    site.write("docs/en/zulu.md", "Read about [the first](alpha.md).\n")
+    site.translate()
+    (site.root / "docs/en/alpha.md").rename(site.root / "docs/en/able.md")
+    site.replace("docs/en/zulu.md", "alpha", "able")
+    site.replace("docs/en/bravo.md", "nothing", "little")
+    cancel_after_a_page(site, monkeypatch)
+    assert links_in(site, "zulu") == ["able.md"]
 
 
 def test_a_stopped_run_follows_a_rename_in_pages_that_need_no_model(site):
