@@ -35,7 +35,7 @@ class Adopter:
     def __init__(self, scan: Scan, judge: Translator | None, budget: Budget, made_from: str) -> None:
         self._scan, self._tree, self._judge, self._budget = scan, scan.site.tree, judge, budget
         self._loader, self._made_from = Loader(scan, made_from), made_from
-        self._verdicts: dict[tuple[str, str], Answer] = {}  # on the present page, which may be planned twice
+        self._readings: dict[tuple[str, str], Answer] = {}  # on the present page, which may be planned twice
 
     @property
     def _halted(self) -> bool:
@@ -102,7 +102,7 @@ class Adopter:
         If the page needs work, the state is that of the day when the translation was last current. The next
         run then sees what has changed on each side since.
         """
-        self._verdicts.clear()
+        self._readings.clear()
         planned = recorded = self._plan(work, files)
         updated = as_recorded = self._judged(planned)
         is_current = updated.text == planned.plan.target.text and not planned.plan.segments
@@ -127,12 +127,12 @@ class Adopter:
         return plan_page(self._loader, Memory(), work, judge=judge, files=files)
 
     def _judged(self, planned: PlannedPage) -> PageUpdate:
-        """Return the page with the judge's verdicts, and with nothing translated."""
+        """Return the page with the judge's readings, and with nothing translated."""
         units = planned.plan.unjudged if self._judge else []
         asked = {(query.text, text): (query, text) for query, text in map(for_judge, units)}
-        if self._judge and (new := [key for key in asked if key not in self._verdicts]):
-            self._verdicts.update(zip(new, self._judge.judge_existing([asked[x] for x in new]), strict=True))
-        return render(planned.plan, {x: self._verdicts[x.source.plain, x.translation] for x in units})
+        if self._judge and (new := [key for key in asked if key not in self._readings]):
+            self._readings.update(zip(new, self._judge.judge_existing([asked[x] for x in new]), strict=True))
+        return render(planned.plan, {x: self._readings[x.source.plain, x.translation] for x in units})
 
 
 def _accepted(work: Work, files: Files) -> Files | None:
@@ -148,7 +148,7 @@ def _accepted(work: Work, files: Files) -> Files | None:
 
 
 def _settled(record: BlockRecord) -> BlockRecord:
-    """Return the record with a person's text taken as right, and with what was withheld left out."""
+    """Return the record with a person's stale text taken as right, and an unsure block as settled."""
     units = tuple(
         structs.replace(unit, status="done", base=None, in_doubt=False, score=100)
         if record.person and (unit.status == "stale" or unit.in_doubt)

@@ -47,7 +47,8 @@ def prose_pairs(rows: Sequence[Row], fmt: Format) -> Iterator[tuple[int, Compara
 def _with_neighbours_paired(rows: Sequence[Row]) -> list[Row]:
     """Return the rows with each untranslated block matched to a new addition beside it that has its units.
 
-    That is most likely a translation too poor to be recognised, which is just what the rules should see.
+    "Run `make` twice." and "Bonjour." are too unlike to be aligned, but side by side they are most likely
+    a block and its poor translation, which is just what the rules should see.
     """
     matched: dict[Row, Row] = {}
     taken: set[Row] = set()
@@ -63,9 +64,9 @@ def _with_neighbours_paired(rows: Sequence[Row]) -> list[Row]:
 
 
 def _block_findings(rows: Sequence[Row], check: Check, fmt: Format) -> Iterator[_AtLine]:
-    # A sample that was moved or rewritten has no partner either, so only a shortfall counts.
+    # Code that was moved or rewritten has no partner either, so only a shortfall counts.
     in_source = sum(block.kind == "code" for row in rows for block in sources_of(row))
-    samples_lost = in_source > sum(block.kind == "code" for row in rows for block in row.target)
+    code_is_lost = in_source > sum(block.kind == "code" for row in rows for block in row.target)
     line = 1
     for row in rows:
         line = row.target[0].line if row.target else line
@@ -75,7 +76,7 @@ def _block_findings(rows: Sequence[Row], check: Check, fmt: Format) -> Iterator[
         if not isinstance(row, Matched):
             if source.units:
                 yield line, _about(source, "missing", "Line {} of the source has no translation.")
-            elif source.kind == "code" and samples_lost:
+            elif source.kind == "code" and code_is_lost:
                 message = "The code block at line {} of the source is not in the translation."
                 yield line, _about(source, "missing", message)
         elif source.units and _is_stale(row):
@@ -138,7 +139,10 @@ def _spelt_out(finding: Finding, source: Phrase) -> Finding:
 
 
 def _invented(rows: Sequence[Row], fmt: Format) -> Iterator[_AtLine]:
-    """Yield the HTML and template tags that a block's source lacks, if the page has more than its source."""
+    """Yield the HTML and template tags that a block's source lacks, if the page has more than its source.
+
+    A `<kbd>` that a translator added is one. A `<kbd>` that only moved to the next paragraph is not.
+    """
     unused_on_page: Counter[str] = Counter()
     added: list[tuple[int, Embedded]] = []
     for row in rows:

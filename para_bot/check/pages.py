@@ -73,9 +73,9 @@ def judge_pages(
     units = judged = 0
     for wave in _waves(scan, translator.wave_words):
         pairs = [(Query(pair.source, code=pair.phrase.code), pair.translation) for *_, pair in wave]
-        verdicts = translator.review(pairs)
+        readings = translator.review(pairs)
         unread: dict[str, list[int]] = {}
-        for (path, line, _), findings in zip(wave, verdicts, strict=True):
+        for (path, line, _), findings in zip(wave, readings, strict=True):
             if findings is None:
                 unread.setdefault(path, []).append(line)
             for f in findings or ():
@@ -85,7 +85,7 @@ def judge_pages(
                 f"The meaning of {count(len(lines), 'unit')} was not checked: {_why_unread(translator)}."
             )
             located.append(PageFinding(path, lines[0], "not-judged", "major", message))
-        units, judged = units + len(wave), judged + len(wave) - verdicts.count(None)
+        units, judged = units + len(wave), judged + len(wave) - readings.count(None)
         on_progress(JudgeCoverage(scan.lang, translator.judge_name, units, judged, translator.calibration))
     return JudgeCoverage(scan.lang, translator.judge_name, units, judged, translator.calibration), located
 

@@ -60,7 +60,11 @@ class Bases:
         return self._from_git(page)
 
     def _last_caught_up(self, page: PageRef) -> Base | None:
-        """Return the source and the translation of the last commit that brought the one up to the other."""
+        """Return the source and the translation of the last commit that brought the one up to the other.
+
+        If the source changed in May and a typo of the translation was mended in June, that is not June's
+        commit: the translation still answers the source from before May.
+        """
         tree = self._scan.site.tree
         history = history_of(tree, page)
         translation_in = cache(history.translation_in)
@@ -117,7 +121,8 @@ def _reworded_prose(page: Page, other: Page) -> set[int]:
 def _catches_up(page: PageRef, length_ratio: float, source: Page, before: Version, after: Page) -> bool:
     """Return whether the edits of a translation answer at least half of what its source gained and lost.
 
-    Only prose is an answer. A key, a code sample, a link or a number that changed on both pages takes no
+    With three paragraphs reworded in the source, a commit that rewords two of their translations does.
+    One that only changes `v1.2` to `v1.3` on both pages does not: a key, code, a link or a number takes no
     translator, so it shows nothing about the rest.
     """
     alignment = align(source, before, page.format, length_ratio, keep_copies=True)

@@ -30,7 +30,10 @@ def cautions(scan: Scan, planned: PlannedPage) -> Iterator[Note]:
 
 
 def _paths_left_behind(scan: Scan, planned: PlannedPage) -> set[str]:
-    """Return the paths in a notebook's code that lead to a file from the source, and to none from here."""
+    """Return the paths in a notebook's code that lead to a file from the source, and to none from here.
+
+    `read_csv("data/tea.csv")` is one if `en/data/tea.csv` exists and `fr/data/tea.csv` does not.
+    """
     page = planned.work.page
     if page.section.files.overlay:
         return set()

@@ -1,4 +1,4 @@
-"""Everything but its own files that decides whether a page is up to date, as digests for its checkpoint."""
+"""The settings, model and glossary that a page was translated under, as digests for its checkpoint."""
 
 import re
 from collections.abc import Mapping

@@ -1,7 +1,7 @@
 """Puts right the links that a run could not know when it wrote a page.
 
-A link to a translation that was never written goes back to its source, and front matter that names a page
-by its title gets the translated title.
+If the run stopped before `b.md`, a link to it becomes `../en/b.md`. Front matter that names a page by its
+title, such as `parent: Setup`, gets the translated title.
 """
 
 import time

@@ -64,7 +64,8 @@ class Loader:
     def leaves_out(self, key: Block) -> bool:
         """Return whether the team's translations go without a key of the source's front matter.
 
-        That they drop `tier: free` says nothing of `tier: staff`, so most keys must have the usual value.
+        If they drop `tier: free`, that says nothing of `tier: staff`: the key must have the value that they
+        usually drop. One that only describes the page may have any value.
         """
         dropped = self._keys_left_out.get(key.name, []) if key.effect != "hides" else []
         return (

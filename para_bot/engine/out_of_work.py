@@ -55,8 +55,8 @@ def _is_published(site: Site, page: PageRef) -> bool:
 def out_of_work(site: Site, lang: str, orphans: Iterable[str]) -> tuple[str, ...]:
     """Return those of the states without a page whose source is private, or left out by the config.
 
-    A source that is merely missing is not among them. Nor is any while an entry of `files` finds no page,
-    as that may be a slip.
+    After `exclude: [draft.md]`, the state of `draft.md` is one. That of a deleted source is not. While an
+    entry of `files` finds no page, as after the slip `source: dcos`, no state counts as outside the config.
     """
     sources = {state: source_of_state(lang, state) or "" for state in orphans}
     if not sources:

@@ -36,9 +36,9 @@ class QuerySet:
         """The translations that only the judge is to read, each after the query for its source."""
         return list(map(for_judge, self._unjudged))
 
-    def answers(self, translations: Sequence[Answer], verdicts: Sequence[Answer] = ()) -> Answers:
+    def answers(self, translations: Sequence[Answer], readings: Sequence[Answer] = ()) -> Answers:
         """Return what `render` needs, given an answer for each of `queries` and for each of `unjudged`."""
-        answers: dict[Segment | Unjudged, Answer] = dict(zip(self._unjudged, verdicts, strict=True))
+        answers: dict[Segment | Unjudged, Answer] = dict(zip(self._unjudged, readings, strict=True))
         for segment, index in self._indices.items():
             answers[segment] = translations[index]
         return answers

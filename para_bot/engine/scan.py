@@ -177,7 +177,10 @@ def _renames(
 
 
 def _left_behind(site: Site, lang: str, fresh: list[PageRef], *, is_first_run: bool) -> dict[str, PageRef]:
-    """Return the origins of pages that were renamed before they had a state, while a language is adopted."""
+    """Return the origins of pages that were renamed before they had a state, while a language is adopted.
+
+    `en/a.md` became `en/b.md` before the first run, and its translation is still `fr/a.md`.
+    """
     lacking = [page for page in fresh if not site.tree.exists(page.target)]
     if not lacking or not (is_first_run or len(lacking) < len(fresh)):
         return {}

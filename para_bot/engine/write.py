@@ -95,8 +95,8 @@ def _with_file_lines(result: PageResult, page: PageRef, content: bytes) -> PageR
         return result
     encoding = page.decode_target(content)[1]
 
-    def as_saved(item: _Item, *quotes: str) -> _Item:
-        shown = {field: encoding.shown(getattr(item, field)) for field in quotes}
+    def as_saved(item: _Item, *texts: str) -> _Item:
+        shown = {field: encoding.shown(getattr(item, field)) for field in texts}
         return structs.replace(item, line=encoding.line_in_file(item.line), **shown)
 
     flagged = tuple(as_saved(unit, "source", "target") for unit in result.flagged)

@@ -108,7 +108,10 @@ class _Choice:
             self._take(self._with_dependents(moves[0]), anyway=True)
 
     def fill(self, scan: Scan) -> None:
-        """Take pages that need no reader into the room that is left. `scan` counts on those taken."""
+        """Use the room that is left for pages that only get new links or a newer state.
+
+        In `scan`, links count on the pages that are taken.
+        """
         self._loader = Loader(scan)
         self._needs = {page: need for page, need in self._needs.items() if need == "text"}
         rest = [work for work in scan.work if work.page not in self.taken]
@@ -182,7 +185,10 @@ class _Choice:
                 self._mends += self._take([page])
 
     def _top_first(self, pages: list[PageRef]) -> list[PageRef]:
-        """Return the pages by their depth in the site. A menu follows the pages whose addresses it holds."""
+        """Return the pages by their depth in the site. A menu follows the pages whose addresses it holds.
+
+        With `/guide/setup` in the menu: `index.md`, `guide/setup.md`, the menu, `faq.md`, `guide/other.md`.
+        """
         menus = [page for page in pages if page.section.is_gathered]
         named: set[str] = set()
         for menu in menus:
@@ -231,7 +237,8 @@ class _Choice:
     def _with_dependents(self, page: PageRef, most: int | None = None) -> list[PageRef]:
         """Return a page with those that must change along with it, or just more than `most` of them.
 
-        Those are the unfinished pages that link to a place that it leaves, and a page that must make way.
+        If `a.md` is renamed to `b.md`, those are the unfinished pages that link to `a.md`, and the page that
+        was `b.md` and must make way.
         """
         group, seen = [page], {page}
         for each in group:
@@ -255,7 +262,7 @@ def _is_index(path: str) -> bool:
 
 
 def _name(path: str) -> str:
-    """Return the last word of a page's path, which every kind of link to it has. Pages may share one."""
+    """Return what every link to a page has: `setup` for `a/Setup.md` and `/b/setup/index.html` alike."""
     path = unquote(path).rstrip("/")
     name = posixpath.basename(posixpath.dirname(path) if _is_index(path) else path)
     return name.lstrip("!^=&").partition(".")[0].lower()
