@@ -46,6 +46,8 @@ def translated(docs):
         ),
         ("content", {"hugo.toml": HUGO, "content/inner/_index.md": "---\ncascade:\n  draft: true\n---\n"}),
         ("content", {"hugo.toml": HUGO, "content/inner/index.md": "+++\nheadless = true\n+++\n"}),
+        ("content", {"hugo.toml": HUGO, "content/inner/_index.md": '{\n\t"cascade": {"draft": true}\n}\n'}),
+        ("content", {"hugo.toml": HUGO, "content/inner/index.md": "\r\n---\r\nheadless: true\r\n---"}),
         ("docs", vitepress("export default defineConfig({srcExclude: ['**/{plans,todo}.md']})")),
         (
             "docs",

@@ -10,6 +10,7 @@ import yaml
 
 from para_bot.document.encoding import MAX_PAGE_BYTES, decode
 from para_bot.errors import PageError
+from para_bot.formats import file_type
 from para_bot.paths import FileTree
 
 _OWN_IMPORT = re.compile(r"""(?:\bfrom\s*|\brequire\(|\bimport\()["']\.""")
@@ -31,12 +32,19 @@ def read_settings(tree: FileTree, path: str) -> dict[str, Any]:
 @lru_cache(maxsize=64)
 def _parsed(path: str, text: str) -> dict[str, Any]:
     try:
-        if path.endswith(".toml"):
+        return parse_settings(text, file_type(path).notation)
+    except PageError as error:
+        raise PageError(f"{path} cannot be read: {error}") from None
+
+
+def parse_settings(text: str, notation: str) -> dict[str, Any]:
+    """Return the keys of a text in `json`, `toml` or else YAML. Raises `PageError` with the cause."""
+    try:
+        if notation == "toml":
             return tomllib.loads(text)
-        settings = json.loads(text or "{}") if path.endswith(".json") else yaml.load(text, _Loader)
+        return table(json.loads(text or "{}") if notation == "json" else yaml.load(text, _Loader))
     except (ValueError, yaml.YAMLError) as error:
-        raise PageError(f"{path} cannot be read: {' '.join(str(error).split())}") from None
-    return table(settings)
+        raise PageError(" ".join(str(error).split())) from None
 
 
 def table(value: object) -> dict[str, Any]:

@@ -2,19 +2,18 @@
 
 import posixpath
 import re
-import tomllib
+from contextlib import suppress
 from functools import cache, cached_property
 from typing import Any
 
-import yaml
-
+from para_bot.errors import PageError
+from para_bot.formats.keyed.front import find_front
 from para_bot.generators.base import Generator
-from para_bot.generators.common.settings import strings, table, text_at
+from para_bot.generators.common.settings import parse_settings, strings, table, text_at
 from para_bot.generators.common.unpublished import Rule, any_of, folders_above, glob_regex, globs
 from para_bot.generators.hugo.settings import content_folder, default_language, hugo_settings
 from para_bot.paths import within
 
-_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t\r]*\n(.*?)^\1", re.S | re.M)
 _SETTING = re.compile(r"cascade|headless|draft|build", re.I)
 _INDEX = re.compile(r"(_?index)(?:\.[\w-]+)?\.(?:md|markdown)")
 _PAGES = (".md", ".markdown")
@@ -103,13 +102,11 @@ class _Pages:
 
     def _read_keys(self, page: str) -> _Keys:
         """Return a page's front matter, if it may hold one of the settings and is valid."""
-        found = _FRONT_MATTER.match(text_at(self._tree, page))
-        if not found or not _SETTING.search(found[2]):
-            return {}
-        try:
-            return _lower(tomllib.loads(found[2]) if found[1] == "+++" else yaml.safe_load(found[2]))
-        except (ValueError, yaml.YAMLError):
-            return {}
+        front = find_front(text_at(self._tree, page).replace("\r\n", "\n") + "\n\n")
+        if front and _SETTING.search(front.text):
+            with suppress(PageError):
+                return _lower(parse_settings(front.text, front.notation))
+        return {}
 
 
 def _lower(value: object) -> _Keys:
