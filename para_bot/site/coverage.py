@@ -18,7 +18,8 @@ _TEXT_FORMATS = (".rst", ".adoc", ".org", ".mdoc")
 _COMPONENTS = (".js", ".jsx", ".tsx", ".astro")
 _INCLUDE = re.compile(
     r"(?:8<-+|@include:|\{\{\s*#include|\{include\}|\{%-?\s*include\w*|\{\{[<%]\s*(?:include|readfile)|\{!"
-    r"""|^import \w+ from)\s*(?:file=)?["']?(?P<path>[^\s"'{}:#!]+\.mdx?)\b""",
+    r"""|^import \w+ from)\s*(?:file=)?["']?(?P<path>[^\s"'{}:#!]+"""
+    rf"(?:{'|'.join(map(re.escape, suffixes('page')))}))\b",
     re.M,
 )
 # API reference by mkdocstrings or autodoc, and VitePress's data loaders.

@@ -178,12 +178,14 @@ def test_what_stays_english_is_named_with_its_remedy(docs):
     docs.write("site/docs/old.rst", "")
     docs.write("site/parts/_lid.mdx", "Use a lid.\n")
     docs.write("site/docs/brew.md", f"import Lid from '@site/parts/_lid.mdx';\n\n{GUIDE}")
+    docs.write("site/parts/_cup.markdown", "Use a cup.\n")
+    docs.write("site/docs/pour.md", "import Cup from '../parts/_cup.markdown';\n")
     found = gaps(docs)
     assert "site/versioned_docs/version-1/old.md" in found.pop("Content that no entry of `files` covers")
     assert found == {
         "Pages that are components, not Markdown": ["site/src/pages/index.tsx"],
         "Pages in a format that is not read": ["site/docs/old.rst"],
-        "Files that pages include": ["site/parts/_lid.mdx"],
+        "Files that pages include": ["site/parts/_cup.markdown", "site/parts/_lid.mdx"],
     }
     for command in (["doctor"], ["status"], ["status", "--markdown"]):
         assert "Convert them to Markdown" in docs.run(*command).out
