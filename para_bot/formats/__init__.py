@@ -42,6 +42,7 @@ FILE_TYPES = {
     ".yaml": FileType("strings", f"{_STRINGS}:YAML", notation="yaml"),
     ".toml": FileType("strings", f"{_STRINGS}:TOML", notation="toml"),
 }
+UNREAD_SUFFIXES = (".rst", ".adoc", ".org", ".mdoc")  # of pages that can only be named as gaps
 _OTHER = FileType("other", _MARKDOWN)
 
 

@@ -7,14 +7,13 @@ from contextlib import suppress
 
 from para_bot.config import CONFIG_NAME
 from para_bot.errors import PageError, passing_over_page
-from para_bot.formats import file_type, is_page, suffixes
+from para_bot.formats import UNREAD_SUFFIXES, file_type, is_page, suffixes
 from para_bot.generators.base import Generator
 from para_bot.paths import within
 from para_bot.results import Gap
 from para_bot.site.pages import Site
 from para_bot.site.section import Section
 
-_TEXT_FORMATS = (".rst", ".adoc", ".org", ".mdoc")
 _COMPONENTS = (".js", ".jsx", ".tsx", ".astro")
 _INCLUDE = re.compile(
     r"(?:8<-+|@include:|\{\{\s*#include|\{include\}|\{%-?\s*include\w*|\{\{[<%]\s*(?:include|readfile)|\{!"
@@ -95,7 +94,7 @@ def _unread(site: Site) -> Iterator[Gap]:
         for section in site.sections
         if section.is_folder
         for path in section.source_tree.walk(section.folder)
-        if path.lower().endswith(_TEXT_FORMATS + suffixes("notebook")) and not section.is_excluded(path)
+        if path.lower().endswith(UNREAD_SUFFIXES + suffixes("notebook")) and not section.is_excluded(path)
     }
     notebooks = [path for path in files if file_type(path).kind == "notebook"]
     if others := tuple(path for path in files if not is_page(path)):
