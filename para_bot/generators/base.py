@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 from para_bot.config import Files
+from para_bot.errors import PageError
 from para_bot.formats import is_page
 from para_bot.formats.markdown.dialect import Dialect
 from para_bot.generators.common.changes import Change
@@ -71,13 +72,16 @@ class Generator:
 
     def builds(self, source: str) -> bool:
         """Return whether a page or folder in the site's is part of the site. Others are read on GitHub."""
-        return not (
-            self.dialect.jsx and is_page(source) and (posixpath.dirname(source) or ".") == self.folder
-        )
+        if self.dialect.jsx and is_page(source) and (posixpath.dirname(source) or ".") == self.folder:
+            return False
+        try:
+            return any(within(source, x) or within(x, source) for x in map(self.at, self.page_folders()))
+        except PageError:  # a slip in the config must not change the pages' dialect
+            return posixpath.relpath(f"/{source}", f"/{self.folder}").partition("/")[0] in self.config
 
-    def overlaps(self, source: str, folders: Iterable[str]) -> bool:
-        """Return whether `source` is in one of these folders of the site, or holds one."""
-        return any(within(source, folder) or within(folder, source) for folder in map(self.at, folders))
+    def page_folders(self) -> Iterator[str]:
+        """Yield the only folders that it may read pages from; the usual one first, which saves parsing."""
+        yield "."
 
     def claims(self, source: str) -> bool:
         """Return whether it likely builds `source`, a path elsewhere that its config does not name."""

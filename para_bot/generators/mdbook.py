@@ -1,11 +1,13 @@
 """mdBook, with the admonitions of mdbook-admonish."""
 
 import re
+from collections.abc import Iterator
 
 from msgspec import structs
 
 from para_bot.formats.markdown.dialect import Dialect, Directive, Inline, Marker, between
 from para_bot.generators.base import Generator
+from para_bot.generators.common.settings import read_settings, table
 from para_bot.generators.common.unpublished import Rule, folders_above, unlisted
 
 _SUMMARY = "SUMMARY.md"
@@ -39,11 +41,12 @@ class MdBook(Generator):
         plain = re.search(r"(?m)^(?:smart-punctuation|curly-quotes) *= *false", self.config)
         return structs.replace(self.dialect, smart_dashes=not plain)
 
-    def builds(self, source: str) -> bool:
-        return self.overlaps(source, ("src", self.named_source("") or "src"))
+    def page_folders(self) -> Iterator[str]:
+        yield "src"
+        yield self.named_source("") or "src"
 
     def named_source(self, language: str) -> str:
-        return "".join(re.findall(r"""(?m)^src *= *["']([^"']+)""", self.config)[:1])
+        return str(table(read_settings(self.tree, self.path).get("book")).get("src") or "")
 
     def is_built_apart(self, target: str) -> bool:
         return True

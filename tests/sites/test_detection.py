@@ -11,6 +11,7 @@ from para_bot.site.tree import Tree
     [
         ("mkdocs.yml", "", "docs", "mkdocs"),
         ("mkdocs.yml", "docs_dir: 'manual' # here", "manual/en", "mkdocs"),
+        ("mkdocs.yml", "docs_dir: manual\nnav: [", "manual/en", "mkdocs"),
         ("docs/en/mkdocs.yml", "", "docs/en/docs", "mkdocs"),
         ("docusaurus.config.ts", "", "docs", "docusaurus"),
         ("website/docusaurus.config.js", "", "docs", "docusaurus"),
@@ -53,6 +54,12 @@ def test_the_dialect_is_detected(tmp_path, config, content, source, dialect):
     (tmp_path / config).parent.mkdir(parents=True, exist_ok=True)
     (tmp_path / config).write_text(content)
     assert generator_of(Tree(tmp_path), source, None).name == dialect
+
+
+def test_an_inherited_folder_of_pages_is_the_sites(tmp_path):
+    (tmp_path / "mkdocs.yml").write_text("INHERIT: base.yml")
+    (tmp_path / "base.yml").write_text("docs_dir: manual")
+    assert generator_of(Tree(tmp_path), "manual", None).name == "mkdocs"
 
 
 def test_a_dialect_that_is_set_wins(tmp_path):

@@ -35,3 +35,33 @@ def test_a_slug_function_that_is_not_known_is_named(docs, path, config, notes):
     docs.write("docs/en/page.md", PAGE)
     docs.configure(anchors=True)
     assert sum("may miss" in note["message"] for note in docs.translate().notes) == notes
+
+
+LOWER = "slugify: !!python/object/apply:pymdownx.slugs.slugify\n      kwds:\n        case: lower"
+INHERITS = "INHERIT: base.yml\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"mkdocs.yml": INHERITS, "base.yml": "markdown_extensions: [attr_list]"},
+         "{ #cafe-tea-the_best-v12 }"),
+        # Maps are merged.
+        ({"mkdocs.yml": INHERITS + "markdown_extensions: {extra: {}}",
+          "base.yml": f"markdown_extensions:\n  toc:\n    {LOWER}"},
+         "{ #café--tea-the_best-v12 }"),
+        # A list is replaced, so this site would show the id as text.
+        ({"mkdocs.yml": INHERITS + "markdown_extensions: [toc]",
+          "base.yml": "markdown_extensions: [attr_list]"},
+         '<a id="cafe-tea-the_best-v12">'),
+        ({"hugo.toml": "", "config/_default/languages.toml": "[en]\ncontentDir = 'docs/en'",
+          "config/_default/markup.yaml": "goldmark: {parser: {autoIDType: github-ascii}}"},
+         "{#cafe--tea-the_best-v12}"),
+    ],
+)  # fmt: skip
+def test_settings_count_in_any_of_a_sites_config_files(docs, files, expected):
+    for path, text in (files | {"docs/en/page.md": PAGE}).items():
+        docs.write(path, text)
+    docs.configure(anchors=True)
+    docs.translate()
+    assert expected in docs.read("docs/fr/page.md")

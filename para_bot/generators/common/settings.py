@@ -20,6 +20,13 @@ class _Loader(yaml.SafeLoader):
     """YAML in which a value with a tag of the generator's own, such as `!ENV`, is None."""
 
 
+def _python_value(loader: _Loader, name: str, node: yaml.Node) -> str:
+    """Return a value such as `!!python/name:own.slug` as text, with its arguments. Nothing is imported."""
+    arguments = loader.construct_mapping(node, deep=True) if isinstance(node, yaml.MappingNode) else ""
+    return f"{name} {arguments}"
+
+
+_Loader.add_multi_constructor("tag:yaml.org,2002:python/", _python_value)
 _Loader.add_multi_constructor("", lambda _loader, _tag, _node: None)
 
 
@@ -66,3 +73,9 @@ def text_at(tree: FileTree, path: str) -> str:
 def script_may_set(config: str, *settings: str) -> bool:
     """Return whether a script names one of the settings, or imports a file that may. It needs no parser."""
     return any(name in config for name in settings) or bool(_OWN_IMPORT.search(config))
+
+
+def merged(base: dict[str, Any], top: dict[str, Any]) -> dict[str, Any]:
+    """Return `base` with the keys of `top`, at every depth. A list is replaced whole."""
+    nested = (key for key in top if isinstance(top[key], dict) and isinstance(base.get(key), dict))
+    return base | top | {key: merged(base[key], top[key]) for key in nested}

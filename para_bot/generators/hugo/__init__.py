@@ -14,9 +14,10 @@ from para_bot.formats.markdown.dialect import LATEX, LATEX_BLOCK, Dialect, githu
 from para_bot.generators.base import SUFFIXED, Generator, PageFinder, SiteLanguage
 from para_bot.generators.common.changes import Change
 from para_bot.generators.common.navigation import Navigation
+from para_bot.generators.common.settings import strings, table
 from para_bot.generators.common.unpublished import Rule
 from para_bot.generators.hugo.links import HugoPages
-from para_bot.generators.hugo.settings import content_folder, default_language, hugo_settings
+from para_bot.generators.hugo.settings import content_folder, default_language, hugo_settings, mounts
 from para_bot.generators.hugo.unpublished import unpublished
 from para_bot.languages import normal_code
 
@@ -64,15 +65,21 @@ class Hugo(Generator):
     )
 
     def site_dialect(self) -> Dialect:
-        kind = re.search(
-            r"""(?im)^[^#\n]*?\bauto(?:Heading)?IDType["']?\s*[:=]\s*["']?([\w-]+)""", self.config
-        )
+        parser = {}
+        with suppress(PageError):  # `unpublished` tells of it
+            markup = table(hugo_settings(self).get("markup")) if self.path else {}
+            parser = table(table(markup.get("goldmark")).get("parser"))
+        kind = str(parser.get("autoidtype") or parser.get("autoheadingidtype"))
         slugs = {"github-ascii": _ascii_slug, "blackfriday": _blackfriday_slug}
-        return structs.replace(self.dialect, slug=slugs.get(kind[1] if kind else "", self.dialect.slug))
+        return structs.replace(self.dialect, slug=slugs.get(kind, self.dialect.slug))
 
-    def builds(self, source: str) -> bool:
-        named = re.findall(r"""(?i)\b(?:contentDir|source)["']?\s*[:=]\s*["']?([^\s"',}]+)""", self.config)
-        return self.overlaps(source, ("content", *named))
+    def page_folders(self) -> Iterator[str]:
+        yield "content"
+        settings = hugo_settings(self)
+        for keys in (settings, *map(table, table(settings.get("languages")).values())):
+            yield from strings(keys.get("contentdir"))
+        for mount in mounts(settings):
+            yield from strings(mount.get("source"))
 
     def default_language(self) -> str:
         return default_language(hugo_settings(self))

@@ -6,14 +6,13 @@ from typing import Any
 
 from para_bot.generators.base import SiteLanguage
 from para_bot.generators.common.navigation import Catalog, Navigation
-from para_bot.generators.common.settings import read_settings, table
+from para_bot.generators.common.settings import merged, read_settings, table
 from para_bot.generators.hugo.params import TEXT_KEYS, is_setting, is_text_key, settings_in
 from para_bot.generators.hugo.settings import (
     hugo_settings,
     language_file,
     language_settings,
     lower_keys,
-    merged,
     page_at,
     plain_content_folder,
 )

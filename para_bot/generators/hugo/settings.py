@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from para_bot.formats import suffixes
 from para_bot.generators.base import Generator
-from para_bot.generators.common.settings import read_settings, table
+from para_bot.generators.common.settings import merged, read_settings, table
 from para_bot.languages import normal_code
 from para_bot.paths import FileTree
 
@@ -45,6 +45,10 @@ def content_folder(settings: dict[str, Any], code: str) -> str:
     return str(language_settings(settings, code).get("contentdir") or settings.get("contentdir") or "")
 
 
+def mounts(settings: dict[str, Any]) -> list[dict[str, Any]]:
+    return [lower_keys(table(each)) for each in table(settings.get("module")).get("mounts") or ()]
+
+
 def plain_content_folder(generator: Generator, source_language: str, folder: str) -> str:
     """Return the source's folder if a page's address in the language is the source's after `/{folder}`."""
     settings, layouts = hugo_settings(generator), f"{generator.folder}/layouts"
@@ -73,8 +77,3 @@ def lower_keys(keys: dict[Any, Any]) -> dict[str, Any]:
     return {
         names[key]: lower_keys(value) if isinstance(value, dict) else value for key, value in keys.items()
     }
-
-
-def merged(base: dict[str, Any], top: dict[str, Any]) -> dict[str, Any]:
-    nested = (key for key in top if isinstance(top[key], dict) and isinstance(base.get(key), dict))
-    return base | top | {key: merged(base[key], top[key]) for key in nested}

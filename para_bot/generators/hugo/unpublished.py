@@ -11,7 +11,7 @@ from para_bot.formats.keyed.front import find_front
 from para_bot.generators.base import Generator
 from para_bot.generators.common.settings import parse_settings, strings, table, text_at
 from para_bot.generators.common.unpublished import Rule, any_of, folders_above, glob_regex, globs
-from para_bot.generators.hugo.settings import content_folder, default_language, hugo_settings
+from para_bot.generators.hugo.settings import content_folder, default_language, hugo_settings, mounts
 from para_bot.paths import within
 
 _SETTING = re.compile(r"cascade|headless|draft|build", re.I)
@@ -24,8 +24,9 @@ def unpublished(generator: Generator, folder: str) -> Rule:
     settings = hugo_settings(generator) if generator.path else {}
     content = generator.at(content_folder(settings, default_language(settings)) or "content")
     ignored = [re.compile(pattern) for pattern in strings(settings.get("ignorefiles"))]
-    mounts = map(_lower, table(settings.get("module")).get("mounts") or ())
-    unmounted = (globs(generator.at(x.get("source")), strings(x.get("excludefiles"))) for x in mounts)
+    unmounted = (
+        globs(generator.at(x.get("source")), strings(x.get("excludefiles"))) for x in mounts(settings)
+    )
     pages = _Pages(generator, content if within(folder, content) else folder, settings)
     hides = any_of(lambda path: any(each.search(f"/{path}") for each in ignored), *unmounted, pages.hides)
     return Rule(hides, covers_images=True)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
+from functools import cached_property
 
 from para_bot.config import Files
 from para_bot.errors import PageError
@@ -14,7 +15,13 @@ from para_bot.generators.common.navigation import Navigation
 from para_bot.generators.common.settings import strings, table
 from para_bot.generators.common.unpublished import Rule, any_of, below, gitignore
 from para_bot.generators.mkdocs.dialect import DIALECT, configured, include_roots
-from para_bot.generators.mkdocs.settings import FOLDER, i18n_plugin, mkdocs_settings, plugin_options
+from para_bot.generators.mkdocs.settings import (
+    FOLDER,
+    extensions_text,
+    i18n_plugin,
+    mkdocs_settings,
+    plugin_options,
+)
 from para_bot.paths import within
 
 _ALWAYS = ".*\n/templates/\n"  # `exclude_docs` can take these back
@@ -29,16 +36,25 @@ class MkDocs(Generator):
     dialect = DIALECT
 
     def site_dialect(self) -> Dialect:
-        return configured(self.config)
+        return configured(self._extensions)
 
     def include_roots(self) -> tuple[str, ...]:
-        return include_roots(self.config)
+        return include_roots(self._extensions)
 
-    def builds(self, source: str) -> bool:
-        return self.overlaps(source, ("docs", self.named_source("") or "docs"))
+    @cached_property
+    def _extensions(self) -> str:
+        """YAML that holds the Markdown extensions. Only a config that inherits is parsed for it."""
+        with suppress(PageError):  # `unpublished` tells of it
+            if "INHERIT" in self.config:
+                return extensions_text(mkdocs_settings(self.tree, self.path))
+        return self.config
+
+    def page_folders(self) -> Iterator[str]:
+        yield "docs"
+        yield self.named_source("") or "docs"
 
     def named_source(self, language: str) -> str:
-        return "".join(re.findall(r"""(?m)^docs_dir: *["']?([^\n"'#]*[^\s"'#])""", self.config)[:1])
+        return str(mkdocs_settings(self.tree, self.path).get("docs_dir") or "")
 
     def unpublished(self, folder: str) -> Rule:
         """`exclude_docs`, `draft_docs`, and the plugin `exclude`."""

@@ -1,9 +1,12 @@
 """An MkDocs site's settings, with those that its config inherits."""
 
+import math
 import posixpath
 from typing import Any
 
-from para_bot.generators.common.settings import read_settings, table
+import yaml
+
+from para_bot.generators.common.settings import merged, read_settings, table
 from para_bot.paths import FileTree
 
 FOLDER = "languages"  # of the hook and the translations, from the site's
@@ -18,10 +21,7 @@ def mkdocs_settings(tree: FileTree, path: str) -> dict[str, Any]:
         path = posixpath.normpath(posixpath.join(posixpath.dirname(path), str(settings.pop("INHERIT", ".."))))
         if path.startswith(("..", "/")) or not tree.is_file(path):
             break
-        parent = read_settings(tree, path)
-        if isinstance(theme := settings.get("theme"), dict):
-            settings["theme"] = table(parent.get("theme")) | theme
-        settings = parent | settings
+        settings = merged(read_settings(tree, path), settings)
     return settings
 
 
@@ -34,3 +34,10 @@ def plugin_options(settings: dict[str, Any], name: str) -> dict[str, Any]:
     plugins = settings.get("plugins")
     listed = plugins if isinstance(plugins, list) else [plugins]
     return next((table(plugin[name]) for plugin in map(table, listed) if name in plugin), {})
+
+
+def extensions_text(settings: dict[str, Any]) -> str:
+    """Return the Markdown extensions as a list in YAML. A config that inherits mostly has them as a map."""
+    extensions = settings.get("markdown_extensions")
+    listed = [{name: options} for name, options in table(extensions).items()] or extensions
+    return yaml.safe_dump({"markdown_extensions": listed}, width=math.inf)
