@@ -5,12 +5,12 @@ import sys
 
 import pytest
 
+from tests.generators.built import follow
+from tests.generators.starters import HUGO, MKDOCS, VITEPRESS, init
+from tests.generators.test_real_generators import HUGO as HUGO_CONFIG
+from tests.generators.test_real_generators import MKDOCS as PLUGIN_CONFIG
+from tests.generators.test_real_generators import TOOL, run
 from tests.instalment.series import instalments
-from tests.sites.built import follow
-from tests.sites.starters import HUGO, MKDOCS, VITEPRESS, init
-from tests.sites.test_real_generators import HUGO as HUGO_CONFIG
-from tests.sites.test_real_generators import MKDOCS as PLUGIN_CONFIG
-from tests.sites.test_real_generators import TOOL, run
 
 pytestmark = pytest.mark.real
 

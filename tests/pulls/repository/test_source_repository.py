@@ -6,7 +6,7 @@ from tests.docs_repo import DocsRepo
 from tests.fakes.github import git
 from tests.fakes.model_server import pseudo
 from tests.pulls.project import BRANCH, FIRST, GUIDE, GUIDE_EN, INDEX, INDEX_EN, MINE, NEW, PAGES, SECOND
-from tests.sites.test_repositories import commit
+from tests.site.test_repositories import commit
 
 PAGE, TEXT = "manual/guide.md", PAGES[GUIDE_EN]
 EXISTING = {"fr": {"pages": "existing"}}

@@ -7,7 +7,7 @@ from tests.docs_repo import DocsRepo
 from tests.fakes.github import git
 from tests.fakes.model_server import pseudo
 from tests.pulls.project import BRANCH, FIRST, GUIDE, GUIDE_EN, MINE, PAGES, SECOND
-from tests.sites.test_repositories import commit
+from tests.site.test_repositories import commit
 
 pytestmark = pytest.mark.real  # real git, and npm for GitHub's OpenAPI description
 

@@ -7,7 +7,7 @@ from para_bot.generators.common.script import parse_script, parts_of, text_of
 from para_bot.generators.docusaurus import turn_on as docusaurus
 from para_bot.generators.mkdocs import turn_on as mkdocs
 from tests.fakes.model_server import pseudo
-from tests.sites.starters import DOCUSAURUS, MKDOCS, VITEPRESS, init
+from tests.generators.starters import DOCUSAURUS, MKDOCS, VITEPRESS, init
 
 BODY = "{themeConfig: {nav: [{text: 'Guide', link: '/'}]},\n};\n"
 

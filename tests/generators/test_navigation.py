@@ -7,7 +7,7 @@ import pytest
 
 from para_bot.config import load_config
 from tests.fakes.model_server import pseudo
-from tests.sites.starters import DOCUSAURUS, GUIDE, HUGO, MKDOCS, STARLIGHT, STARTERS, VITEPRESS, init
+from tests.generators.starters import DOCUSAURUS, GUIDE, HUGO, MKDOCS, STARLIGHT, STARTERS, VITEPRESS, init
 
 CONFIG = "site/docusaurus.config.ts"
 NAVBAR = "site/i18n/fr/docusaurus-theme-classic/navbar.json"

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.fakes.model_server import pseudo
-from tests.sites.test_repositories import FRENCH, GUIDE, NEW, THERE, actions, assert_idle, commit
+from tests.site.test_repositories import FRENCH, GUIDE, NEW, THERE, actions, assert_idle, commit
 
 OTHER = "# Other things\n\nNothing here is like anything else.\n"
 

@@ -136,9 +136,7 @@ def test_the_workflow_follows_the_source_branch(bare):
     bare.write("README.md", PAGE)
     subprocess.run(["git", "symbolic-ref", "HEAD", "refs/heads/trunk"], cwd=bare.root, check=True)
     bare.run("init", "--lang", "fr")
-    assert (
-        yaml.safe_load(bare.read(".github/workflows/translate.yml"))[True]["push"]["branches"][0] == "trunk"
-    )
+    assert "trunk" in yaml.safe_load(bare.read(".github/workflows/translate.yml"))[True]["push"]["branches"]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.fakes.model_server import pseudo
-from tests.sites.built import BuiltPage, follow
+from tests.generators.built import BuiltPage, follow
 
 pytestmark = pytest.mark.real
 

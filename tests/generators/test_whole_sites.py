@@ -8,9 +8,9 @@ from datetime import date
 import pytest
 
 from tests.fakes.model_server import pseudo
-from tests.sites.built import BuiltPage, follow
-from tests.sites.starters import HUGO, MKDOCS, STARLIGHT, VITEPRESS, init
-from tests.sites.test_real_generators import TOOL, run
+from tests.generators.built import BuiltPage, follow
+from tests.generators.starters import HUGO, MKDOCS, STARLIGHT, VITEPRESS, init
+from tests.generators.test_real_generators import TOOL, run
 
 pytestmark = pytest.mark.real
 

@@ -1,7 +1,7 @@
 """`init` and `doctor` with a source in another repository."""
 
 from para_bot.config import Files, load_config
-from tests.sites.test_repositories import FRENCH, GUIDE, change_entry, commit
+from tests.site.test_repositories import FRENCH, GUIDE, change_entry, commit
 
 WORKFLOW = ".github/workflows/translate.yml"
 
