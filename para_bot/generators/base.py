@@ -9,9 +9,7 @@ from para_bot.config import Files
 from para_bot.errors import PageError
 from para_bot.formats import is_page
 from para_bot.formats.markdown.dialect import Dialect
-from para_bot.generators.common.changes import Change
-from para_bot.generators.common.navigation import Navigation
-from para_bot.generators.common.unpublished import Rule
+from para_bot.generators.answers import Change, Navigation, Rule
 from para_bot.paths import FileTree, within
 
 # Layouts of translations. `init` fills in `source` and `site`, which leaves a `target`.
@@ -71,7 +69,7 @@ class Generator:
         return self.dialect
 
     def builds(self, source: str) -> bool:
-        """Return whether a page or folder in the site's is part of the site. Others are read on GitHub."""
+        """Return whether `source` is part of the site, as `docs` is and `CONTRIBUTING.md` often is not."""
         if self.dialect.jsx and is_page(source) and (posixpath.dirname(source) or ".") == self.folder:
             return False
         try:
@@ -84,7 +82,7 @@ class Generator:
         yield "."
 
     def claims(self, source: str) -> bool:
-        """Return whether it likely builds `source`, a path elsewhere that its config does not name."""
+        """Return whether it builds `source` unnamed, as a site in `website` may the top folder's `docs`."""
         return False
 
     def default_language(self) -> str:
@@ -127,7 +125,10 @@ class Generator:
         return code
 
     def overlay_target(self, inside: str) -> str:
-        """Return a `target` that the source's build does not see, for the site's folder `inside`; or none."""
+        """Return a `target` that the source's build does not see, such as `_translations/{lang}/docs/{path}`.
+
+        `inside` is the pages' folder, from the site's. The answer is empty if the generator needs none.
+        """
         return ""
 
     def can_turn_on(self, pages: Files) -> bool:

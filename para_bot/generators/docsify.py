@@ -28,6 +28,3 @@ class Docsify(Generator):
 
     def links_from_site(self) -> bool:
         return not re.search(r"\brelativePath:\s*true", self.config)
-
-
-GENERATOR = Docsify

@@ -16,6 +16,3 @@ class Fumadocs(Generator):
         includes=r"<include\b[^<>]*+>(?P<path>[^<>#\s]++)",
         heading_id="{text} [#{id}]",
     )
-
-
-GENERATOR = Fumadocs

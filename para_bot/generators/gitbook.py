@@ -3,9 +3,10 @@
 import re
 
 from para_bot.formats.markdown.dialect import Dialect
+from para_bot.generators.answers import Rule
 from para_bot.generators.base import Generator
 from para_bot.generators.common.settings import read_settings, table
-from para_bot.generators.common.unpublished import Rule, unlisted
+from para_bot.generators.common.unpublished import unlisted
 
 
 def _slug(text: str) -> str:
@@ -32,6 +33,3 @@ class GitBook(Generator):
         structure, top = table(settings.get("structure")), self.at(settings.get("root") or ".")
         summary, readme = structure.get("summary") or "SUMMARY.md", structure.get("readme") or "README.md"
         return unlisted(self.tree, top, str(summary), also=(str(readme),))
-
-
-GENERATOR = GitBook

@@ -9,6 +9,3 @@ class GitHub(Generator):
     absolute_links = "repository"
     advice = "Link to the translation from the source, so that readers find it."
     dialect = GITHUB
-
-
-GENERATOR = GitHub

@@ -7,9 +7,10 @@ from typing import Any
 from msgspec import structs
 
 from para_bot.formats.markdown.dialect import Dialect, Marker, between
+from para_bot.generators.answers import Rule
 from para_bot.generators.base import Generator
 from para_bot.generators.common.settings import read_settings, strings, table, text_at
-from para_bot.generators.common.unpublished import Rule, below, globs
+from para_bot.generators.common.unpublished import below, globs
 
 _OWN_CHOICE = re.compile(r"(?m)^published: *true\b")
 
@@ -78,6 +79,3 @@ def _published_by_scope(settings: dict[str, Any]) -> list[tuple[str, bool]]:
         if isinstance(value, bool):
             found.append((str(scope.get("path") or collection or "**"), value))
     return sorted(found, key=lambda each: -len(each[0].strip("*")))
-
-
-GENERATOR = Jekyll

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from msgspec import structs
 
 from para_bot.formats.markdown.dialect import Dialect, Directive, Inline, Marker, between
+from para_bot.generators.answers import Rule
 from para_bot.generators.base import Generator
 from para_bot.generators.common.settings import read_settings, table
-from para_bot.generators.common.unpublished import Rule, folders_above, unlisted
+from para_bot.generators.common.unpublished import folders_above, unlisted
 
 _SUMMARY = "SUMMARY.md"
 
@@ -56,6 +57,3 @@ class MdBook(Generator):
         folders = folders_above(f"{folder}/{_SUMMARY}", self.at()) if self.path else ()
         top = next((each for each in folders if self.tree.is_file(f"{each}/{_SUMMARY}")), "")
         return unlisted(self.tree, top, _SUMMARY, also=("404.md",)) if top else Rule()
-
-
-GENERATOR = MdBook

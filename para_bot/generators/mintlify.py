@@ -1,9 +1,10 @@
 """Mintlify, whose pages are MDX."""
 
 from para_bot.formats.markdown.dialect import Dialect
+from para_bot.generators.answers import Rule
 from para_bot.generators.base import Generator
 from para_bot.generators.common.settings import text_at
-from para_bot.generators.common.unpublished import Rule, gitignore
+from para_bot.generators.common.unpublished import gitignore
 
 _NEVER_BUILT = "/README.md\n/LICENSE.md\n/CHANGELOG.md\n/CONTRIBUTING.md\n"
 
@@ -24,6 +25,3 @@ class Mintlify(Generator):
     def unpublished(self, folder: str) -> Rule:
         patterns = _NEVER_BUILT + text_at(self.tree, self.at(".mintignore"))
         return Rule(gitignore(self.at(), patterns), covers_images=True)
-
-
-GENERATOR = Mintlify

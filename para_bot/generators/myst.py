@@ -9,9 +9,10 @@ from msgspec import structs
 
 from para_bot.errors import PageError
 from para_bot.formats.markdown.dialect import LATEX_BLOCK, Dialect, Directive, Inline, Marker
+from para_bot.generators.answers import Matcher, Rule
 from para_bot.generators.base import Generator
 from para_bot.generators.common.settings import read_settings, strings, table
-from para_bot.generators.common.unpublished import Matcher, Rule, any_of, below, globs, warn_computed
+from para_bot.generators.common.unpublished import any_of, below, globs, warn_computed
 from para_bot.paths import within
 
 _KINDS = {
@@ -83,7 +84,7 @@ class Myst(Generator):
         return f"{top}/{inside}/{{path}}"
 
     def unpublished(self, folder: str) -> Rule:
-        """What its patterns exclude, or a table of contents that decides what is built leaves out."""
+        """Pages that its patterns exclude, or that a binding table of contents does not list."""
         top, name = self.at(), posixpath.basename(self.path)
         if name == "conf.py":
             return Rule(_sphinx(self, top if within(folder, top) else folder))
@@ -152,6 +153,3 @@ def _values_of(module: ast.Module, name: str) -> Iterator[ast.expr]:
                 | ast.Call(ast.Attribute(ast.Name(target), "append" | "extend" | "insert"), [*_, value])
             ) if target == name:
                 yield value
-
-
-GENERATOR = Myst

@@ -16,6 +16,3 @@ class Nextra(Generator):
         heading_id="{text} [#{id}]",
         first_anchor_level=2,
     )
-
-
-GENERATOR = Nextra

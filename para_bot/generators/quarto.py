@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from functools import cache
 
 from para_bot.formats.markdown.dialect import LATEX_BLOCK, Dialect, Marker
+from para_bot.generators.answers import Rule
 from para_bot.generators.base import SUFFIXED, Generator
 from para_bot.generators.common.settings import read_settings, strings, table
-from para_bot.generators.common.unpublished import Rule, below, folders_above, globs
+from para_bot.generators.common.unpublished import below, folders_above, globs
 
 
 def _slug(text: str) -> str:
@@ -79,6 +80,3 @@ def _strings_in(value: object) -> Iterator[str]:
     yield from strings(value) if isinstance(value, str) else ()
     for inner in value if isinstance(value, list) else table(value).values():
         yield from _strings_in(inner)
-
-
-GENERATOR = Quarto

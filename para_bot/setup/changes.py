@@ -10,7 +10,7 @@ from para_bot.document.encoding import MAX_PAGE_BYTES, decode
 from para_bot.errors import PageError
 from para_bot.formats import file_type
 from para_bot.formats.guard.values import names_of, read_contents, spelt
-from para_bot.generators.common.changes import Change
+from para_bot.generators.answers import Change
 from para_bot.generators.common.script import parse_script, text_of
 from para_bot.site.tree import Tree
 

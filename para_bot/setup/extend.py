@@ -29,7 +29,8 @@ def missing_from(
 
 
 def _overlap(one: str, other: str) -> bool:
-    is_file_in_folder = "." in one.rpartition("/")[2] and one != other  # a folder's entry takes only pages
+    """Return whether two sources share pages: `docs/api` and `docs` do, `docs/tags.yml` and `docs` do not."""
+    is_file_in_folder = "." in one.rpartition("/")[2] and one != other
     return not is_file_in_folder and (within(one, other) or within(other, one))
 
 

@@ -8,8 +8,8 @@ from msgspec import structs
 from para_bot.config import CONFIG_NAME, Config, Files, ModelConfig, load_config, parse_config, parse_yaml
 from para_bot.errors import PageError
 from para_bot.formats import is_strings
+from para_bot.generators.answers import Change
 from para_bot.generators.base import SiteLanguage
-from para_bot.generators.common.changes import Change
 from para_bot.generators.detect import generator_in
 from para_bot.setup import starter
 from para_bot.setup.changes import apply

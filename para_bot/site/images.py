@@ -45,7 +45,7 @@ class Images:
         return next((home for home in homes if home.is_file(original)), homes[0] if homes else self._tree)
 
     def _needs_no_look(self, original: str, copy: str) -> bool:
-        """Return whether a copy of this repository's file is known not to be due, with neither one read."""
+        """Return whether no copy is due, with no file read: git shows that a recorded one is the same."""
         if self._tree.same_content(original, copy) is (copy in self._copies):
             return True  # it is the bot's and up to date, or a person's
         return self._tree.is_file(original) and self._tree.size(original) > MAX_IMAGE_BYTES

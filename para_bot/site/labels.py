@@ -7,8 +7,8 @@ from msgspec import structs
 
 from para_bot.config import CONFIG_NAME, Config, Files
 from para_bot.errors import PageError, UsageError, only_this_page
+from para_bot.generators.answers import Catalog, Navigation
 from para_bot.generators.base import SiteLanguage
-from para_bot.generators.common.navigation import Catalog, Navigation
 from para_bot.generators.detect import generator_in
 from para_bot.generators.table import GENERATORS
 from para_bot.site.section import Section

@@ -67,7 +67,7 @@ def _root(section: Section) -> str:
 
 
 def _quoted(path: str, written: str) -> str:
-    """Return a path with the escapes that it needs in the place of a `written` one."""
+    """Return a path with the escapes that it needs: `a%20b.md`, unless the `written` one has spaces too."""
     # An import is no URL, so brackets are left as they are where a link can bear them too.
     brackets = "()" if re.search("[()]", re.sub(r"\([^()]*\)", "", path)) or "%28" in written else ""
     for char in "%#?" if " " in written else f"%#? {brackets}":
@@ -171,7 +171,7 @@ class Links:
         return Link(lead + _quoted(new, written), image)
 
     def _own_address(self, section: Section, address: str, lead: str) -> str:
-        """Return the address that a translation gives itself, so that it does not take its source's."""
+        """Return `/fr/tea/` for `permalink: /tea/`, so that a translation has an address of its own."""
         generator, slash = section.generator, "/" * address.startswith("/")
         is_shared = section.shares_site or (generator.has_one_site and not section.is_whole_site)
         if not is_shared or (generator.addresses_from_language and not slash) or "://" in address:
@@ -216,7 +216,7 @@ class Links:
         return self._redirected(section, written, roots)
 
     def _redirected(self, section: Section, written: str, roots: list[tuple[str, str]]) -> Link:
-        """Return the path to a page's translation. Each root is a path's start, with its folder."""
+        """Return `@/fr/a.md` for `@/a.md`. Each root is a path's start, such as `@/`, with its folder."""
         tree = section.source_tree
         for start, folder in roots:
             if not written.startswith(start):
@@ -321,7 +321,7 @@ def _is_left_to_site(section: Section, start: str) -> bool:
 
 
 def _spelt_like(start: str, source: str, target: str) -> str:
-    """Return `target` with the ending that the path `start` has in place of that of its page, `source`."""
+    """Return `target` spelt like the link `start`: `fr/a.html` for `fr/a.md`, if `a.html` meant `a.md`."""
     stem = start.removesuffix(".html")
     tail = source.removeprefix(stem)
     return target.removesuffix(tail) + start[len(stem) :] if target.endswith(tail) else target

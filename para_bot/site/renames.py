@@ -54,7 +54,7 @@ def follow(
 def displaced(site: Site, known: list[PageRef], fresh: list[PageRef]) -> dict[PageRef, PageRef]:
     """Return the old name of each page that was renamed while another page took that name.
 
-    In a chain of renames, each move in the result frees the place for the next.
+    After `b` became `c` and `a` became `b`, that is `{c: b, b: a}`: each move frees the next one's place.
     """
     changed: dict[str, PageRef] = {}
     for page in known:
@@ -98,7 +98,7 @@ def source_text(page: PageRef) -> str:
 def _candidates(
     site: Site, gone: dict[PageRef, str], fresh: list[PageRef]
 ) -> Iterator[tuple[PageRef, PageRef]]:
-    """Yield old and new pages that may be the same, the likeliest first."""
+    """Yield old and new pages that may be the same: first those with equal bytes, then by shared text."""
 
     def other_name(pair: tuple[PageRef, PageRef]) -> bool:
         return posixpath.basename(pair[0].source) != posixpath.basename(pair[1].source)

@@ -12,8 +12,8 @@ from para_bot.config import Config, Files
 from para_bot.errors import PageError, UsageError, passing_over_page
 from para_bot.formats import file_type, is_translatable, suffixes
 from para_bot.formats.markdown.syntax import Syntax
+from para_bot.generators.answers import Rule
 from para_bot.generators.base import Generator
-from para_bot.generators.common.unpublished import Rule
 from para_bot.generators.table import DIALECT_OF_SUFFIX
 from para_bot.paths import within
 from para_bot.site.tree import SourceTree, Tree

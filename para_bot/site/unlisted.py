@@ -31,7 +31,7 @@ _SUFFIXED = re.compile(rf"(.+?)([._-])({LANGUAGE.pattern})(\.\w+)")
 _FOLDERS_OF_LANGUAGES = re.compile(r"(?i)(?<![^/])(?:i18n|l10n|langs?|languages|locales?|translations?)/$")
 _NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|<[^<>]*>|\]\([^()]*\)|\{[^{}]*\}|https?://\S+", re.S)
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+")
-_MANY_TWINS, _SAMPLE_PAGES, _KNOWN_PAGES = 3, 5, 20
+_MANY_TWINS, _READ_PAGES, _KNOWN_PAGES = 3, 5, 20
 _ENOUGH_WORDS, _ENOUGH_KNOWN_WORDS = 30, 300
 _FOREIGN, _NATIVE, _COPIED = 0.3, 0.7, 0.9  # shares of a text's words that the source pages have
 _LEAD = 25  # in the detector's log-likelihood
@@ -91,12 +91,17 @@ class Translations:
 
     def __iter__(self) -> Iterator[str]:
         for group in self._groups.values():
-            is_whole = group[0].is_by_folder or (group[0].place == "." and len(group) > _SAMPLE_PAGES)
+            is_whole = group[0].is_by_folder or (group[0].place == "." and len(group) > _READ_PAGES)
             for part in [group] if is_whole else ([each] for each in group):
                 if self._are_translations(part):
                     yield from (each.page for each in part)
 
     def _are_translations(self, group: list[Suspect]) -> bool:
+        """Return whether pages with one code are translations.
+
+        Three pages in `de/` with twins are. `it/printers.md` is not, as it has no twin and `it` is a word.
+        `README.de.md` is, unless most of its words are the sources' without being a plain copy.
+        """
         code, twinned = group[0].code, [each for each in group if each.twin]
         is_set_apart = group[0].is_by_folder or group[0].place == "."
         is_plain_code = (code not in _ALSO_WORDS and is_set_apart) or len(code) > 3 or self._was_listed(code)
@@ -106,8 +111,8 @@ class Translations:
         is_likely = is_plain_code and 2 * len(twinned) >= len(group)
         if is_likely and len(named) >= _MANY_TWINS:
             return True
-        sample = (twinned + [each for each in group if not each.twin])[:_SAMPLE_PAGES]
-        words, twins_words = self._words(x.page for x in sample), set(self._words(x.twin for x in sample))
+        read = (twinned + [each for each in group if not each.twin])[:_READ_PAGES]
+        words, twins_words = self._words(x.page for x in read), set(self._words(x.twin for x in read))
         has_shape = is_set_apart and (2 * len(named) >= len(group) or group[0].place == ".")
         if twinned and (is_likely or has_shape) and _share(words, twins_words) >= _COPIED:  # a bare copy
             return True

@@ -1,1 +1,1 @@
-"""What several generators share: readers and writers of config files, and the types of their answers."""
+"""What several generators share: readers and writers of config files, and matchers of paths."""

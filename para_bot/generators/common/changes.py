@@ -1,16 +1,10 @@
-"""The changes that `init` may make to a repository's files."""
+"""New files that `init` writes for a site."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
+from para_bot.generators.answers import Change
 from para_bot.paths import FileTree
-
-
-class Change(NamedTuple):
-    path: str
-    instruction: str = ""  # for a person who makes it by hand; empty for a file that is no config
-    edit: Callable[[str], str] | None = None  # from the file's text to its new one; None if no edit is safe
 
 
 def new_file(tree: FileTree, path: str, text: str, instruction: str = "") -> Iterator[Change]:

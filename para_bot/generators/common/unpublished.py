@@ -1,26 +1,19 @@
-"""The files that a site's own settings keep out of its build, and ways to match such settings' patterns."""
+"""Ways to match the patterns by which a site's settings keep files out of its build."""
 
 import logging
 import posixpath
 import re
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
 from urllib.parse import unquote
 
+from para_bot.generators.answers import Matcher, Rule
 from para_bot.generators.common.settings import text_at
 from para_bot.paths import FileTree
 
-Matcher = Callable[[str], bool]  # takes a path from the top of the repository
 _GLOB_PART = re.compile(r"\*\*/|\*\*|\[[^\]]+\]|\{[^{}]*,[^{}]*\}|@?\([^()]*\|[^()]*\)|.", re.S)
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
 _DESTINATION = re.compile(r"\](?:\(|:)[ \t]*<?([^\n#]*?\.(?:md|markdown)\b|[^\s#)>]+)", re.I)
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-
-
-class Rule(NamedTuple):
-    hides: Matcher = lambda _: False
-    covers_images: bool = False  # else the site publishes every image that a page shows
-    covers_translations: bool = False  # a translation is built only if its source is
 
 
 def below(folder: str, matches: Callable[[str], object]) -> Matcher:

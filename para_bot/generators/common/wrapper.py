@@ -9,8 +9,9 @@ from functools import partial
 
 from tree_sitter import Node
 
+from para_bot.generators.answers import Change
 from para_bot.generators.base import SiteLanguage
-from para_bot.generators.common.changes import Change, new_file, template
+from para_bot.generators.common.changes import new_file, template
 from para_bot.generators.common.script import WRAPPER, Module, text_of
 from para_bot.generators.common.splice import wrapped
 

@@ -7,11 +7,10 @@ from msgspec import structs
 
 from para_bot.config import Files
 from para_bot.formats.markdown.dialect import Dialect, Directive
+from para_bot.generators.answers import Change, Navigation, Rule
 from para_bot.generators.base import Generator, SiteLanguage, script_files
-from para_bot.generators.common.changes import Change
-from para_bot.generators.common.navigation import Navigation
 from para_bot.generators.common.settings import script_may_set, text_at
-from para_bot.generators.common.unpublished import Rule, globs
+from para_bot.generators.common.unpublished import globs
 from para_bot.paths import within
 
 _DEFAULT_EXCLUDE = ["**/_*"]
@@ -45,7 +44,6 @@ class Docusaurus(Generator):
         return structs.replace(self.dialect, heading_id="{text} {{#{id}}}") if is_version_2 else self.dialect
 
     def claims(self, source: str) -> bool:
-        """A site in `website`, with no `docs` of its own, takes the top folder's."""
         has_docs = not re.search(r"\bdocs:\s*false", self.config)
         return within(source, "docs") and has_docs and not self.tree.is_dir(f"{self.folder}/docs")
 
@@ -70,6 +68,3 @@ class Docusaurus(Generator):
         from para_bot.generators.docusaurus.turn_on import turn_on
 
         return turn_on(site)
-
-
-GENERATOR = Docusaurus

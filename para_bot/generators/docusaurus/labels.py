@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from para_bot.formats import suffixes
+from para_bot.generators.answers import Catalog, Navigation
 from para_bot.generators.base import SiteLanguage
-from para_bot.generators.common.navigation import Catalog, Navigation
 from para_bot.generators.common.script import Scripts
 from para_bot.generators.common.settings import read_settings, text_at
 from para_bot.generators.common.values import LabelFinder, Value, member, string

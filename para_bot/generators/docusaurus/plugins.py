@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from para_bot.config import Files
+from para_bot.generators.answers import Matcher, Rule
 from para_bot.generators.base import Generator
 from para_bot.generators.common.script import Scripts
-from para_bot.generators.common.unpublished import Matcher, Rule, below, globs
+from para_bot.generators.common.unpublished import below, globs
 from para_bot.generators.common.values import Computed, Value, member, objects, patterns, string
 from para_bot.paths import within
 

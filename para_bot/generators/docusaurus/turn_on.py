@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+from para_bot.generators.answers import Change
 from para_bot.generators.base import SiteLanguage
-from para_bot.generators.common.changes import Change
 from para_bot.generators.common.script import Scripts
 from para_bot.generators.common.splice import script_with
 from para_bot.generators.common.values import (
@@ -52,7 +52,7 @@ def _switcher(site: SiteLanguage, config: Value) -> Iterator[Change]:
 
 
 def _only(value: Value) -> Value:
-    """Return the one object that a value is, if all of its keys are known."""
+    """Return the object of `{a: 1}` or `define({a: 1})`; None for `{...unknown}`, whose keys may clash."""
     found = list(objects(value))
     return found[0] if len(found) == 1 and isinstance(found[0], Object) and found[0].is_whole else None
 

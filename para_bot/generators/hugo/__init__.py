@@ -11,11 +11,9 @@ from para_bot.config import Files
 from para_bot.errors import PageError
 from para_bot.formats import suffixes
 from para_bot.formats.markdown.dialect import LATEX, LATEX_BLOCK, Dialect, github_slug
+from para_bot.generators.answers import Change, Navigation, Rule
 from para_bot.generators.base import SUFFIXED, Generator, PageFinder, SiteLanguage
-from para_bot.generators.common.changes import Change
-from para_bot.generators.common.navigation import Navigation
 from para_bot.generators.common.settings import strings, table
-from para_bot.generators.common.unpublished import Rule
 from para_bot.generators.hugo.links import HugoPages
 from para_bot.generators.hugo.settings import content_folder, default_language, hugo_settings, mounts
 from para_bot.generators.hugo.unpublished import unpublished
@@ -121,6 +119,3 @@ class Hugo(Generator):
         from para_bot.generators.hugo.turn_on import turn_on
 
         return turn_on(site, pages)
-
-
-GENERATOR = Hugo

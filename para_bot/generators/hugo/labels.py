@@ -4,8 +4,8 @@ import posixpath
 import re
 from typing import Any
 
+from para_bot.generators.answers import Catalog, Navigation
 from para_bot.generators.base import SiteLanguage
-from para_bot.generators.common.navigation import Catalog, Navigation
 from para_bot.generators.common.settings import merged, read_settings, table
 from para_bot.generators.hugo.params import TEXT_KEYS, is_setting, is_text_key, settings_in
 from para_bot.generators.hugo.settings import (
@@ -39,7 +39,7 @@ def read_navigation(site: SiteLanguage) -> Navigation:
     labels = merged(shared, {key: value for key, value in source.items() if key not in _IDENTITY})
     content = plain_content_folder(site.generator, site.source_language, site.folder)
     for name, entries in table(labels.get("menus")).items():
-        labels["menus"][name] = [lower_keys(table(entry)) for entry in entries or ()]
+        labels["menus"][name] = [lower_keys(entry) for entry in entries or ()]
         for entry in labels["menus"][name]:
             if "name" in entry:
                 entry.setdefault("identifier", entry["name"])  # by which other entries name their parent
@@ -95,7 +95,7 @@ def _with_text(params: dict[str, Any]) -> dict[str, Any]:
         if isinstance(value, dict):
             kept[key] = _with_text(value)
         elif isinstance(value, list):
-            has_text = key == "buttons" or any(_with_text(lower_keys(table(item))) for item in value)
+            has_text = key == "buttons" or any(_with_text(lower_keys(item)) for item in value)
             kept[key] = has_text and value
         elif isinstance(value, str):
             is_word = key.endswith("text") and key != "text" and " " not in value  # `context = "Docs"`

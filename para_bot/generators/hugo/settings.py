@@ -46,7 +46,7 @@ def content_folder(settings: dict[str, Any], code: str) -> str:
 
 
 def mounts(settings: dict[str, Any]) -> list[dict[str, Any]]:
-    return [lower_keys(table(each)) for each in table(settings.get("module")).get("mounts") or ()]
+    return [lower_keys(each) for each in table(settings.get("module")).get("mounts") or ()]
 
 
 def plain_content_folder(generator: Generator, source_language: str, folder: str) -> str:
@@ -71,9 +71,10 @@ def page_at(tree: FileTree, content: str, address: str) -> str:
     return next(filter(tree.is_file, paths), "") if is_local else ""
 
 
-def lower_keys(keys: dict[Any, Any]) -> dict[str, Any]:
+def lower_keys(value: object) -> dict[str, Any]:
     """Return a table as Hugo reads it: keys in any case, and `menu` for `menus`."""
+    keys = table(value)
     names = {key: "menus" if str(key).lower() == "menu" else str(key).lower() for key in keys}
     return {
-        names[key]: lower_keys(value) if isinstance(value, dict) else value for key, value in keys.items()
+        names[key]: lower_keys(inner) if isinstance(inner, dict) else inner for key, inner in keys.items()
     }

@@ -5,8 +5,9 @@ import posixpath
 from collections.abc import Iterator
 
 from para_bot.config import Files
+from para_bot.generators.answers import Change
 from para_bot.generators.base import SiteLanguage
-from para_bot.generators.common.changes import Change, new_file
+from para_bot.generators.common.changes import new_file
 from para_bot.generators.common.settings import table
 from para_bot.generators.hugo.settings import hugo_settings, language_file, language_settings
 from para_bot.languages import is_right_to_left, native_name

@@ -8,10 +8,17 @@ from typing import Any
 
 from para_bot.errors import PageError
 from para_bot.formats.keyed.front import find_front
+from para_bot.generators.answers import Rule
 from para_bot.generators.base import Generator
-from para_bot.generators.common.settings import parse_settings, strings, table, text_at
-from para_bot.generators.common.unpublished import Rule, any_of, folders_above, glob_regex, globs
-from para_bot.generators.hugo.settings import content_folder, default_language, hugo_settings, mounts
+from para_bot.generators.common.settings import parse_settings, strings, text_at
+from para_bot.generators.common.unpublished import any_of, folders_above, glob_regex, globs
+from para_bot.generators.hugo.settings import (
+    content_folder,
+    default_language,
+    hugo_settings,
+    lower_keys,
+    mounts,
+)
 from para_bot.paths import within
 
 _SETTING = re.compile(r"cascade|headless|draft|build", re.I)
@@ -35,7 +42,7 @@ def unpublished(generator: Generator, folder: str) -> Rule:
 class _Pages:
     """What pages take over from their bundle, their sections and the site's config.
 
-    A translation would do so only once those pages are translated too.
+    `cascade: {draft: true}` in `a/_index.md` hides `a/b.md`. With no `a/_index.fr.md`, `a/b.fr.md` shows.
     """
 
     def __init__(self, generator: Generator, content: str, settings: _Keys) -> None:
@@ -56,7 +63,7 @@ class _Pages:
         keys: _Keys = {}
         for holder in (self._settings, *reversed(sections)):
             cascades = holder.get("cascade")
-            for cascade in map(_lower, reversed(cascades) if isinstance(cascades, list) else [cascades]):
+            for cascade in map(lower_keys, reversed(cascades) if isinstance(cascades, list) else [cascades]):
                 keys |= cascade if self._reaches(cascade, page) else {}
         if not page.endswith(_PAGES):
             return False
@@ -66,7 +73,7 @@ class _Pages:
         # A page's own `draft` goes into its translation, and covers the images of its bundle there.
         if keys.get("draft") is True and (is_cascaded or (page != path and path.endswith(_PAGES))):
             return True
-        build = _lower(keys.get("build") or keys.get("_build"))
+        build = lower_keys(keys.get("build") or keys.get("_build"))
         is_unlisted = all(build.get(key) in ("never", False) for key in ("render", "list"))
         return (keys.get("headless") is True or is_unlisted) and not self._is_in_templates(page)
 
@@ -75,7 +82,7 @@ class _Pages:
         return re.sub(r"(?:/_?index)?(?:\.[a-z]{2}(?:-\w+)?)?\.\w+$", "", f"/{inside}".lower())
 
     def _reaches(self, cascade: _Keys, page: str) -> bool:
-        target = _lower(cascade.get("target") or cascade.get("_target"))
+        target = lower_keys(cascade.get("target") or cascade.get("_target"))
         kind = "section" if posixpath.basename(page).startswith("_index") else "page"
         facts = {"path": self._address(page), "kind": kind, "environment": "production"}
         return all(
@@ -106,9 +113,5 @@ class _Pages:
         front = find_front(text_at(self._tree, page).replace("\r\n", "\n") + "\n\n")
         if front and _SETTING.search(front.text):
             with suppress(PageError):
-                return _lower(parse_settings(front.text, front.notation))
+                return lower_keys(parse_settings(front.text, front.notation))
         return {}
-
-
-def _lower(value: object) -> _Keys:
-    return {str(key).lower(): inner for key, inner in table(value).items()}

@@ -9,11 +9,10 @@ from functools import cached_property
 from para_bot.config import Files
 from para_bot.errors import PageError
 from para_bot.formats.markdown.dialect import Dialect
+from para_bot.generators.answers import Change, Navigation, Rule
 from para_bot.generators.base import SUFFIXED, Generator, SiteLanguage
-from para_bot.generators.common.changes import Change
-from para_bot.generators.common.navigation import Navigation
 from para_bot.generators.common.settings import strings, table
-from para_bot.generators.common.unpublished import Rule, any_of, below, gitignore
+from para_bot.generators.common.unpublished import any_of, below, gitignore
 from para_bot.generators.mkdocs.dialect import DIALECT, configured, include_roots
 from para_bot.generators.mkdocs.settings import (
     FOLDER,
@@ -98,6 +97,3 @@ class MkDocs(Generator):
         from para_bot.generators.mkdocs.turn_on import turn_on
 
         return turn_on(site)
-
-
-GENERATOR = MkDocs

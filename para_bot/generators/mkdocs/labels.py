@@ -3,8 +3,8 @@
 import posixpath
 from collections.abc import Iterator
 
+from para_bot.generators.answers import Catalog, Navigation
 from para_bot.generators.base import SiteLanguage
-from para_bot.generators.common.navigation import Catalog, Navigation
 from para_bot.generators.common.settings import table
 from para_bot.generators.mkdocs.settings import FOLDER, HOOK, i18n_plugin, mkdocs_settings
 from para_bot.results import Gap

@@ -5,8 +5,9 @@ from functools import partial
 
 from para_bot.formats.keyed.nodes import read_nodes, walk
 from para_bot.formats.keyed.spelling import scalar
+from para_bot.generators.answers import Change
 from para_bot.generators.base import SiteLanguage
-from para_bot.generators.common.changes import Change, new_file, template
+from para_bot.generators.common.changes import new_file, template
 from para_bot.generators.common.settings import read_settings
 from para_bot.generators.common.splice import yaml_with
 from para_bot.generators.mkdocs.labels import read_navigation
@@ -39,7 +40,7 @@ def turn_on(site: SiteLanguage) -> Iterator[Change]:
 
 
 def _with_entry(ending: tuple[str, ...], flow: str, block: str, text: str) -> str:
-    """Return the config with an entry added under the shortest key that has this ending, or at the top."""
+    """Return the config with an entry added: for `("i18n", "languages")`, to that plugin's languages."""
     root = read_nodes(text, "yaml")
     found = [(len(keys), node) for keys, node in walk(root) if ending and keys[-1][-len(ending) :] == ending]
     return yaml_with(text, min(found, key=lambda each: each[0])[1] if found else root, flow, block)

@@ -5,10 +5,8 @@ from collections.abc import Iterator
 
 from para_bot.config import Files
 from para_bot.formats.markdown.dialect import Dialect
+from para_bot.generators.answers import Change, Navigation, Rule
 from para_bot.generators.base import Generator, SiteLanguage, script_files
-from para_bot.generators.common.changes import Change
-from para_bot.generators.common.navigation import Navigation
-from para_bot.generators.common.unpublished import Rule
 from para_bot.languages import normal_code
 
 
@@ -56,6 +54,3 @@ class Starlight(Generator):
         from para_bot.generators.starlight.labels import turn_on
 
         return turn_on(site)
-
-
-GENERATOR = Starlight

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from para_bot.generators.answers import Catalog, Change, Navigation
 from para_bot.generators.base import SiteLanguage
-from para_bot.generators.common.changes import Change, new_file
-from para_bot.generators.common.navigation import Catalog, Navigation
+from para_bot.generators.common.changes import new_file
 from para_bot.generators.common.script import WRAPPER, Module, Scripts, descendants, parts_of, text_of
 from para_bot.generators.common.values import LabelFinder, Value, member, string
 from para_bot.generators.common.wrapper import wrap

@@ -8,11 +8,10 @@ from msgspec import structs
 
 from para_bot.config import Files
 from para_bot.formats.markdown.dialect import Dialect, Marker
+from para_bot.generators.answers import Change, Navigation, Rule
 from para_bot.generators.base import Generator, SiteLanguage
-from para_bot.generators.common.changes import Change
-from para_bot.generators.common.navigation import Navigation
 from para_bot.generators.common.settings import script_may_set
-from para_bot.generators.common.unpublished import Rule, globs
+from para_bot.generators.common.unpublished import globs
 
 
 def _slug(text: str) -> str:
@@ -68,6 +67,3 @@ class VitePress(Generator):
         from para_bot.generators.vitepress.labels import turn_on
 
         return turn_on(site)
-
-
-GENERATOR = VitePress

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from para_bot.generators.answers import Catalog, Change, Navigation
 from para_bot.generators.base import SiteLanguage
-from para_bot.generators.common.changes import Change
-from para_bot.generators.common.navigation import Catalog, Navigation
 from para_bot.generators.common.script import WRAPPER, Scripts, text_of
 from para_bot.generators.common.values import LabelFinder, member, objects
 from para_bot.generators.common.wrapper import wrap
