@@ -35,7 +35,7 @@ class MkDocs(Generator):
     dialect = DIALECT
 
     def site_dialect(self) -> Dialect:
-        return configured(self._extensions)
+        return configured(self.dialect, self._extensions)
 
     def include_roots(self) -> tuple[str, ...]:
         return include_roots(self._extensions)

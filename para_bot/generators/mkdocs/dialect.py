@@ -74,9 +74,9 @@ DIALECT = Dialect(
 )
 
 
-def configured(config: str) -> Dialect:
+def configured(dialect: Dialect, config: str) -> Dialect:
     """Return the dialect of a site with this config."""
-    dialect, settings = DIALECT, _COMMENT.sub("", config)
+    settings = _COMMENT.sub("", config)
     # Without attr_list the site would show `{ #id }` as text. The spaces keep Jinja from seeing `{#`.
     if re.search(r"\battr_list\b|[-.] ?extra\b", settings):
         dialect = structs.replace(dialect, heading_id="{text} {{ #{id} }}")
