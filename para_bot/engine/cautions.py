@@ -30,7 +30,10 @@ def cautions(scan: Scan, planned: PlannedPage) -> Iterator[Note]:
 
 
 def _paths_left_behind(scan: Scan, planned: PlannedPage) -> set[str]:
-    """Return the paths in a notebook's code that lead to a file from the source, and to none from here."""
+    """Return the paths in a notebook's code that lead to a file from the source, and to none from here.
+
+    `read_csv("data/tea.csv")` is one if `en/data/tea.csv` exists and `fr/data/tea.csv` does not.
+    """
     page = planned.work.page
     if page.section.files.overlay:
         return set()
@@ -51,8 +54,7 @@ def _paths_left_behind(scan: Scan, planned: PlannedPage) -> set[str]:
 def _has_unknown_ids(planned: PlannedPage) -> bool:
     """Return whether the site has its own slug function, and a heading of the source relies on that."""
     page = planned.work.page
-    setting = page.syntax.spec.slug_setting
-    if not (setting and re.search(setting, page.syntax.site_config)):
+    if not page.syntax.dialect.has_own_slugs:
         return False
     source = page.format.parse(page.decode_source(planned.source)[0])
     return any(block.heading and block.heading.level > 1 and not block.heading.id for block in source.blocks)

@@ -4,7 +4,6 @@ from collections.abc import Collection
 
 from para_bot.config import CONFIG_NAME
 from para_bot.forge.base import STATUS_PREFIX, CiJob, Forge
-from para_bot.pulls.posts import markers
 from para_bot.pulls.posts.publisher import Publisher
 from para_bot.pulls.repository.remote import branch_name
 from para_bot.pulls.repository.source import SourceBranch
@@ -35,12 +34,11 @@ def close_leftovers(forge: Forge, source: SourceBranch, job: CiJob, languages: C
         else:
             continue
         if publisher.opened_by_bot(pull):
-            part = markers.body_part(f"Closed: {reason}. The branch stays, with any edits on it.", "")
-            forge.edit_pull(pull.number, markers.body_with_part(pull, part), close=True)
+            publisher.close(pull, f"{reason}. The branch stays, with any edits on it.")
             job.note(f"{lang}: closed a pull request, because {reason}.", pull.html_url)
 
 
 def _tip_if_translation(source: SourceBranch, publisher: Publisher) -> str | None:
     """Return the branch's tip if it holds a language's state. A person may name any branch `para/...`."""
     [tip] = source.clone.fetch(publisher.branch)
-    return tip if tip and source.clone.files(tip, language_folder(publisher.lang)) else None
+    return tip if tip and source.clone.entry(tip, language_folder(publisher.lang)) else None

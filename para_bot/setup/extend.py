@@ -7,9 +7,10 @@ from msgspec import structs
 
 from para_bot.config import Config, Files
 from para_bot.formats.keyed.nodes import Node, read_nodes
-from para_bot.setup.splice import yaml_with
-from para_bot.setup.starter import files_lines, scalar
-from para_bot.site.tree import within
+from para_bot.formats.keyed.spelling import scalar
+from para_bot.generators.common.splice import yaml_with
+from para_bot.paths import within
+from para_bot.setup.starter import files_lines
 
 
 def missing_from(
@@ -28,7 +29,8 @@ def missing_from(
 
 
 def _overlap(one: str, other: str) -> bool:
-    is_file_in_folder = "." in one.rpartition("/")[2] and one != other  # a folder's entry takes only pages
+    """Return whether two sources share pages: `docs/api` and `docs` do, `docs/tags.yml` and `docs` do not."""
+    is_file_in_folder = "." in one.rpartition("/")[2] and one != other
     return not is_file_in_folder and (within(one, other) or within(other, one))
 
 

@@ -11,7 +11,7 @@ from para_bot.document.encoding import Encoding
 from para_bot.document.format import Landmarks, Layout
 from para_bot.document.page import Block, Kind, Page
 from para_bot.formats.markdown.blocks.parser import parse
-from para_bot.formats.markdown.dialects.base import HTML_ID, Dialect
+from para_bot.formats.markdown.dialect import HTML_ID, Dialect
 from para_bot.formats.markdown.fingerprint import fingerprint
 from para_bot.formats.markdown.format import Markdown, MarkdownLayout
 from para_bot.formats.markdown.layout.indents import reindent
@@ -23,7 +23,7 @@ _DIGEST = re.compile(rf"\A({MARK}\w+):\w+")
 
 
 def _without_digest(block: Block) -> Block:
-    """Return a block as it is however often the notebook is run and saved."""
+    """Return a cell's block without its digest, which changes whenever the notebook is run again."""
     body = _DIGEST.sub(r"\1", block.body)
     return block if body == block.body else replace(block, body=body, frame=(body,))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from para_bot.errors import UsageError
-from para_bot.git.objects import LoggedCommit
+from para_bot.git.repository import LoggedCommit
 from para_bot.pulls.branch import trailers
 from para_bot.pulls.repository.clone import Clone
 from para_bot.pulls.repository.remote import Remote
@@ -22,10 +22,6 @@ class ForkPoint:
     own: tuple[LoggedCommit, ...] = ()  # Para bot's commits since, newest first
     by_people: tuple[LoggedCommit, ...] = ()  # all others
     changed_by_people: frozenset[str] = frozenset()  # the paths that those change
-
-    @property
-    def has_people(self) -> bool:
-        return bool(self.by_people)
 
     @property
     def commands(self) -> frozenset[str]:

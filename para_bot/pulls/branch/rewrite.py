@@ -1,15 +1,16 @@
 """Gives a language's branch a new history, after commits were purged from the base.
 
 The old commits cannot be replayed: their pages and states may hold the purged text, or a translation
-of it. So the new ones are made backwards, from the tree that the branch should end with. Each of
-people's commits becomes one that adds those of its lines that still stand, and Para bot's commit
-before them has the rest. No line is then in the history that is not in that tree or on the base.
+of it. So the new ones are made backwards, from the tree that the branch should end with. Say Ana reworded
+two lines, and one went with the purge. Her new commit adds the other line, and Para bot's commit before
+it has the rest of that tree. So each line of the history is in that tree or on the base.
 """
 
 from collections import Counter
 from collections.abc import Container, Sequence
 
-from para_bot.git.objects import LoggedCommit, TreeEntry
+from para_bot.git.objects import TreeEntry
+from para_bot.git.repository import LoggedCommit
 from para_bot.pulls.repository.clone import Clone
 from para_bot.report.layout import count
 from para_bot.state.paths import is_para_file
@@ -41,7 +42,7 @@ def rewritten(
 
 def added_lines(clone: Clone, old: str, new: str, path: str) -> Counter[bytes]:
     """Return the lines of a text file that the commit `new` has and `old` lacks, apart from blank ones."""
-    before, after = (clone.read(clone.files(commit, path).get(path)) or b"" for commit in (old, new))
+    before, after = (clone.file_at(commit, path) or b"" for commit in (old, new))
     if b"\0" in after:
         return Counter()
     return Counter(filter(bytes.strip, after.splitlines())) - Counter(before.splitlines())

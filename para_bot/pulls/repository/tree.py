@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from para_bot.formats import suffixes
+from para_bot.git.commits import Commits
 from para_bot.pulls.repository.clone import Clone
-from para_bot.site.commits import Commits
 from para_bot.site.tree import Tree
 
 _ONE_BY_ONE = 5  # files of one type in one folder; then the rest of them are fetched together
@@ -62,6 +62,7 @@ class CloneTree(Tree):
         return posixpath.normpath(path)
 
     def _fetch_on_demand(self, path: str) -> None:
+        """Fetch a placeholder's file. The sixth `.png` of a folder brings all its other `.png` files."""
         if not self._clone.placeholder_for(path):
             return
         folder, suffix = kind = posixpath.dirname(path), posixpath.splitext(path)[1]

@@ -15,6 +15,7 @@ from para_bot.engine.options import Options, OtherVersion
 from para_bot.forecast.outlook import forecast
 from para_bot.forge.base import Forge
 from para_bot.git.objects import Listing, TreeEntry
+from para_bot.paths import within
 from para_bot.pulls.branch import trailers
 from para_bot.pulls.branch.build import BranchBuild
 from para_bot.pulls.branch.compare import BranchComparison, Overlay, compare_with_base
@@ -29,7 +30,6 @@ from para_bot.session import Session
 from para_bot.site.images import DOWNLOADS, IMAGES
 from para_bot.site.pages import PageRef
 from para_bot.site.renames import source_text
-from para_bot.site.tree import within
 from para_bot.site.upstream import Upstream
 from para_bot.state.paths import is_para_file
 
@@ -79,7 +79,7 @@ def check_out_language(
     """
     clone = source.clone
     session = source.check_out(remote.base)
-    _check_still_configured(session, lang)
+    session.languages((lang,))  # raises if the language has left the config since the run began
     fork = find_fork_point(clone, remote, branch_name(lang), source.name, forge.pull_ref)
     upstreams = list(filter(None, dict.fromkeys(section.upstream for section in session.site.sections)))
     if _has_purged_source(fork, upstreams):
@@ -135,11 +135,6 @@ def _has_purged_source(fork: ForkPoint, upstreams: Sequence[Upstream]) -> bool:
     used = set(fork.own[0].values(trailers.SOURCE) if fork.own else ())  # earlier ones are its ancestors
     used -= {upstream.commit for upstream in upstreams}
     return not all(any(upstream.has_in_history(commit) for upstream in upstreams) for commit in used)
-
-
-def _check_still_configured(session: Session, lang: str) -> None:
-    """Raise `UsageError` if the language has left the config since the run began."""
-    session.languages((lang,))
 
 
 def _is_visible(branches: BranchComparison, path: str, entry: TreeEntry | None) -> bool:

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from para_bot.document.page import PathSpan
-from para_bot.formats.markdown.dialects import Syntax
 from para_bot.formats.markdown.inline.markup import Span
+from para_bot.formats.markdown.syntax import Syntax
 
 MAX_NESTING = 30
 
@@ -51,7 +51,7 @@ class InlineScan:
     context: Context
     marks: list[Mark] = field(default_factory=list)
     paths: list[PathSpan] = field(default_factory=list)
-    quotes: list[Span] = field(default_factory=list)  # those to keep that may hold marks
+    quotations: list[Span] = field(default_factory=list)  # those to keep that may hold marks
     unclosed: str = ""  # the closing tag of a code element that goes on past this run
 
 
@@ -61,7 +61,7 @@ def pair(opening: Mark, closing: Mark) -> None:
 
 
 def untangle(marks: list[Mark]) -> None:
-    """Part the pairs that overlap another, and keep breaks out of those that remain."""
+    """Part the pairs that overlap, as in `<b>a *b</b> c*`, and keep breaks out of those that remain."""
     opened: list[Mark] = []
     native = 0  # how many of them are Markdown's own, which a break cannot part
     for mark in marks:
