@@ -20,9 +20,7 @@ from para_bot.tags import PAIR_TAG, strip_tags
 from para_bot.translate import batches, wire
 from para_bot.translate.candidates import Candidate
 from para_bot.translate.families import GENERAL, Family
-from para_bot.translate.judge import reasons
 from para_bot.translate.model import Message
-from para_bot.translate.pairs import TextPair
 from para_bot.translate.precedents import Correction, Guidance, Precedent
 from para_bot.translate.prompts import Prompts
 from para_bot.translate.query_state import QueryState
@@ -165,10 +163,10 @@ class Composer:
         )
         return (system, Message("user", wire.show(state.query.text)))
 
-    def judgement(self, state: QueryState, pair: TextPair) -> Messages:
-        """The messages that ask the judge what is wrong with `pair`."""
-        text = "\n".join([*term_lines(state.terms), *_correction_lines([state]), reasons.show(pair)])
-        return (self.system("judge"), *_turn(*reasons.EXAMPLE), Message("user", text))
+    def judgement(self, state: QueryState, example: tuple[str, str], shown: str) -> Messages:
+        """The messages that ask a judge what is wrong with the pair `shown`, after an example of that."""
+        text = "\n".join([*term_lines(state.terms), *_correction_lines([state]), shown])
+        return (self.system("judge"), *_turn(*example), Message("user", text))
 
     def _notes(self, states: Sequence[QueryState], extras: Extras) -> list[str]:
         notes = _place(states[0])

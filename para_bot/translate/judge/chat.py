@@ -166,7 +166,7 @@ class ChatJudge:
         else:
             source, translation = (readable(x, state.query.code) for x in (state.query.text, candidate.text))
             pair, most = (source, translation), _OWN_PROMPT_FINDINGS
-        messages = self._composer.judgement(state, pair)
+        messages = self._composer.judgement(state, reasons.EXAMPLE, reasons.show(pair))
         cap = min(30 + reasons.TOKENS_PER_FINDING * most, output_room(messages, self.role.context))
         request = Request(messages, cap, self.role.context, schema=reasons.schema(most))
         reply = yield from self._scheduler.ask(Call(self.role.name, self.role.model, request))
