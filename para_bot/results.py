@@ -206,6 +206,15 @@ class TermUse(Struct, frozen=True):
     missed: int
 
 
+class DoubtedTerm(Struct, frozen=True):
+    """One wording that a run gave a term that recurs, and that the model was unsure of."""
+
+    term: str
+    translation: str
+    sentences: int  # that have both
+    doubted: int  # those of them in which the model was unsure of the wording
+
+
 class Gap(Struct, frozen=True):
     """Something that a reader of a translated site still sees in the source language."""
 
@@ -234,6 +243,7 @@ class LanguageResult(Struct, frozen=True):
     gaps: tuple[Gap, ...] = ()  # looked for only for a language's first review
     waiting: int = 0  # pages that are left for a later instalment, and so are not among `pages`
     only_adopts: bool = False  # its pull request adds the state of existing translations, and changes none
+    doubted_terms: tuple[DoubtedTerm, ...] = ()
 
     @property
     def totals(self) -> Totals:

@@ -33,8 +33,10 @@ from para_bot.sync.plan.memory import Memory
 from para_bot.sync.render import PageUpdate, check_can_render, render
 from para_bot.sync.render.units import Answers
 from para_bot.tags import count_words
+from para_bot.terms.doubted import DoubtedTerms
 from para_bot.translate.budget import Budget
 from para_bot.translate.loop import Translator
+from para_bot.translate.pairs import sentence_pairs
 
 _MAX_WAVE_PAGES = 200
 _SECONDS_TO_MEND = 2  # in a cancelled job, which has ten in all and must still push
@@ -67,6 +69,8 @@ class Engine:
         self._pages = list(scan.settled)
         self._before: dict[str, str] = {}  # the digest of each translation before it was rewritten
         self._terms = TermTally(scan.conditions.terms or Terms())
+        self._languages = scan.site.config.source_language, scan.lang
+        self._doubted = DoubtedTerms(self._languages, scan.conditions.terms or Terms())
         self._started = time.monotonic()
         self._units = 0
         self._awaits_judge = False
@@ -145,6 +149,7 @@ class Engine:
             pages=(*self._pages, *left),
             images=tuple(self._images.changed),
             terms=self._terms.uses,
+            doubted_terms=self._doubted.recurring(),
             seconds=round(time.monotonic() - self._started, 2),
             stopped=stopped,
             waiting=len(self._scan.waiting),
@@ -246,9 +251,17 @@ class Engine:
         try:
             with only_this_page():
                 result = self._written(planned, render(planned.plan, answers))
+                self._gather_doubts(planned, answers)
         except PageError as error:
             result = skipped(page.source, page.target, str(error))
         self._add(result)
+
+    def _gather_doubts(self, planned: PlannedPage, answers: Answers) -> None:
+        for segment in planned.plan.segments:
+            if (answer := answers.get(segment)) and answer.status == "done" and answer.judged:
+                unsure = [word for finding in answer.findings for word in finding.unsure]
+                for source, text in sentence_pairs((segment.text, answer.text), self._languages):
+                    self._doubted.add(source, text, unsure)
 
     def _written(self, planned: PlannedPage, updated: PageUpdate) -> PageResult:
         """Write a page if there is anything to show for it, and return its result."""

@@ -12,6 +12,7 @@ from para_bot.report.judge import judge_in_review
 from para_bot.report.layout import ReportSection, count, fit, join, row, size, table_head
 from para_bot.report.mark import ScoreMark
 from para_bot.report.tables import LineUrl, pages_table, place, totals_table
+from para_bot.report.terms import DOUBTED, DOUBTED_ADVICE, doubted_terms
 from para_bot.report.text import clip, code_block, code_span, in_words, passage, prose
 from para_bot.report.verdict import is_in_update, update_totals, update_verdict
 from para_bot.report.word_diff import marked, with_words_marked
@@ -68,6 +69,7 @@ def render_review(
         pages_table(result, changed, link),
         _kinds(result),
         _terms(result),
+        _terms_to_settle(result),
         ReportSection("Notes", remarks, 0.25),
         ReportSection("What readers will still see untranslated", list(map(gap_markdown, result.gaps)), 0.15),
         *(_findings(result, group, link, share) for group, share in zip(GROUPS, shares, strict=True)),
@@ -75,8 +77,8 @@ def render_review(
         changes,
     ]
     texts = fit(sections, limit - size(top + bottom) - 8, rest)
-    people, pages, kinds, terms, other_notes, gaps, doubted, pending, other, proposals, table = texts
-    to_read = doubted, pending, proposals, people, other, table
+    people, pages, kinds, terms, unsure, other_notes, gaps, doubted, pending, other, proposals, table = texts
+    to_read = unsure, doubted, pending, proposals, people, other, table
     return join(top, *to_read, other_notes, gaps, pages, kinds, terms, bottom) + "\n"
 
 
@@ -156,6 +158,15 @@ def _terms(result: LanguageResult) -> ReportSection:
         rows.append(row(term, translation, use.used, use.missed))
     head = table_head("Term", "Translation", "Used", "Missed", text_columns=2)
     return ReportSection("Glossary terms", rows, 0.15, head)
+
+
+def _terms_to_settle(result: LanguageResult) -> ReportSection:
+    rows = []
+    for term, wordings in doubted_terms(result).items():
+        written = ", ".join(f"{code_span(x.translation, cell=True)} ({x.sentences:,})" for x in wordings)
+        rows.append(row(code_span(term, cell=True), written, sum(x.doubted for x in wordings)))
+    head = table_head("Term", "Translated as (sentences)", "In doubt", text_columns=2)
+    return ReportSection(DOUBTED, rows, 0.15, head, DOUBTED_ADVICE)
 
 
 def _checked(result: LanguageResult, mark: ScoreMark) -> str:

@@ -11,6 +11,7 @@ from para_bot.report.groups import Placed, flagged_units, group_of
 from para_bot.report.judge import judge_in_terminal
 from para_bot.report.layout import count
 from para_bot.report.mark import ScoreMark
+from para_bot.report.terms import DOUBTED, DOUBTED_ADVICE, doubted_terms
 from para_bot.report.text import in_words, log_safe
 from para_bot.report.verdict import left_to_people
 from para_bot.results import Flagged, LanguageResult, PageResult, Totals
@@ -79,6 +80,7 @@ def summary(result: LanguageResult) -> Iterator[str]:
     yield from under_headings(flagged[:_MAX_FLAGGED], lines_of)
     if flagged[_MAX_FLAGGED:]:
         yield f"{len(flagged) - _MAX_FLAGGED:,} more units have findings; --json and --review list them all."
+    yield from _terms_to_settle(result)
     yield from _proposals(result)
     for page in result.pages:
         for note in page.notes:
@@ -99,6 +101,14 @@ def summary(result: LanguageResult) -> Iterator[str]:
         yield one_line(f"{result.language}: {judge}")
     if result.stopped:
         yield one_line(f"{result.language}: stopped early: {result.stopped}. The next run goes on from here.")
+
+
+def _terms_to_settle(result: LanguageResult) -> Iterator[str]:
+    if terms := doubted_terms(result):
+        yield f"{DOUBTED}. {DOUBTED_ADVICE}"
+    for term, wordings in terms.items():
+        written = ", ".join(f"{x.translation} ({count(x.sentences, 'sentence')})" for x in wordings)
+        yield "  " + one_line(f"{term}: {written}")
 
 
 def _proposals(result: LanguageResult) -> Iterator[str]:

@@ -1,10 +1,16 @@
-"""Counts the glossary's terms that a run used and missed."""
+"""A run's terms: the glossary's that it used and missed, and those that the model was unsure of."""
 
 from collections import Counter
 from collections.abc import Iterable
 
 from para_bot.quality.glossary import Terms
-from para_bot.results import TermUse
+from para_bot.results import DoubtedTerm, LanguageResult, TermUse
+
+DOUBTED = "Terms to settle"
+DOUBTED_ADVICE = (
+    "The model was unsure of these, and they recur. Put each that it got wrong in the glossary, "
+    "and the next run mends the model's sentences that have it."
+)
 
 
 class TermTally:
@@ -23,3 +29,11 @@ class TermTally:
     def uses(self) -> tuple[TermUse, ...]:
         terms = sorted({key[:2] for key in self._counts})
         return tuple(TermUse(*term, self._counts[*term, True], self._counts[*term, False]) for term in terms)
+
+
+def doubted_terms(result: LanguageResult) -> dict[str, list[DoubtedTerm]]:
+    """Each doubted term's wordings. The terms with the most doubts come first, and then the most frequent."""
+    terms: dict[str, list[DoubtedTerm]] = {}
+    for row in sorted(result.doubted_terms, key=lambda row: (-row.doubted, -row.sentences, row.term)):
+        terms.setdefault(row.term, []).append(row)
+    return terms

@@ -55,7 +55,7 @@ class SiteTerm:
 def site_terms(pages: Iterable[Iterable[str]], lang: str) -> list[SiteTerm]:
     """The likely terms of some pages, each given as its tagged texts. The likeliest come first."""
     counts: defaultdict[Key, _Counts] = defaultdict(_Counts)
-    reader = _Reader(lang)
+    reader = RunReader(lang)
     seen: set[str] = set()
     for number, page in enumerate(pages):
         for text in page:
@@ -79,30 +79,39 @@ def site_terms(pages: Iterable[Iterable[str]], lang: str) -> list[SiteTerm]:
     return [SiteTerm(_spelling(likely[key]), likely[key].is_name, likely[key].texts) for key in ranked]
 
 
-class _Reader:
-    """Counts the runs of words that could be terms. With no articles in the language, any run is a noun."""
+class RunReader:
+    """Reads the runs of words that could be terms. With no articles in the language, any run is a noun."""
 
     def __init__(self, lang: str) -> None:
         self._articles = frozenset(profile(lang).articles.split())
         self._plain = common_words(lang) | self._articles | set(profile(lang).general.split())
 
     def count(self, text: str, page: int, counts: defaultdict[Key, _Counts]) -> None:
-        text = PAIR_TAG.sub("", text)
-        is_label = len(text.split()) <= _LABEL_WORDS and text[-1:].isalpha()
+        is_label = _is_label(text)
         found: dict[Key, bool] = {}
-        for clause in _CLAUSE_END.split(text):
-            for written, is_noun, is_first in self._runs(WORD.findall(clause)):
-                key = (*map(str.lower, written[:-1]), singular(written[-1].lower()))
-                found[key] = found.get(key, False) or is_noun
-                spelling = ("" if RUN.match(written[0]) else " ").join(written)
-                if not is_label and (not is_first or spelling[1:] != spelling[1:].lower()):
-                    counts[key].spellings[spelling] += 1
+        for key, spelling, is_noun, is_first in self._read(text):
+            found[key] = found.get(key, False) or is_noun
+            if not is_label and (not is_first or spelling[1:] != spelling[1:].lower()):
+                counts[key].spellings[spelling] += 1
         for key, is_noun in found.items():
             each = counts[key]
             each.texts += 1
             each.as_noun += is_noun
             each.in_labels += is_label
             each.pages.add(page)
+
+    def runs(self, text: str) -> Iterator[tuple[Key, str, bool]]:
+        """Yield each run's stems and spelling, and whether it stands as a noun or in a label."""
+        is_label = _is_label(text)
+        for key, spelling, is_noun, is_first in self._read(text):
+            written = spelling.lower() if is_first and spelling[1:].islower() else spelling
+            yield key, written, is_noun or is_label
+
+    def _read(self, text: str) -> Iterator[tuple[Key, str, bool, bool]]:
+        for clause in _CLAUSE_END.split(PAIR_TAG.sub("", text)):
+            for written, is_noun, is_first in self._runs(WORD.findall(clause)):
+                key = (*map(str.lower, written[:-1]), singular(written[-1].lower()))
+                yield key, ("" if RUN.match(written[0]) else " ").join(written), is_noun, is_first
 
     def _runs(self, words: list[str]) -> Iterator[tuple[list[str], bool, bool]]:
         """Yield each run of a clause's words, whether it stands as a noun, and whether it comes first."""
@@ -130,6 +139,11 @@ class _Reader:
     def _ends_phrase(rest: list[str]) -> bool:
         """Whether the words after a run are none, or start like a verb: "starts again" after "the server"."""
         return not rest or (len(rest) > 1 and rest[0].endswith("s"))
+
+
+def _is_label(text: str) -> bool:
+    text = PAIR_TAG.sub("", text)
+    return len(text.split()) <= _LABEL_WORDS and text[-1:].isalpha()
 
 
 def _is_capitalised(spelling: str) -> bool:

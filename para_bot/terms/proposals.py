@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import yaml
@@ -10,8 +11,9 @@ from msgspec import Struct
 
 from para_bot.quality.glossary.reading import MAX_TERM, Glossary
 from para_bot.quality.glossary.terms import Term, Terms
-from para_bot.terms.extraction import SiteTerm, site_terms
-from para_bot.terms.renderings import Rendering, Renderings
+from para_bot.terms.concordance import MOST_PAIRS, Concordance
+from para_bot.terms.extraction import LEAST_TEXTS, SiteTerm, site_terms
+from para_bot.terms.renderings import Rendering, Renderings, evenly
 from para_bot.terms.words import singular
 
 _SEARCHED = 4  # terms looked up for each that is wanted, since many have no clear translation
@@ -55,18 +57,34 @@ def propose(
         [*map(Term, glossary.entries), *(Term(each.text, each.text * each.is_name) for each in found)],
         source_lang,
     )
-    languages = {lang: Renderings(each, terms, lang) for lang, each in pairs.items()}
+    languages = {lang: _indexed(each, terms, lang) for lang, each in pairs.items()}
     has_translations = any(pairs.values())
     proposals: list[Proposal] = []
     for each in found:
-        translations = {lang: seen for lang, search in languages.items() if (seen := search.of(each.text))}
-        is_new = all(search.is_unknown(each.text) for search in languages.values())
+        translations = {
+            lang: seen
+            for lang, (index, places) in languages.items()
+            if (seen := Renderings(index, each.text, places[each.text]).find(LEAST_TEXTS))
+        }
+        is_new = all(len(places[each.text]) < LEAST_TEXTS for _, places in languages.values())
         is_kept = all([way.text for way in seen] == [each.text] for seen in translations.values())
         proposal = Proposal(each.text, each.texts, each.is_name and is_kept, translations)
         is_wanted = translations or (is_new and (each.is_name or not has_translations))
         if is_wanted and (len(proposals) < most or proposal.varied):
             proposals.append(proposal)
     return proposals
+
+
+def _indexed(
+    pairs: Sequence[tuple[str, str]], terms: Terms, lang: str
+) -> tuple[Concordance, defaultdict[str, list[int]]]:
+    """A concordance of the pairs that were translated, and each term's places in it."""
+    index, places = Concordance(lang), defaultdict(list)
+    for source, text in evenly([pair for pair in dict.fromkeys(pairs) if pair[0] != pair[1]], MOST_PAIRS):
+        place = index.add(source, text)
+        for term in terms.find(source):
+            places[term.source].append(place)
+    return index, places
 
 
 def _stems(term: str) -> tuple[str, ...]:

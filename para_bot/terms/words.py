@@ -1,11 +1,12 @@
 """Cuts prose of any language into words and stems, with no dictionary, for statistics about terms."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 from para_bot.quality.glossary.terms import fold
+from para_bot.similarity import letter_likeness
 
 # Han, Thai to Khmer, and Hangul, whose particles join their word: scripts that show no end of a word.
 _RUN = "\u3400-\u9fff\u0e01-\u0e4e\u0e81-\u0ecd\u1000-\u103f\u1780-\u17d3\uac00-\ud7af"
@@ -17,6 +18,7 @@ RUN = re.compile(f"[{_RUN}]+")
 WORD = re.compile(rf"{_SPACED}|[{_RUN}]+|[{_KATAKANA}]+")
 _PIECE = re.compile(rf"{_SPACED}|[{_RUN}]|[{_KATAKANA}]+")
 _STEM_LETTERS = 6
+_COGNATE = 0.74  # likeness by letters: "compiler" and "compilateur"
 
 
 class Word(NamedTuple):
@@ -75,3 +77,8 @@ def singular(word: str) -> str:
     if word.endswith(("sses", "xes", "ches", "shes")):
         return word[:-2]
     return word if word.endswith("ss") else word[:-1]
+
+
+def cognates(stem: str, words: Iterable[str]) -> int:
+    """How many of the lower-case words are spelt much like the stem."""
+    return sum(letter_likeness(stem, word.removesuffix("s")) >= _COGNATE for word in words)

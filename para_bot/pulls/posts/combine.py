@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from para_bot.document.digest import digest
-from para_bot.results import Change, LanguageResult, PageResult, TermUse
+from para_bot.results import Change, DoubtedTerm, LanguageResult, PageResult, TermUse
 
 
 def combined(earlier: LanguageResult, later: LanguageResult) -> LanguageResult:
@@ -16,6 +16,7 @@ def combined(earlier: LanguageResult, later: LanguageResult) -> LanguageResult:
         pages=tuple(pages.values()),
         images=tuple(dict.fromkeys(earlier.images + later.images)),
         terms=_sum_terms(earlier.terms, later.terms, 1),
+        doubted_terms=_sum_doubted(earlier.doubted_terms, later.doubted_terms, 1),
         usage=earlier.usage + later.usage,
         seconds=earlier.seconds + later.seconds,
     )
@@ -29,6 +30,7 @@ def since(now: LanguageResult, earlier: LanguageResult) -> LanguageResult:
         pages=tuple(page for page in now.pages if page not in known),
         images=now.images[len(earlier.images) :],
         terms=_sum_terms(now.terms, earlier.terms, -1),
+        doubted_terms=_sum_doubted(now.doubted_terms, earlier.doubted_terms, -1),
         usage=now.usage - earlier.usage,
         seconds=now.seconds - earlier.seconds,
     )
@@ -47,6 +49,7 @@ def for_review(whole: LanguageResult, done: LanguageResult) -> LanguageResult:
         pages=tuple(pages.values()),
         images=done.images,
         terms=done.terms,
+        doubted_terms=done.doubted_terms,
         usage=done.usage,
         seconds=done.seconds,
     )
@@ -62,7 +65,7 @@ def without_old_source(result: LanguageResult) -> LanguageResult:
         notes = tuple(replace(note, source="") for note in page.notes)
         flagged = tuple(unit for unit in page.flagged if unit.line and page.action != "deleted")
         pages.append(replace(page, notes=notes, flagged=flagged, changes=()))
-    return replace(result, pages=tuple(pages))
+    return replace(result, pages=tuple(pages), doubted_terms=())
 
 
 def _has_something_to_report(page: PageResult) -> bool:
@@ -106,3 +109,15 @@ def _sum_terms(one: tuple[TermUse, ...], other: tuple[TermUse, ...], sign: int) 
         old = uses.get(use.term, replace(use, used=0, missed=0))
         uses[use.term] = replace(use, used=old.used + sign * use.used, missed=old.missed + sign * use.missed)
     return tuple(use for use in uses.values() if use.used or use.missed)
+
+
+def _sum_doubted(
+    one: tuple[DoubtedTerm, ...], other: tuple[DoubtedTerm, ...], sign: int
+) -> tuple[DoubtedTerm, ...]:
+    """Return the same for each wording of a doubted term. More text may put a wording under another term."""
+    rows = {(row.term, row.translation): row for row in one}
+    for row in other:
+        old = rows.get((row.term, row.translation), replace(row, sentences=0, doubted=0))
+        sentences, doubted = old.sentences + sign * row.sentences, old.doubted + sign * row.doubted
+        rows[row.term, row.translation] = replace(row, sentences=sentences, doubted=max(0, doubted))
+    return tuple(row for row in rows.values() if row.sentences > 0)

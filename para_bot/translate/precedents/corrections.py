@@ -2,16 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cache, lru_cache
 
 from para_bot.languages import common_words, profile
 from para_bot.quality.glossary.terms import Term, fold
-from para_bot.similarity import letter_likeness
 from para_bot.tags import strip_tags
-from para_bot.terms.words import RUN, Word, pieces, singular, source_stems, source_words
+from para_bot.terms.concordance import Concordance, fit_of
+from para_bot.terms.words import RUN, Word, cognates, pieces, singular, source_stems, source_words
 from para_bot.translate.pairs import sentence_pairs
 from para_bot.translate.precedents.index import Index, Precedent
 
@@ -20,8 +20,8 @@ _LEAST_KEPT = 0.4  # of a text's words, or it was rewritten rather than correcte
 _NEAREST, _SUSPECTS = 8, 4  # words of the source around a change: those looked at, and those kept
 _UNINFLECTED = "\u0e00"  # from Thai on, a script's words take no endings and may be one character
 _ENOUGH_TEXTS = 3  # with a word and without a wording, to show that one does not translate the other
+_LEAST_FIT = 0.5  # of a word with the wordings, to show that they translate it
 _MOST_EDITS = 500  # looked at for one word
-_COGNATE = 0.74  # likeness by letters: "compiler" and "compilateur"
 _PUNCTUATION = re.compile("[,.;:!?()，。、；：！？（）]")
 
 
@@ -85,6 +85,8 @@ class CorrectionReader:
         self._plain_stems = frozenset(map(singular, plain))
         self._plain_target = common_words(target)
         self._read = cache(self._corrections_in)
+        self._concordance = Concordance(target)
+        self._place = cache(lambda each: self._concordance.add(each.source, each.text))
 
     def about(self, stem: str, edits: Index) -> list[Correction]:
         """The corrections among some edits that concern a source word, or may."""
@@ -97,13 +99,17 @@ class CorrectionReader:
         """A quick test, since reading an edit is slow: whether its changed words could translate a stem."""
         others = self._others(stem, edit)
         changed = set(_spaced(edit.text).split()) ^ set(_spaced(edit.corrected).split())
-        if len(others) < _ENOUGH_TEXTS or _cognates(stem, changed):
+        if len(others) < _ENOUGH_TEXTS or cognates(stem, changed):
             return True
-        return any(_has(text, word) for word in changed if self._has_meaning(word) for text in others)
+        return any(self._with(word, others) for word in changed if self._has_meaning(word))
 
-    def _others(self, stem: str, edit: Precedent) -> list[str]:
-        """Some translations of texts with the stem, other than the edit's."""
-        return [each.text for each in self._having(stem) if edit.source not in each.source]
+    def _others(self, stem: str, edit: Precedent) -> set[int]:
+        """The places in the concordance of some texts with the stem, other than the edit's."""
+        return {self._place(each) for each in self._having(stem) if edit.source not in each.source}
+
+    def _with(self, wording: str, places: set[int]) -> set[int]:
+        """Those of the places whose translation has the wording."""
+        return self._concordance.among(places, self._concordance.key(wording))
 
     def _corrections_in(self, edit: Precedent) -> list[Correction]:
         """The corrections in an edit. One that only changes grammar, or rewrites the text, has none."""
@@ -167,8 +173,8 @@ class CorrectionReader:
         times = Counter(word.stem for word in words)
         words = sorted(words, key=lambda word: _distance(source, word, place))[:_NEAREST]
         # A word is ruled out if the rest of the translation has its cognate as often as the source has it.
-        free = [word for word in words if _cognates(word.stem, kept.elements()) < times[word.stem]] or words
-        found = [word for word in free if _cognates(word.stem, changed)]
+        free = [word for word in words if cognates(word.stem, kept.elements()) < times[word.stem]] or words
+        found = [word for word in free if cognates(word.stem, changed)]
         if not found and len({word.stem for word in free}) > 1:
             free, found = self._by_other_texts(free, example, (old, new))
         found = found or (free if len({word.stem for word in free}) == 1 else [])
@@ -183,17 +189,13 @@ class CorrectionReader:
         self, words: list[Word], example: Precedent, wordings: tuple[str, str]
     ) -> tuple[list[Word], list[Word]]:
         """The words that the site's other texts do not rule out, and those that they clearly point to."""
-        shares: dict[Word, float] = {}
-        left = []
-        for word in words:
-            others = self._others(word.stem, example)
-            hits = sum(any(_has(text, wording) for wording in wordings) for text in others)
-            if hits or len(others) < _ENOUGH_TEXTS:
-                left.append(word)
-            if hits >= 2:
-                shares[word] = hits / len(others)
-        best = max(shares.values(), default=0)
-        return left, [word for word, share in shares.items() if share == best >= 0.5]
+        others = {word: self._others(word.stem, example) for word in words}
+        sample = set[int]().union(*others.values())
+        worded = self._with(wordings[0], sample) | self._with(wordings[1], sample)
+        left = [word for word in words if others[word] & worded or len(others[word]) < _ENOUGH_TEXTS]
+        fits = {word: fit_of(places, worded) for word, places in others.items() if len(places & worded) >= 2}
+        best = max(fits.values(), default=0)
+        return left, [word for word, fit in fits.items() if fit == best >= _LEAST_FIT]
 
 
 def _has(text: str, wording: str) -> bool:
@@ -263,8 +265,3 @@ def _is_inflection(old: str, new: str) -> bool:
     """Whether two words differ only in a short ending, as an adjective does when its noun is replaced."""
     stem = max(3, min(len(old), len(new)) - 2, max(len(old), len(new)) - 3)
     return old[:stem] == new[:stem] and old < _UNINFLECTED
-
-
-def _cognates(stem: str, words: Iterable[str]) -> int:
-    """How many of the words are spelt much like the stem."""
-    return sum(letter_likeness(stem, _bare(word)) >= _COGNATE for word in words)
