@@ -88,11 +88,11 @@ def main(pages: int = 5000) -> None:
     times, examples = [], 0
     for query in (Query(sentence()) for _ in range(QUERIES)):
         started = time.process_time()
-        guidance = learner.precedents.guidance([(query, learner.precedents.corrections(query))], 1200)
+        found = learner.precedents.examples([(query, learner.precedents.corrections(query))], 1200)
         times.append(1000 * (time.process_time() - started))
-        examples += len(guidance.examples)
+        examples += len(found)
     print(
-        f"Guidance for one unit: {times[0]:.0f} ms CPU at first, {statistics.median(times):.1f} ms median and"
+        f"Examples for one unit: {times[0]:.0f} ms CPU at first, {statistics.median(times):.1f} ms median and"
         f" {max(times):.0f} ms at most in {QUERIES:,}; {examples / QUERIES:.1f} examples a unit;"
         f" peak memory {megabytes():.0f} MB"
     )

@@ -1,7 +1,7 @@
 """Cuts prose of any language into words and stems, with no dictionary, for statistics about terms."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -32,25 +32,15 @@ def pieces(text: str) -> list[Word]:
     return [Word(found[0].lower(), *found.span()) for found in _PIECE.finditer(text)]
 
 
-def target_words(text: str) -> list[Word]:
-    """The longer words of a translation, without endings."""
-    return _words(text, target_stem, 3)
-
-
 def source_words(text: str) -> list[Word]:
-    """The words of a source, in the singular."""
-    return _words(text, singular, 1)
-
-
-def _words(text: str, stem_of: Callable[[str], str], least_letters: int) -> list[Word]:
-    """A text's words with their stems. In Han, each two characters in a row are one."""
+    """The words of a source, in the singular. In Han, each two characters in a row are one."""
     words = []
     for found in WORD.finditer(text):
         word, (start, end) = found[0].lower(), found.span()
         if RUN.match(word):
             words += [Word(text[at : at + 2], at, at + 2) for at in range(start, end - 1)]
-        elif len(word) >= least_letters:
-            words.append(Word(stem_of(word), start, end))
+        else:
+            words.append(Word(singular(word), start, end))
     return words
 
 

@@ -8,7 +8,7 @@ model then answers the text as it answered the notes; and many chat templates al
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from string import Template
 
@@ -21,7 +21,7 @@ from para_bot.translate import batches, wire
 from para_bot.translate.candidates import Candidate
 from para_bot.translate.families import GENERAL, Family
 from para_bot.translate.model import Message
-from para_bot.translate.precedents import Correction, Guidance, Precedent
+from para_bot.translate.precedents import Correction, Precedent
 from para_bot.translate.prompts import Prompts
 from para_bot.translate.query_state import QueryState
 from para_bot.translate.samples import ExampleSentences, example_sentences
@@ -42,7 +42,7 @@ _SURROUNDED = {
 }
 _PLACE_CHARS = 160
 _ECHO = re.compile(
-    r"\n\s*(?:Section|Translated so far|Translated elsewhere as|Use these terms|Reviewers corrected.*"
+    r"\n\s*(?:Section|Translated so far|Use these terms|Reviewers corrected.*"
     r"|Table header|The reviewer asks|Faults|Avoid the faults.*):"
 )
 
@@ -56,7 +56,7 @@ class Extras:
     advice: str = ""  # what to do differently from the last try
     planted: tuple[Term, ...] = ()  # shown in the text itself, already translated
     examples: bool = True  # the site's own translations, which a failing model may have copied
-    guidance: Guidance = field(default_factory=Guidance)
+    precedents: tuple[Precedent, ...] = ()  # those translations
 
 
 class Composer:
@@ -114,7 +114,7 @@ class Composer:
         notes, earlier = self._notes(states, extras), states[0].query.earlier
         text = Message("user", batches.pack([_shown(state, extras) for state in states]))
         # The most telling example goes last, next to the text.
-        pairs = [_without_markup(example) for example in reversed(extras.guidance.examples)]
+        pairs = [_without_markup(example) for example in reversed(extras.precedents)]
         if len(states) > 1:
             own = _turn(*map(batches.numbered, zip(*pairs, strict=True))) if pairs else ()
             return (self.system("translator", batches.INSTRUCTION, *notes), *self._batch_example, *own, text)
@@ -175,8 +175,6 @@ class Composer:
         if extras.context and (preceding := states[0].preceding(self._lang)):
             notes.append(f"Translated so far: {preceding}")
         notes += term_lines(term for state in states for term in state.terms)
-        if terms := extras.guidance.terms:
-            notes.append(_line(f"Translated elsewhere as: {'; '.join(map(' = '.join, terms))}"))
         notes += _correction_lines(states)
         return [*notes, *_wishes(states[0]), extras.advice]
 

@@ -209,13 +209,11 @@ class Translator:
 
             self._translate_first(states, on_done)
             leaves = [leaf for state in states for leaf in state.leaves()]
-            firsts = [leaf.best for leaf in leaves]
             fresh = (leaf.best for leaf in leaves if not leaf.query.earlier)  # a revision mostly copies
             self._confidence.learn(
                 self._translator.model.name, (x for x in fresh if x and x.ships and x.surprise)
             )
             self._refine(leaves)
-            self._relearn(leaves, firsts)
         gap = "" if is_dense(self._lang) else " "
         return [self._mark_if_waiting(to_answer(state, self._steps.checker, gap)) for state in states]
 
@@ -287,15 +285,6 @@ class Translator:
     def _next_round(self, state: QueryState) -> Task[None]:
         is_good = state.is_good(self._config.validator.threshold)
         return (self._steps.remind if is_good else self._steps.improve)(self._corrector, state)
-
-    def _relearn(self, states: list[QueryState], firsts: list[Candidate | None]) -> None:
-        """Forget first candidates that were doubted or replaced, and learn what replaced them."""
-        for state, first in zip(states, firsts, strict=True):
-            best = state.best
-            if first and (first.findings or first is not best):
-                self._steps.precedents.concordance.forget(state.query.text, first.text)
-            if best and not best.findings and first is not best:
-                self._steps.precedents.concordance.learn(state.query.text, best.text)
 
     def _needs_work(self, state: QueryState) -> bool:
         if state.finished or self.halted:

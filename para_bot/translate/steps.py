@@ -15,7 +15,7 @@ from para_bot.translate.candidates import Candidate, examine, words
 from para_bot.translate.compose import Composer, Extras, Messages, echoes, fault_lines, without_echo
 from para_bot.translate.families import Family, family_of
 from para_bot.translate.model import Message, Model, Reply, Request
-from para_bot.translate.precedents import Guidance, Precedents
+from para_bot.translate.precedents import Precedent, Precedents
 from para_bot.translate.queries import Query
 from para_bot.translate.query_state import QueryState
 from para_bot.translate.reminder import only_corrects
@@ -96,9 +96,6 @@ class Steps:
                 yield from self.translate_alone(role, state, Extras(context=not state.candidates))
             if len(batch) == 1 and batch[0].shipped():
                 self._size.kept(1)
-            for state in batch:
-                if state.best and not state.best.faults:
-                    self.precedents.concordance.learn(state.query.text, state.best.text)
             on_done(batch)
 
     def _translate_batch(self, role: ModelRole, batch: list[QueryState]) -> Task[list[QueryState] | None]:
@@ -106,8 +103,8 @@ class Steps:
 
         It returns None if nothing in the reply can be trusted.
         """
-        guidance = self._guidance(role, batch)
-        messages = self.composer.translation(batch, Extras(guidance=guidance))
+        examples = self._examples(role, batch)
+        messages = self.composer.translation(batch, Extras(precedents=examples))
         reply = yield from self._ask(role, batch, messages)
         lines = batches.unpack(reply.text, len(batch)) if reply and reply.complete else None
         sources = [state.query.text for state in batch]
@@ -121,7 +118,7 @@ class Steps:
         surprises = of_pieces(reply.surprise, reply.text, lines)
         for number, (state, translation) in enumerate(zip(batch, translations, strict=True)):
             is_copied = echoes(messages, translation, state.query.text) or _leaks(
-                guidance, state, translation
+                examples, state, translation
             )
             if number not in doubts and not is_copied:
                 candidate = examine(self.checker, state.query, translation)
@@ -156,8 +153,7 @@ class Steps:
     def _translate(self, role: ModelRole, state: QueryState, extras: Extras) -> Task[Candidate | None]:
         if role.family:
             return (yield from self._translate_single(role, role.family, state, extras))
-        guidance = self._guidance(role, [state])
-        extras = replace(extras, guidance=guidance if extras.examples else replace(guidance, examples=()))
+        extras = replace(extras, precedents=self._examples(role, [state]) if extras.examples else ())
         messages = self.composer.translation([state], extras)
         reply = yield from self._ask(role, [state], messages)
         if reply is None:
@@ -165,7 +161,7 @@ class Steps:
         candidate = self._candidate(role, state, messages, reply)
         if extras.earlier and _ignores_edit(state, candidate):
             return (yield from self._translate(role, state, replace(extras, earlier=False)))
-        if _leaks(extras.guidance, state, candidate.text):
+        if _leaks(extras.precedents, state, candidate.text):
             return (yield from self._translate(role, state, replace(extras, examples=False)))
         return candidate
 
@@ -243,13 +239,11 @@ class Steps:
             if _breaks_rule(faulty):  # a judge's finding may be wrong, and then no change is right
                 self._futile_edits = self._futile_edits + 1 if candidate.text == faulty.text else 0
 
-    def _guidance(self, role: ModelRole, states: Sequence[QueryState]) -> Guidance:
-        """What the site's translations teach about the queries, with the examples that there is room for."""
+    def _examples(self, role: ModelRole, states: Sequence[QueryState]) -> tuple[Precedent, ...]:
+        """The site's translations that bear on the queries, as far as there is room for them."""
         spare = 2 * (role.room - sum(size_of(state.query.text) for state in states))
         queries = [(state.query, state.corrections) for state in states]
-        guidance = self.precedents.guidance(queries, 0 if role.family else min(spare, _EXAMPLE_BYTES))
-        # A wrong term may be what the judge doubts.
-        return replace(guidance, terms=()) if states[0].second_looks else guidance
+        return self.precedents.examples(queries, 0 if role.family else min(spare, _EXAMPLE_BYTES))
 
     def parts_of(self, state: QueryState, room: int) -> list[QueryState]:
         """The query cut at sentences into parts of about `room` bytes; empty if it cannot be cut."""
@@ -318,10 +312,10 @@ def _breaks_rule(candidate: Candidate) -> bool:
     return any(not finding.by_judge for finding in candidate.faults)
 
 
-def _leaks(guidance: Guidance, state: QueryState, translation: str) -> bool:
+def _leaks(examples: Sequence[Precedent], state: QueryState, translation: str) -> bool:
     """Whether the translation holds a whole example's, although its source lacks words of that example's."""
     written, asked = "".join(words(translation)), set(words(state.query.text))
-    for example in guidance.examples:
+    for example in examples:
         shown = "".join(words(example.text))
         is_copy = shown == written or (size_of(shown) > _LEAST_LEAK and shown in written)
         source = set(words(example.source))

@@ -211,16 +211,6 @@ def test_a_bare_word_counts_whatever_cutoff_was_set_before(server, shift):
     assert list(map(len, loop.review([(Query(SOURCE), GOOD), (Query(SOURCE), WRONG)]))) == [0, 1]
 
 
-def test_a_doubted_draft_is_no_precedent(server):
-    server.screen = seeing({"aide": DOUBTFUL})
-    server.answer = in_turn("Accès aide", "Premiers pas", "Lisez Premiers pas ce soir.")
-    loop = translator(configure(server, judge=True))
-    loop.translate([Query("Getting started")])
-    loop.translate([Query("Read Getting started tonight.")])
-    *_, last = (chat for chat in server.chats if not is_screening(chat))
-    assert "getting started = Premiers pas" in prompt(last)
-
-
 def test_a_calibration_that_a_limit_cuts_short_goes_on_in_the_next_run(docs):
     docs.model.screen = seeing()
     docs.configure(validator={"judge": {}})

@@ -171,13 +171,6 @@ def test_a_text_whose_translation_alone_hides_words_is_no_example(server):
     assert "Relancez" not in prompt(server.chats[0])
 
 
-@pytest.mark.parametrize(("more", "is_listed"), [("", True), (" et tout ce qui s'ensuit" * 4, False)])
-def test_only_a_short_translation_of_a_label_stands_among_the_instructions(server, more, is_listed):
-    label = Precedent("Quick start", f"Prise en main{more}", True)
-    taught(server, label).translate([Query("Read the quick start today.")])
-    assert ("Prise en main" in server.chats[0]["messages"][0]["content"]) == is_listed
-
-
 def test_the_old_wording_gets_one_more_try_and_is_no_fault(server):
     server.answer = in_turn(LOST, KEPT)
     assert taught(server, PLUGIN).translate([Query(ASKED)])[0].text == KEPT

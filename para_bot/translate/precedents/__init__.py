@@ -1,8 +1,7 @@
-"""What the site's translations teach about a new text: corrections, similar texts by people, and terms."""
+"""What the site's translations teach about a new text: corrections, and similar texts by people."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cache
 from itertools import chain, zip_longest
 
@@ -10,25 +9,16 @@ from para_bot.quality.glossary import Terms
 from para_bot.tags import strip_tags
 from para_bot.terms.words import source_stems
 from para_bot.translate.pairs import sentence_pairs
-from para_bot.translate.precedents.concordance import SAMPLES, Concordance, phrases_in
 from para_bot.translate.precedents.corrections import Correction, CorrectionReader
 from para_bot.translate.precedents.index import Index, Precedent
 from para_bot.translate.queries import Query
 from para_bot.translate.sizing import size_of
 
-__all__ = ["Correction", "Guidance", "Precedent", "Precedents"]
+__all__ = ["Correction", "Precedent", "Precedents"]
 
 _LEAST_SIMILAR = 0.4
-_MOST_TERMS, _MOST_CORRECTIONS, _MOST_SIMILAR = 10, 6, 3
-_BACKGROUND = 1000  # texts that show the concordance which words are everywhere
-
-
-@dataclass(frozen=True, slots=True)
-class Guidance:
-    """What one request is told of the site's translations, beside its queries' corrections."""
-
-    examples: tuple[Precedent, ...] = ()
-    terms: tuple[tuple[str, str], ...] = ()  # words of the text, as the site has translated them so far
+_MOST_CORRECTIONS, _MOST_SIMILAR = 6, 3
+_SAMPLE = 12  # texts with a word that show how it is translated
 
 
 class Precedents:
@@ -51,10 +41,6 @@ class Precedents:
         self._bots = Index((each for each in known if not each.by_person), prose)
         self._reader = CorrectionReader(languages, cache(self._having))
         self._by_stem: dict[str, list[Correction]] = {}
-        self.concordance = Concordance(languages[0])  # the loop adds this run's translations
-        self._taught: set[Precedent] = set()
-        self._looked_up: set[str] = set()
-        self._teach([*self._peoples.first(_BACKGROUND), *self._bots.first(_BACKGROUND)][:_BACKGROUND])
 
     def corrections(self, query: Query) -> tuple[Correction, ...]:
         """The corrections that concern a query, those with a known term first; none under an instruction."""
@@ -75,12 +61,14 @@ class Precedents:
         ]
         return tuple(sorted(wanted, key=lambda each: not each.term)[:_MOST_CORRECTIONS])
 
-    def guidance(self, queries: Sequence[tuple[Query, Sequence[Correction]]], room: int) -> Guidance:
-        """What to tell the model of some queries, each given with its corrections. `room` is for examples."""
+    def examples(
+        self, queries: Sequence[tuple[Query, Sequence[Correction]]], room: int
+    ) -> tuple[Precedent, ...]:
+        """The examples for some queries, each given with its corrections, within `room` bytes."""
         in_turn = filter(None, chain(*zip_longest(*(corrections for _, corrections in queries))))
         corrections = sorted(dict.fromkeys(in_turn), key=lambda each: not each.term)
-        free = [query for query, _ in queries if not (query.rejected or query.instruction)]
-        similar = [found for query in free if not query.earlier for found in self._similar(query.text)]
+        free = [query for query, _ in queries if not (query.rejected or query.instruction or query.earlier)]
+        similar = [found for query in free for found in self._similar(query.text)]
         similar.sort(key=lambda found: -found[0])
         others = [each for _, each in similar if not any(c.is_undone_by(each.text) for c in corrections)]
         examples: list[Precedent] = []
@@ -90,12 +78,11 @@ class Precedents:
             if size <= room and is_new and self._may_be_shown(example):
                 examples.append(example)
                 room -= size
-        terms = self._terms([query.text for query in free], corrections)
-        return Guidance(tuple(examples), terms)
+        return tuple(examples)
 
     def _having(self, stem: str) -> list[Precedent]:
-        found = self._peoples.having(stem, SAMPLES)
-        return found + self._bots.having(stem, SAMPLES - len(found))
+        found = self._peoples.having(stem, _SAMPLE)
+        return found + self._bots.having(stem, _SAMPLE - len(found))
 
     def _corrections_of(self, stem: str) -> list[Correction]:
         """The corrections for a word: one for each term, or for each old wording if the term is unknown."""
@@ -122,30 +109,6 @@ class Precedents:
             term.obeyed_by(example.text) if term.target else not term.forbidden_in(example.text)
             for term in terms
         )
-
-    def _terms(self, texts: list[str], corrections: list[Correction]) -> tuple[tuple[str, str], ...]:
-        """How the texts' words were translated before, unless the glossary or a correction has a say."""
-        for stem in sorted(
-            {stem for text in texts for stem in self.concordance.stems_in(text)} - self._looked_up
-        ):
-            self._looked_up.add(stem)
-            self._teach(self._having(stem))
-        for phrase in (phrase for text in texts for phrase in phrases_in(text)):
-            self._teach(self._peoples.label(phrase) or self._bots.label(phrase))
-        settled = {stem for each in corrections if each.term for stem in each.suspects}
-        found = [
-            (word, partner)
-            for word, partner in self.concordance.terms_in(texts).items()
-            if not (self._glossary.find(word) or source_stems(word) <= settled)
-            and not any(each.is_undone_by(partner) for each in corrections)
-        ]
-        return tuple(found[:_MOST_TERMS])
-
-    def _teach(self, precedents: Iterable[Precedent]) -> None:
-        for precedent in precedents:
-            if precedent not in self._taught:
-                self._taught.add(precedent)
-                self.concordance.learn(precedent.source, precedent.text)
 
 
 def _standing(corrections: list[Correction]) -> list[Correction]:

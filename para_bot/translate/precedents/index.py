@@ -15,7 +15,6 @@ from para_bot.terms.words import source_stems
 _MOST_HITS = 3000  # that one search counts, rarest words first, so that its time does not grow with the site
 _SHORTLIST = 12
 _KEPT_READ = 5000
-_LABEL_TOKENS = 6  # a label's words, with the marks of a heading
 
 
 class Precedent(NamedTuple):
@@ -41,8 +40,8 @@ class _Tokens(dict[str, tuple["array[int]", ...]]):
 class Index:
     """An inverted index of precedents, which keeps their order.
 
-    Their sources may have a page's markup. `prose` makes tagged text of one, and is called only for short
-    ones and those that a search reaches.
+    Their sources may have a page's markup. `prose` makes tagged text of one, and is called only for
+    those that a search reaches.
     """
 
     def __init__(self, precedents: Iterable[Precedent], prose: Callable[[str], str]) -> None:
@@ -50,21 +49,10 @@ class Index:
         self._at = lru_cache(_KEPT_READ)(self._read)
         self._by_stem: dict[str, array[int]] = defaultdict(partial(array, "I"))
         tokens = _Tokens(self._by_stem)
-        self._labels: dict[str, int] = {}
         for place, precedent in enumerate(self._precedents):
-            written = set(precedent.source.split())
-            for token in written:
+            for token in set(precedent.source.split()):
                 for places in tokens[token]:
                     places.append(place)
-            if len(written) <= _LABEL_TOKENS:
-                self._labels.setdefault(prose(precedent.source).lower(), place)
-
-    def label(self, phrase: str) -> list[Precedent]:
-        """The precedent whose whole source is a short phrase, given in lower case; if there is one."""
-        return [self._at(self._labels[phrase])[0]] if phrase in self._labels else []
-
-    def first(self, most: int) -> list[Precedent]:
-        return [self._at(place)[0] for place in range(min(most, len(self._precedents)))]
 
     def having(self, stem: str, most: int) -> list[Precedent]:
         """The first precedents whose source has the word in its prose."""
