@@ -19,6 +19,7 @@ _LEAST_SENTENCES = 2
 _LEAST_FIT = 0.6
 _MOST_WORDS, _MOST_TERMS = 100, 20  # that are looked into, and that are listed
 _SAMPLE = 20  # sources in which a wording's term is looked for
+_MANY, _NEARLY = 5, 0.8  # sentences that share no neighbour of a word by chance; the share that must have it
 _CHARACTERS = 3  # of Han, for one word of a term
 
 
@@ -55,7 +56,7 @@ class DoubtedTerms:
             if len(terms) < _MOST_TERMS and (found := self._term_of(key)):
                 terms.setdefault(*found).unsure.append(key)
         free = (term for term in terms.values() if not self._glossary.find(term.text))
-        return tuple(row for term in free for row in self._rows(term))
+        return tuple(row for term in free for row in self._rows(term) if not _is_kept_name(row))
 
     def _term_of(self, key: str) -> tuple[Key, _SourceTerm] | None:
         """The noun that an unsure word translates, with its stems; None if that is not clear.
@@ -109,13 +110,21 @@ class DoubtedTerms:
             yield DoubtedTerm(term.text, other.text, other.sentences, 0)
 
     def _whole_wording(self, term: str, key: str, places: Set[int]) -> str:
-        """An unsure word with those that always stand beside it, up to as many as the term has.
+        """An unsure word with those that stand beside it: "note de bas de page" for "note".
 
-        For "hash code" and "hachage", that is "code de hachage".
+        A few sentences may share a neighbour by chance, so they give no more words than the term has.
         """
         wordings = [dict(self._index.wordings(place)) for place in evenly(sorted(places), _SAMPLE)]
         most = len(term.split()) * (_CHARACTERS if RUN.search(key) else 1)
-        shared = (x for x in wordings[0] if key in x and all(x in each for each in wordings))
-        whole = max((x for x in shared if len(x.split()) <= most), key=len, default=key)
+        counts = Counter(x for each in wordings for x in each if key in x)
+        shared = (x for x, count in counts.items() if count >= _NEARLY * len(wordings))
+        whole = max(
+            (x for x in shared if len(places) >= _MANY or len(x.split()) <= most), key=len, default=key
+        )
         spellings = Counter(each[whole] for each in wordings if whole in each)
         return max(spellings, key=lambda x: (spellings[x], x.islower(), -len(x)), default=key.strip())
+
+
+def _is_kept_name(row: DoubtedTerm) -> bool:
+    """Whether a name such as "Python" stayed as it is, which leaves nothing to settle."""
+    return row.term == row.translation and not row.term.islower()

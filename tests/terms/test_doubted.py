@@ -68,6 +68,17 @@ def test_a_word_whose_cognate_stands_in_the_translation_is_not_the_term():
     assert recurring(pairs, "piège") == [("pin", "piège", 2, 1)]
 
 
+def test_many_sentences_show_a_wording_that_is_longer_than_its_term():
+    verbs = {"Hide": "Masquez", "Move": "Déplacez", "Edit": "Modifiez", "Sort": "Triez", "Copy": "Copiez"}
+    pairs = [(f"{en} the footnote.", f"{fr} la note de bas de page.") for en, fr in verbs.items()]
+    assert recurring(pairs, "note") == [("footnote", "note de bas de page", 5, 1)]
+
+
+def test_a_name_that_was_kept_is_not_listed():
+    pairs = [("Ask the Acme.", "Demandez à Acme."), ("We like Acme.", "Nous aimons Acme.")]
+    assert recurring(pairs, "Acme") == []
+
+
 def test_a_verb_is_no_term():
     pairs = [("You can override it.", "On peut le surcharger."), ("We override all.", "On surcharge tout.")]
     assert recurring(pairs, "surcharger") == []
