@@ -34,36 +34,41 @@ class Concordance:
     signature".
     """
 
-    def __init__(self, lang: str, pairs: Iterable[tuple[str, str]] = ()) -> None:
+    def __init__(self, lang: str) -> None:
         self.sources: list[str] = []
         self.texts: list[str] = []
         self._keys: list[str] = []
         self._by_source: defaultdict[str, set[int]] = defaultdict(set)
         self._by_word: defaultdict[str, set[int]] = defaultdict(set)
         self._found: dict[str, frozenset[int]] = {}
+        self._indexed = 0
         self._plain = common_words(lang)
-        for pair in pairs:
-            self.add(*pair)
 
     def add(self, source: str, translation: str) -> int:
         """Take in a pair, and return its place."""
-        place = len(self.sources)
-        self.sources.append(source := _prose(source))
+        self.sources.append(_prose(source))
         self.texts.append(text := _prose(translation))
         self._keys.append(self.key(text))
-        for stem in source_stems(source):
-            self._by_source[stem].add(place)
-        for word in pieces(text):
-            self._by_word[target_stem(word.stem)].add(place)
-        self._found.clear()
-        return place
+        return len(self.texts) - 1
+
+    def _index_new_pairs(self) -> None:
+        """Note the places of their words. That takes most of the memory, so it waits for a search."""
+        for place in range(self._indexed, len(self.texts)):
+            for stem in source_stems(self.sources[place]):
+                self._by_source[stem].add(place)
+            for word in pieces(self.texts[place]):
+                self._by_word[target_stem(word.stem)].add(place)
+            self._found.clear()
+        self._indexed = len(self.texts)
 
     def with_stem(self, stem: str) -> Set[int]:
         """The places of the sources that have a word."""
+        self._index_new_pairs()
         return self._by_source.get(stem, frozenset())
 
     def with_wording(self, key: str) -> frozenset[int]:
         """The places of the translations that have a wording."""
+        self._index_new_pairs()
         if key not in self._found:
             rarest = min((self._by_word[word] for word in key.split()), key=len, default=frozenset[int]())
             self._found[key] = frozenset(self.among(rarest, key))
@@ -79,6 +84,7 @@ class Concordance:
 
     def wordings(self, place: int) -> Iterator[tuple[str, str]]:
         """Yield each run of a translation's words that could render a term: its key, and its spelling."""
+        self._index_new_pairs()
         words = pieces(text := self.texts[place])
         for n, first in enumerate(words):
             key, size, end = " ", 0.0, first.start
