@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby, starmap
+from operator import itemgetter
 from typing import Protocol
 
 from msgspec import structs
@@ -39,6 +40,8 @@ from para_bot.translate.steps import ModelRole, Steps
 from para_bot.translate.validator import Validator
 
 _log = logging.getLogger(__name__)
+_SECOND_LOOK_SHARE = 0.08  # of the text that is translated, so that the server's time grows by about a tenth
+_REQUEST_BYTES = 100  # of text, that take the server as long as the prompt around a single query
 _WORDS_PER_SLOT = 4000
 _WORDS_PER_JUDGING = 2000  # the judge and the translator push each other's prompt out of the server's cache
 _WORDS_PER_SWAP = 10_000  # about ten minutes on a modest GPU, against seconds to load a model
@@ -79,6 +82,7 @@ class Translator:
         self._corrector = ModelRole("corrector", corrector, config.corrector(lang))
         self._largest_page = sizing.LONGEST_QUERY
         self._judge_model, self._entailment, self._records = judge, entailment, records
+        self._allowance = 0.0  # bytes of source that may still get a second look
         self._confidence = Confidence(lang, records)
         self._chat = None if entailment else self._new_chat_judge()
         self._lacks_entailment = not entailment
@@ -271,16 +275,31 @@ class Translator:
 
     def _refine(self, states: list[QueryState]) -> None:
         """Mend what the rules find before the judge reads it, and then what the judge doubts."""
+        self._allowance += _SECOND_LOOK_SHARE * sum(sizing.size_of(state.query.text) for state in states)
         while not self._scheduler.halted:
             self._finish_those_out_of_rounds(states)
             if not (weak := self._weak(states)):
                 self._screen(states)
+                self._ration_second_looks(states)
                 self._finish_those_out_of_rounds(states)
                 if not (weak := self._weak(states)):
                     break
             self._explain_doubts([state for state in weak if state.second_looks])
             self._scheduler.run(map(self._next_round, weak), self._corrector.model.slots)
         self._explain_doubts(states)
+
+    def _ration_second_looks(self, states: list[QueryState]) -> None:
+        """Let only the riskiest doubts have another candidate, one each, while the allowance lasts.
+
+        A chat judge's own doubts are not rationed: whoever names one has chosen to spend the server's time.
+        """
+        doubted = [(best.odds or 0, state) for state in states if (best := state.best) and best.doubt]
+        for _, state in sorted(doubted, key=itemgetter(0)):
+            if not (self._needs_work(state) and state.is_only_doubted) or (self._chat and state.judge_doubts):
+                continue
+            state.finished = state.second_looks > 0 or self._allowance <= 0
+            if not state.finished:
+                self._allowance -= sizing.size_of(state.query.text) + _REQUEST_BYTES
 
     def _next_round(self, state: QueryState) -> Task[None]:
         is_good = state.is_good(self._config.validator.threshold)

@@ -42,6 +42,18 @@ class QueryState:
         return self._best_of(self.candidates)
 
     @property
+    def is_only_doubted(self) -> bool:
+        """Whether nothing but a doubt speaks against the best candidate."""
+        best = self.best
+        return bool(best and best.doubt and not best.faults and best.text != self.query.rejected)
+
+    @property
+    def judge_doubts(self) -> bool:
+        """Whether the judge alone would doubt the best candidate."""
+        best = self.best
+        return bool(best and best.doubt and best.doubt.by_judge)
+
+    @property
     def relapses(self) -> tuple[Correction, ...]:
         """The corrections whose old wording the best candidate has."""
         best = self.best if self.corrections else None

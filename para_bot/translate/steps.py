@@ -198,7 +198,7 @@ class Steps:
         assert best
         state.rounds += 1
         rejected = best.text == state.query.rejected
-        if best.doubt and not (rejected or best.faults):
+        if state.is_only_doubted:
             return (yield from self._look_again(role, state, best))
         futile = _breaks_rule(best) and self._futile_edits >= _FUTILE_EDITS
         if best.ships and not (role.family or rejected or futile or state.edited is best):
