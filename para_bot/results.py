@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+ENTAILMENT = "mDeBERTa-v3 entailment"  # the default judge's name
 SERVER_FAULT = "server"  # the `check` of a finding that the model server could not answer a text
 Severity = Literal["minor", "major", "critical"]
 Action = Literal["unchanged", "created", "updated", "adopted", "renamed", "deleted", "skipped"]

@@ -21,7 +21,7 @@ from para_bot.engine.revival import find_revivals, revive
 from para_bot.engine.scan import Scan, scan_language
 from para_bot.errors import UsageError
 from para_bot.languages import normal_code
-from para_bot.results import Gap, LanguageResult
+from para_bot.results import ENTAILMENT, Gap, LanguageResult
 from para_bot.site.pages import Site
 from para_bot.site.sparse import check_nothing_is_hidden
 from para_bot.site.tree import Tree
@@ -29,7 +29,7 @@ from para_bot.site.upstreams import Upstreams
 from para_bot.state.paths import TRACE, language_folder
 from para_bot.state.side_files import JudgeRecord
 from para_bot.translate.budget import Budget
-from para_bot.translate.judge.choice import ENTAILMENT, chat_judge
+from para_bot.translate.judge.choice import chat_judge
 from para_bot.translate.prompts import Prompts, load_prompts
 
 if TYPE_CHECKING:

@@ -62,7 +62,7 @@ def para_bot(site: Path, *arguments: str) -> None:
 def show(site: Path) -> None:
     source, target = site / "docs/en/index.md", site / "docs/fr/index.md"
     step("1. Translate the example site into French")
-    print("The judge is first tested on 64 translations, good and spoilt. On a CPU that takes minutes.")
+    print("The first run downloads the judge (574 MB), which then runs on this machine.")
     para_bot(site, "translate")
     for page in sorted(target.parent.iterdir()):
         print(f"\n--- docs/fr/{page.name}\n{page.read_text('utf-8')}", end="")

@@ -7,7 +7,7 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from para_bot.entailment.files import FOLDER_VARIABLE, VOCABULARY, WEIGHTS, model_folder
-from para_bot.translate.judge.choice import ENTAILMENT
+from para_bot.results import ENTAILMENT
 from para_bot.translate.pairs import TextPair
 
 if TYPE_CHECKING:

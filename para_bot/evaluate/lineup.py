@@ -12,9 +12,10 @@ from para_bot.errors import UsageError
 from para_bot.evaluate.judges import Contender, OnPlanted
 from para_bot.evaluate.sample import SampledPage
 from para_bot.evaluate.trial import Trial
+from para_bot.results import ENTAILMENT
 from para_bot.session import Session
 from para_bot.translate.families import family_of
-from para_bot.translate.judge.choice import ENTAILMENT, chat_judge
+from para_bot.translate.judge.choice import chat_judge
 from para_bot.translate.loop import Translator
 from para_bot.translate.prompts import load_prompts
 

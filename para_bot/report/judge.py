@@ -1,11 +1,16 @@
 """How far the judge can be believed, in words."""
 
 from para_bot.report.text import code_span
-from para_bot.results import Calibration, LanguageResult
+from para_bot.results import ENTAILMENT, Calibration, LanguageResult
 
 _FAILED = "failed its test, so its verdicts do not count"
 _SENTENCES = "built-in test sentences with plain errors"
-_SUBTLE = "subtle errors are caught less often"
+_SUBTLE = "a small model as judge finds far fewer of the errors that models really make"
+_ON_REAL_ERRORS = (  # from `python -m benchmarks.real_errors`
+    "Measured on two small models' real translations, they found 36% of the errors of meaning "
+    "(25% on a server that gives no log-probabilities), and doubted 3% of the good sentences. "
+    "So most errors are not listed here."
+)
 
 
 def judge_in_review(result: LanguageResult) -> str:
@@ -13,6 +18,8 @@ def judge_in_review(result: LanguageResult) -> str:
     if not result.judge:
         return "off."
     name, calibration = code_span(result.judge), result.calibration
+    if result.judge == ENTAILMENT:
+        return f"{name}, with the translating model's own confidence. {_ON_REAL_ERRORS}"
     if calibration:
         test = f"{name} {rates(calibration)}. These are {_SENTENCES}"
         return f"{test}; {_SUBTLE}." if calibration.passed else f"{test}. **It failed, so it was not used.**"

@@ -15,11 +15,10 @@ from para_bot.languages import language_name
 from para_bot.models import MissingModelError, connect
 from para_bot.report.gaps import gap_line
 from para_bot.report.layout import count
-from para_bot.results import Gap
+from para_bot.results import ENTAILMENT, Gap
 from para_bot.session import Session
 from para_bot.setup.memory import advice
 from para_bot.setup.workflow import OPEN_RUNNER, asks_for_own_runner, workflow_warnings
-from para_bot.translate.judge.choice import ENTAILMENT
 from para_bot.translate.model import SMALLEST_REQUEST
 
 _SMALL_CONTEXT = 2048

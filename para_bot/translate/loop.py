@@ -19,8 +19,8 @@ from para_bot.errors import ServiceError, UsageError
 from para_bot.languages import is_dense
 from para_bot.quality.glossary import Terms
 from para_bot.quality.rules import Checker
-from para_bot.results import Calibration, Finding, Usage
-from para_bot.translate import risk, sizing
+from para_bot.results import ENTAILMENT, Calibration, Finding, Usage
+from para_bot.translate import sizing
 from para_bot.translate.agent import Agent
 from para_bot.translate.budget import Budget
 from para_bot.translate.candidates import Candidate
@@ -29,7 +29,6 @@ from para_bot.translate.confidence import Confidence, SampleStore
 from para_bot.translate.judge import Judge
 from para_bot.translate.judge.calibration import CalibrationStore
 from para_bot.translate.judge.chat import ChatJudge
-from para_bot.translate.judge.choice import ENTAILMENT
 from para_bot.translate.model import Model, ModelInfo
 from para_bot.translate.precedents import Precedent, Precedents
 from para_bot.translate.prompts import Prompts
@@ -107,12 +106,12 @@ class Translator:
         """The validator, if there is a judge. The first use fetches the judge, or asks its server."""
         if self._entailment:
             if judge := self._entailment():
-                return Validator(judge, risk.ENTAILMENT_WEIGHT, self._confidence, self._languages)
+                return Validator(judge, self._confidence, self._languages)
             self._chat, self._lacks_entailment = self._new_chat_judge(), True
         if not self._chat:
             return None
         self._prepare(self._chat.role)
-        return Validator(self._chat, 0, self._confidence, self._languages)
+        return Validator(self._chat, self._confidence, self._languages)
 
     @property
     def usage(self) -> Usage:

@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from para_bot.results import Finding
+from para_bot.results import ENTAILMENT, Finding
 from para_bot.translate import risk
 from para_bot.translate.candidates import Candidate, Doubt, is_copy
 from para_bot.translate.confidence import Confidence, Unsureness
 from para_bot.translate.judge import Judge
-from para_bot.translate.pairs import TextPair, readable, sentence_pairs
+from para_bot.translate.pairs import TextPair, readable, short_pairs
 from para_bot.translate.queries import Query
 from para_bot.translate.surprise import of_pieces
 
@@ -28,12 +28,10 @@ class Reading:
 
 
 class Validator:
-    """Joins a judge's verdicts with the translator's confidence. `weight` is how much the judge's count."""
+    """Joins a judge's odds with the translator's confidence."""
 
-    def __init__(
-        self, judge: Judge, weight: float, confidence: Confidence, languages: tuple[str, str]
-    ) -> None:
-        self.judge, self._weight, self._confidence, self._languages = judge, weight, confidence, languages
+    def __init__(self, judge: Judge, confidence: Confidence, languages: tuple[str, str]) -> None:
+        self.judge, self._confidence, self._languages = judge, confidence, languages
         self._odds: dict[TextPair, float | None] = {}  # a further candidate often repeats a sentence
 
     def read(self, candidates: Sequence[tuple[Query, Candidate]]) -> None:
@@ -58,7 +56,7 @@ class Validator:
         return [[self._reading(*sentence) for sentence in each] for each in sentences]
 
     def _sentences(self, query: Query, candidate: Candidate) -> list[tuple[TextPair, Unsureness | None]]:
-        tagged = sentence_pairs((query.text, candidate.text), self._languages)
+        tagged = list(short_pairs((query.text, candidate.text), self._languages))
         surprises = of_pieces(candidate.surprise, candidate.text, (text for _, text in tagged))
         return [
             (
@@ -72,7 +70,8 @@ class Validator:
         if is_copy(*pair):
             return Reading(pair, math.inf, None, math.inf)
         judged = self._odds[pair]
-        odds = risk.odds_of_being_right(judged, self._weight, unsureness.level if unsureness else None)
+        level = unsureness.level if unsureness else None
+        odds = risk.odds_of_being_right(judged, level, by_entailment=self.judge.name == ENTAILMENT)
         return Reading(pair, judged, unsureness, odds)
 
 

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from para_bot.cli import main
+from para_bot.results import ENTAILMENT
 from para_bot.session import Session
-from para_bot.translate.judge.choice import ENTAILMENT
 from tests.fakes.judge import DOUBTFUL, seeing
 from tests.fakes.loop import SENTENCES
 from tests.fakes.model_server import FakeOllama, pseudo

@@ -84,20 +84,20 @@ def site(docs):
     return docs
 
 
-@pytest.mark.parametrize(("usual", "doubts"), [(-0.05, 1), (-1.0, 0)])
+@pytest.mark.parametrize(("usual", "doubts"), [(-0.02, 1), (-0.4, 0)])
 def test_the_cutoff_follows_what_the_model_wrote_here_in_earlier_runs(site, usual, doubts):
     site.model.usual = usual
     site.translate(code=None)
     site.write("docs/en/b.md", f"{SENTENCES[6]}\n")
-    site.model.unsure = {TERM: -1.1}
+    site.model.unsure = {TERM: -1.3}
     [page] = [page for page in site.translate(code=None).pages if page["action"] == "created"]
     assert len(page["flagged"]) == doubts
     assert len(json.loads(site.read(".para/fr/judge.json"))["surprises"][site.model.model]) == 101
 
 
-def test_a_model_that_is_surer_everywhere_has_no_share_of_doubts_and_scores_higher(site):
+def test_a_model_that_is_surer_everywhere_scores_higher(site):
     totals = []
-    for usual in (-0.02, -0.8):
+    for usual in (-0.02, -0.4):
         site.model.usual = usual
         totals.append(site.translate("--redo", "all").totals)
         (site.root / ".para/fr/judge.json").unlink()

@@ -92,6 +92,15 @@ def test_sentences_that_do_not_line_up_are_read_together(server):
     assert screened(server.chats) == [(source, translation)]
 
 
+def test_a_long_unit_that_does_not_line_up_is_read_to_its_end_in_parts(server):
+    source = " ".join(SENTENCES[:20])
+    run(server, pseudo(source).replace(". ", ", ", 1), query=Query(source))
+    pairs = screened(server.chats)
+    assert max(len("".join(pair)) for pair in pairs) <= 1000
+    assert " ".join(asked for asked, _ in pairs) == source
+    assert all(len(asked) == len(text) for asked, text in pairs)
+
+
 @pytest.mark.parametrize("shift", [-7.0, 0.0, 7.0])
 def test_the_cutoff_is_the_models_own(server, shift):
     server.screen = seeing({"après": DOUBTFUL}, shift=shift)

@@ -6,7 +6,6 @@ from para_bot.config.schema import Config, ModelConfig
 from para_bot.languages import base_language
 from para_bot.translate.families import family_of
 
-ENTAILMENT = "mDeBERTa-v3 entailment"  # the default judge's name in reports
 # The languages of CC-100, on which that model was first trained.
 _KNOWN_TO_ENTAILMENT = frozenset(
     "af am ar as az be bg bn br bs ca cs cy da de el en eo es et eu fa fi fil fr fy ga gd gl gu ha he hi hr "
