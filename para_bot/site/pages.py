@@ -129,8 +129,10 @@ class Site:
         named = {section.files.source for section in self.sections}
         for section in self.sections:
             own = dict.fromkeys(page for page, owner in found.items() if owner is section)
+            # `source: docs/en` says that `en` is the source's code, whatever `source_language` is.
+            source_codes = {section.language_of(f"{each.folder}/any.md") for each in self.sections}
             suspects = (
-                section.suspects(found),
+                (each for each in section.suspects(found) if each.code not in source_codes),
                 suspects_among(own, section.folder, self.config.source_language),
             )
             for each in suspects:

@@ -85,7 +85,9 @@ class Translations:
         self._source_language, self._read, self._was_listed = source_language, read, was_listed
         self._groups: dict[tuple[str, str], list[Suspect]] = defaultdict(list)
         for each in suspects:
-            if normal_code(each.code) != normal_code(source_language):
+            # `page.en.md` is a source of `en-US` too, unless a `page.md` stands beside it.
+            own_codes = normal_code(source_language), "" if each.twin else base_language(source_language)
+            if normal_code(each.code) not in own_codes:
                 self._groups[each.place, each.code].append(each)
         self._pages = pages
 

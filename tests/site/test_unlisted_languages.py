@@ -30,3 +30,18 @@ def test_only_the_sources_are_taken(docs, target):
     for path, text in (TRANSLATIONS | SOURCES).items():
         docs.write(f"docs/{path}", text)
     assert {page["source"].removeprefix("docs/") for page in docs.run("plan", "--json").pages} == set(SOURCES)
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "target", "page"),
+    [
+        ("en-US", "docs/en", "docs/{lang}/{path}", "docs/en/a.md"),
+        ("zh-CN", "docs/cn", "docs/{lang}/{path}", "docs/cn/a.md"),
+        ("zh", "docs/en", "docs/{lang}/{path}", "docs/en/a.md"),
+        ("en-GB", "docs", "docs/{dir}/{stem}.{lang}{ext}", "docs/a.en.md"),
+    ],
+)
+def test_sources_under_another_code_than_the_configs_are_sources(docs, language, source, target, page):
+    docs.configure(source_language=language, files=[{"source": source, "target": target}])
+    docs.write(page, "Warm the cups before you pour the tea into them.\n")
+    assert [each["source"] for each in docs.translate(code=None).pages] == [page]

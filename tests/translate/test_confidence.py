@@ -107,7 +107,7 @@ def test_a_model_that_is_surer_everywhere_scores_higher(site):
 def test_the_review_ranks_doubts_by_risk_and_marks_the_words(site):
     site.write("docs/en/a.md", "Check the signature of `signature`.\n\nAsk the collector for it.\n")
     site.model.answer = lambda text: pseudo(text)
-    site.model.unsure = {TERM: -2.0, pseudo("collector"): -3.0}
+    site.model.unsure = {TERM: -2.6, pseudo("collector"): -3.2}
     review = site.run("translate", "--review").out
     marks = [review.index(f"<ins><b>{word}</b></ins>") for word in (pseudo("collector"), TERM)]
     assert (marks == sorted(marks), review.count("<ins>"), review.count("· risk ")) == (True, 2, 2)
