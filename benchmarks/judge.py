@@ -1,4 +1,4 @@
-"""A judge's catch and false-alarm rates on Bio-MQM, whose errors professional linguists labelled.
+"""A chat judge's catch and false-alarm rates on Bio-MQM, whose errors professional linguists labelled.
 
 python -m benchmarks.judge CORPUS/pairs/biomqm.en-fr.jsonl --each 30
 """
@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.kept import KeptSession, add_model_options, model_config
-from para_bot.config.schema import Config, Language
+from para_bot.config.schema import Config, Language, Validator
 from para_bot.translate.queries import Query
 
 
@@ -26,7 +26,8 @@ def main(args: argparse.Namespace) -> None:
         "meaning errors": chance.sample([row for row in rows if has_meaning_error(row)], args.each),
         "clean": chance.sample([row for row in rows if not row["errors"]], args.each),
     }
-    config = Config({lang: Language()}, (), model=model_config(args))
+    model = model_config(args)
+    config = Config({lang: Language()}, (), model=model, validator=Validator(judge=model))
     with tempfile.TemporaryDirectory() as folder:
         loop = KeptSession(Path(folder), config, args.keep).translator(lang)
         for label, group in groups.items():

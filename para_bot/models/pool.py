@@ -42,7 +42,7 @@ class Server:
         self.idle = list(connections)
         self.failure: UnusableError | None = None
         self._api = api
-        self._gives_logprobs: bool | None = None  # None until a reply shows it
+        self._gives_logprobs: dict[int, bool] = {}  # by the alternatives asked for, once a reply shows it
         self._fails_on_texts = False  # it has failed on a text while it answered others
         self._bad_texts = 0  # since its last good reply
 
@@ -97,14 +97,14 @@ class Server:
     def _raw_reply(self, connection: Connection, request: Request) -> RawReply:
         """The server's reply. A server that has ignored or refused log-probabilities is asked for none."""
         plain = replace(request, logprobs=False, top_logprobs=0)
-        if not request.logprobs or self._gives_logprobs is False:
+        if not request.logprobs or not self._gives_logprobs.get(request.top_logprobs, True):
             return self._api.chat(connection, plain)
         try:
             raw = self._api.chat(connection, request)
         except RejectedError:
             raw = self._api.chat(connection, plain)
-        if self._gives_logprobs is None and raw.text.strip():
-            self._gives_logprobs = bool(raw.tokens)
+        if raw.text.strip():
+            self._gives_logprobs.setdefault(request.top_logprobs, bool(raw.tokens))
         return raw
 
 

@@ -129,3 +129,11 @@ def test_a_model_that_thinks_gives_its_odds_once_it_has_room(server):
 def test_the_fake_refuses_too_many_alternatives_as_ollama_does(server):
     body = {"model": "fake", "messages": [], "logprobs": True, "top_logprobs": 21}
     assert httpx.post(server.url + "/api/chat", json=body).status_code == 400
+
+
+def test_a_server_that_gives_none_with_a_translation_is_still_asked_with_a_question(server):
+    model = client(server.url)
+    server.logprobs = False
+    assert model.chat(ask(logprobs=True)).surprise == ()
+    server.logprobs = True
+    assert model.chat(QUESTION).first_token
