@@ -49,8 +49,10 @@ def test_a_private_source_needs_the_token_which_is_written_nowhere(
     read_from(docs, publish(private=True))
     assert "set PARA_SOURCE_TOKEN" in docs.translate(code=3).err
 
-    token, commands, run_command = gitea.tokens["ana"], [], subprocess.run
-    monkeypatch.setattr(subprocess, "run", lambda args, **x: commands.append(args) or run_command(args, **x))
+    token, commands, start = gitea.tokens["ana"], [], subprocess.Popen.__init__
+    monkeypatch.setattr(
+        subprocess.Popen, "__init__", lambda self, args, **x: commands.append(args) or start(self, args, **x)
+    )
     monkeypatch.setenv("PARA_SOURCE_TOKEN", token)
     monkeypatch.setenv("GIT_TRACE_CURL", str(tmp_path / "trace"))
     monkeypatch.setenv("GIT_TRACE_REDACT", "0")

@@ -31,7 +31,9 @@ def meanwhile(monkeypatch, request):
 def configure(project, languages=("fr",), **keys):
     project.model.screen = seeing()
     project.configure(
-        languages=list(languages), validator={"rounds": 1}, pull_request={"auto_merge": True} | keys
+        languages=list(languages),
+        validator={"rounds": 1, "judge": {}},
+        pull_request={"auto_merge": True} | keys,
     )
 
 
@@ -114,7 +116,7 @@ def test_an_earlier_updates_doubt_still_counts(project):
 
 
 def test_a_judge_that_fails_its_test_merges_nothing(project):
-    project.configure(validator={"rounds": 1}, pull_request={"auto_merge": True})
+    project.configure(validator={"rounds": 1, "judge": {}}, pull_request={"auto_merge": True})
     assert "the judge failed its test" in why_not(project)
     assert "the judge failed its test" in why_not(project)
 

@@ -14,7 +14,8 @@ ALLOWED = {
     ("site/snapshot.py", ".para"),
     # These are git's files, elsewhere.
     ("site/lfs.py", ".gitattributes"),
-    *(("site/partial_clone.py", name) for name in (".lock", "*.lock", "refs/para/*.lock")),
+    *(("git/source_clone.py", name) for name in (".lock", "*.lock", "refs/para/*.lock")),
+    ("entailment/files.py", ".lock"),  # in the user's cache
 }
 
 
