@@ -60,6 +60,7 @@ def test_a_translation_is_judged_with_no_further_request(site):
     run = site.translate()
     assert (len(site.model.chats), run.totals["not_judged"]) == (1, 0)
     assert run.totals["score"] > 90
+    assert "real translations, they found 36% of the errors" in site.run("translate", "--review").out
 
 
 def test_a_wrong_translation_is_replaced_by_a_right_one(site):

@@ -78,7 +78,7 @@ def test_a_doubt_never_gets_a_tick(threshold):
 def test_the_judges_rates_come_with_their_counts():
     rates = "caught 29 of 32 spoilt translations (91%) and doubted 1 of 32 good ones (3%)"
     idle = result(calibration=SHARP)
-    assert f"`j` {rates}. These are built-in test sentences with plain errors; subtle" in render_review(idle)
+    assert f"`j` {rates}. These are built-in test sentences with plain errors; a small" in render_review(idle)
     assert f"fr: in its test, the judge j {rates}." in summary(replace(idle, usage=Usage(1)))
     assert "caught" not in "\n".join(summary(idle))
 
