@@ -1,5 +1,6 @@
 import logging
 import os
+import socket
 from uuid import uuid4
 
 import pytest
@@ -18,11 +19,19 @@ def _no_outside_settings(monkeypatch, tmp_path_factory):
     monkeypatch.setenv("PARA_CACHE", str(tmp_path_factory.getbasetemp() / f"cache-{uuid4()}"))
 
 
+@pytest.fixture(scope="session")
+def closed_port():
+    """A port of our own on which nothing listens."""
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        yield unused.getsockname()[1]
+
+
 @pytest.fixture(autouse=True)
-def _no_model_hub(monkeypatch, request):
+def _no_model_hub(monkeypatch, request, closed_port):
     """Unless a test is about real models, the default judge cannot be downloaded, and the fake one judges."""
     if not request.node.get_closest_marker("model"):
-        monkeypatch.setenv("HF_ENDPOINT", "http://127.0.0.1:1")
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{closed_port}")
 
 
 class _Raising(logging.Handler):

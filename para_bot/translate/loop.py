@@ -41,6 +41,7 @@ from para_bot.translate.validator import Validator
 _log = logging.getLogger(__name__)
 _SECOND_LOOK_SHARE = 0.08  # of the text that is translated, so that the server's time grows by about a tenth
 _REQUEST_BYTES = 100  # of text, that take the server as long as the prompt around a single query
+_READ_AT_ONCE = 32  # candidates; a few seconds of entailment, after which a cancelled run can stop
 _WORDS_PER_SLOT = 4000
 _WORDS_PER_JUDGING = 2000  # the judge and the translator push each other's prompt out of the server's cache
 _WORDS_PER_SWAP = 10_000  # about ten minutes on a modest GPU, against seconds to load a model
@@ -330,6 +331,8 @@ class Translator:
         while waiting := [(state, candidate) for state in states if (candidate := state.next_to_judge())]:
             if self.halted or not (self._validator and self._validator.judge.is_ready()):
                 return
+            if not self._chat:  # whose requests end with the run
+                del waiting[_READ_AT_ONCE:]
             self._validator.read([(state.query, candidate) for state, candidate in waiting])
             if (chat := self._chat) and chat.reads_all:
                 for _, candidate in waiting:

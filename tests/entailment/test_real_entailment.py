@@ -1,10 +1,11 @@
 """The real default judge, behind every command that uses it. The translating model is the fake."""
 
 import os
+import signal
 
 import pytest
 
-from para_bot.entailment import entailment_judge
+from para_bot.entailment import Entailment, entailment_judge
 from para_bot.entailment.files import model_folder
 from scripts.ollama_server import CACHE
 
@@ -83,3 +84,18 @@ def test_check_and_adopt_need_no_model_server(site):
     assert (finding["check"], finding["line"]) == ("meaning", 1)
     assert "the judge doubts" in site.run("adopt").out
     assert site.model.paths == []
+
+
+def test_a_run_that_is_cancelled_while_it_judges_keeps_its_text_and_the_next_reads_the_rest(
+    site, monkeypatch
+):
+    site.write("docs/en/a.md", "".join(f"Wait {n} days.\n\n" for n in range(2, 42)))
+    site.model.answer = lambda text: text.replace("Wait", "Attendez").replace("days", "jours")
+    odds = Entailment.odds
+    with monkeypatch.context() as cancelling:
+        cancelling.setattr(
+            Entailment, "odds", lambda *asked: signal.raise_signal(signal.SIGTERM) or odds(*asked)
+        )
+        totals = site.translate(code=None).totals
+    assert (totals["machine"], totals["not_judged"]) == (40, 8)
+    assert (site.translate().totals["not_judged"], site.asked) == (0, [])
