@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
+from tests.adopt.pages import ATTENDRE, EN, FR, INSTALL, OPEN, OUVRIR, WAIT, is_idle, with_pages
 from tests.fakes.judge import DOUBTFUL, screened, seeing
 from tests.fakes.model_server import pseudo
-from tests.teams.pages import ATTENDRE, EN, FR, INSTALL, OPEN, OUVRIR, WAIT, is_idle, with_pages
 
 NEW = "Close every other program first."
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.teams.pages import EN, ENGLISH, FR, FRENCH, INSTALLER, is_idle, page, with_pages
+from tests.adopt.pages import EN, ENGLISH, FR, FRENCH, INSTALLER, is_idle, page, with_pages
 
 NARROW = "| Name | Meaning |\n| --- | --- |\n| `a` | The first thing to try |"
 ETROIT = "| Nom | Sens |\n| --- | --- |\n| `a` | La première chose à essayer |"

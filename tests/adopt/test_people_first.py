@@ -2,8 +2,7 @@
 
 import pytest
 
-from tests.fakes.model_server import pseudo
-from tests.teams.pages import (
+from tests.adopt.pages import (
     ATTENDRE,
     EN,
     ENGLISH,
@@ -17,6 +16,7 @@ from tests.teams.pages import (
     stale,
     with_pages,
 )
+from tests.fakes.model_server import pseudo
 
 REWORDED = "Close every other program first, because the installer needs all of the memory."
 REFORMULE = "Fermez d'abord les autres programmes, car l'installation a besoin de toute la mémoire."

@@ -2,9 +2,9 @@
 
 import pytest
 
+from tests.adopt.pages import ATTENDRE, EN, ENGLISH, FR, FRENCH, WAIT, is_idle, page, with_pages
 from tests.fakes.judge import DOUBTFUL, screened, seeing
 from tests.fakes.model_server import pseudo
-from tests.teams.pages import ATTENDRE, EN, ENGLISH, FR, FRENCH, WAIT, is_idle, page, with_pages
 
 JAPANESE = ("# 導入", "入れます。", "待ちます。", "## 確認", "開きます。")
 NEW = "Nothing else is needed."
