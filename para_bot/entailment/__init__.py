@@ -13,7 +13,7 @@ from para_bot.translate.pairs import TextPair
 if TYPE_CHECKING:
     from para_bot.entailment.deberta import Deberta
 
-_CUTOFF = -2.0  # log-odds; one serves every language that was measured
+_CUTOFF = -2.0  # log-odds; the same for every language
 _loading = Lock()
 _judges: dict[str, "Entailment"] = {}  # by where their files are
 

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import groupby, starmap
+from itertools import groupby
 from operator import itemgetter
 from typing import Protocol
 
@@ -334,10 +334,10 @@ class Translator:
             if not self._chat:  # whose requests end with the run
                 del waiting[_READ_AT_ONCE:]
             self._validator.read([(state.query, candidate) for state, candidate in waiting])
-            if (chat := self._chat) and chat.reads_all:
+            if self._chat and self._chat.reads_all:
                 for _, candidate in waiting:
                     candidate.lacks_findings = True
-                self._scheduler.run(starmap(chat.explain, waiting), chat.role.model.slots)
+                self._chat.explain(waiting)
 
     def _explain_doubts(self, states: list[QueryState]) -> None:
         """Have a chat judge say what is wrong with each best candidate that it doubts.
@@ -345,8 +345,8 @@ class Translator:
         A model that only stands in for the default judge is not asked: a small one's reasons mislead.
         """
         doubted = [(state, best) for state in states if (best := state.best) and best.doubt]
-        if doubted and (chat := self._chat) and not self._entailment:
-            self._scheduler.run(starmap(chat.explain, doubted), chat.role.model.slots)
+        if doubted and self._chat and not self._entailment:
+            self._chat.explain(doubted)
 
     def _review_now(self, state: QueryState) -> None:
         self._screen([state])

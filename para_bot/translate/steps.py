@@ -243,7 +243,7 @@ class Steps:
         """The site's translations that bear on the queries, as far as there is room for them."""
         spare = 2 * (role.room - sum(size_of(state.query.text) for state in states))
         queries = [(state.query, state.corrections) for state in states]
-        return self.precedents.examples(queries, 0 if role.family else min(spare, _EXAMPLE_BYTES))
+        return self.precedents.examples(queries, min(spare, _EXAMPLE_BYTES))
 
     def parts_of(self, state: QueryState, room: int) -> list[QueryState]:
         """The query cut at sentences into parts of about `room` bytes; empty if it cannot be cut."""

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import count, takewhile
+from itertools import count, starmap, takewhile
 
 from msgspec import json, structs
 
@@ -156,7 +156,11 @@ class ChatJudge:
         reply = yield from self._scheduler.ask(call)
         return read_odds(reply, self.calibration.cutoff if self.calibration else 0.0) if reply else None
 
-    def explain(self, state: QueryState, candidate: Candidate) -> Task[None]:
+    def explain(self, candidates: Sequence[tuple[QueryState, Candidate]]) -> None:
+        """Ask what is wrong with each candidate, side by side."""
+        self._scheduler.run(starmap(self._explain, candidates), self.role.model.slots)
+
+    def _explain(self, state: QueryState, candidate: Candidate) -> Task[None]:
         """Ask what is wrong, once. A doubt takes on the first finding, and stands without one."""
         doubt = candidate.doubt if candidate.doubt and candidate.doubt.by_judge else None
         if candidate.explained or candidate.odds is None or not (doubt or self.reads_all):
