@@ -90,11 +90,17 @@ class Totals(Struct, frozen=True):
     stale: int = 0  # a person's units that do not say what their source says now, and wait for a person
     unsure: int = 0  # units that were not inserted, since a person's text nearby may translate them
     revised: int = 0  # those of `human` in which the model has rewritten sentences
+    reviewed: int = 0  # those of `by_model` that a person has read and approved as they stand
 
     @property
     def by_model(self) -> int:
         """The units that hold words of the model's, and so need a judge."""
         return self.machine + self.revised
+
+    @property
+    def unread(self) -> int:
+        """The units with words of the model's that no person has approved. What people wrote is read."""
+        return self.by_model - self.reviewed
 
     @property
     def score(self) -> float | None:

@@ -33,6 +33,9 @@ class UnitRecord(Struct, frozen=True, omit_defaults=True):
     corrected: str = ""  # what the model wrote for this source, before a person made `text` of it
     risk: int = 0  # of an error of meaning in what the model wrote, in percent
     revised: bool = False  # it is a person's text in which the model has rewritten sentences
+    # A person's answers. Each holds until the text or its source changes.
+    accepted: bool = False  # its findings and doubts are settled, and count against nothing
+    reviewed: bool = False  # a person approved a pull request with this text; such a unit is `accepted` too
 
 
 class BlockRecord(Struct, frozen=True, omit_defaults=True):

@@ -118,4 +118,6 @@ def _totals(unit: Unit, record: UnitRecord, threshold: int, *, by_person: bool) 
         )
     words = count_words(unit.plain)
     points = words * with_risk(record.score, 0 if record.in_doubt else record.risk)
-    return standing + Totals(not_judged=int(not record.judged), words=words, points=points)
+    return standing + Totals(
+        not_judged=int(not record.judged), words=words, points=points, reviewed=int(record.reviewed)
+    )
