@@ -149,6 +149,7 @@ class Config(_Keys, frozen=True):
     ] = COMMIT_KEYS
     limits: Limits = Limits()
     pull_request: PullRequest = PullRequest()
+    dashboard: Annotated[bool, _doc("Keep one issue up to date with how each language stands.")] = False
 
     def folder(self, lang: str) -> str:
         return self.languages[lang].folder or lang

@@ -5,6 +5,7 @@ send, and makes hidden requests. Its own retries are off, because they repeat a 
 """
 
 import itertools
+import re
 from collections.abc import Callable, Iterator, Mapping
 from time import sleep, time
 from typing import Any, TypeVar
@@ -226,7 +227,7 @@ def _permission(path: str, said: str) -> str:
         return "actions: write" if path.endswith("/dispatches") else "actions: read"
     if path.startswith("/git/") or path.endswith("/merge"):
         return "contents: write"
-    if path == "/labels" or "create labels" in said:
+    if re.fullmatch(r"/labels|/issues(/\d+)?", path) or "create labels" in said:
         return "issues: write"
     return "pull-requests: write" if path else "contents: write"
 

@@ -11,6 +11,7 @@ from para_bot.git.access import GitAccess
 from para_bot.results import LanguageResult
 
 INLINE_MARK = "<!-- para-bot finding -->"  # starts each of Para bot's inline comments
+DASHBOARD_MARK = "<!-- para-bot dashboard"  # starts the body of the dashboard's issue
 STATUS_PREFIX = "para-bot/"  # starts the name of each of Para bot's commit statuses
 
 
@@ -72,6 +73,7 @@ class Pull(Struct, frozen=True):
     head: _PullBranch
     base: _PullBranch
     user: User | None = None
+    title: str = ""
     body: str | None = None
     closed_at: str | None = None
     merged_at: str | None = None
@@ -80,6 +82,17 @@ class Pull(Struct, frozen=True):
     @property
     def is_open(self) -> bool:
         return self.state == "open"
+
+
+class Issue(Struct, frozen=True):
+    """An issue, in the fields that GitHub and Gitea share."""
+
+    number: int
+    state: str
+    html_url: str
+    user: User | None = None
+    body: str | None = None
+    pull_request: object = None  # set if it is a pull request, which the forges list among the issues
 
 
 class Place(Struct, frozen=True):
@@ -182,6 +195,18 @@ class Forge(Protocol):
         """Open a pull request, or return the one that is open already. May raise `NoDraftsError`."""
 
     def edit_pull(self, number: int, body: str, *, close: bool = False) -> None: ...
+
+    def retitle(self, number: int, title: str) -> None:
+        """Set a pull request's title."""
+
+    def dashboard(self) -> Issue | None:
+        """Return the dashboard's issue, open or closed: Para bot wrote it, and `DASHBOARD_MARK` starts it."""
+
+    def open_dashboard(self, title: str, body: str) -> Issue:
+        """Open the dashboard's issue, or return an open one that `dashboard` missed as it lost its label."""
+
+    def edit_issue(self, number: int, body: str) -> None:
+        """Set an issue's body, and reopen it if it is closed."""
 
     def add_label(self, number: int, name: str) -> None:
         """Add a label, creating it if the repository lacks it."""

@@ -14,12 +14,14 @@ from msgspec import Struct, json
 from para_bot.errors import ServiceError
 from para_bot.forge.api import ForgeApi
 from para_bot.forge.base import (
+    DASHBOARD_MARK,
     STATUS_PREFIX,
     Chain,
     Comment,
     ForgeError,
     InlineComment,
     InlineRefusedError,
+    Issue,
     MergeRefusedError,
     NoDraftsError,
     Obstacle,
@@ -31,6 +33,7 @@ from para_bot.forge.obstacles import Check, MergeState, ReviewDecision, check_ob
 from para_bot.forge.settings import CHAIN_INPUT, ForgeSettings
 from para_bot.git.access import GitAccess
 
+_DASHBOARD_LABEL = "para-bot"  # finds the dashboard in one request, however many issues there are
 _MERGE_METHODS = ("squash", "merge", "rebase")  # the first that the repository allows is used
 
 
@@ -191,6 +194,35 @@ class GitHubLike(ABC):
 
     def edit_pull(self, number: int, body: str, *, close: bool = False) -> None:
         self._api.write("PATCH", f"/pulls/{number}", {"body": body} | ({"state": "closed"} if close else {}))
+
+    def retitle(self, number: int, title: str) -> None:
+        self._api.write("PATCH", f"/pulls/{number}", {"title": title})
+
+    def dashboard(self) -> Issue | None:
+        return self._dashboard_among(state="all", labels=_DASHBOARD_LABEL)
+
+    def open_dashboard(self, title: str, body: str) -> Issue:
+        def existing() -> Issue | None:
+            return self._dashboard_among(state="open")
+
+        if not (issue := existing()):
+            created = self._api.write(
+                "POST", "/issues", {"title": title, "body": body}, lambda: bool(existing())
+            )
+            issue = self._api.parse(created, Issue) if created else existing()
+        if not issue:
+            raise ServiceError("The forge has the dashboard's issue but does not list it yet. Run again.")
+        self.add_label(issue.number, _DASHBOARD_LABEL)
+        return issue
+
+    def _dashboard_among(self, **query: str) -> Issue | None:
+        issues = (x for x in self._api.pages("/issues", Issue, "", **query) if not x.pull_request)
+        return next(
+            (x for x in issues if (x.body or "").startswith(DASHBOARD_MARK) and self.trusts(x.user)), None
+        )
+
+    def edit_issue(self, number: int, body: str) -> None:
+        self._api.write("PATCH", f"/issues/{number}", {"body": body, "state": "open"})
 
     def add_label(self, number: int, name: str) -> None:
         def try_to_add() -> bool:

@@ -52,6 +52,12 @@ def _check_size(body: str) -> None:
         raise _invalid("body is too long (maximum is 65536 characters)")
 
 
+def _numbered(items: list[Json], number: str) -> Json:
+    if found := next((x for x in items if x["number"] == int(number)), None):
+        return found
+    raise Refusal(404, "Not Found")
+
+
 class FakeGitHub(Wire):
     """`ana` may write and `eve` may only read. Each person's token is `token-<name>`."""
 
@@ -73,6 +79,8 @@ class FakeGitHub(Wire):
         self.dispatches: list[Json] = []
         self.names_merge_commits = True  # not from the API's version 2026-03-10 on
         self.pulls: list[Json] = []
+        self.issues: list[Json] = []  # they share their numbers with the pull requests
+        self.has_issues = True
         self.labels: set[str] = set()
         self.reactions: set[tuple[int, str]] = set()
         self.statuses: dict[str, list[Json]] = defaultdict(list)
@@ -166,9 +174,7 @@ class FakeGitHub(Wire):
         ]
 
     def get_pull(self, call: Call | None, number: str) -> Json:
-        if not 0 < int(number) <= len(self.pulls):
-            raise Refusal(404, "Not Found")
-        return self.pulls[int(number) - 1]
+        return _numbered(self.pulls, number)
 
     @route("GET", "/pulls/{pull_number}")
     def show_pull(self, call: Call, number: str) -> Json:
@@ -198,7 +204,7 @@ class FakeGitHub(Wire):
         if not git(self.bare, "rev-list", f"{base}..{head}"):
             raise _invalid(f"No commits between {base} and {head}")
         _check_size(call.body.get("body", ""))
-        number, repository = len(self.pulls) + 1, {"full_name": self.repository}
+        number, repository = len(self.pulls + self.issues) + 1, {"full_name": self.repository}
         self.pulls.append({
             "number": number, "state": "open", "title": call.body["title"], "body": call.body.get("body"),
             "html_url": f"{self.url}/{self.repository}/pull/{number}", "user": self._user(call.login),
@@ -266,9 +272,41 @@ class FakeGitHub(Wire):
         pull["requested_teams"] += [{"slug": slug} for slug in call.body.get("team_reviewers", ())]
         return pull
 
+    @route("GET", "/issues")
+    def list_issues(self, call: Call) -> list[Json]:
+        """Pull requests are among them. A private repository lists issues only for a token that may."""
+        keys = ("number", "state", "title", "body", "html_url", "user", "labels")
+        pulls = [{key: x[key] for key in keys} | {"pull_request": {"url": x["html_url"]}} for x in self.pulls]
+        may_read = "issues" in self.tokens[self.token].writes or call.login != BOT or not self.is_private
+        state, label = call.query.get("state", "open"), call.query.get("labels")
+        return [
+            x
+            for x in sorted(pulls + self.issues * may_read, key=lambda x: -x["number"])
+            if state in ("all", x["state"]) and (not label or {"name": label} in x["labels"])
+        ]
+
+    @route("POST", "/issues", 201, "issues")
+    def create_issue(self, call: Call) -> Json:
+        if not self.has_issues:
+            raise Refusal(410, "Issues has been disabled in this repository.")
+        _check_size(call.body.get("body", ""))
+        number = len(self.pulls + self.issues) + 1
+        self.issues.append({
+            "number": number, "state": "open", "title": call.body["title"], "body": call.body.get("body"),
+            "html_url": f"{self.url}/{self.repository}/issues/{number}", "user": self._user(call.login),
+            "labels": [],
+        })  # fmt: skip
+        return self.issues[-1]
+
+    @route("PATCH", "/issues/{issue_number}", 200, "issues")
+    def edit_issue(self, call: Call, number: str) -> Json:
+        _check_size(call.body.get("body", ""))
+        _numbered(self.issues, number).update(call.body)
+        return _numbered(self.issues, number)
+
     @route("POST", "/issues/{issue_number}/labels", 200, "pull-requests")
     def add_labels(self, call: Call, number: str) -> list[Json]:
-        names, labels = set(call.body["labels"]), self.get_pull(call, number)["labels"]
+        names, labels = set(call.body["labels"]), _numbered(self.pulls + self.issues, number)["labels"]
         if names - self.labels and "issues" not in self.tokens[self.token].writes:
             raise Refusal(403, "You do not have permission to create labels on this repository.")
         self.labels |= names
