@@ -36,6 +36,7 @@ class UnitRecord(Struct, frozen=True, omit_defaults=True):
     # A person's answers. Each holds until the text or its source changes.
     accepted: bool = False  # its findings and doubts are settled, and count against nothing
     reviewed: bool = False  # a person approved a pull request with this text; such a unit is `accepted` too
+    unsure: tuple[str, ...] = ()  # of a text in doubt: its words that the model was unsure of
 
 
 class BlockRecord(Struct, frozen=True, omit_defaults=True):

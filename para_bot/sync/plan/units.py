@@ -274,6 +274,7 @@ def _rated_like(record: UnitRecord, origins: Sequence[UnitRecord]) -> UnitRecord
         judged=all(origin.judged for origin in origins),
         risk=max(origin.risk for origin in origins),
         in_doubt=any(origin.in_doubt for origin in origins),
+        unsure=tuple(dict.fromkeys(word for origin in origins for word in origin.unsure)),
     )
 
 

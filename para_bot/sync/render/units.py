@@ -126,6 +126,7 @@ def _new_record(
     faulted = {finding.quote for finding in findings if finding.check == "glossary"}
     still_missed = old.missed if keeps_old_text else ()
     still_stale = keeps_old_text and old.status == "stale" and not old.base  # what did not fit is still there
+    unsure = [word for finding in findings for word in finding.unsure] + [*old.unsure] * keeps_old_text
     # Of a person's text, only the sentences that the model wrote need a judge.
     by_model = answers if planned.by_person and answers and not old.revised else parts
     return UnitRecord(
@@ -138,6 +139,7 @@ def _new_record(
         tries=old.tries + bool(planned.rejected),
         missed=tuple(t.fingerprint for t in terms if t.source in faulted or t.fingerprint in still_missed),
         in_doubt=any(finding.is_doubt for finding in findings) or (keeps_old_text and old.in_doubt),
+        unsure=tuple(word for word in dict.fromkeys(unsure) if word in phrase.plain),
         awaits_judge=any(part.awaits_judge for part in parts),
         corrected="" if answers else old.corrected,
         risk=max(part.risk for part in parts),
