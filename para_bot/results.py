@@ -49,6 +49,13 @@ class Calibration(Struct, frozen=True):
     false_alarms: int
 
 
+def probe_of(calibration: Calibration | None) -> Probe:
+    """Return the outcome of a chat judge's test, in the word that the state and the reports use."""
+    if calibration is None:
+        return "not run"
+    return "passed" if calibration.passed else "failed"
+
+
 class Usage(Struct, frozen=True):
     """What some requests to a model cost."""
 
@@ -238,7 +245,6 @@ class LanguageResult(Struct, frozen=True):
     images: tuple[str, ...] = ()  # copied, updated or removed
     model: str = ""
     judge: str = ""  # empty when the judge is off
-    probe: Probe = "not run"  # the judge, on its test sentences
     threshold: int = 85
     rules_off: tuple[str, ...] = ()
     terms: tuple[TermUse, ...] = ()
@@ -246,11 +252,15 @@ class LanguageResult(Struct, frozen=True):
     seconds: float = 0.0
     stopped: str = ""  # why work was left: a limit or a signal
     error: str = ""  # the model server failed; what was finished is kept
-    calibration: Calibration | None = None  # the counts behind `probe`, if they are known
+    calibration: Calibration | None = None  # a chat judge's test, if it has taken one
     gaps: tuple[Gap, ...] = ()  # looked for only for a language's first review
     waiting: int = 0  # pages that are left for a later instalment, and so are not among `pages`
     only_adopts: bool = False  # its pull request adds the state of existing translations, and changes none
     doubted_terms: tuple[DoubtedTerm, ...] = ()
+
+    @property
+    def probe(self) -> Probe:
+        return probe_of(self.calibration)
 
     @property
     def totals(self) -> Totals:

@@ -204,8 +204,7 @@ class Session:
             lang,
             model=config.translator(lang).name,
             judge=self.judge_name(lang),
-            probe=last.verdict,
-            calibration=last.calibration,
+            calibration=last.outcome,
             threshold=config.validator.threshold,
             rules_off=tuple(name for name, on in config.checks.items() if not on),
         )

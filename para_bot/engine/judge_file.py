@@ -8,7 +8,7 @@ from msgspec import structs
 
 from para_bot.engine.cache import cache_folder
 from para_bot.errors import PageError
-from para_bot.results import Calibration, Probe
+from para_bot.results import Calibration, probe_of
 from para_bot.site.tree import Tree
 from para_bot.state.paths import judge_path
 from para_bot.state.side_files import JudgeRecord, decode_judge, encode_judge
@@ -36,8 +36,7 @@ class JudgeFile:
         return [CaseOdds(*odds) for odds in record.answers], record.calibration
 
     def save(self, judge: str, stamp: str, odds: Sequence[CaseOdds], result: Calibration | None) -> None:
-        verdict = probe_of(result) if result else "not run"
-        self._write(JudgeRecord(judge, stamp, verdict, result, tuple(odds), self._read().surprises))
+        self._write(JudgeRecord(judge, stamp, probe_of(result), result, tuple(odds), self._read().surprises))
 
     def surprises(self, model: str) -> Sequence[float]:
         return self._read().surprises.get(model, ())
@@ -56,10 +55,6 @@ class JudgeFile:
         with suppress(PageError):
             return decode_judge(self.tree.read(judge_path(self.lang)))
         return JudgeRecord()
-
-
-def probe_of(calibration: Calibration) -> Probe:
-    return "passed" if calibration.passed else "failed"
 
 
 def in_user_cache(env: Mapping[str, str], source_lang: str, lang: str) -> JudgeFile:

@@ -11,7 +11,6 @@ from msgspec import structs
 from para_bot.document.digest import file_digest
 from para_bot.engine.costs import CostMeter
 from para_bot.engine.dangling import mend_links
-from para_bot.engine.judge_file import probe_of
 from para_bot.engine.load import Loader
 from para_bot.engine.logs import log_failures, trim_logs
 from para_bot.engine.options import Progress
@@ -158,7 +157,7 @@ class Engine:
         if not (translator := self._translator):
             return result
         if calibration := translator.calibration:
-            result = structs.replace(result, probe=probe_of(calibration), calibration=calibration)
+            result = structs.replace(result, calibration=calibration)
         return structs.replace(
             result, usage=translator.usage, error=translator.error, judge=translator.judge_name
         )

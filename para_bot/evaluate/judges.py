@@ -65,7 +65,6 @@ class Contender:
         read = [(verdict, is_spoilt) for verdict, (_, is_spoilt) in zip(verdicts, cases, strict=True)]
         return JudgeResult(
             self.name,
-            loop.calibration.passed if loop.calibration else None,
             origin,
             *_tally([verdict for verdict, is_spoilt in read if is_spoilt]),
             *_tally([verdict for verdict, is_spoilt in read if not is_spoilt]),

@@ -32,7 +32,6 @@ class JudgeResult(Struct, frozen=True):
     """
 
     model: str
-    probe: bool | None
     good_from: str  # "existing translations" or "the model's own translations"
     planted: int
     caught: int

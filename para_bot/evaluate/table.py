@@ -75,7 +75,7 @@ def _judges(results: Sequence[Evaluation]) -> list[str]:
 
 
 def _judge_cells(judge: JudgeResult) -> list[object]:
-    if judge.probe is False:
+    if judge.calibration and not judge.calibration.passed:
         return ["-"] * 5
     return [
         f"{judge.caught} of {judge.planted}",

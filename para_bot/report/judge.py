@@ -20,7 +20,7 @@ def judge_in_review(result: LanguageResult) -> str:
     name, calibration = code_span(result.judge), result.calibration
     if result.judge == ENTAILMENT:
         return f"{name}, with the translating model's own confidence. {_ON_REAL_ERRORS}"
-    if calibration:
+    if calibration and calibration.good:
         test = f"{name} {rates(calibration)}. These are {_SENTENCES}"
         return f"{test}; {_SUBTLE}." if calibration.passed else f"{test}. **It failed, so it was not used.**"
     if result.probe == "passed":
@@ -34,7 +34,7 @@ def judge_in_terminal(result: LanguageResult) -> str:
     It is empty unless the run asked a model something or the judge failed its test.
     """
     name, calibration = f"the judge {result.judge}", result.calibration
-    if result.judge and calibration and result.usage.requests:
+    if result.judge and calibration and calibration.good and result.usage.requests:
         consequence = "" if calibration.passed else ", so it was not used"
         return f"in its test, {name} {rates(calibration)}{consequence}."
     return f"{name} {_FAILED}." if result.judge and result.probe == "failed" else ""

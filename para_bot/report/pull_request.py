@@ -61,7 +61,7 @@ def render_reply(
     `before` and `after` are the whole pull request, and `redone` is what the command did.
     """
     pages = redone.pages
-    before = replace(before, threshold=after.threshold, probe=after.probe)
+    before = replace(before, threshold=after.threshold, calibration=after.calibration)
     done = [page for page in pages if page.translated or page.flagged]
     changed = [page for page in pages if page.action not in ("unchanged", "skipped")]
     if done:

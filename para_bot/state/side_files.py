@@ -33,6 +33,13 @@ class JudgeRecord(Struct, frozen=True, omit_defaults=True):
     answers: tuple[tuple[float | None, float | None], ...] = ()  # to the test, as far as it has got
     surprises: dict[str, tuple[float, ...]] = {}  # by translating model: those of its first sentences here
 
+    @property
+    def outcome(self) -> Calibration | None:
+        """The result of the judge's test. Its counts are 0 if only the verdict was recorded."""
+        if self.calibration or self.verdict == "not run":
+            return self.calibration
+        return Calibration(self.verdict == "passed", 0.0, spoilt=0, caught=0, good=0, false_alarms=0)
+
 
 def decode_judge(data: bytes | None) -> JudgeRecord:
     """Return the record. Of two that git merged, the last counts."""

@@ -127,24 +127,22 @@ def test_failures_are_logged_and_debug_records_the_prompts(site):
     assert "logs" not in site.git("status", "--porcelain", "-uall")
 
 
-@pytest.mark.parametrize(
-    ("screen", "probe", "requests"), [(seeing(), "passed", 2), (lambda _: 5.0, "failed", 1)]
-)
-def test_the_judge_is_calibrated_once_and_only_when_there_is_work(site, screen, probe, requests):
+@pytest.mark.parametrize(("screen", "passed", "requests"), [(seeing(), True, 2), (lambda _: 5.0, False, 1)])
+def test_the_judge_is_calibrated_once_and_only_when_there_is_work(site, screen, passed, requests):
     site.model.screen = screen
     site.configure(languages=["fr"])
     site.translate()
     site.configure(validator={"judge": {}})
     site.write(".para/fr/judge.json", '{"judge":"fake:latest","stamp":"0a1b","verdict":"failed"}\n')
     site.model.chats.clear()
-    assert (site.translate().json["languages"][0]["probe"], site.model.chats) == ("failed", [])
+    assert (site.translate().json["languages"][0]["calibration"]["passed"], site.model.chats) == (False, [])
     site.replace("docs/en/index.md", "manual", "book")
     site.translate()
     site.replace("docs/en/index.md", "book", "guide")
     site.model.chats.clear()
     for _ in range(2):
         [language] = site.translate().json["languages"]
-        assert (language["probe"], language["calibration"]["passed"]) == (probe, probe == "passed")
+        assert language["calibration"]["passed"] == passed
     assert len(site.model.chats) == requests
 
 

@@ -85,10 +85,20 @@ def test_corrected_and_pending_units_are_told_apart(server, capsys):
 
 def test_a_blind_judge_and_one_that_flags_everything_show_as_such(server, capsys):
     blind = evaluate(capsys, "--no-plain")["judge"]
-    assert (blind["planted"], blind["caught"], blind["unreadable"], blind["probe"]) == (2, 0, 4, False)
+    assert (blind["planted"], blind["caught"], blind["unreadable"], blind["calibration"]["passed"]) == (
+        2,
+        0,
+        4,
+        False,
+    )
     server.others, server.screen = ["eager:1"], seeing({"": DOUBTFUL})
     eager = evaluate(capsys, "--no-plain", "--judge", "eager:1")["judge"]
-    assert (eager["caught_major"], eager["flagged_major"], eager["good"], eager["probe"]) == (2, 2, 2, True)
+    assert (eager["caught_major"], eager["flagged_major"], eager["good"], eager["calibration"]["passed"]) == (
+        2,
+        2,
+        2,
+        True,
+    )
 
 
 def test_a_small_sample_ends_at_a_section_and_so_does_its_reference(server, capsys):

@@ -11,6 +11,7 @@ from tests.fakes.judge import DOUBTFUL, seeing
 from tests.fakes.model_server import pseudo
 from tests.pulls.project import BRANCH, FIRST, GUIDE, GUIDE_EN, INDEX_EN, MINE, NEW, SECOND, WELCOME
 from tests.real.gitea import wait_for
+from tests.report.values import BLIND, SHARP
 
 
 @pytest.fixture(autouse=True)
@@ -86,9 +87,9 @@ def test_each_language_is_merged_and_the_next_run_is_idle(anywhere, monkeypatch)
     ("totals", "fields", "reason"),
     [
         ({}, {}, None),
-        ({"human": 1}, {"probe": "not run"}, None),
+        ({"human": 1}, {"calibration": None}, None),
         ({}, {"judge": ""}, "the judge is off"),
-        ({}, {"probe": "failed"}, "the judge failed its test"),
+        ({}, {"calibration": BLIND}, "the judge failed its test"),
         ({}, {"stopped": "time"}, "the run did not finish"),
         ({}, {"error": "down"}, "the run did not finish"),
         ({"not_judged": 1}, {}, "1 unit not judged"),
@@ -103,7 +104,7 @@ def test_each_language_is_merged_and_the_next_run_is_idle(anywhere, monkeypatch)
 )
 def test_each_shortfall_is_named(totals, fields, reason):
     page = PageResult("a", "b", "skipped" if totals is None else "updated", Totals(machine=2, **totals or {}))
-    whole = LanguageResult("fr", (page,), **{"judge": "m", "probe": "passed"} | fields)
+    whole = LanguageResult("fr", (page,), **{"judge": "m", "calibration": SHARP} | fields)
     assert list(shortfalls(whole)) == ([reason] if reason else [])
 
 

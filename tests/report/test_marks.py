@@ -12,7 +12,7 @@ from para_bot.report.status import status_markdown, status_table
 from para_bot.report.terminal import result_json, summary
 from para_bot.report.verdict import commit_state, status_line
 from para_bot.results import Totals, Usage
-from tests.report.values import BLIND, GOOD, SHARP, doubted, flagged, page, result
+from tests.report.values import BLIND, GOOD, SHARP, UNCOUNTED, doubted, flagged, page, result
 
 SCORED_97 = replace(GOOD, points=3880)
 
@@ -41,7 +41,9 @@ def all_texts(shown):
 )
 def test_words_take_the_place_of_a_score_that_no_judge_earned(not_judged, probe, words):
     unit = flagged(95, severity="minor")
-    shown = result(page(totals=replace(SCORED_97, not_judged=not_judged), flagged=(unit,)), probe=probe)
+    shown = result(
+        page(totals=replace(SCORED_97, not_judged=not_judged), flagged=(unit,)), calibration=UNCOUNTED[probe]
+    )
     for text in all_texts(shown):
         assert words in text.lower()
         assert not re.search("97|95|100|✅", text)
@@ -84,7 +86,7 @@ def test_the_judges_rates_come_with_their_counts():
 
 
 def test_a_judge_that_failed_is_said_not_to_be_used():
-    blind = result(probe="failed", calibration=BLIND, usage=Usage(1))
+    blind = result(calibration=BLIND, usage=Usage(1))
     for text in (render_review(blind), "\n".join(summary(blind))):
         assert "caught 3 of 32" in text
         assert "so it was not used" in text

@@ -25,7 +25,7 @@ def test_a_clean_review():
     ("change", "state", "words"),
     [
         ({"judge": ""}, "success", "**Judge:** off."),
-        ({"probe": "not run"}, "success", "not tested in this run"),
+        ({"calibration": None}, "success", "not tested in this run"),
         ({"rules_off": ("language",)}, "success", "Switched off: `language`"),
         ({"pages": (page(totals=replace(GOOD, pending=1)),)}, "failure", "1 unit pending"),
         ({"pages": (page(totals=replace(GOOD, below_threshold=2)),)}, "failure", "2 units under 85"),

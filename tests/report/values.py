@@ -5,6 +5,11 @@ from para_bot.results import Calibration, Finding, Flagged, LanguageResult, Page
 GOOD = Totals(units=4, machine=4, words=40, points=4000)
 SHARP = Calibration(True, 0.0, spoilt=32, caught=29, good=32, false_alarms=1)
 BLIND = Calibration(False, 0.0, spoilt=32, caught=3, good=32, false_alarms=2)
+UNCOUNTED = {  # as in a state that holds a judge's verdict and no counts
+    "passed": Calibration(True, 0.0, 0, 0, 0, 0),
+    "failed": Calibration(False, 0.0, 0, 0, 0, 0),
+    "not run": None,
+}
 
 
 def page(name="a", totals=GOOD, action="created", update=None, **fields):
@@ -15,7 +20,7 @@ def page(name="a", totals=GOOD, action="created", update=None, **fields):
 
 def result(*pages, **fields):
     return LanguageResult(
-        "fr", pages or (page(),), **{"model": "m", "judge": "j", "probe": "passed"} | fields
+        "fr", pages or (page(),), **{"model": "m", "judge": "j", "calibration": UNCOUNTED["passed"]} | fields
     )
 
 
