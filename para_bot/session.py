@@ -3,6 +3,7 @@
 import copy
 import logging
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -31,6 +32,7 @@ from para_bot.state.side_files import JudgeRecord
 from para_bot.translate.budget import Budget
 from para_bot.translate.judge.choice import chat_judge
 from para_bot.translate.prompts import Prompts, load_prompts
+from para_bot.translate.relay import Models, Relay
 
 if TYPE_CHECKING:
     from para_bot.quality.glossary import Glossary
@@ -39,6 +41,16 @@ if TYPE_CHECKING:
     from para_bot.translate.judge import Judge
     from para_bot.translate.loop import Translator
     from para_bot.translate.model import Model
+
+
+@dataclass
+class Shared:
+    """What all the sessions of one run have in common."""
+
+    relay: Relay = field(default_factory=Relay)
+    models: "dict[str, Model]" = field(default_factory=dict)
+    largest_page: int = 0  # it sets the context size, of which a second would make Ollama reload the model
+    disk: Tree | None = None  # for replies that are to outlast a kill; by default the working tree
 
 
 class Session:
@@ -58,14 +70,14 @@ class Session:
         on_progress: Callable[[Progress], None] = lambda _: None,
         tree: Tree | None = None,
         upstreams: Upstreams | None = None,
+        shared: Shared | None = None,
     ) -> None:
         self.root, self.config, self.env = root, config, env
         self.budget = budget or Budget(config.limits.minutes, config.limits.tokens)
         self.on_progress = on_progress
         self.upstreams = upstreams or Upstreams(root, env, partial(cache_folder, env))
         self.site = Site(root, config, tree, self.upstreams)
-        self._models: dict[str, Model] = {}
-        self._largest_page = 0
+        self.shared = shared or Shared()
 
     def with_keys(self, **keys: object) -> "Session":
         """Return a session with other models or another mode, which shares pages, clients and budget."""
@@ -115,9 +127,19 @@ class Session:
         """Return the model's client. It is shared, so that a dead server is waited for only once."""
         from para_bot.models import connect
 
-        if repr(config) not in self._models:
-            self._models[repr(config)] = connect(config, self.env)
-        return self._models[repr(config)]
+        models = self.shared.models
+        if repr(config) not in models:
+            models[repr(config)] = connect(config, self.env)
+        return models[repr(config)]
+
+    def models_of(self, lang: str) -> Models:
+        """Return the names of the models that a language asks, by server."""
+        found: dict[str, set[str]] = {}
+        roles = self.config.translator(lang), self.config.corrector(lang), self.chat_judge(lang)
+        for model in filter(None, roles):
+            for url in model.url:
+                found.setdefault(url.rstrip("/"), set()).add(model.name)
+        return found
 
     def chat_judge(self, lang: str) -> ModelConfig | None:
         """Return the chat model that judges the language, if one does."""
@@ -191,11 +213,12 @@ class Session:
         return scan
 
     def sync(
-        self, lang: str, options: Options, on_saved: Callable[[LanguageResult], None] | None = None
+        self, lang: str, options: Options, on_saved: Callable[[LanguageResult], str] | None = None
     ) -> LanguageResult:
         """Bring one language of the working tree up to date.
 
         `on_saved` is called with the result so far whenever pages were written and the tree is whole.
+        It returns why the language must pause, or "".
         A failed model server is reported in the result's `error`; bad usage raises `UsageError`.
         """
         config, tree = self.config, self.site.tree
@@ -220,11 +243,12 @@ class Session:
                 scan = self.scan(lang, options)
             if revived := revive(tree, revivals):
                 scan = self.scan(lang, options)
-            self._largest_page = self._largest_page or max((work.size for work in scan.work), default=0)
+            shared = self.shared
+            shared.largest_page = shared.largest_page or max((work.size for work in scan.work), default=0)
 
             def prepared() -> "Translator":
                 translator = self.translator(lang)
-                translator.prepare(self._largest_page)
+                translator.prepare(shared.largest_page)
                 return translator
 
             return Engine(scan, prepared, self.budget, blank, self.on_progress, revived).run(on_saved)

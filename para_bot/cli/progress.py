@@ -2,8 +2,9 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import click
@@ -20,39 +21,61 @@ def plain_progress(progress: Progress) -> None:
         click.echo(f"[{progress.language} {progress.pages_done}/{progress.pages}] {line}", err=True)
 
 
-class _Bar:
-    """A progress bar, drawn only once there is work, so that an idle run does not load the library."""
+class Display:
+    """On a terminal, a bar for each language that is under way, with its rate and the time left.
 
-    def __init__(self, stack: ExitStack) -> None:
-        self._stack = stack
-        self._bar: rich.progress.Progress | None = None
+    It is drawn only once there is work, so that an idle run does not load the library.
+    """
 
-    def __call__(self, progress: Progress) -> None:
-        if not self._bar:
-            from rich import console
-            from rich import progress as bars
+    def __init__(self) -> None:
+        self._is_terminal = sys.stderr.isatty() and not os.environ.get("CI")
+        self._bars: rich.progress.Progress | None = None
+        self._rows: dict[str, tuple[rich.progress.TaskID, float]] = {}  # with when each began
 
-            columns = (
-                bars.SpinnerColumn(), "{task.description}", bars.BarColumn(), bars.MofNCompleteColumn(),
-                "pages, {task.fields[units]} units", bars.TimeElapsedColumn(),
-            )  # fmt: skip
-            self._bar = self._stack.enter_context(
-                bars.Progress(*columns, console=console.Console(stderr=True), transient=True)
+    def show(self, progress: Progress) -> None:
+        if not self._is_terminal:
+            return plain_progress(progress)
+        bars = self._bars = self._bars or _new_bars()
+        if progress.language not in self._rows:
+            self._rows[progress.language] = (
+                bars.add_task(progress.language, total=1, counts=""),
+                time.monotonic(),
             )
-            self._bar.add_task("", units=0)
-        task = self._bar.task_ids[0]
-        self._bar.update(
-            task,
-            description=progress.language,
-            completed=progress.pages_done,
-            total=progress.pages,
-            units=progress.units_done,
+            bars.start()
+        row, started = self._rows[progress.language]
+        rate = progress.output_tokens / max(1, time.monotonic() - started)
+        counts = (
+            f"{progress.pages_done}/{progress.pages} pages, {progress.units_done} units, {rate:.0f} tokens/s"
         )
+        bars.update(row, completed=progress.share, counts=counts)
         if progress.page and (line := page_line(progress.page)):
-            self._bar.console.print(line, markup=False, highlight=False, emoji=False, soft_wrap=True)
+            bars.console.print(line, markup=False, highlight=False, emoji=False, soft_wrap=True)
+        return None
+
+    @contextmanager
+    def hidden(self, finished: str) -> Iterator[None]:
+        """Remove the bar of a finished language, and hide the others while the block prints."""
+        self.close()
+        if self._bars and finished in self._rows:
+            self._bars.remove_task(self._rows.pop(finished)[0])
+        yield
+        if self._bars and self._rows:
+            self._bars.start()
+
+    def close(self) -> None:
+        if self._bars:
+            self._bars.stop()
 
 
-@contextmanager
-def showing_progress() -> Iterator[Callable[[Progress], None]]:
-    with ExitStack() as stack:
-        yield _Bar(stack) if sys.stderr.isatty() and not os.environ.get("CI") else plain_progress
+def _new_bars() -> "rich.progress.Progress":
+    from rich import console
+    from rich import progress as bars
+
+    columns = (
+        bars.SpinnerColumn(), "{task.description}", bars.BarColumn(), "{task.fields[counts]},",
+        bars.TimeRemainingColumn(), "left",
+    )  # fmt: skip
+    # One request may take minutes, and the usual period is half of one.
+    return bars.Progress(
+        *columns, console=console.Console(stderr=True), transient=True, speed_estimate_period=3600
+    )

@@ -2,11 +2,13 @@
 
 import logging
 import os
+from contextlib import closing
+from functools import partial
 
 import click
 from msgspec import structs
 
-from para_bot.cli.progress import showing_progress
+from para_bot.cli.progress import Display
 from para_bot.cli.selection import Selection, selecting
 from para_bot.cli.wiring import environment, find_root, json_option, print_json, stop_on_signals
 from para_bot.config import load_config
@@ -60,15 +62,25 @@ def command(
     options = selection.options(session, resync=resync)
     if redo:
         options = structs.replace(options, redo=Redo(failed_only=redo == "failed"))
+    languages, relay = session.languages(selection.langs), session.shared.relay
+    finished: dict[str, LanguageResult] = {}
     results: list[LanguageResult] = []
-    with stop_on_signals(session):
-        for lang in session.languages(selection.langs):
-            with showing_progress() as session.on_progress:
-                results.append(result := session.sync(lang, options))
-            if not result.pages and selection.since:
-                selection.say_unchanged()
-            elif not as_json:
-                _print(result, review=review)
+
+    def sync(lang: str) -> None:
+        finished[lang] = session.sync(lang, options)
+        while len(results) < len(languages) and (result := finished.get(languages[len(results)])):
+            results.append(result)
+            with progress.hidden(result.language):
+                if not result.pages and selection.since:
+                    selection.say_unchanged()
+                elif not as_json:
+                    _print(result, review=review)
+
+    with stop_on_signals(session), closing(Display()) as progress, relay.running():
+        session.on_progress = progress.show
+        for lang in languages:
+            relay.wait_for_way(session.models_of(lang))
+            relay.start(partial(sync, lang), session.models_of(lang))
     if redo and any(result.stopped or result.error for result in results):
         logging.getLogger(__name__).warning(
             "A later run does not take up `--redo`. Repeat it with --file or --dir for the other pages."

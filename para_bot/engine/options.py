@@ -57,3 +57,5 @@ class Progress(Struct, frozen=True):
     pages: int  # that need work
     units_done: int
     page: PageResult | None = None  # the one that was just finished
+    share: float = 0  # of the work that is done, by the size of its sources
+    output_tokens: int = 0

@@ -72,6 +72,7 @@ class Engine:
         self._doubted = DoubtedTerms(self._languages, scan.conditions.terms or Terms())
         self._started = time.monotonic()
         self._units = 0
+        self._paused = ""
         self._awaits_judge = False
         self._meter = CostMeter(scan.site.config, scan.lang)
 
@@ -82,9 +83,9 @@ class Engine:
 
     @property
     def _halted(self) -> bool:
-        return bool(self._budget.stopped or (self._translator and self._translator.error))
+        return bool(self._budget.stopped or self._paused or (self._translator and self._translator.error))
 
-    def run(self, on_saved: Callable[[LanguageResult], None] | None) -> LanguageResult:
+    def run(self, on_saved: Callable[[LanguageResult], str] | None) -> LanguageResult:
         """Do the work and return its result. `on_saved` gets the result so far between two waves."""
         scan = self._scan
         trim_logs(self._tree)
@@ -95,7 +96,7 @@ class Engine:
         while self._queue and not self._halted:
             self._translate_and_save(self._take_wave())
             if on_saved and self._queue and not self._halted:
-                on_saved(self._result("the run is still going"))
+                self._paused = on_saved(self._result("the run is still going"))
         self._meter.save(self._tree)
         # Another branch's text is merged in even when nothing more can be translated.
         self._save_unasked(work for work in self._queue if work.page.target in scan.options.other_versions)
@@ -108,7 +109,9 @@ class Engine:
             for page in scan.deleted:
                 self._delete(page)
             self._images.remove(scan.stray_images(self._images))
-        result = self._result(self._budget.stopped if unfinished or self._awaits_judge else "")
+        result = self._result(
+            (self._budget.stopped or self._paused) if unfinished or self._awaits_judge else ""
+        )
         pages = with_kept_quotes(self._tree, scan.lang, result.pages)
         drop_kept_quotes(self._tree, scan.lang)
         return structs.replace(result, pages=tuple(sorted(pages, key=lambda page: page.source)))

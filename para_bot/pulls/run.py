@@ -1,4 +1,4 @@
-"""Runs every language in turn for one CI event, and tells the job how it ended."""
+"""Runs every language for one CI event, and tells the job how it ended."""
 
 import dataclasses
 import json
@@ -6,6 +6,7 @@ import math
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -81,25 +82,34 @@ def _take_turns(
     # Someone is waiting for the one with the comment.
     queue = sorted(publishers[first:] + publishers[:first], key=lambda x: x.lang not in commented)
     updates: dict[str, LanguageUpdate] = {}
+    relay, models = source.session.shared.relay, {x.lang: source.session.models_of(x.lang) for x in queue}
+
+    def take_turn(publisher: Publisher, options: RunOptions, turn: float) -> None:
+        lang = publisher.lang
+        updates.pop(lang, None)
+        with tally.failures_of(lang), source.borrowed() as own:
+            update = updates[lang] = _update_language(
+                own, publisher, options, commented.pop(lang, None), turn
+            )
+            tally.report(update)
+            if update.work.is_stopped and update.whole.stopped:
+                queue.append(publisher)
+        job.languages_left = max(1, job.languages_left - 1)
+
     while queue and not budget.stopped:
-        for left in range(len(queue), 0, -1):
-            if budget.stopped:
-                break
-            publisher, job.languages_left = queue.pop(0), left
-            lang, turn = publisher.lang, budget.used + (1 - budget.used) / left
-            updates.pop(lang, None)
-            with tally.failures_of(lang):
-                update = _update_language(source, publisher, options, commented.pop(lang, None), turn)
-                updates[lang] = update
-                tally.report(update)
-                if budget.stopped and update.whole.stopped:
-                    queue.append(publisher)
-            budget.paused = ""
+        job.languages_left = len(queue)
+        with relay.running():
+            for left in range(len(queue), 0, -1):
+                relay.wait_for_way(models[queue[0].lang])
+                if budget.stopped:
+                    break
+                publisher, turn = queue.pop(0), budget.used + (1 - budget.used) / left
+                relay.start(partial(take_turn, publisher, options, turn), models[publisher.lang])
         options = _going_on(options)
     for lang in (x.lang for x in queue if x.lang not in updates):
         job.note(f"{lang}: not looked at, because {budget.stopped}.")
         tally.verdicts[lang] = "pending"
-    return list(updates.values()), [publisher.lang for publisher in queue]
+    return [updates[x.lang] for x in publishers if x.lang in updates], [publisher.lang for publisher in queue]
 
 
 def _going_on(options: RunOptions) -> RunOptions:
@@ -148,7 +158,7 @@ def _merge_language(
 def _keep_logs(source: SourceBranch, job: CiJob, folder: Path) -> str:
     """Copy the run's logs from the clone to `folder`, and return its path, or "" if none were copied."""
     try:
-        if not copy_logs(source.session.site.tree, folder):
+        if not sum(copy_logs(each.session.site.tree, folder) for each in (source, *source.twins)):
             return ""
     except (OSError, PageError) as error:
         job.alert("warning", f"The run's logs cannot be kept. Set PARA_CACHE to a folder. {error}")

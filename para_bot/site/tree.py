@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path
-from typing import BinaryIO, Protocol
+from typing import TYPE_CHECKING, BinaryIO, Protocol
 
 from para_bot.errors import PageError, UsageError
 from para_bot.git.commits import Commits
@@ -15,6 +15,9 @@ from para_bot.git.local import ignored_below
 from para_bot.git.runner import Git
 from para_bot.paths import FileTree
 from para_bot.state.paths import GIT_SETTINGS, LOCK, SCRATCH, STATE_DIR, staged_states, staging_paths
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 _log = logging.getLogger(__name__)
 
@@ -38,6 +41,7 @@ class Tree:
     def __init__(self, root: Path) -> None:
         self._given_root = root
         self._plain: dict[str, bool] = {"": True}
+        self._lock: BaseFileLock | None = None
 
     @cached_property
     def root(self) -> Path:
@@ -216,14 +220,18 @@ class Tree:
 
     @contextmanager
     def locked(self) -> Iterator[bool]:
-        """Hold the writers' lock, and yield whether that took a wait. A killed process frees it."""
+        """Hold the writers' lock, and yield whether that took a wait. A killed process frees it.
+
+        Languages that run side by side hold it together.
+        """
         from filelock import FileLock, Timeout
 
         if self.is_link(LOCK):
             raise UsageError(
                 f"{LOCK} is or lies behind a symbolic link. Make {STATE_DIR} an ordinary folder."
             )
-        lock, waited = FileLock(self._prefix + LOCK), False
+        lock = self._lock = self._lock or FileLock(self._prefix + LOCK, thread_local=False)
+        waited = False
         try:
             lock.acquire(blocking=False)
         except Timeout:

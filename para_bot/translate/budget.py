@@ -14,7 +14,6 @@ class Budget:
         self._lock = threading.Lock()
         self._reason = ""
         self.cancelled = False  # stopped from outside, so the process may have only seconds left
-        self.paused = ""  # why the present language must make way for the next
 
     def stop(self, reason: str) -> None:
         """End the run; an earlier reason stands. It takes no lock, so a signal handler may call it."""
@@ -47,4 +46,4 @@ class Budget:
         """Why no further request may start, or ""."""
         if self.is_out_of_tokens:
             return self.interrupted or f"the limit of {self._tokens:,} tokens was reached"
-        return self.interrupted or self.paused
+        return self.interrupted

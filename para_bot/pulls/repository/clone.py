@@ -5,10 +5,11 @@ working tree, a file that has not been fetched is a placeholder; `tree` hides th
 """
 
 import os
+import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 from para_bot.git.access import GitAccess
 from para_bot.git.commits import Commits
@@ -28,12 +29,22 @@ class Clone(Repository):
     def __init__(self, root: Path, access: GitAccess) -> None:
         super().__init__(ForgeGit(root, access))
         self.root, self.email = root, access.email
+        self._access = access
         self._depth = FIRST_DEPTH
         self._fetched: set[str] = set()  # branches
         self._has_history_of = ""  # the commit whose whole history is here
         self._head = self._checked_out = self._stand_in = ""  # `_stand_in` is the tree with placeholders
         self._branch_tip: str | None = None
         self._unfetched: dict[str, TreeEntry] = {}  # what each placeholder stands for
+
+    def twin(self) -> "Clone":
+        """Return a clone beside this one that has fetched the same, and has checked out nothing."""
+        twin = Clone(Path(mkdtemp(dir=self.root.parent)), self._access)
+        shutil.copytree(self.root / ".git", twin.root / ".git")
+        (twin.root / ".git/index").unlink(missing_ok=True)
+        twin._depth, twin._fetched = self._depth, set(self._fetched)
+        twin._has_history_of = self._has_history_of
+        return twin
 
     # The forge, and bundles
 
@@ -197,9 +208,9 @@ class _FetchedCommits(Commits):
 
 @contextmanager
 def temporary_clone(access: GitAccess) -> Iterator[Clone]:
-    """Yield a clone that has fetched nothing yet, and delete it afterwards."""
+    """Yield a clone that has fetched nothing yet, and delete it and its twins afterwards."""
     with TemporaryDirectory(prefix="para-") as folder:
-        root = Path(folder).resolve()
+        root = Path(mkdtemp(dir=folder)).resolve()
         clone = Clone(root, access)
         git = clone.git
         head = git.retried("ls-remote", access.url, "HEAD").partition("\t")[0]

@@ -1,14 +1,15 @@
 """Finds the branch that holds the config and the source pages, which is the base of every pull request."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 
 from para_bot.config import CONFIG_NAME, Config, load_config
 from para_bot.engine.options import Progress
 from para_bot.errors import UsageError
 from para_bot.pulls.repository.clone import Clone
 from para_bot.pulls.repository.tree import CloneTree
-from para_bot.session import Session
+from para_bot.session import Session, Shared
 from para_bot.site.upstreams import Upstreams
 from para_bot.translate.budget import Budget
 
@@ -21,6 +22,20 @@ class SourceBranch:
     clone: Clone
     commit: str
     session: Session
+    twins: list["SourceBranch"] = field(default_factory=list)  # the same branch in further clones
+    _is_borrowed: bool = False
+
+    @contextmanager
+    def borrowed(self) -> Iterator["SourceBranch"]:
+        """Yield the branch in a clone that no other language is using. If there is none, one is made."""
+        free = next((each for each in (self, *self.twins) if not each._is_borrowed), None)
+        if not free:  # its first `check_out` gives it a session of its own
+            self.twins.append(free := SourceBranch(self.name, self.clone.twin(), "", self.session))
+        free._is_borrowed = True
+        try:
+            yield free
+        finally:
+            free._is_borrowed = False
 
     def check_out(self, commit: str) -> Session:
         """Check out a commit of the branch, and return its session.
@@ -33,7 +48,7 @@ class SourceBranch:
             old = self.session
             config = _load_config(self.clone, old.env)
             self.session = _open_session(
-                self.clone, config, old.env, old.on_progress, old.budget, old.upstreams
+                self.clone, config, old.env, old.on_progress, old.budget, old.upstreams, old.shared
             )
             self.commit = commit
         return self.session
@@ -92,11 +107,19 @@ def _open_session(
     on_progress: Callable[[Progress], None],
     budget: Budget,
     upstreams: Upstreams | None = None,
+    shared: Shared | None = None,
 ) -> Session:
     """Return a session for the working tree, with what every language reads fetched in one request."""
     tree = CloneTree(clone)
     session = Session(
-        clone.root, config, env, budget=budget, on_progress=on_progress, tree=tree, upstreams=upstreams
+        clone.root,
+        config,
+        env,
+        budget=budget,
+        on_progress=on_progress,
+        tree=tree,
+        upstreams=upstreams,
+        shared=shared,
     )
     sources = filter(session.site.is_source, session.site.sources)
     tree.fetch([*sources, *(tree.walk(config.prompts) if config.prompts else ())])

@@ -81,7 +81,7 @@ class LanguageUpdate:
     def sync_and_publish(self, options: Options | None, turn: float = math.inf) -> None:
         """Run the engine, unless `options` is None, and publish all unpublished work.
 
-        The engine stops between two waves once the share `turn` of the run's budget is used.
+        The engine begins no further page once the share `turn` of the run's budget is used.
         If someone moved a branch meanwhile, the work is laid over theirs and the step is repeated.
         """
         while not (declined := self._declined_pull()):
@@ -271,7 +271,7 @@ class LanguageUpdate:
     def _fetch_unless_moved(self, *, midway: bool) -> Remote:
         """Return how the forge stands now, or raise `_RemoteMoved` if the work must be laid over that."""
         seen, now = self.remote, self._fetch()
-        is_in_time = not (midway or self.work.checkout.session.budget.stopped) and self._races < _BASE_RACES
+        is_in_time = not (midway or self.work.is_stopped) and self._races < _BASE_RACES
         # A push on a base that was purged would put the purged commits back on the forge.
         follows_base = now.base != seen.base and (is_in_time or not self._clone.contains(now.base, seen.base))
         if follows_base or not now.same_branch(seen):

@@ -42,8 +42,14 @@ class LanguageWork:
     def __init__(self, lang: str, checkout: Checkout, unpublished: Unpublished) -> None:
         self.lang, self.checkout, self.unpublished = lang, checkout, unpublished
         self.error = ""  # the first failure of a model server
+        self.is_paused = False  # its turn has ended
         self._latest = LanguageResult(lang)  # the last sync's report
         self._latest_is_complete = False  # whether it describes every page of the working tree
+
+    @property
+    def is_stopped(self) -> bool:
+        """Whether the language's turn has ended, or the run's budget."""
+        return self.is_paused or bool(self.checkout.session.budget.stopped)
 
     def switch_to(self, checkout: Checkout) -> None:
         """Go on in a working tree that was set up afresh."""
@@ -65,8 +71,8 @@ class LanguageWork:
     def sync(self, options: Options, midway: Midway | None = None, turn: float = math.inf) -> LanguageResult:
         """Run the engine on the working tree, and return its report.
 
-        Once the share `turn` of the budget is used, it pauses that after the wave under way. So no request
-        is wasted, and the shortest turn finishes something.
+        Once the share `turn` of the budget is used, the engine finishes only the pages that it has begun.
+        So no request is wasted, and the shortest turn finishes something.
         """
         counted, budget = LanguageResult(self.lang), self.checkout.session.budget
 
@@ -77,12 +83,14 @@ class LanguageWork:
             self._latest_is_complete = not options.paths
             self.error = self.error or so_far.error
 
-        def on_saved(so_far: LanguageResult) -> None:
+        def on_saved(so_far: LanguageResult) -> str:
             if budget.used >= turn:
-                budget.paused = "it was another language's turn"
-            elif midway and midway.is_due():
+                self.is_paused = True
+                return "it was another language's turn"
+            if midway and midway.is_due():
                 count(so_far)
                 midway.publish()
+            return ""
 
         if not (options.redo or options.other_versions):  # those are about pages that it has already
             options = replace(options, instalment=self._instalment(self.checkout.build.tree()))
