@@ -126,6 +126,12 @@ def native_name(code: str) -> str:
     return name[:1].upper() + name[1:]
 
 
+def name_in(code: str, language: str) -> str:
+    """The name of the language `code` in another `language`: anglais for en in fr."""
+    locale = _cldr(language)
+    return str((locale and locale.languages.get(base_language(code))) or language_name(code))
+
+
 def is_right_to_left(code: str) -> bool:
     locale = _cldr(code)
     return bool(locale and locale.text_direction == "rtl")

@@ -110,6 +110,10 @@ class Totals(Struct, frozen=True):
         return self.by_model - self.reviewed
 
     @property
+    def is_mostly_unread(self) -> bool:
+        return 2 * self.unread > self.machine + self.human
+
+    @property
     def score(self) -> float | None:
         """The mean score, weighted by source words. Text that only people wrote has none."""
         return self.points * 10 // self.words / 10 if self.words else None

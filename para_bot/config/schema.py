@@ -60,6 +60,16 @@ class Style(_Keys, frozen=True):
     samples: Annotated[tuple[Sample, ...], _doc("Sentences to imitate.", max_length=10)] = ()
 
 
+class NoticeWording(_Keys, frozen=True):
+    """Your own words for a language's notices, in Markdown. An empty one is left out."""
+
+    machine: Annotated[str | None, _doc("Most of the page is the model's, and not reviewed.")] = None
+    partly: Annotated[str | None, _doc("Some of it is.")] = None
+    outdated: Annotated[str | None, _doc("Some text translates an older source.")] = None
+    untranslated: Annotated[str | None, _doc("Some text is not translated yet.")] = None
+    link: Annotated[str | None, _doc("The text of the link to the source.")] = None
+
+
 class Language(_Keys, frozen=True):
     """What differs for one language."""
 
@@ -70,6 +80,7 @@ class Language(_Keys, frozen=True):
     reviewers: Annotated[tuple[Text, ...], _doc("Who reviews this language: `user` or `org/team`.")] = ()
     hand_edits: Annotated[HandEdits | None, _doc("Replaces the common `hand_edits`.")] = None
     pages: Annotated[Literal["all", "existing"], _doc("`existing` adds no page to the language.")] = "all"
+    notice: NoticeWording = NoticeWording()
 
 
 class Files(_Keys, frozen=True):
@@ -135,6 +146,7 @@ class Config(_Keys, frozen=True):
     validator: Validator = Validator()
     checks: Annotated[dict[str, bool], _doc("A switch per rule.")] = {}
     anchors: Annotated[bool, _doc("Keep the source's heading anchors.")] = True
+    notice: Annotated[bool, _doc("Tell readers of unreviewed, outdated and untranslated text.")] = False
     glossary: Annotated[str, _doc("A JSON, YAML or CSV file of terms.")] = ""
     style: Style = Style()
     keep_quoted: Annotated[bool, _doc("Leave quoted interface strings untranslated.")] = False

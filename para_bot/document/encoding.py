@@ -9,6 +9,16 @@ TRANSLATION_GROWTH = 4  # how many times as large as that a translation may be
 
 
 @dataclass(frozen=True, slots=True)
+class Notice:
+    """What a translation tells its readers about itself. It is in the file, and not in the page's text."""
+
+    text: str
+    digest: str  # of the text as Para bot wrote it
+    line: int = field(default=0, compare=False)  # of the page's text, after which it stands
+    lines: int = field(default=0, compare=False)  # that it takes in the file
+
+
+@dataclass(frozen=True, slots=True)
 class Encoding:
     """How a file is saved. Everything else works on text with LF line ends and a final newline."""
 
@@ -18,6 +28,7 @@ class Encoding:
     lines: tuple[int, ...] = field(
         default=(), kw_only=True
     )  # the file's for each of the text's, if they differ
+    notice: Notice | None = field(default=None, kw_only=True)  # `encode` does not put it back
 
     def encode(self, text: str) -> bytes:
         text = text if self.final_newline else text.removesuffix("\n")
@@ -39,6 +50,8 @@ class Encoding:
 
     def line_in_file(self, line: int) -> int:
         """Return the line of the file on which a line of the text is saved."""
+        if self.notice and line > self.notice.line:
+            return line + self.notice.lines
         return self.lines[min(line, len(self.lines)) - 1] if line and self.lines else line
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from para_bot.config import Config
 from para_bot.document.digest import file_digest
 from para_bot.formats import PARSER_VERSION
+from para_bot.results import Totals
 from para_bot.site.section import Section
 from para_bot.state.side_files import JudgeRecord
 
@@ -39,6 +40,15 @@ class Conditions:
         words = " ".join(re.sub(r"\]\([^)]*\)|[*_\[\]>]", " ", source.decode(errors="replace")).split())
         found = sorted(term.fingerprint for term in self.terms.find(words))
         return file_digest(" ".join(found).encode())[:12] if found else ""
+
+
+def notice_digest(config: Config, lang: str, totals: Totals) -> str:
+    """Return a digest of what a page's notice follows from; empty if it needs none."""
+    waits = totals.pending + totals.todo, totals.stale + totals.unsure
+    facts = tuple(map(bool, (totals.unread, totals.is_mostly_unread, *waits)))
+    if not (config.notice and any(facts)):
+        return ""
+    return file_digest(repr((facts, config.languages[lang].notice)).encode())[:12]
 
 
 def settings_digest(config: Config, lang: str, section: Section) -> str:

@@ -15,6 +15,7 @@ from para_bot.engine.parse import parse_source, parse_translation
 from para_bot.engine.scan import Scan
 from para_bot.errors import passing_over_page
 from para_bot.formats import is_strings
+from para_bot.formats.markdown.notices import is_edited
 from para_bot.languages import length_ratio
 from para_bot.quality.glossary import Terms
 from para_bot.quality.rules import Checker
@@ -108,7 +109,9 @@ class Loader:
             return parse_translation(page, target).text
         version = self.version(page, target, state)
         rows = (row for row in self._recorded_rows(page, version) if isinstance(row, Matched | Added))
-        return "\n".join(translation_of(row) for row in rows if row.by_person)
+        notice = page.decode_target(target)[1].notice
+        edited = [notice.text] if notice and notice.text and is_edited(notice) else []
+        return "\n".join([*edited, *(translation_of(row) for row in rows if row.by_person)])
 
     def memory(self) -> Memory:
         """Return a translation memory that holds all of the language's states."""

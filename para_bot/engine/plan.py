@@ -11,10 +11,11 @@ from para_bot.document.encoding import Encoding
 from para_bot.document.page import Page
 from para_bot.engine.earlier import earlier_edits
 from para_bot.engine.load import Loader
+from para_bot.engine.notices import NoticeUpdate, update_notice
 from para_bot.engine.parse import localise, parse_source, parse_translation
 from para_bot.engine.pins import outdated_pin
 from para_bot.engine.policy import page_policy
-from para_bot.engine.scan import Work
+from para_bot.engine.scan import Scan, Work
 from para_bot.errors import PageError, passing_over_page
 from para_bot.results import Note
 from para_bot.site.links import Link
@@ -59,11 +60,17 @@ class PlannedPage:
         """The files that must be copied for the page: each original, and its copy."""
         return [link.image for link in self.links.values() if link.image]
 
+    def notice(self, scan: Scan, updated: PageUpdate) -> NoticeUpdate:
+        """Return the notice to save the updated page with."""
+        state = self.state if self.target else None
+        return update_notice(scan, self.work.page, self.target_encoding.notice, state, updated)
+
 
 @dataclass(frozen=True)
 class Preview:
     """A planned page, and what it becomes if no model is asked. That is rendered when first read."""
 
+    scan: Scan
     planned: PlannedPage
 
     @cached_property
@@ -72,7 +79,8 @@ class Preview:
 
     @property
     def changes_text(self) -> bool:
-        return self.update.text != self.planned.plan.target.text
+        is_same = self.update.text == self.planned.plan.target.text
+        return not is_same or self.planned.notice(self.scan, self.update).changes
 
 
 class Files(NamedTuple):
@@ -148,7 +156,7 @@ def plan_page(
 
 def preview(loader: Loader, memory: Memory, work: Work, *, links_only: bool = False) -> Preview:
     """Return what a run would make of a page without a model. See `plan_page`."""
-    return Preview(plan_page(loader, memory, work, links_only=links_only))
+    return Preview(loader.scan, plan_page(loader, memory, work, links_only=links_only))
 
 
 def _version(loader: Loader, work: Work, files: Files) -> tuple[Version, bool]:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from para_bot.document.digest import file_digest
-from para_bot.engine.conditions import Conditions
+from para_bot.engine.conditions import Conditions, notice_digest
 from para_bot.engine.options import Options
 from para_bot.engine.out_of_work import STILL_PUBLISHED, out_of_work, private_translations
 from para_bot.errors import PageError, only_this_page
@@ -123,8 +123,10 @@ def scan_language(
                 if checkpoint and _still_holds(checkpoint, site, page, options, conditions):
                     same_links = _unchanged_links(checkpoint, page, links)
                     wanted_images.update(link.image for link in same_links if link.image)
-                    if len(same_links) == len(checkpoint.links) and _same_terms(
-                        checkpoint, source, conditions
+                    if (
+                        len(same_links) == len(checkpoint.links)
+                        and _same_terms(checkpoint, source, conditions)
+                        and checkpoint.notice == notice_digest(site.config, lang, checkpoint.totals)
                     ):
                         settled.append(PageResult(page.source, page.target, "unchanged", checkpoint.totals))
                         continue

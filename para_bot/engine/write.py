@@ -6,6 +6,7 @@ from msgspec import structs
 
 from para_bot.document.digest import file_digest
 from para_bot.engine.cautions import cautions
+from para_bot.engine.conditions import notice_digest
 from para_bot.engine.guard import check_before_writing
 from para_bot.engine.plan import PlannedPage
 from para_bot.engine.quotes import SOURCE_DELETED, keep_quotes
@@ -28,8 +29,9 @@ def write_page(scan: Scan, images: Images, planned: PlannedPage, updated: PageUp
         raise PageError(f"{page.target} belongs to a renamed page, which must be translated first")
     if tree.read(origin.target) != planned.target:
         raise PageError(f"{origin.target} was edited while Para bot worked. Run it again")
-    same = planned.target is not None and updated.text == planned.plan.target.text
-    content = planned.target if same and planned.target else planned.encoding.encode(updated.text)
+    notice = planned.notice(scan, updated)
+    same = planned.target is not None and updated.text == planned.plan.target.text and not notice.changes
+    content = (same and planned.target) or planned.encoding.encode(notice.added_to(page, updated.text))
     if not same:
         other = scan.options.other_versions.get(page.target)
         check_before_writing(planned, content, other.page if other else None)
@@ -37,6 +39,7 @@ def write_page(scan: Scan, images: Images, planned: PlannedPage, updated: PageUp
         page.source, page.target, updated.records, _checkpoint(scan, planned, updated, content)
     )
     result = _with_file_lines(_result(planned, updated, same=same), page, content)
+    result = structs.replace(result, notes=(*result.notes, *notice.notes))
     if not same and (lost := planned.target_encoding.comments_missing_from(content)):
         note = Note("removed", "These comments had no key left to stand with.", 0, "\n".join(lost))
         result = structs.replace(result, notes=(*result.notes, note))
@@ -58,6 +61,8 @@ def write_state(scan: Scan, planned: PlannedPage, updated: PageUpdate, *, is_cur
     """Write only a page's state. Unless the page `is_current`, the next run takes it up."""
     page, checkpoint = planned.work.page, _checkpoint(scan, planned, updated, planned.target or b"")
     checkpoint = checkpoint if is_current else structs.replace(checkpoint, source="")
+    # The page's notice is left as it is, so the next run must look at it.
+    checkpoint = structs.replace(checkpoint, notice="?" if planned.target_encoding.notice else "")
     scan.site.tree.write(page.state, encode_state(page.source, page.target, updated.records, checkpoint))
 
 
@@ -86,6 +91,7 @@ def _checkpoint(scan: Scan, planned: PlannedPage, updated: PageUpdate, content: 
         terms=scan.conditions.terms_in(planned.source),
         links={key: link.written for key, link in sorted(planned.links.items())},
         awaits_judge=any(unit.awaits_judge for unit in units),
+        notice=notice_digest(scan.site.config, scan.lang, updated.totals),
     )
 
 
@@ -104,8 +110,11 @@ def _with_file_lines(result: PageResult, page: PageRef, content: bytes) -> PageR
     changes = []
     for change in result.changes:
         saved = as_saved(change, "before", "after", "target", "proposal")
-        # A suggestion has the text's lines, not the file's.
-        changes.append(saved if saved == change else structs.replace(saved, suggestion="", last_line=0))
+        if encoding.notice:
+            saved = structs.replace(saved, last_line=encoding.line_in_file(change.last_line))
+        elif saved != change:  # a suggestion has the text's lines, not the file's
+            saved = structs.replace(saved, suggestion="", last_line=0)
+        changes.append(saved)
     return structs.replace(result, flagged=flagged, notes=notes, changes=tuple(changes))
 
 

@@ -55,6 +55,7 @@ source_language: {source_language}
 languages:{listed}
 files:
 {pages}
+notice: true  # a page says so while it is unreviewed, outdated or partly untranslated
 model:
   name: {scalar(model.name)}
   url: {model.url[0]}

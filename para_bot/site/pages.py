@@ -113,6 +113,17 @@ class Site:
         return {page: pages[page] for page in sorted(private)}
 
     @cached_property
+    def included(self) -> set[str]:
+        """The pages whose text another page shows. Finding them reads every source."""
+        from para_bot.site.includes import INCLUDES, included
+
+        found: set[str] = set()
+        for tree in {section.source_tree for section in self.sections}:
+            own = [page for page, section in self.sources.items() if section.source_tree is tree]
+            found |= included(tree, own, own, INCLUDES)
+        return found
+
+    @cached_property
     def _originals(self) -> dict[str, Section]:
         """Each page that is no translation, with its section: the first one where several cover it."""
         found: dict[str, Section] = {}

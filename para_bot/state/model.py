@@ -73,3 +73,4 @@ class Checkpoint(Struct, frozen=True, omit_defaults=True):
     terms: str = ""  # those of the glossary that the page holds
     links: dict[str, str] = {}  # each relative path, after `!` if embedded, and what it became
     awaits_judge: bool = False  # a run ended before its judge read all of the page
+    notice: str = ""  # what its notice to readers was made from, if it needs one

@@ -1,9 +1,10 @@
 """Markdown as a `Format`: which function answers each of its questions."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
+from para_bot.document.encoding import Encoding, decode
 from para_bot.document.format import ContentsItem, Embedded, Format, Layout, LeftOpen, Prose, Relink
 from para_bot.document.page import Block, Page
 from para_bot.formats.markdown.blocks.parser import parse
@@ -15,6 +16,7 @@ from para_bot.formats.markdown.inline.entities import prose_entities
 from para_bot.formats.markdown.layout import code_samples, containers, frames, gaps, indents, tables
 from para_bot.formats.markdown.layout.landmarks import block_landmarks, comment_text, is_quotation
 from para_bot.formats.markdown.localise import localise
+from para_bot.formats.markdown.notices import cut_notice
 from para_bot.formats.markdown.rough import rough_cells, rough_prose
 from para_bot.formats.markdown.syntax import Syntax
 from para_bot.formats.markdown.toc import contents_items
@@ -60,6 +62,11 @@ class Markdown(Format):
     @property
     def dialect(self) -> Dialect:
         return self.syntax.spec
+
+    def decode(self, data: bytes, limit: int) -> tuple[str, Encoding]:
+        saved, encoding = decode(data, limit)
+        text, notice = cut_notice(saved)
+        return text, replace(encoding, notice=notice)
 
     def parse(self, text: str) -> Page:
         return parse(text, self.syntax)

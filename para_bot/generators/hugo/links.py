@@ -57,6 +57,10 @@ class HugoPages(PageFinder):
     def _plain_content(self) -> str:
         return plain_content_folder(self._generator, self._code, self._folder)
 
+    def is_content(self, source: str) -> bool:
+        """Return whether `reference` can name a page, which a mount from another folder prevents."""
+        return self._name(source).startswith(self._name(self._content))
+
     def reference(self, source: str) -> str:
         """Return the shortcode for the address of a source page."""
         inside = posixpath.relpath(f"/{self._name(source)}", f"/{self._content.lower()}")

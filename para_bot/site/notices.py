@@ -1,0 +1,81 @@
+"""Words the notice that tells a translation's readers how far they can trust it."""
+
+import logging
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from msgspec import structs
+
+from para_bot.document.encoding import Notice
+from para_bot.document.page import TO_SOURCE
+from para_bot.errors import passing_over_page
+from para_bot.formats import file_type
+from para_bot.formats.markdown.notices import Style, wording_digest
+from para_bot.generators.base import SiteLanguage
+from para_bot.generators.notices import Source, is_fragment, notice_style, source_link
+from para_bot.languages import fallbacks, is_dense, name_in
+from para_bot.site.links import Links
+from para_bot.site.pages import PageRef, Site
+
+_log = logging.getLogger(__name__)
+
+
+def style_of(page: PageRef) -> Style:
+    return notice_style(page.section.generator, is_mdx=page.syntax.spec.jsx)
+
+
+def worded_notice(site: Site, lang: str, links: Links, page: PageRef, kinds: Sequence[str]) -> Notice | None:
+    """Return the notice that says each of `kinds`, which are keys of the config's `NoticeWording`.
+
+    A notebook, a file of strings, a menu and a file that other pages include get none.
+    """
+    if not kinds or file_type(page.source).kind != "page":
+        return None
+    if is_fragment(page.section.generator, page.source) or page.source in site.included:
+        return None
+    own = structs.asdict(site.config.languages[lang].notice)
+    own = {key: " ".join(text.split()) for key, text in own.items() if text is not None}
+    wording = own
+    if not own.keys() >= {*kinds, "link"}:
+        wording = _built_in(lang, site.config.source_language) | own
+    sentences = [wording[kind] for kind in kinds if wording[kind]]
+    if not sentences:
+        return None
+    text = ("" if is_dense(lang) else " ").join(sentences)
+    if wording["link"] and (link := _link(site, lang, links, page, wording["link"])):
+        text += f" {link}"
+    boxed = style_of(page).box.format(text)
+    return Notice(boxed, wording_digest(boxed))
+
+
+def _link(site: Site, lang: str, links: Links, page: PageRef, text: str) -> str:
+    section, config = page.section, site.config
+    relative = links.resolve(page, TO_SOURCE).written.removeprefix(TO_SOURCE)
+    if section.upstream:
+        return f"[{text}]({relative})" if relative else ""
+    language = SiteLanguage(section.generator, config.source_language, lang, config.folder(lang))
+    is_apart = section.generator.is_built_apart(page.target)
+    with passing_over_page():  # a config that cannot be read leaves the address unknown
+        source = Source(language, page.source, section.folder, relative, section.files.overlay, is_apart)
+        return source_link(source, text)
+    return ""
+
+
+@cache
+def _table() -> dict[str, dict[str, str]]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _built_in(lang: str, source_language: str) -> dict[str, str]:
+    """Return the wording of a language. One that has none gets its source's, which its site falls back on."""
+    code = next(code for code in (*fallbacks(lang), *fallbacks(source_language), "en") if code in _table())
+    if code not in fallbacks(lang):
+        _log.warning(
+            "Para bot has no notice in %s, so it is in %s. Word it under `languages.%s.notice` in .para.yml.",
+            *(name_in(lang, "en"), name_in(code, "en"), lang),
+        )
+    wording = _table()[code]
+    return wording | {"link": wording["link"].format(name_in(source_language, code))}

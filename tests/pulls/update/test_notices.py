@@ -1,0 +1,26 @@
+"""Notices on a language's branch."""
+
+from tests.pulls.project import BRANCH, FIRST, GUIDE, GUIDE_EN, MINE, NEW, SECOND, THIRD
+
+MACHINE, EDITED = "Cette page a été traduite automatiquement", "Un robot l’a traduite"
+
+
+def test_an_edit_alone_still_gets_no_commit(project):
+    project.configure(notice=True)
+    project.run()
+    tip = project.correct(FIRST, MINE)
+    project.run()
+    assert (project.tip(), project.status()[0]) == (tip, "success")
+
+
+def test_an_edit_of_the_notice_on_the_base_outlasts_the_merge(project):
+    project.configure(notice=True)
+    project.run()
+    project.merge()
+    project.edit(GUIDE_EN, SECOND, NEW)
+    project.run()
+    project.edit(GUIDE, MACHINE, EDITED)
+    project.correct(THIRD, "Fermez-la quand vous avez fini.", BRANCH)
+    project.run()
+    page = project.read(GUIDE)
+    assert (page.count("para:notice"), EDITED in page, "Fermez-la" in page) == (1, True, True)
