@@ -1,10 +1,11 @@
 """What is particular to a language. The facts are in `languages.toml`; CLDR fills in for the rest."""
 
 import tomllib
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
@@ -12,6 +13,9 @@ from para_bot.errors import UsageError
 
 if TYPE_CHECKING:
     from babel import Locale
+
+_OTHER_NAMES = {"no": "nb", "tl": "fil", "iw": "he", "in": "id", "sh": "sr-latn"}
+_NO_USUAL_REGION = ("en", "es", "pt")  # a folder `pt` is European on one site, and Brazilian on the next
 
 
 class Profile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -63,6 +67,51 @@ def base_language(code: str) -> str:
     return normal_code(code).partition("-")[0]
 
 
+def standard_code(code: str) -> str:
+    """The code as BCP 47 spells it: pt-BR for pt_br, and zh-Hant for zh-hant."""
+    base, *rest = normal_code(code).split("-")
+    return "-".join([base, *({2: part.upper(), 4: part.title()}.get(len(part), part) for part in rest)])
+
+
+class Variant(NamedTuple):
+    """One written form of a language. Codes that mean the same, as zh-TW and zh-Hant do, have equal ones."""
+
+    language: str
+    script: str
+    region: str  # with any further parts of the code
+
+
+@cache
+def variant(code: str) -> Variant:
+    """What a code or a folder's name stands for, with the usual script and region where it names none."""
+    from babel.core import get_global
+
+    base, dash, rest = normal_code(code).partition("-")
+    language, *parts = standard_code(
+        (_OTHER_NAMES.get(base) or meant_code(base) or base) + dash + rest
+    ).split("-")
+    likely = get_global("likely_subtags")
+    usual = likely.get("_".join([language, *parts[:1]])) or likely.get(language) or "__"
+    _, script, region = usual.split("_")
+    if parts and len(parts[0]) == 4:
+        script = parts.pop(0)
+    return Variant(language, script, "-".join(parts) or ("" if language in _NO_USUAL_REGION else region))
+
+
+def closest_code(code: str, choices: Iterable[str]) -> str:
+    """The one of `choices` that serves a reader of `code` best; "" if none has its language and script.
+
+    Of a theme's languages, that is zh for zh-CN, nb for no, zh-Hant for zh-HK and es for es-MX.
+    """
+    wanted = variant(code)
+
+    def distance(choice: str) -> tuple[bool, ...]:
+        has_region = any(len(part) != 4 for part in normal_code(choice).split("-")[1:])
+        return choice != code, normal_code(choice) != normal_code(code), variant(choice) != wanted, has_region
+
+    return min((each for each in choices if variant(each)[:2] == wanted[:2]), key=distance, default="")
+
+
 def fallbacks(code: str) -> list[str]:
     """The lower-case codes that may stand for `code`, closest first: zh-hk, zh-hant, zh-tw, zh."""
     parts = normal_code(code).split("-")
@@ -89,6 +138,11 @@ def profile(code: str) -> Profile:
         likely = get_global("likely_subtags").get(base_language(code), "")
         facts["script"] = likely.split("_")[1] if likely else ""
     return msgspec.convert(facts, Profile, strict=False)
+
+
+def has_profile(code: str) -> bool:
+    """Whether `languages.toml` has the language, as it has all that docs are commonly written in."""
+    return base_language(code) in _table()
 
 
 @cache

@@ -14,7 +14,7 @@ from para_bot.config import CONFIG_NAME, Config, Files, Language, ModelConfig, l
 from para_bot.config.validation import check_language, validate
 from para_bot.errors import UsageError
 from para_bot.formats import is_strings, is_translatable
-from para_bot.languages import check_known, meant_code, normal_code
+from para_bot.languages import check_known, language_name, meant_code, normal_code
 from para_bot.report.layout import count
 from para_bot.report.text import log_safe
 from para_bot.session import Session
@@ -39,7 +39,7 @@ Examples:
     "source_language",
     default="",
     metavar="CODE",
-    help="The pages' language.  [default: a Hugo site's own, else en]",
+    help="The pages' language.  [default: by the site's config and its text]",
 )
 @click.option("--source", type=click.Path(), default="", help="The pages' folder, if it is not found.")
 @click.option("--repository", default="", metavar="NAME", help="Another repository that holds the pages.")
@@ -82,10 +82,9 @@ def command(
         language = config.source_language if config else source_language
         site = _tell(recognise(tree, language, source or _known(tree, config)))
         folders = {code: config.folder(code) for code in config.languages} if config else {}
-        known = set(map(normal_code, folders))
-        for code in _languages(langs, site.translations) if langs or not config else ():
-            if normal_code(code) not in known:
-                folders[code] = starter.folder_for(code, site)
+        if langs or not config:
+            found = [site.languages[name] for name in site.translations]
+            folders = starter.with_languages(folders, _languages(langs, found), site)
         initialiser = Initialiser(tree, site, _say, edits_site=not no_site)
         initialiser.run(config, folders, chosen, only_named=bool(source))
     click.echo("\nNext:")
@@ -102,6 +101,8 @@ def _say(line: str) -> None:
 
 def _tell(site: "Recognised") -> "Recognised":
     _say(f"Found {count(site.pages, 'page')} in {site.files.source} ({site.generator.name} dialect).")
+    if site.language != "en":
+        _say(f"They are in {language_name(site.language)}. If that is wrong, mend `source_language`.")
     if site.translations:
         found = ", ".join(f"{name} ({count(pages, 'page')})" for name, pages in site.translations.items())
         _say(f"Found translations: {found}. Those of the languages that you list are adopted as they are.")

@@ -1,6 +1,7 @@
 """What Para bot can ask of a site generator. A subclass sets the facts and hooks in which it differs."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar, Literal
@@ -44,6 +45,11 @@ class Generator:
     has_one_site = False  # it never builds a language as a site of its own
     redirect_root = "/"  # how a redirect in front matter names the top of the site
 
+    # What it calls a language. `codes.py` chooses by these.
+    own_codes: tuple[str, ...] = ()  # for which it has labels, where another code means the same language
+    language_setting = ""  # a pattern for what stands before the pages' language in its config
+    strings_folder = ""  # of its interface strings, if `strings_name` names their files
+
     # How a language is set up.
     layout = NESTED  # the usual one
     advice = ""  # what the site needs before it shows `{lang}`
@@ -86,7 +92,15 @@ class Generator:
         return False
 
     def default_language(self) -> str:
-        return "en"
+        """Return the pages' language as the config names it; empty if it names none."""
+        found = self.language_setting and re.search(
+            rf"""(?m){self.language_setting}["']?([\w-]+)""", self.config
+        )
+        return found[1] if found else ""
+
+    def locales(self) -> dict[str, str]:
+        """Return the code of each language that the config declares, by what stands for `{lang}`."""
+        return {}
 
     def named_source(self, language: str) -> str:
         """Return the folder of a language's pages as the config spells it; empty if it names none."""
@@ -121,8 +135,20 @@ class Generator:
         return PageFinder()
 
     def language_folder(self, code: str) -> str:
-        """Return what the site calls a language."""
+        """Return a code as the site must spell it."""
         return code
+
+    def known_codes(self) -> Iterable[str]:
+        """Return the codes for which the site's theme has labels."""
+        return self.own_codes
+
+    def takes_code(self, folder: str) -> bool:
+        """Return whether the site can be built with a language of this name."""
+        return True
+
+    def strings_name(self, folder: str) -> str:
+        """Return what stands for `{lang}` in the name of a file in `strings_folder`."""
+        return folder
 
     def overlay_target(self, inside: str) -> str:
         """Return a `target` that the source's build does not see, such as `_translations/{lang}/docs/{path}`.

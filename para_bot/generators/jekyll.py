@@ -19,6 +19,7 @@ class Jekyll(Generator):
     configs = ("_config.yml", "_config.yaml")
     sources = ("docs", "_docs", ".")
     not_pages = ("_site", "vendor/bundle", "vendor/cache", "vendor/gems", "vendor/ruby")
+    language_setting = r"^(?:default_lang|lang|language|locale) *: *"
     advice = "Jekyll builds one language at a time: lay {lang} over a copy, as the manual shows."
     dialect = Dialect(
         "jekyll",

@@ -21,6 +21,7 @@ def _directive(_fence: str, info: str) -> Directive | None:
 class MdBook(Generator):
     configs = ("book.toml",)
     sources = ("src",)
+    language_setting = r"^language *= *"
     local_menu = _SUMMARY
     layout = "{site}/{{lang}}/src/{{path}}"
     advice = "mdBook builds one language at a time: set MDBOOK_BOOK__SRC={lang}/src, as the manual shows."

@@ -52,6 +52,8 @@ class Myst(Generator):
     configs = ("conf.py", "myst.yml", "_toc.yml")
     config_holds = r"myst|(?m:^(?:root|format|project):)"
     sources = (".",)
+    own_codes = ("nb_NO", "pt_BR", "pt_PT", "zh_CN", "zh_TW")
+    language_setting = r"^language *= *(?=['\"])"
     advice = "Sphinx builds one language at a time: lay {lang} over a copy, as the manual shows."
     dialect = Dialect(
         "myst",

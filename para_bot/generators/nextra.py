@@ -9,6 +9,7 @@ class Nextra(Generator):
     config_holds = "nextra"
     sources = ("content", "src/content", "pages", "src/pages", "app", "src/app")
     aliases = (("@/", "."), ("@/", "src"))
+    language_setting = r"\bdefaultLocale: *(?=['\"])"
     advice = "Nextra needs a folder for each language, English too, and {lang} under `i18n` in its configs."
     dialect = Dialect(
         "nextra",

@@ -20,6 +20,7 @@ class Quarto(Generator):
     sources = (".",)
     not_pages = ("_site", "_book", "_freeze", "_extensions", "renv")
     layout = SUFFIXED
+    language_setting = r"^lang: *"
     advice = "Quarto has no languages of its own: render the site with babelquarto, and list {lang} there."
     own_suffixes = (".qmd",)
     addresses_from_language = True

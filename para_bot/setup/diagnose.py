@@ -19,6 +19,7 @@ from para_bot.results import ENTAILMENT, Gap
 from para_bot.session import Session
 from para_bot.setup.memory import advice
 from para_bot.setup.workflow import OPEN_RUNNER, asks_for_own_runner, workflow_warnings
+from para_bot.setup.written_in import other_languages, sample
 from para_bot.translate.model import SMALLEST_REQUEST
 
 _SMALL_CONTEXT = 2048
@@ -40,6 +41,7 @@ def diagnose(session: Session, pull: Callable[[ModelConfig], bool]) -> Iterator[
         ("glossary", _glossary(session)),
         ("source", _sources(session)),
         ("pages", _pages(session)),
+        ("language", _source_language(session)),
         ("site", _site(session)),
         ("workflow", _workflow(session)),
         *(("model", _model(session, config, roles, pull)) for config, roles in _models(session)),
@@ -108,6 +110,19 @@ def _pages(session: Session) -> Iterator[Diagnosis]:
             )
     for lang in session.config.languages:
         check_can_scan(site, lang)
+
+
+def _source_language(session: Session) -> Iterator[Diagnosis]:
+    site, code = session.site, session.config.source_language
+    for section in site.sections:
+        pages = [page for page, owner in site.sources.items() if owner is section and not is_strings(page)]
+        if others := other_languages(sample(pages, section.read), code):
+            yield Diagnosis(
+                "language",
+                "warning",
+                f"{section.files.source} reads as {' or '.join(map(language_name, others))}, and not as"
+                f" {language_name(code)}. Set `source_language: {others[0]}` in {CONFIG_NAME}.",
+            )
 
 
 def _site(session: Session) -> Iterator[Diagnosis]:

@@ -3,9 +3,9 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import cast
 
 from para_bot.config import Config, Files
@@ -17,11 +17,13 @@ from para_bot.generators.detect import folders_outside, generator_of, generators
 from para_bot.generators.table import GENERATORS
 from para_bot.git.local import LIST_IGNORED
 from para_bot.git.runner import Git
-from para_bot.languages import meant_code
+from para_bot.languages import base_language, language_name, meant_code, normal_code, variant
 from para_bot.paths import within
 from para_bot.session import Session
+from para_bot.setup.written_in import other_languages, sample, with_script
 from para_bot.site.section import Section
 from para_bot.site.tree import Tree
+from para_bot.site.unlisted import suspects_among
 
 _REPOSITORY_FILE = re.compile(r"(?i)readme|change|licen[sc]e|contributing|security|code.of")
 
@@ -35,6 +37,8 @@ class Recognised:
     files: Files
     pages: int
     translations: dict[str, int]  # pages that exist, by what stands for `{lang}`
+    languages: dict[str, str] = field(default_factory=dict)  # the code of those and of the declared ones
+    mistaken_for: str = ""  # the language that the site's config wrongly gives to the source pages
 
 
 def recognise(tree: Tree, source_language: str, source: str) -> Recognised:
@@ -46,12 +50,12 @@ def recognise(tree: Tree, source_language: str, source: str) -> Recognised:
     ignored = _ignored(tree, found, source)
     everything = [path for path in found if not path.startswith(ignored)]
     generator = _generator(tree, everything, source_language or "en", source)
-    language, named = source_language or "en", ""
+    language, named, default, declared = source_language or "en", "", "", {}
     with suppress(PageError):  # a config that cannot be read says nothing
-        default = source_language or generator.default_language()
-        named = generator.named_source(default)
-        # A folder that the user names may be another language's.
-        language = default if not source and meant_code(default) == default else language
+        if generator.path:
+            default, declared = generator.default_language(), generator.locales()
+        named = generator.named_source(source_language or default or "en")
+        language = source_language or meant_code(default) or meant_code(declared.get(default, "")) or "en"
         roots = (root.source for root in generator.content_roots(language))
         source = source or next((root for root in roots if _holds(root, everything)), "")
     source = source or _source(tree, generator, named, everything, language)
@@ -62,13 +66,62 @@ def recognise(tree: Tree, source_language: str, source: str) -> Recognised:
         raise UsageError(
             f"There is no Markdown page {where}. Name the folder of your pages with --source.{hint}"
         )
+    if not source_language:
+        language = _language_of(tree, source, everything, language, declared)
     overlay = _overlay_target(generator, source, language)
     dialect = cast(DialectName, generator.name)
     options = []
     for target in filter(None, (overlay, *_usual_targets(generator, source, language))):
         files = Files(source, posixpath.normpath(target), dialect, overlay=target == overlay)
         options.append(_with_layout(tree, files, generator, everything, language))
-    return max(options, key=lambda option: sum(option.translations.values()))
+    site = max(options, key=lambda option: sum(option.translations.values()))
+    is_declared = variant(language).language in (
+        variant(code).language for code in (default, *declared.values())
+    )
+    return replace(
+        site,
+        languages=_languages(tree, site, everything, declared),
+        mistaken_for="" if is_declared or not declared else default,
+    )
+
+
+def _language_of(
+    tree: Tree, source: str, everything: list[str], assumed: str, declared: Iterable[str]
+) -> str:
+    """The language of the source pages: as their folder names it, or else as their text reads."""
+    parts = source.split("/")
+    if named := next((part for part in parts for x in (assumed, "en", *declared) if _may_name(part, x)), ""):
+        return named
+    pages = [page for page in everything if within(page, source)]
+    own = (each for each in suspects_among(pages, source, assumed) if not _may_name(each.code, assumed))
+    translations = {each.page for each in own}
+    texts = sample([page for page in pages if page not in translations] or pages, tree.read)
+    language, *others = other_languages(texts, assumed) or [with_script(assumed, texts)]
+    if named := next((part for part in parts for x in (language, *others) if _may_name(part, x)), ""):
+        return named
+    if others:
+        names = " or ".join(map(language_name, (language, *others)))
+        raise UsageError(f"The pages read as {names}. Name their language, as in `--from {language}`.")
+    return language
+
+
+def _may_name(folder: str, code: str) -> bool:
+    """Whether a folder may hold the pages of a language, as `zh` and `zh-cn` may those of zh-Hans."""
+    is_same = folder in (code, base_language(code)) or variant(folder) == variant(code)
+    return is_same and meant_code(folder) == folder
+
+
+def _languages(
+    tree: Tree, site: Recognised, everything: list[str], declared: dict[str, str]
+) -> dict[str, str]:
+    """The code of each language that the site has, by its folder. A bare `zh` goes by its text's script."""
+    section = Section(tree, Config({}, (site.files,), site.language), site.files, site.generator)
+    codes = {normal_code(name): code for name, code in declared.items()}
+    found = {}
+    for name in site.translations:
+        pages = [page for page in everything if section.language_of(page) == name]
+        found[name] = with_script(codes.get(normal_code(name), name), sample(pages, tree.read))
+    return found | {name: code for name, code in declared.items() if name not in found}
 
 
 def recognise_upstream(session: Session) -> Recognised:
@@ -144,7 +197,8 @@ def _source(tree: Tree, generator: Generator, named: str, pages: list[str], lang
     readme = next((page for page in pages if page.lower() == "readme.md"), "")
     paths = [generator.at(name) for name in names]
     for path in paths + sorted(folders_outside(generator), key=lambda path: path.count("/")):
-        for folder in (posixpath.normpath(f"{path}/{language}"), path):
+        own = (name for name in tree.listing(path)[0] if _may_name(name, language))
+        for folder in (*(posixpath.normpath(f"{path}/{name}") for name in (language, *own)), path):
             if folder == "." or any(page.startswith(f"{folder}/") for page in pages):
                 return folder
     return readme if tree.is_file(readme) and not _likely_folders(pages) else ""

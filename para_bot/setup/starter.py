@@ -2,22 +2,34 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from para_bot.config import Files, ModelConfig
+from para_bot.errors import PageError, UsageError
 from para_bot.formats.keyed.spelling import scalar
-from para_bot.languages import meant_code, normal_code
+from para_bot.generators.codes import folder_for
+from para_bot.languages import language_name, normal_code, variant
 from para_bot.setup.recognise import Recognised
 from para_bot.setup.workflow import WORKFLOW
 
 
-def folder_for(code: str, site: Recognised) -> str:
-    """The name that existing translations go by, such as `zh` for `zh-CN` or `jp` for `ja`."""
-    names = {normal_code(meant_code(name)): name for name in site.translations}
-    names |= {normal_code(name): name for name in site.translations}
-    wanted = normal_code(code)
-    traditional = wanted in ("zh-tw", "zh-hk", "zh-hant")
-    known = names.get(wanted) or names.get("zh-hant" if traditional else wanted.split("-")[0])
-    return known or site.generator.language_folder(code)
+def with_languages(folders: Mapping[str, str], codes: list[str], site: Recognised) -> dict[str, str]:
+    """Return `folders` with what `{lang}` is to stand for in each of the languages that it lacks."""
+    found = dict(folders)
+    for code in codes:
+        if normal_code(code) in map(normal_code, found):
+            continue
+        if site.mistaken_for and variant(code).language == variant(site.mistaken_for).language:
+            raise UsageError(
+                f"{site.generator.path} says that the pages are in `{site.mistaken_for}` already, but they"
+                f" are in {language_name(site.language)}. Make `{site.language}` the default language there,"
+                " and run `para-bot init` again."
+            )
+        taken = {site.language, *found, *found.values(), *codes} - {code}
+        found[code] = code
+        with suppress(PageError):  # turning the language on will tell of it
+            found[code] = folder_for(site.generator, code, site.languages, taken)
+    return found
 
 
 def files_lines(files: Files) -> list[str]:

@@ -4,8 +4,9 @@ import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import product
 
-from para_bot.config import CONFIG_NAME
+from para_bot.config import CONFIG_NAME, Files
 from para_bot.errors import PageError, passing_over_page
 from para_bot.formats import UNREAD_SUFFIXES, file_type, is_page, suffixes
 from para_bot.generators.base import Generator
@@ -64,7 +65,9 @@ def _around_the_pages(site: Site, generator: Generator, lang: str) -> Iterator[G
 def _uncovered(site: Site, generator: Generator) -> Iterator[Gap]:
     """Yield the gaps in the site's own folders that no entry of `files` is about."""
     tree, config = site.tree, site.config
-    roots = [root.source for root in generator.content_roots(config.source_language)]
+    entries = generator.content_roots(config.source_language)
+    yield from _misplaced(site, entries)
+    roots = [root.source for root in entries]
     paths = (path for root in roots for path in ([root] if tree.is_file(root) else tree.walk(root)))
     pages = [
         path
@@ -77,6 +80,16 @@ def _uncovered(site: Site, generator: Generator) -> Iterator[Gap]:
     if components := tuple(path for path in own if path.endswith(_COMPONENTS) and "/_" not in path):
         remedy = "Translate them the generator's own way, or write them in MDX."
         yield Gap("Pages that are components, not Markdown", remedy, components)
+
+
+def _misplaced(site: Site, entries: list[Files]) -> Iterator[Gap]:
+    """Yield a gap for each folder of pages whose translations go where the site does not look."""
+    for entry, files in product(entries, site.config.files):
+        top, _, rest = entry.target.partition("{lang}")
+        is_same = files.source == entry.source and files.target.endswith("{lang}" + rest) and "/" in rest
+        if is_same and not files.target.startswith(top):
+            what = f"Pages of {files.source}, whose translations the site reads from {top}"
+            yield Gap(what, f"Set their `target` in {CONFIG_NAME} to {entry.target}.")
 
 
 def _untitled(site: Site) -> Iterator[Gap]:

@@ -11,6 +11,7 @@ from para_bot.document.encoding import TRANSLATION_GROWTH, Encoding
 from para_bot.errors import UsageError
 from para_bot.formats import file_type, format_for, is_strings
 from para_bot.formats.markdown.syntax import Syntax
+from para_bot.generators.base import Generator
 from para_bot.generators.detect import config_paths, generator_of
 from para_bot.paths import within
 from para_bot.site.labels import LabelSection
@@ -188,8 +189,19 @@ class Site:
         ]
 
     def ref(self, lang: str, source: str, section: Section) -> PageRef:
-        target = section.target(source, self.config.folder(lang))
-        return PageRef(source, target, state_path(lang, source), section)
+        name = self.config.folder(lang)
+        if owner := self._owners_of_strings.get(section):
+            name = owner.strings_name(name)
+        return PageRef(source, section.target(source, name), state_path(lang, source), section)
+
+    @cached_property
+    def _owners_of_strings(self) -> dict[Section, Generator]:
+        """The sections of interface strings whose site has its own way to name their files."""
+        sites = [
+            each.generator for each in self.sections if each.generator.strings_folder and each.generator.path
+        ]
+        by_folder = {site.at(site.strings_folder): site for site in sites}
+        return {each: by_folder[each.folder] for each in self.sections if each.folder in by_folder}
 
     def pages(self, lang: str, paths: Iterable[str] = ()) -> list[PageRef]:
         """Return a language's pages. Raises `UsageError` if two would share one translation."""

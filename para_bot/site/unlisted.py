@@ -150,8 +150,12 @@ class Translations:
         return set(self._words(islice(filter(is_plain, self._pages), _KNOWN_PAGES)))
 
     def _words(self, pages: Iterable[str]) -> list[str]:
-        texts = (_NOT_PROSE.sub(" ", self._read(page)) for page in pages if page)
-        return [word for text in texts for word in _WORD.findall(text.lower())]
+        return [word for page in pages if page for word in words_in(self._read(page))]
+
+
+def words_in(text: str) -> list[str]:
+    """Return the words of a page's prose, roughly and in lower case. Each Chinese character is one."""
+    return _WORD.findall(_NOT_PROSE.sub(" ", text).lower())
 
 
 def _share(words: list[str], known: set[str]) -> float:

@@ -125,12 +125,20 @@ STARTERS = {
 
 
 def init(docs, files, *arguments):
+    return set_up(docs, files, "fr", *arguments)
+
+
+def set_up(docs, files, languages, *arguments, code=0):
     """Write a site and run `init` on it, with a config that suits the fake model."""
     (docs.root / ".para.yml").unlink()
     for path, text in files.items():
         docs.write(path, text)
-    run = docs.run("init", "--lang", "fr", "--model", docs.model.model, "--url", docs.model.url, *arguments)
-    assert run.code == 0, run.err
+    run = docs.run(
+        "init", "--lang", languages, "--model", docs.model.model, "--url", docs.model.url, *arguments
+    )
+    assert run.code == code, run.err
+    if code:
+        return run
     settings = "validator: {enabled: false}\nchecks: {language: false}\ntypography: false\n"
     docs.write(".para.yml", docs.read(".para.yml") + settings)
     return run

@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from collections.abc import Hashable
 from functools import lru_cache
 from typing import Any
 
@@ -18,6 +19,13 @@ _OWN_IMPORT = re.compile(r"""(?:\bfrom\s*|\brequire\(|\bimport\()["']\.""")
 
 class _Loader(yaml.SafeLoader):
     """YAML in which a value with a tag of the generator's own, such as `!ENV`, is None."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        """Read the key `no` as Norwegian, and not as false."""
+        for key, _ in node.value:
+            if key.tag.endswith(":bool"):
+                key.tag = self.DEFAULT_SCALAR_TAG
+        return super().construct_mapping(node, deep)
 
 
 def _python_value(loader: _Loader, name: str, node: yaml.Node) -> str:
@@ -57,6 +65,11 @@ def parse_settings(text: str, notation: str) -> dict[str, Any]:
 def table(value: object) -> dict[str, Any]:
     """Return `value` if it is a map of keys, and else an empty one."""
     return value if isinstance(value, dict) else {}
+
+
+def code_in(value: object) -> str:
+    """Return a setting that holds a language's code. YAML reads Norwegian's as false."""
+    return "no" if value is False else value if isinstance(value, str) else ""
 
 
 def strings(value: object) -> list[str]:

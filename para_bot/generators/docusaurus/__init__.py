@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from msgspec import structs
 
@@ -11,7 +13,11 @@ from para_bot.generators.answers import Change, Navigation, Rule
 from para_bot.generators.base import Generator, SiteLanguage, script_files
 from para_bot.generators.common.settings import script_may_set, text_at
 from para_bot.generators.common.unpublished import globs
+from para_bot.languages import standard_code
 from para_bot.paths import within
+
+if TYPE_CHECKING:
+    from para_bot.generators.docusaurus.locales import Locales
 
 _DEFAULT_EXCLUDE = ["**/_*"]
 
@@ -27,6 +33,7 @@ class Docusaurus(Generator):
     aliases = (("@site/", "."),)
     layout = "{site}/i18n/{{lang}}/docusaurus-plugin-content-docs/current/{{path}}"
     advice = "Add {lang} to `i18n.locales` in docusaurus.config.js."
+    own_codes = ("nb", "fil", "he", "id")
     pages_may_lie_outside = True
     has_labels = True
     dialect = Dialect(
@@ -46,6 +53,22 @@ class Docusaurus(Generator):
     def claims(self, source: str) -> bool:
         has_docs = not re.search(r"\bdocs:\s*false", self.config)
         return within(source, "docs") and has_docs and not self.tree.is_dir(f"{self.folder}/docs")
+
+    @cached_property
+    def _locales(self) -> "Locales":
+        from para_bot.generators.docusaurus.locales import Locales
+
+        return Locales(self)
+
+    def default_language(self) -> str:
+        default = self._locales.default
+        return self._locales.codes.get(self._locales.folder(default), default)
+
+    def locales(self) -> dict[str, str]:
+        return self._locales.codes
+
+    def language_folder(self, code: str) -> str:
+        return self._locales.folder(standard_code(code))
 
     def content_roots(self, source_language: str) -> list[Files]:
         from para_bot.generators.docusaurus.plugins import content_roots

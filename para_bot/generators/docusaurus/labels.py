@@ -5,12 +5,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from para_bot.config import CONFIG_NAME
 from para_bot.formats import suffixes
 from para_bot.generators.answers import Catalog, Navigation
 from para_bot.generators.base import SiteLanguage
 from para_bot.generators.common.script import Scripts
 from para_bot.generators.common.settings import read_settings, text_at
 from para_bot.generators.common.values import LabelFinder, Value, member, string
+from para_bot.generators.docusaurus.locales import Locales
 from para_bot.generators.docusaurus.plugins import Plugin, content_plugins
 from para_bot.results import Gap
 
@@ -45,8 +47,11 @@ def read_navigation(site: SiteLanguage) -> Navigation:
         gaps.append(
             Gap("HTML items of the navbar or footer", "Give each a `label` instead.", (site.generator.path,))
         )
-    unknown = LabelFinder(has_patterns=False)
-    is_on = site.folder in list(unknown.items(member(config, "i18n", "locales"))) or bool(unknown.computed)
+    locale = reader.locales.locale(site.folder)
+    if (folder := reader.locales.folder(locale)) != site.folder:
+        what = f"All pages, since the site reads `{locale}` from {reader.locales.top}/{folder}"
+        gaps.append(Gap(what, f"Set the language's `folder` in {CONFIG_NAME} to `{folder}`."))
+    is_on = reader.locales.is_on(site.folder)
     allows_twins = _BEFORE_3_9.search(text_at(site.tree, site.generator.at(site.generator.manifest)))
     return Navigation(is_on, reader.catalogs, gaps, [] if allows_twins else reader.clashes, keys=("message",))
 
@@ -55,13 +60,14 @@ class _Reader:
     def __init__(self, site: SiteLanguage) -> None:
         self._site, self._scripts = site, Scripts(site.tree)
         self.config = self._scripts.export(site.generator.path)
+        self.locales = Locales(site.generator)
         self.finder = LabelFinder(has_patterns=False)
         self.catalogs: list[Catalog] = []
         self.clashes: list[Gap] = []
 
     def add(self, name: str, messages: _Messages) -> None:
         if labels := {key: {"message": text} for key, text in messages}:
-            target = self._site.generator.at("i18n", self._site.folder, f"{name}.json")
+            target = f"{self.locales.top}/{self._site.folder}/{name}.json"
             short = name.removeprefix("docusaurus-theme-classic/").removeprefix("docusaurus-plugin-content-")
             self.catalogs.append(Catalog(short.replace("/", "-"), target, labels))
 

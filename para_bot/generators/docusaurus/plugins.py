@@ -11,6 +11,7 @@ from para_bot.generators.base import Generator
 from para_bot.generators.common.script import Scripts
 from para_bot.generators.common.unpublished import below, globs
 from para_bot.generators.common.values import Computed, Value, member, objects, patterns, string
+from para_bot.generators.docusaurus.locales import Locales
 from para_bot.paths import within
 
 _FOLDERS = {"docs": "docs", "blog": "blog", "pages": "src/pages"}
@@ -61,9 +62,9 @@ def _named(listed: Value) -> Iterator[tuple[str, Value]]:
 
 
 def content_roots(generator: Generator) -> list[Files]:
-    roots = []
+    roots, top = [], Locales(generator).top
     for plugin in content_plugins(Scripts(generator.tree).export(generator.path), generator.folder):
-        target = generator.at("i18n/{lang}", plugin.i18n_folder)
+        target = f"{top}/{{lang}}/{plugin.i18n_folder}"
         if plugin.kind == "docs":
             roots.append(Files(plugin.folder, f"{target}/current/{{path}}"))
             roots.append(Files(plugin.versioned("docs"), f"{target}/{{path}}"))

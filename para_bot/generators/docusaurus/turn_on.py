@@ -18,12 +18,15 @@ from para_bot.generators.common.values import (
     string,
 )
 from para_bot.generators.docusaurus.labels import read_navigation
+from para_bot.generators.docusaurus.locales import Locales
+from para_bot.languages import standard_code
 from para_bot.report.gaps import gap_line
 
 
 def turn_on(site: SiteLanguage) -> Iterator[Change]:
     path, navigation = site.generator.path, read_navigation(site)
-    config, add_locale = Scripts(site.tree).export(path), f"Add '{site.folder}' to `i18n.locales`."
+    locale = Locales(site.generator).locale(site.folder)
+    config, add_locale = Scripts(site.tree).export(path), f"Add '{locale}' to `i18n.locales`."
     if navigation.obstacles:
         yield from (Change(path, gap_line(gap)) for gap in navigation.obstacles)
         if not navigation.is_on:
@@ -33,11 +36,11 @@ def turn_on(site: SiteLanguage) -> Iterator[Change]:
     if isinstance(locales, Computed):
         yield Change(path, add_locale)
     elif not navigation.is_on:
-        source = string(member(config, "i18n", "defaultLocale"), site.source_language)
+        source = string(member(config, "i18n", "defaultLocale"), standard_code(site.source_language))
         if member(config, "i18n"):
-            yield _addition(path, locales, f"'{site.folder}'", add_locale)
+            yield _addition(path, locales, f"'{locale}'", add_locale)
         else:
-            entry = f"i18n: {{defaultLocale: '{source}', locales: ['{source}', '{site.folder}']}}"
+            entry = f"i18n: {{defaultLocale: '{source}', locales: ['{source}', '{locale}']}}"
             yield _addition(path, _only(config), entry, f"Add `{entry}` to the config.")
     yield from _switcher(site, Scripts(site.tree).export(path))
 

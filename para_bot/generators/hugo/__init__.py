@@ -1,5 +1,6 @@
 """Hugo: Goldmark with shortcodes."""
 
+import posixpath
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -9,15 +10,23 @@ from msgspec import structs
 
 from para_bot.config import Files
 from para_bot.errors import PageError
-from para_bot.formats import suffixes
 from para_bot.formats.markdown.dialect import LATEX, LATEX_BLOCK, Dialect, github_slug
 from para_bot.generators.answers import Change, Navigation, Rule
 from para_bot.generators.base import SUFFIXED, Generator, PageFinder, SiteLanguage
-from para_bot.generators.common.settings import strings, table
+from para_bot.generators.common.own_strings import own_strings, strings_by_code
+from para_bot.generators.common.settings import code_in, strings, table
 from para_bot.generators.hugo.links import HugoPages
-from para_bot.generators.hugo.settings import content_folder, default_language, hugo_settings, mounts
+from para_bot.generators.hugo.settings import (
+    content_folder,
+    declared_codes,
+    default_language,
+    hugo_settings,
+    language_tag,
+    mounts,
+    theme_folders,
+)
 from para_bot.generators.hugo.unpublished import unpublished
-from para_bot.languages import normal_code
+from para_bot.languages import base_language, normal_code
 
 _TITLE = re.compile(rb"(?im)^\W*(?:link)?title\W*[:=]")
 _HEAD_BYTES = 1000
@@ -80,18 +89,25 @@ class Hugo(Generator):
             yield from strings(mount.get("source"))
 
     def default_language(self) -> str:
-        return default_language(hugo_settings(self))
+        settings = hugo_settings(self)
+        if "defaultcontentlanguage" in settings or "languages" in settings:
+            return default_language(settings)
+        return "" if base_language(language_tag(settings)) == "en" else language_tag(settings)
+
+    def locales(self) -> dict[str, str]:
+        settings = hugo_settings(self)
+        default = code_in(settings.get("defaultcontentlanguage"))
+        return declared_codes(settings) or ({default.lower(): default} if default else {})
+
+    def known_codes(self) -> Iterator[str]:
+        for top in (self.at(), *theme_folders(self, hugo_settings(self))):
+            yield from strings_by_code(self.tree, posixpath.normpath(f"{top}/i18n"))
 
     def named_source(self, language: str) -> str:
         return content_folder(hugo_settings(self), language)
 
     def content_roots(self, source_language: str) -> list[Files]:
-        """Return the entry for the site's own interface strings."""
-        folder = self.at("i18n")
-        return [
-            Files(f"{folder}/{source_language}{ext}", f"{folder}/{{lang}}{ext}")
-            for ext in suffixes("strings")
-        ]
+        return own_strings(self.tree, self.at("i18n"), source_language)
 
     def unpublished(self, folder: str) -> Rule:
         return unpublished(self, folder)

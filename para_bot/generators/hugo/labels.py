@@ -15,8 +15,10 @@ from para_bot.generators.hugo.settings import (
     lower_keys,
     page_at,
     plain_content_folder,
+    source_key,
+    theme_folders,
 )
-from para_bot.languages import normal_code
+from para_bot.languages import base_language, normal_code
 from para_bot.results import Gap
 
 _CATALOG_KEYS = (
@@ -33,7 +35,7 @@ _SWITCHER = re.compile(rb"Translations|Languages|\.Sites|\.Rotate")
 def read_navigation(site: SiteLanguage) -> Navigation:
     tree, target = site.tree, language_file(site.generator, site.folder)
     settings, whole = hugo_settings(site.generator, without=target), hugo_settings(site.generator)
-    source = language_settings(settings, site.source_language)
+    source = language_settings(settings, source_key(settings, site.source_language))
     shared: dict[str, Any] = {key: settings[key] for key in ("copyright", "menus") if key in settings}
     shared["params"] = _with_text(table(settings.get("params")))
     labels = merged(shared, {key: value for key, value in source.items() if key not in _IDENTITY})
@@ -57,10 +59,7 @@ def read_navigation(site: SiteLanguage) -> Navigation:
 
 
 def _theme_gaps(site: SiteLanguage, settings: dict[str, Any]) -> list[Gap]:
-    tree, named, gaps = site.tree, settings.get("theme") or [], []
-    themes = [
-        site.generator.at("themes", str(name)) for name in ([named] if isinstance(named, str) else named)
-    ]
+    tree, themes, gaps = site.tree, theme_folders(site.generator, settings), []
     strings = [
         path
         for top in (site.generator.at("."), *themes)
@@ -68,7 +67,9 @@ def _theme_gaps(site: SiteLanguage, settings: dict[str, Any]) -> list[Gap]:
     ]
     by_language = {normal_code(posixpath.basename(path).partition(".")[0]): path for path in strings}
     source = by_language.get(normal_code(site.source_language), "")
-    if source.startswith(tuple(themes)) and normal_code(site.folder) not in by_language:
+    if source.startswith(tuple(themes)) and {normal_code(site.folder), base_language(site.folder)}.isdisjoint(
+        by_language
+    ):
         remedy = f"Copy that file to {site.generator.at('i18n')}, and run `para-bot init` again."
         gaps.append(Gap("The theme's own strings", remedy, (source,)))
     layouts = [path for top in (site.generator.at("."), *themes) for path in tree.walk(f"{top}/layouts")]

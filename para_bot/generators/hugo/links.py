@@ -12,11 +12,10 @@ from functools import cached_property
 from para_bot.generators.base import Generator, PageFinder
 from para_bot.generators.hugo.settings import (
     content_folder,
-    default_language,
     hugo_settings,
-    language_settings,
     page_at,
     plain_content_folder,
+    source_key,
 )
 from para_bot.languages import normal_code
 
@@ -27,7 +26,7 @@ class HugoPages(PageFinder):
     def __init__(self, generator: Generator, sources: Iterable[str], code: str, folder: str) -> None:
         settings = hugo_settings(generator)
         self._generator, self._code, self._folder = generator, code, folder
-        self.language = normal_code(code) if language_settings(settings, code) else default_language(settings)
+        self.language = source_key(settings, code)
         self._content = f"{generator.folder}/{content_folder(settings, self.language) or 'content'}"
         self._tail = re.compile(rf"(?i)(?:/_?index)?(?:\.{re.escape(self.language)})?(?:\.md|\.markdown)?$")
         is_on = normal_code(folder) in (settings.get("languages") or ())

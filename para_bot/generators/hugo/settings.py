@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 from para_bot.formats import suffixes
 from para_bot.generators.base import Generator
-from para_bot.generators.common.settings import merged, read_settings, table
-from para_bot.languages import normal_code
+from para_bot.generators.common.settings import code_in, merged, read_settings, strings, table
+from para_bot.languages import normal_code, variant
 from para_bot.paths import FileTree
 
 _PAGE_TAILS = (".md", "/index.md", "/_index.md")
@@ -33,7 +33,26 @@ def hugo_settings(generator: Generator, *, without: str = "") -> dict[str, Any]:
 
 
 def default_language(settings: dict[str, Any]) -> str:
-    return str(settings.get("defaultcontentlanguage") or "en")
+    return code_in(settings.get("defaultcontentlanguage")) or "en"
+
+
+def language_tag(keys: dict[str, Any]) -> str:
+    """Return the code that a site or one of its languages gives to browsers; empty if it sets none."""
+    return code_in(keys.get("locale", keys.get("languagecode")))
+
+
+def declared_codes(settings: dict[str, Any]) -> dict[str, str]:
+    """Return the code of each language that the site declares, by its key."""
+    return {key: language_tag(table(keys)) or key for key, keys in table(settings.get("languages")).items()}
+
+
+def source_key(settings: dict[str, Any], code: str) -> str:
+    """Return the key of the source's language. That is the default one, unless the site declares it too."""
+    default, declared = default_language(settings).lower(), declared_codes(settings)
+    if normal_code(code) in declared:
+        return normal_code(code)
+    same = (key for key in (default, *declared) if variant(declared.get(key, key)) == variant(code))
+    return next(same, default) if declared else default
 
 
 def language_settings(settings: dict[str, Any], code: str) -> dict[str, Any]:
@@ -61,7 +80,17 @@ def plain_content_folder(generator: Generator, source_language: str, folder: str
             for name in ("_markup", "_default/_markup")
         )
     )
-    return f"{generator.folder}/{content_folder(settings, source_language) or 'content'}" if is_plain else ""
+    content = content_folder(settings, source_key(settings, source_language)) or "content"
+    return f"{generator.folder}/{content}" if is_plain else ""
+
+
+def theme_folders(generator: Generator, settings: dict[str, Any]) -> list[str]:
+    top = settings.get("themesdir") or "themes"
+    return [
+        path
+        for name in strings(settings.get("theme"))
+        if not (path := generator.at(top, name)).startswith("..")
+    ]
 
 
 def page_at(tree: FileTree, content: str, address: str) -> str:

@@ -2,12 +2,16 @@
 
 import posixpath
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
 
 from para_bot.config import Files
+from para_bot.errors import PageError
 from para_bot.formats.markdown.dialect import Dialect
 from para_bot.generators.answers import Change, Navigation, Rule
 from para_bot.generators.base import Generator, SiteLanguage, script_files
-from para_bot.languages import normal_code
+from para_bot.generators.common.own_strings import own_strings
+from para_bot.languages import normal_code, standard_code
 
 
 class Starlight(Generator):
@@ -18,6 +22,8 @@ class Starlight(Generator):
     link_root = "src/content/docs"
     aliases = (("~/", "src"), ("@/", "src"))
     advice = "Add {lang} to Starlight's `locales` in astro.config.mjs, beside `root`."
+    own_codes = ("nb", "zh-CN", "zh-TW", "he", "id")
+    strings_folder = "src/content/i18n"
     has_one_site = True
     has_labels = True
     dialect = Dialect(
@@ -32,12 +38,32 @@ class Starlight(Generator):
 
         return string(member(Scripts(self.tree).export(self.path), "srcDir"))
 
+    def default_language(self) -> str:
+        from para_bot.generators.common.values import member, string
+        from para_bot.generators.starlight.labels import read_options
+
+        default = string(member(read_options(self), "defaultLocale"), "root")
+        return self._tags.get(default, "")
+
+    def locales(self) -> dict[str, str]:
+        return self._tags
+
+    @cached_property
+    def _tags(self) -> dict[str, str]:
+        from para_bot.generators.common.values import member, objects, string
+        from para_bot.generators.starlight.labels import read_options
+
+        declared = objects(member(read_options(self), "locales"))
+        return {name: string(member(each[name], "lang"), name) for each in declared for name in each}
+
     def content_roots(self, source_language: str) -> list[Files]:
-        """Return the entry for the site's own interface strings."""
-        folder = self.at("src/content/i18n")
-        return [
-            Files(f"{folder}/{source_language}.{ext}", f"{folder}/{{lang}}.{ext}") for ext in ("json", "yml")
-        ]
+        return own_strings(self.tree, self.at(self.strings_folder), source_language)
+
+    def strings_name(self, folder: str) -> str:
+        """The locale's `lang`, which the generated module spells in the standard way."""
+        with suppress(PageError):
+            return self._tags.get(folder) or standard_code(folder)
+        return folder
 
     def unpublished(self, folder: str) -> Rule:
         return Rule(lambda path: posixpath.basename(path).startswith("_"))

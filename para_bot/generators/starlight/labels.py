@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from para_bot.generators.answers import Catalog, Change, Navigation
-from para_bot.generators.base import SiteLanguage
+from para_bot.generators.base import Generator, SiteLanguage
 from para_bot.generators.common.changes import new_file
 from para_bot.generators.common.script import WRAPPER, Module, Scripts, descendants, parts_of, text_of
 from para_bot.generators.common.values import LabelFinder, Value, member, string
@@ -25,26 +25,31 @@ def options_node(module: Module) -> Node | None:
     return None
 
 
+def read_options(generator: Generator) -> Value:
+    scripts = Scripts(generator.tree)
+    module = scripts.module(generator.path)
+    return scripts.value(module, options_node(module))
+
+
 def read_navigation(site: SiteLanguage) -> Navigation:
-    scripts, finder = Scripts(site.tree), LabelFinder(has_patterns=True)
-    module = scripts.module(site.generator.path)
-    options = scripts.value(module, options_node(module))
+    options, finder = read_options(site.generator), LabelFinder(has_patterns=True)
     sidebar, target = finder.member(options, "sidebar"), site.generator.at(FOLDER, f"{site.folder}.json")
     labels = [
         text
         for item, text in finder.under(sidebar, ("label", "badge", "text"))
         if not (item.get("label") == text and _has_translation(member(dict(item), "translations"), site))
     ]
-    is_wrapped = WRAPPER in text_of(module.root)  # the first run adds the catalog that turns the language on
+    is_wrapped = WRAPPER in site.generator.config  # the first run adds the catalog that turns the language on
     catalogs = [Catalog("labels", target, {label: label for label in labels})] if labels else []
     gaps = finder.gaps + _folder_names(site, sidebar)
     if any(LabelFinder(has_patterns=True).under(member(options, "plugins"), ("label",))):
-        gaps.append(Gap("Labels in the options of plugins", "Translate them there.", (module.path,)))
+        gaps.append(Gap("Labels in the options of plugins", "Translate them there.", (site.generator.path,)))
     return Navigation(is_wrapped or member(options, "locales", site.folder) is not None, catalogs, gaps)
 
 
 def _has_translation(translations: Value, site: SiteLanguage) -> bool:
-    return isinstance(translations, dict) and site.code.lower() in map(str.lower, translations)
+    tag = site.generator.strings_name(site.folder)
+    return isinstance(translations, dict) and tag.lower() in map(str.lower, translations)
 
 
 def _folder_names(site: SiteLanguage, sidebar: Value) -> list[Gap]:

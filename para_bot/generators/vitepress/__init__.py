@@ -49,6 +49,21 @@ class VitePress(Generator):
 
         return string(member(Scripts(self.tree).export(self.path), "srcDir"))
 
+    def default_language(self) -> str:
+        from para_bot.generators.common.script import Scripts
+        from para_bot.generators.common.values import member, string
+
+        config = Scripts(self.tree).export(self.path)
+        code = string(member(config, "locales", "root", "lang") or member(config, "lang"))
+        return "" if code == "en-US" else code  # the default, which says nothing of the spelling
+
+    def locales(self) -> dict[str, str]:
+        from para_bot.generators.common.script import Scripts
+        from para_bot.generators.common.values import member, objects, string
+
+        declared = objects(member(Scripts(self.tree).export(self.path), "locales"))
+        return {x: string(member(each[x], "lang"), x) for each in declared for x in each if x != "root"}
+
     def unpublished(self, folder: str) -> Rule:
         if not script_may_set(self.config, "srcExclude"):
             return Rule()

@@ -74,7 +74,7 @@ def _wrong_script(pair: Pair, script: str) -> Fault | None:
 
 
 @cache
-def _han_form(character: str) -> str:
+def han_form(character: str) -> str:
     """Hans or Hant for a character that only one of the two standard character sets has."""
     if _script_of(character) != "CJK":
         return ""
@@ -95,11 +95,11 @@ def _wrong_han(pair: Pair, script: str) -> Fault | None:
         han = [c for c in prose if _script_of(c) == "CJK"]
         chinese = len(han) >= 20 or sum(not c.encode("cp932", "ignore") for c in han) >= 2
         return _not_in(pair.target_lang, "it is Chinese") if chinese else None
-    forms = Counter(map(_han_form, set(prose)))
+    forms = Counter(map(han_form, set(prose)))
     other = "Hant" if script == "Hans" else "Hans"
     if forms[other] < 2:  # one may be a name, or a rare character
         return None
-    quote = "".join(dict.fromkeys(c for c in prose if _han_form(c) == other))
+    quote = "".join(dict.fromkeys(c for c in prose if han_form(c) == other))
     fault = _not_in(pair.target_lang, f"it has {language_name(f'zh-{other}')} characters", quote)
     return fault if forms[other] > forms[script] else fault._replace(severity="major")
 
