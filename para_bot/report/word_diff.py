@@ -1,7 +1,7 @@
 """Texts with words marked: those that another version lacks, or those that the model was unsure of."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
@@ -26,6 +26,7 @@ _NOT_IN_A_WORD = rf"(?!(?<=[^\W{_UNSPACED}])[^\W{_UNSPACED}])"
 _MARK = "<ins><b>{}</b></ins>"
 _CONTEXT = 150  # the characters that are shown on each side of a change, in a long text
 _LONGEST = 1200
+Span = tuple[int, int]  # the start and the end of some characters of a text
 
 
 class _Run(NamedTuple):
@@ -52,14 +53,33 @@ def marked(before: str, after: str) -> tuple[str, str]:
 def with_words_marked(text: str, words: Iterable[str]) -> str:
     """The text as harmless Markdown for a table cell, with each of `words` marked outside code."""
     shown = with_links_as_words(text)
-    patterns = (f"{_NOT_IN_A_WORD}{re.escape(word)}{_NOT_IN_A_WORD}" for word in words)
-    spans = [found.span() for pattern in patterns for found in re.finditer(pattern, shown)]
+    spans = word_spans(shown, words)
 
     def is_plain(token: re.Match[str]) -> bool:
         return token[0][0] == "`" or not any(a < token.end() and token.start() < b for a, b in spans)
 
     runs = [(plain, [x[0] for x in tokens]) for plain, tokens in groupby(_TOKEN.finditer(shown), is_plain)]
     return _cell(runs, _MARK) if spans else passage(text, cell=True)
+
+
+def word_spans(text: str, words: Iterable[str]) -> list[Span]:
+    """Where the text has any of `words`, other than inside a longer word."""
+    patterns = (f"{_NOT_IN_A_WORD}{re.escape(word)}{_NOT_IN_A_WORD}" for word in words)
+    return [found.span() for pattern in patterns for found in re.finditer(pattern, text)]
+
+
+def changed_spans(before: str, after: str) -> tuple[list[Span], list[Span]]:
+    """Where `before` has words that `after` lacks, and where `after` has new ones."""
+    runs = _runs(_TOKEN.findall(before), _TOKEN.findall(after))
+
+    def spans(text: str, pieces: Iterable[list[str]]) -> Iterator[Span]:
+        at = len(text) - len(text.lstrip())
+        for run, piece in zip(runs, map("".join, pieces), strict=True):
+            if piece and not run.is_same:
+                yield at, at + len(piece.rstrip())
+            at += len(piece)
+
+    return list(spans(before, (run.old for run in runs))), list(spans(after, (run.new for run in runs)))
 
 
 def _runs(old: list[str], new: list[str]) -> list[_Run]:

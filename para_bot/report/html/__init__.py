@@ -1,0 +1,1 @@
+"""Source and translation side by side, as one HTML page that needs nothing else."""
