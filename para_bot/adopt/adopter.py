@@ -7,7 +7,6 @@ from msgspec import structs
 
 from para_bot.adopt.pairings import page_pairing
 from para_bot.document.digest import file_digest
-from para_bot.engine.earlier import history_of
 from para_bot.engine.load import Loader
 from para_bot.engine.plan import Files, PlannedPage, plan_page, read_files
 from para_bot.engine.queries import for_judge
@@ -86,11 +85,7 @@ class Adopter:
     def _check_revision(self) -> None:
         revision = self._made_from
         one_of_each = {page.section.upstream: page for page in self._scan.pages}.values()
-        if (
-            revision
-            and one_of_each
-            and not any(history_of(self._tree, x).knows(revision) for x in one_of_each)
-        ):
+        if revision and one_of_each and not any(self._loader.past.of(x).knows(revision) for x in one_of_each):
             raise UsageError(
                 f"`--from {revision}`: the source's repository has no such commit, tag or branch."
                 " In a shallow clone, run `git fetch --unshallow` first."

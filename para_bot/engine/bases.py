@@ -6,7 +6,7 @@ from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from para_bot.document.page import Block, Page
-from para_bot.engine.earlier import history_of
+from para_bot.engine.earlier import Past
 from para_bot.engine.parse import parse_source, parse_translation
 from para_bot.engine.pins import find_pin
 from para_bot.engine.scan import Scan
@@ -36,7 +36,8 @@ class Base(NamedTuple):
 class Bases:
     """Finds the bases of one scan's pages. `made_from` is the source's revision that the command names."""
 
-    def __init__(self, scan: Scan, length_ratio: float, made_from: str) -> None:
+    def __init__(self, scan: Scan, past: Past, length_ratio: float, made_from: str) -> None:
+        self._past = past
         self._scan, self._length_ratio, self._made_from = scan, length_ratio, made_from
         self._from_git = lru_cache(1)(self._last_caught_up)
         self.cut_off: set[PageRef] = set()  # pages whose base lies beyond the end of a shallow clone
@@ -52,8 +53,7 @@ class Bases:
 
     def find(self, page: PageRef, translation: Page) -> Base | None:
         """Return the base that the command names, else that which the front matter names, else git's."""
-        site = self._scan.site
-        history, pin = history_of(site.tree, page), find_pin(site.config, translation)
+        history, pin = self._past.of(page), find_pin(self._scan.site.config, translation)
         for revision in filter(None, (self._made_from, pin and pin.commit)):
             if source := history.source_at(revision):
                 return Base(source, is_stated=True)
@@ -65,14 +65,13 @@ class Bases:
         If the source changed in May and a typo of the translation was mended in June, that is not June's
         commit: the translation still answers the source from before May.
         """
-        tree = self._scan.site.tree
-        history = history_of(tree, page)
-        translation_in = cache(history.translation_in)
-        translation = cache(lambda edition: parse_translation(page, translation_in(edition)))
+        tree, history = self._scan.site.tree, self._past.of(page)
+        editions = history.editions(page.target, _MOST_EDITIONS)
+        saved = dict(zip(editions, history.translations_in(editions), strict=True))
+        translation = cache(lambda edition: parse_translation(page, saved[edition]))
         parsed = cache(partial(parse_source, self._scan, page))
         base = b""
         caught_up: Edition | None = None
-        editions = history.editions(page.target, _MOST_EDITIONS)
         start = max(0, len(editions) - _EDITIONS)
         while start and not _reworded_prose(translation(editions[start]), translation(editions[start - 1])):
             start -= 1
@@ -80,8 +79,7 @@ class Bases:
         if editions and tree.commits().is_cut_off(editions[0].commit):
             self.cut_off.add(page)
             return None
-        for edition in editions:
-            sources = history.sources_beside(edition)
+        for edition, sources in zip(editions, history.sources_beside(editions), strict=True):
             # Some teams merge the source's commits and then translate; others work ahead. A whole new text
             # would answer either source, so it gets the one that it fits better, and else the merged one.
             if sources[1:] and (not caught_up or _is_rewritten(translation(caught_up), translation(edition))):
@@ -97,7 +95,7 @@ class Bases:
                     break
             if sources == [base]:
                 caught_up = edition
-        return Base(base, translation_in(caught_up)) if caught_up else None
+        return Base(base, saved[caught_up]) if caught_up else None
 
 
 def _is_rewritten(before: Page, after: Page) -> bool:

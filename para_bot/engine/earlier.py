@@ -1,6 +1,7 @@
 """What git knows of a page's past: its editions, a state that it lost, and when people edited it."""
 
 import logging
+from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,9 +11,10 @@ from para_bot.git.commits import Commits
 from para_bot.site.pages import PageRef
 from para_bot.site.tree import Tree
 from para_bot.state.codec import read_checkpoint, read_state
+from para_bot.state.paths import language_folder
 
 if TYPE_CHECKING:
-    from para_bot.site.history import PageHistory
+    from para_bot.site.history import LocalHistory, PageHistory
 
 _MOST_TRIED = 5  # versions of a state
 
@@ -30,10 +32,30 @@ class EarlierEdits(NamedTuple):
     is_cut_off: bool = False  # a shallow clone has an edit and a change of the source in its oldest commit
 
 
-def history_of(tree: Tree, page: PageRef) -> "PageHistory":
-    from para_bot.site.history import PageHistory
+class Past:
+    """The history of a language's pages, fetched when it is first needed. No commit may be made meanwhile."""
 
-    return PageHistory(tree.with_history(), page.source, page.section.upstream)
+    def __init__(self, tree: Tree, lang: str) -> None:
+        self._tree, self._lang = tree, lang
+
+    def of(self, page: PageRef) -> "PageHistory":
+        from para_bot.site.history import PageHistory
+
+        return PageHistory(self._local, page.source, page.section.upstream)
+
+    def had_state(self, page: PageRef) -> bool:
+        return page.state in self._states
+
+    @cached_property
+    def _local(self) -> "LocalHistory":
+        from para_bot.site.history import LocalHistory
+
+        return LocalHistory(self._tree.with_history())
+
+    @cached_property
+    def _states(self) -> set[str]:
+        self._tree.with_history()
+        return self._tree.commits().ever_below(language_folder(self._lang))
 
 
 def earlier_state(tree: Tree, page: PageRef, *, is_damaged: bool) -> bytes | None:

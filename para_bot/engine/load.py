@@ -10,7 +10,7 @@ from msgspec import structs
 from para_bot.document.digest import file_digest
 from para_bot.document.page import Block, Page, Unit
 from para_bot.engine.bases import Bases
-from para_bot.engine.earlier import earlier_state
+from para_bot.engine.earlier import Past, earlier_state
 from para_bot.engine.parse import parse_source, parse_translation
 from para_bot.engine.scan import Scan
 from para_bot.errors import passing_over_page
@@ -42,11 +42,13 @@ class Loader:
         self.scan = scan
         self._tree, self._config = scan.site.tree, scan.site.config
         self.length_ratio = length_ratio(self._config.source_language, scan.lang)
-        self.bases = Bases(scan, self.length_ratio, made_from)
+        self.past = Past(self._tree, scan.lang)
+        self.bases = Bases(scan, self.past, self.length_ratio, made_from)
 
     def version(self, page: PageRef, target: bytes | None, state: bytes | None) -> Version:
         """Return a translation with its state, or else with the source that git says it was made from."""
-        if not (recorded := read_state(state, page.state)) and target:
+        recorded = read_state(state, page.state)
+        if target and not recorded and (state is not None or self.past.had_state(page)):
             state = earlier_state(self._tree, page, is_damaged=state is not None)
             recorded = read_state(state, page.state)
         checkpoint = read_checkpoint(state)

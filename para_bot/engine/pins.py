@@ -4,9 +4,9 @@ import re
 
 from para_bot.config import Config
 from para_bot.document.page import Page
-from para_bot.engine.earlier import history_of
+from para_bot.engine.earlier import Past
 from para_bot.formats import is_strings
-from para_bot.site.pages import PageRef, Site
+from para_bot.site.pages import PageRef
 from para_bot.sync.plan.model import Pin
 
 
@@ -23,14 +23,14 @@ def find_pin(config: Config, translation: Page) -> Pin | None:
     return None
 
 
-def outdated_pin(site: Site, page: PageRef, translation: Page, source: bytes) -> Pin | None:
+def outdated_pin(config: Config, past: Past, page: PageRef, translation: Page, source: bytes) -> Pin | None:
     """Return the translation's pin if it names an older source, and a commit has `source` as it is now.
 
     A pin that git does not know is left alone, since it may belong to another repository.
     """
-    if is_strings(page.source) or not (pin := find_pin(site.config, translation)):
+    if is_strings(page.source) or not (pin := find_pin(config, translation)):
         return None
-    history = history_of(site.tree, page)
+    history = past.of(page)
 
     def is_current(saved: bytes | None) -> bool:
         return page.decode_source(saved)[0] == page.decode_source(source)[0]

@@ -137,7 +137,7 @@ def plan_page(
         encoding = encoding.with_parts_of(page.decode_target(other.page)[1])
     policy = replace(
         page_policy(loader, page, translation, target, links_only=links_only),
-        pin=outdated_pin(scan.site, page, translation.page, source),
+        pin=outdated_pin(scan.site.config, loader.past, page, translation.page, source),
     )
     alignment = align(
         localised, translation, page.format, loader.length_ratio,

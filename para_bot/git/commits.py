@@ -44,15 +44,17 @@ class Commits(Objects):
     def deletions(self, folder: str) -> dict[str, str]:
         """Return the newest commit that deleted each file below a folder, among the commits that are here."""
         commits = self.git.raw("rev-list", "--full-history", "--topo-order", *self.tips, "--", folder)
-        options = ("--stdin", "-r", "-z", "--relative", "--no-renames", "--diff-filter=D", "--name-only")
-        ids, commit = set(commits.decode().split()), ""
         found: dict[str, str] = {}
-        for name in self.git.names("diff-tree", *options, "--", folder, stdin=commits):
-            if name in ids:
-                commit = name
-            else:
-                found.setdefault(name, commit)
+        for commit, change in self.changes_by(commits, folder):
+            if change.status == "D":
+                found.setdefault(change.path, commit)
         return found
+
+    def ever_below(self, folder: str) -> set[str]:
+        """Return the files below a folder that any of the commits that are here has had."""
+        commits = self.git.raw("rev-list", "--full-history", *self.tips, "--", folder)
+        options = ("--stdin", "--root", "-c", "-r", "-z", "--relative", "--name-only", "--no-commit-id")
+        return set(self.git.names("diff-tree", "--no-renames", *options, "--", folder, stdin=commits))
 
     def not_checked_out(self) -> list[str]:
         """Return the files that a sparse checkout leaves out."""

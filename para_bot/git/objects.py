@@ -1,7 +1,8 @@
 """Reads the commits, trees and files of any repository. A commit may stand for its tree."""
 
+import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from para_bot.git.runner import Git
@@ -9,6 +10,8 @@ from para_bot.git.runner import Git
 RAW_DIFF = ("-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--no-commit-id")  # what `parse_diff` reads
 FOLDER, LINK, SUBMODULE = "040000", "120000", "160000"  # modes
 _CHANGE = re.compile(r":\d+ (\d+) (\w+) (\w+) (\w)\0([^\0]*)\0")
+_COMMIT_OR_CHANGE = re.compile(rf"(\w+)\0|{_CHANGE.pattern}")
+_HEADER = re.compile(rb"\w+ (\w+) (\d+)\n")  # of an object that `cat-file --batch` found
 
 
 class TreeEntry(NamedTuple):
@@ -69,6 +72,31 @@ class Objects:
         """Return what turns the tree `old` into `new`."""
         return {x.path: None if x.status == "D" else TreeEntry(x.mode, x.new) for x in self.diff(old, new)}
 
+    def changes_by(self, commits: bytes, folder: str) -> Iterator[tuple[str, FileChange]]:
+        """Yield what each commit, of one to a line, changed below a folder. A merge has no changes."""
+        options = ("--stdin", "--root", "--relative", "-r", "-z", "--raw", "--no-abbrev", "--no-renames")
+        commit = ""
+        for found in _COMMIT_OR_CHANGE.finditer(
+            self.git.text("diff-tree", *options, "--", folder, stdin=commits)
+        ):
+            if found[1]:
+                commit = found[1]
+            else:
+                yield commit, FileChange._make(found.groups()[1:])
+
+    def read_all(self, names: Sequence[str]) -> list[bytes | None]:
+        """Return the content of each file, named by its id or as `commit:path`; None if it is not there."""
+        asked = [name for name in dict.fromkeys(names) if "\n" not in name]
+        output = self.git.raw("cat-file", "--batch", stdin=as_lines(asked)) if asked else b""
+        found, at = {}, 0
+        for name in asked:
+            if header := _HEADER.match(output, at):
+                at = header.end() + int(header[2]) + 1
+                found[name] = output[header.end() : at - 1] if header[1] == b"blob" else None
+            else:
+                at = output.find(b"\n", at) + 1
+        return list(map(found.get, names))
+
     def read(self, entry: TreeEntry | None) -> bytes | None:
         """Return a file's content, or None if `entry` is not a file."""
         return self.git.raw("cat-file", "blob", entry.sha) if entry and entry.is_file else None
@@ -85,4 +113,4 @@ def parse_diff(output: str) -> list[FileChange]:
 
 def as_lines(names: Iterable[str]) -> bytes:
     """Return ids or refs as a command's `--stdin` reads them."""
-    return "".join(f"{name}\n" for name in names).encode()
+    return os.fsencode("".join(f"{name}\n" for name in names))

@@ -28,12 +28,7 @@ class SourceClone(Repository):
     def blobs(self, ids: Iterable[str]) -> dict[str, bytes]:
         """Return the content of each file by its id, after fetching those that are not here."""
         self.fetch_blobs(ids := list(ids))
-        output, found, at = self.git.raw("cat-file", "--batch", stdin=as_lines(ids)), {}, 0
-        for blob in ids:
-            start = output.index(b"\n", at) + 1
-            end = start + int(output[at:start].split()[2])
-            found[blob], at = output[start:end], end + 1
-        return found
+        return {blob: data for blob, data in zip(ids, self.read_all(ids), strict=True) if data is not None}
 
     def missing(self, ids: set[str]) -> set[str]:
         listed = self.git.text("cat-file", "--batch-check", stdin=as_lines(ids)).splitlines()

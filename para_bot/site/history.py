@@ -1,16 +1,19 @@
 """What git remembers: the source that a translation was made from, and what changed since a date."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from para_bot.errors import UsageError
 from para_bot.formats import is_translatable
 from para_bot.git.dates import moment_of
-from para_bot.git.objects import Objects
+from para_bot.git.objects import FileChange, Objects
 from para_bot.git.runner import Git, GitError
 
 _MOST_COMPARED = 500
+_ONE_BY_ONE = 3  # files below one folder whose history is walked; then it is walked once for all of them
 
 
 class SourceHistory(Protocol):
@@ -22,11 +25,11 @@ class SourceHistory(Protocol):
     def source_at(self, revision: str, path: str) -> bytes | None:
         """Return a page as it was at a revision, under whatever name; None if either was not there."""
 
+    def sources_beside(self, local_commits: Sequence[str], path: str) -> list[list[bytes]]:
+        """Return the versions of a page that each commit's translation may be made from, the newest first."""
+
     def last_commit(self, path: str) -> str:
         """Return the newest commit that changed a file."""
-
-    def revisions_beside(self, local_commit: str) -> list[str]:
-        """Return the revisions that a commit's translations may have been made from, the newest first."""
 
     def changed_since(self, since: str) -> set[str]:
         """Return the paths that changed since a revision or a date."""
@@ -42,30 +45,29 @@ class Edition(NamedTuple):
 class PageHistory:
     """The past of one page and its translation. `upstream` is the source's repository, if it is another."""
 
-    def __init__(self, root: Path, source: str, upstream: SourceHistory | None) -> None:
-        self._local, self._source = LocalHistory(root), source
+    def __init__(self, local: "LocalHistory", source: str, upstream: SourceHistory | None) -> None:
+        self._local, self._source = local, source
         self._sources: SourceHistory = upstream or self._local
 
     def editions(self, target: str, most: int) -> list[Edition]:
         """Return the last commits that changed the translation, the oldest first."""
         # A language's own repository may merge the source's commits, which change the same paths.
-        options = () if self._sources is self._local else ("--first-parent",)
+        first_parent = self._sources is not self._local
         found: list[Edition] = []
         tip, path = "HEAD", target
         while path and len(found) < most:
-            commits = self._local.log(tip, path, f"-{most - len(found)}", "--diff-filter=AM", *options)
+            commits = self._local.writing(tip, path, most - len(found), first_parent=first_parent)
             former = self._local.former_name(commits[-1], path) if commits else ""
             found += [Edition(commit, path) for commit in commits[: -1 if former else None]]
             tip, path = f"{commits[-1]}^" if former else "", former
         return found[::-1]
 
-    def translation_in(self, edition: Edition) -> bytes | None:
-        return self._local.content(edition.commit, edition.path)
+    def translations_in(self, editions: Sequence[Edition]) -> list[bytes | None]:
+        return self._local.contents(editions)
 
-    def sources_beside(self, edition: Edition) -> list[bytes]:
-        """Return the sources that a translation may have been made from, the newest first."""
-        sources = map(self.source_at, self._sources.revisions_beside(edition.commit))
-        return list(dict.fromkeys(filter(None, sources)))
+    def sources_beside(self, editions: Sequence[Edition]) -> list[list[bytes]]:
+        """Return the sources that each translation may have been made from, the newest first."""
+        return self._sources.sources_beside([edition.commit for edition in editions], self._source)
 
     def knows(self, revision: str) -> bool:
         return bool(self._sources.resolve(revision))
@@ -78,10 +80,13 @@ class PageHistory:
 
 
 class LocalHistory(Objects):
-    """The `SourceHistory` of the repository that is checked out at `root`."""
+    """The `SourceHistory` of the repository that is checked out at `root`. It remembers what git has said."""
 
     def __init__(self, root: Path) -> None:
         super().__init__(Git(root))
+        self._walks: Counter[str] = Counter()  # by top folder
+        self._changes_below = cache(self._all_changes)
+        self._deleted_pages = cache(self._pages_deleted_in)
 
     def resolve(self, revision: str) -> str:
         return self.commit_of(revision)
@@ -89,13 +94,17 @@ class LocalHistory(Objects):
     def source_at(self, revision: str, path: str) -> bytes | None:
         if not (commit := self.commit_of(revision)):
             return None
-        return self.content(commit, path) or self.content(commit, self._name_then(commit, path))
+        return next(iter(self.sources_beside([commit], path)[0]), None)
+
+    def sources_beside(self, local_commits: Sequence[str], path: str) -> list[list[bytes]]:
+        found = self.contents([(commit, path) for commit in local_commits])
+        for n, commit in enumerate(local_commits):
+            if not found[n]:
+                [found[n]] = self.contents([(commit, self._name_then(commit, path))])
+        return [[source] if source else [] for source in found]
 
     def last_commit(self, path: str) -> str:
         return self.git.text("rev-list", "-1", "HEAD", "--", path)
-
-    def revisions_beside(self, local_commit: str) -> list[str]:
-        return [local_commit]
 
     def changed_since(self, since: str) -> set[str]:
         """Return the paths that changed since a revision or a date, committed or not."""
@@ -110,11 +119,30 @@ class LocalHistory(Objects):
             raise UsageError("`--since` needs a git repository with at least one commit.") from None
         return {name.strip("\n") for name in listed} - {""}
 
-    def content(self, commit: str, path: str) -> bytes | None:
-        """Return a file as a commit has it; None if it is empty or not there."""
-        return self.git.raw("cat-file", "blob", f"{commit}:./{path}") or None
+    def contents(self, files: Sequence[tuple[str, str]]) -> list[bytes | None]:
+        """Return each file as its commit has it; None if it is empty or not there."""
+        return [each or None for each in self.read_all([f"{commit}:./{path}" for commit, path in files])]
 
-    def log(self, revisions: str, path: str, *options: str) -> list[str]:
+    def writing(self, tip: str, path: str, most: int, *, first_parent: bool) -> list[str]:
+        """Return the last commits that added or changed a file, the newest first."""
+        if tip == "HEAD" and not first_parent:
+            top = path.partition("/")[0]
+            self._walks[top] += 1
+            if self._walks[top] > _ONE_BY_ONE:
+                present, changes = self._changes_below(top)
+                if _is_one_line(present.get(path, ""), [change for _, change in changes[path]]):
+                    return [commit for commit, change in changes[path] if change.status in "AM"][:most]
+        return self._log(tip, path, f"-{most}", "--diff-filter=AM", *["--first-parent"] * first_parent)
+
+    def _all_changes(self, folder: str) -> tuple[dict[str, str], dict[str, list[tuple[str, FileChange]]]]:
+        """Return the blob of each page below a folder, and its changes on all branches, the newest first."""
+        changes = defaultdict(list)
+        for commit, change in self.changes_by(self.git.raw("rev-list", "--no-merges", "HEAD"), folder):
+            if is_translatable(change.path):
+                changes[change.path].append((commit, change))
+        return {path: entry.sha for path, entry in self.files("HEAD").items() if path in changes}, changes
+
+    def _log(self, revisions: str, path: str, *options: str) -> list[str]:
         """Return the commits that changed a file, the newest first."""
         return self.git.text(
             "log", *options, "--format=%H", "-s", "--no-renames", revisions, "--", path
@@ -127,7 +155,7 @@ class LocalHistory(Objects):
     def _name_then(self, commit: str, path: str) -> str:
         """Return what a file was called in `commit`, through staged and committed renames."""
         tip, path = "HEAD", self._renamed_from(path, "HEAD") or path
-        while added := self.log(f"{commit}..{tip}", path, "-1", "--diff-filter=A"):
+        while added := self._log(f"{commit}..{tip}", path, "-1", "--diff-filter=A"):
             if not (former := self.former_name(added[0], path)):
                 break
             tip, path = f"{added[0]}^", former
@@ -138,14 +166,23 @@ class LocalHistory(Objects):
 
         Only deleted pages are compared. `git log --follow` would read every file, which a clone may lack.
         """
-
-        def diff(*arguments: str, paths: Sequence[str] = ()) -> list[str]:
-            return self.git.names("diff", *arguments, "--relative", "-z", *revisions, "--", *paths)
-
-        names = "--no-renames", "--name-only"
-        if not diff(*names, "--diff-filter=A", paths=[path]):
-            return ""
-        gone = [name for name in diff(*names, "--diff-filter=D") if is_translatable(name)]
-        gone.sort(key=lambda name: Path(name).stem != Path(path).stem)
-        renames = diff("-M", "--name-status", "--diff-filter=R", paths=[path, *gone[:_MOST_COMPARED]])
+        gone = sorted(self._deleted_pages(revisions), key=lambda name: Path(name).stem != Path(path).stem)
+        options = "-M", "--name-status", "--diff-filter=R"
+        renames = self._diff(revisions, options, [path, *gone[:_MOST_COMPARED]]) if gone else []
         return renames[1] if renames else ""
+
+    def _pages_deleted_in(self, revisions: tuple[str, ...]) -> list[str]:
+        deleted = self._diff(revisions, ("--no-renames", "--name-only", "--diff-filter=D"), ())
+        return list(filter(is_translatable, deleted))
+
+    def _diff(self, revisions: Sequence[str], options: Sequence[str], paths: Sequence[str]) -> list[str]:
+        return self.git.names("diff", *options, "--relative", "-z", *revisions, "--", *paths)
+
+
+def _is_one_line(present: str, changes: Sequence[FileChange]) -> bool:
+    """Return whether each change, the newest first, starts from the one before, and all lead to `present`.
+
+    If two branches changed a file side by side, they do not, and git must say which changes a merge kept.
+    """
+    blobs = [present, *(change.old for change in changes)]
+    return blobs[:-1] == [change.new for change in changes] and not blobs[-1].strip("0")

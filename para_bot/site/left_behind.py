@@ -49,11 +49,11 @@ def _without_source(site: Site, lang: str) -> Iterator[PageRef]:
 @lru_cache(maxsize=4096)  # a run scans several times
 def _last_source(site: Site, page: PageRef) -> str:
     """Return the source as it was at the translation's last commit that had one; empty if none did."""
-    from para_bot.site.history import PageHistory
+    from para_bot.site.history import LocalHistory, PageHistory
 
-    history = PageHistory(site.tree.with_history(), page.source, page.section.upstream)
+    history = PageHistory(LocalHistory(site.tree.with_history()), page.source, page.section.upstream)
     with passing_over_page():
         for edition in reversed(history.editions(page.target, _EDITIONS)):
-            if sources := history.sources_beside(edition):
+            if sources := history.sources_beside([edition])[0]:
                 return page.decode_source(sources[0])[0]
     return ""

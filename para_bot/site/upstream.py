@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from urllib.parse import quote
 
@@ -39,6 +39,7 @@ class Upstream:
         self._has_history = self._has_fetched_version = False
         self._resolved = cache(self._resolve)
         self._in_step = cache(self._find_in_step)
+        self._beside = cache(self._revisions_beside)
 
     @cached_property
     def web_url(self) -> str:
@@ -91,7 +92,13 @@ class Upstream:
         """
         return self._in_step(local_commit)
 
-    def revisions_beside(self, local_commit: str) -> list[str]:
+    def sources_beside(self, local_commits: Sequence[str], path: str) -> list[list[bytes]]:
+        """Return the versions of a page that each commit's translation may be made from, the newest first."""
+        source_at = cache(lambda revision: self.source_at(revision, path))
+        sources = (map(source_at, self._beside(commit)) for commit in local_commits)
+        return [list(dict.fromkeys(filter(None, each))) for each in sources]
+
+    def _revisions_beside(self, local_commit: str) -> list[str]:
         """Return the last commit before `local_commit` was made, and the one that it had merged."""
         made_at = self._local.text("log", "-1", "--format=%ct", local_commit, "--")
         return list(dict.fromkeys((self._last_before(made_at), self.revision_for(local_commit))))
