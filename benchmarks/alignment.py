@@ -76,7 +76,7 @@ def doubles(corpus: Path, lang: str) -> tuple[int, int]:
 
 
 def fit(corpus: Path) -> None:
-    """Print `evidence.WEIGHTS`: true pairs against blocks of the same kind, in German and Chinese."""
+    """Print `clues.WEIGHTS`: true pairs against blocks of the same kind, in German and Chinese."""
     import numpy
 
     english, dice = read(corpus / "fastapi/en"), random.Random(0)
@@ -87,6 +87,9 @@ def fit(corpus: Path) -> None:
         for name, page in pages.items():
             blocks = [*page.blocks, *dice.sample(prose, len(page.blocks) // 5)]
             compare = Evidence(english[name].blocks, blocks, Markdown.layout, length_ratio("en", lang))
+            clues = numpy.dstack(
+                numpy.broadcast_arrays(*compare.clues.tables(compare.source, compare.target))
+            )
             for index, a in enumerate(compare.source):
                 for j in (index, *dice.choices(range(len(blocks)), k=3)):
                     b = compare.target[j]
@@ -95,7 +98,7 @@ def fit(corpus: Path) -> None:
                         and a.block.kind == b.block.kind
                         and (j == index or b.block.key != blocks[index].key)
                     ):
-                        rows.append(compare.clues(a, b))
+                        rows.append(clues[index, j])
                         labels.append(j == index)
     x, y, weights = numpy.array(rows, float), numpy.array(labels), numpy.zeros(len(rows[0]))
     # These translations follow their source more closely than most, so the weights are held back hard.

@@ -1,13 +1,15 @@
 """Pairs the items of two sequences by their indices: equal items, similar items, and items that moved."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
-from heapq import nlargest
+from operator import itemgetter
 
 Scorer = Callable[[int, int], float]  # above 0 for two items that may be paired
+# Saves calls of a scorer: it leaves out those of an item's possible partners that cannot score enough.
+Shortlist = Callable[[int, Sequence[int]], Iterable[int]]
 Pairs = list[tuple[int, int]]
-# Pairs in order, as a linked list: their total score, the last pair, and the chain before that pair.
+# Pairs in order, as a linked list: their total score, the last pair's row and column, and the chain before.
 _Chain = tuple[float, tuple[int, int] | None, "_Chain | None"]
 
 _EMPTY: _Chain = (0.0, None, None)
@@ -62,35 +64,42 @@ def equal_runs(a: Sequence[str], b: Sequence[str]) -> Pairs:
 
 
 def in_order(
-    left: Sequence[int], right: Sequence[int], score: Scorer, run_bonus: float = 0.0, band: int = BAND
+    left: Sequence[int],
+    right: Sequence[int],
+    score: Scorer,
+    run_bonus: float = 0.0,
+    band: int = BAND,
+    shortlist: Shortlist | None = None,
 ) -> Pairs:
     """Return the pairs in order with the highest total score. One right after another earns `run_bonus`."""
     chain: _Chain | None = None
-    for _, best in _chains(left, right, score, run_bonus, band):
+    for _, best in _chains(_gains(left, right, score, run_bonus, band, shortlist), len(right), run_bonus):
         chain = best
     pairs: Pairs = []
     while chain and chain[1]:
-        pairs.append(chain[1])
+        pairs.append((left[chain[1][0]], right[chain[1][1]]))
         chain = chain[2]
     return pairs[::-1]
 
 
 def contested(
-    left: Sequence[int], right: Sequence[int], score: Scorer, run_bonus: float, margin: float
+    left: Sequence[int],
+    right: Sequence[int],
+    score: Scorer,
+    run_bonus: float,
+    margin: float,
+    shortlist: Shortlist | None = None,
 ) -> set[int]:
     """Return the items of `left` that have another partner in an alignment within `margin` of the best."""
-
-    def totals(step: int) -> list[dict[int, float]]:
-        """Return, for each item of `left` and each partner, the best total from one end up to that pair."""
-        columns, rows = right[::step], []
-        for ending, _ in _chains(left[::step], columns, score, run_bonus, BAND):
-            rows.append({columns[n]: chain[0] for n, chain in ending.items()})
-        return rows[::step]
-
+    gains, last = list(_gains(left, right, score, run_bonus, BAND, shortlist)), len(right) - 1
+    mirrored = ({last - column: row[column] for column in reversed(row)} for row in reversed(gains))
+    forward, backward = (
+        [ending for ending, _ in _chains(each, len(right), run_bonus)] for each in (gains, mirrored)
+    )
     found = set()
-    for i, upto, onward in zip(left, totals(1), totals(-1), strict=True):
-        best = nlargest(2, (upto[j] + onward[j] - score(i, j) for j in upto.keys() & onward.keys()))
-        if len(best) == 2 and best[0] - best[1] < margin:
+    for i, row, upto, onward in zip(left, gains, forward, reversed(backward), strict=True):
+        totals = sorted([upto[column][0] + onward[last - column][0] - gain for column, gain in row.items()])
+        if len(totals) > 1 and totals[-1] - totals[-2] < margin:
             found.add(i)
     return found
 
@@ -151,30 +160,39 @@ def best_first(left: Sequence[int], right: Sequence[int], score: Scorer) -> dict
     return found
 
 
-def _chains(
-    left: Sequence[int], right: Sequence[int], score: Scorer, run_bonus: float, band: int
-) -> Iterator[tuple[dict[int, _Chain], _Chain]]:
-    """Yield each row of the dynamic programme, one for each item of `left`.
-
-    A row is the best chain that ends in a pair at each column, and the best chain so far.
-    """
+def _gains(
+    left: Sequence[int],
+    right: Sequence[int],
+    score: Scorer,
+    run_bonus: float,
+    band: int,
+    shortlist: Shortlist | None,
+) -> Iterator[dict[int, float]]:
+    """Yield a row for each item of `left`: the score of each pair that can add to a chain, by its column."""
     low, high = min(0, len(right) - len(left)) - band, max(0, len(right) - len(left)) + band
-    best: dict[int, _Chain] = {}  # for each column, the best chain up to the previous row
-    ending: dict[int, _Chain] = {-1: _EMPTY}
+    column_of = {j: column for column, j in enumerate(right)}
     for row, i in enumerate(left):
-        new_best: dict[int, _Chain] = {}
-        new_ending: dict[int, _Chain] = {}
-        running = _EMPTY
-        for column in range(max(0, row + low), min(len(right), row + high + 1)):
-            gain = score(i, right[column])
-            if gain + run_bonus > 0:
-                before = best.get(column - 1, _EMPTY)
-                total = before[0]
-                if (adjacent := ending.get(column - 1)) and adjacent[0] + run_bonus >= total:
-                    before, total = adjacent, adjacent[0] + run_bonus
-                new_ending[column] = chain = (total + gain, (i, right[column]), before)
-                running = chain if chain[0] > running[0] else running
-            above = best.get(column, _EMPTY)
-            new_best[column] = running = above if above[0] >= running[0] else running
-        best, ending = new_best, new_ending
-        yield ending, running
+        near = right[max(0, row + low) : row + high + 1]
+        partners = shortlist(i, near) if shortlist and near else near
+        yield {column_of[j]: gain for j in partners if (gain := score(i, j)) + run_bonus > 0}
+
+
+def _chains(
+    gains: Iterable[Mapping[int, float]], columns: int, run_bonus: float
+) -> Iterator[tuple[dict[int, _Chain], _Chain]]:
+    """Yield for each row the best chain that ends in a pair at each column, and the best chain so far."""
+    best = [_EMPTY] * (columns + 1)  # of the earlier rows and of the columns before each; so the totals rise
+    ending: dict[int, _Chain] = {-1: _EMPTY}
+    for row, scores in enumerate(gains):
+        above, ending = ending, {}
+        for column, gain in scores.items():
+            before = best[column]
+            total = before[0]
+            if (adjacent := above.get(column - 1)) and adjacent[0] + run_bonus >= total:
+                before, total = adjacent, adjacent[0] + run_bonus
+            ending[column] = total + gain, (row, column), before
+        for column, chain in ending.items():
+            if chain[0] > best[column + 1][0]:
+                beaten = bisect_left(best, chain[0], column + 1, key=itemgetter(0))
+                best[column + 1 : beaten] = [chain] * (beaten - column - 1)
+        yield ending, best[-1]

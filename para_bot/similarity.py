@@ -61,7 +61,7 @@ def changed_words(a: str, b: str) -> int:
 
 def is_touch_up(a: str, b: str) -> bool:
     """Return whether two texts differ only in punctuation, case and the spelling of words."""
-    these, those = tokens(a), tokens(b)
+    these, those = _cached_tokens(a), _cached_tokens(b)
     if len(these) != len(those):
         return "".join(these) == "".join(those)
     respelt = ((x, y) for x, y in zip(these, those, strict=True) if x != y)

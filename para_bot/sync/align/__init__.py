@@ -133,6 +133,7 @@ def reworded_blocks(page: Page, other: Page) -> set[int]:
     rest = [without_numbers(x.wording) for x in other.blocks if x.units and x.key not in own_keys]
 
     def is_touched_up(block: Block) -> bool:
-        return bool(block.units) and any(is_touch_up(without_numbers(block.wording), text) for text in rest)
+        wording = without_numbers(block.wording)
+        return bool(block.units) and any(is_touch_up(wording, text) for text in rest)
 
     return {block.line for block in page.blocks if block.key not in keys and not is_touched_up(block)}

@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from statistics import median
 
 from para_bot.document.format import Format, Layout
@@ -11,8 +11,9 @@ from para_bot.document.page import Block, Page
 from para_bot.sequences import BAND, Pairs, Scorer, best_first, contested, gaps, in_order
 from para_bot.sync.align.citations import Citations, find_citations
 from para_bot.sync.align.containers import snap_container_edges
-from para_bot.sync.align.evidence import SURE, Evidence, Traits
+from para_bot.sync.align.evidence import SURE, Evidence
 from para_bot.sync.align.model import Added, Joined, Matched, OldRow, Omitted, Untranslated
+from para_bot.sync.align.traits import Traits
 
 # Log-odds, as `Evidence` gives them.
 _RUN_BONUS = 1.25  # for a pair that directly follows another
@@ -103,15 +104,16 @@ def _body_pairs(evidence: Evidence, citations: Citations) -> tuple[Pairs, set[in
     left, right = _unkeyed(source, range(len(source))), _unkeyed(target, range(len(target)))
     shapes, blocks = [traits.shape for traits in target], [traits.block for traits in target]
     same_shape = [source[i].shape for i in left] == [shapes[j] for j in right]
+    likely = partial(evidence.shortlist, floor=_BAR - _RUN_BONUS - _CITED * bool(citations))
 
     def attempt(score: Scorer) -> tuple[float, Scorer, Scorer, Pairs]:
         gain = cache(lambda i, j: score(i, j) - _BAR)
-        found = in_order(left, right, gain, _RUN_BONUS, _NARROW_BAND if same_shape else BAND)
+        found = in_order(left, right, gain, _RUN_BONUS, _NARROW_BAND if same_shape else BAND, likely)
         return sum(gain(i, j) for i, j in found), score, gain, found
 
     _, score, gain, best = max(map(attempt, _scorers(evidence, citations)), key=lambda each: each[0])
     pairs = sorted(snap_container_edges(dict(best), shapes, blocks).items())
-    ambiguous = set() if same_shape else contested(left, right, gain, _RUN_BONUS, _MARGIN)
+    ambiguous = set() if same_shape else contested(left, right, gain, _RUN_BONUS, _MARGIN, likely)
     guessed = {i for i, j in pairs if i in ambiguous and source[i].block.units and score(i, j) < SURE}
     in_place, guesses = _pairs_by_place(evidence, pairs)
     # Where a translation adds next to nothing, a block of the right kind in the right place is a free
