@@ -6,6 +6,7 @@ in a unit. A translation may move tags, but must keep every one and keep the pai
 """
 
 import re
+from functools import lru_cache
 
 TAG = re.compile(r"<x\d+/>|</?[abig]\d+>")
 PAIR_TAG = re.compile(r"</?[abig]\d+>")
@@ -13,6 +14,7 @@ PAIR_TAG = re.compile(r"</?[abig]\d+>")
 DENSE = re.compile("[\u3000-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uff00-\uffef]")
 
 
+@lru_cache(maxsize=4096)  # most rules and comparisons start with it
 def strip_tags(text: str) -> str:
     """The prose alone, with a space where something hidden stood."""
     return " ".join(TAG.sub(lambda tag: " " if tag[0][1] == "x" else "", text).split())

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from para_bot.document.phrase import Phrase
@@ -70,7 +71,7 @@ class PathSpan:
     lead: str = ""  # one of the leads above, unless it is an ordinary path
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Block:
     """Whole lines: a paragraph, heading, table row, code sample, marker or key."""
 
@@ -93,14 +94,14 @@ class Block:
     def last_line(self) -> int:
         return self.line + self.body.count("\n") - 1
 
-    @property
+    @cached_property
     def key(self) -> str:
         """A string that is the same for two blocks that differ only in wrapping, numbering or indentation."""
         if self.units:
             return "\3".join((self.kind, self.name, *(unit.phrase.key for unit in self.units)))
         return "\n".join(line.strip() for line in self.body.split("\n"))
 
-    @property
+    @cached_property
     def wording(self) -> str:
         """The text to compare when looking for it after an edit: its prose, or its body if it has none."""
         return " ".join(strip_tags(unit.phrase.text) for unit in self.units) or self.body

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 from msgspec import Struct, structs
 
@@ -65,7 +66,7 @@ class Tag(Struct, frozen=True, omit_defaults=True):
         return (self.ordered or self.kind in _DECORATION) and not self.open.startswith("<abbr")
 
 
-class Phrase(Struct, frozen=True, omit_defaults=True):
+class Phrase(Struct, frozen=True, omit_defaults=True, dict=True):
     """A unit's text, in which a newline is a soft line break, and its tags by names such as `x1`."""
 
     text: str
@@ -85,7 +86,7 @@ class Phrase(Struct, frozen=True, omit_defaults=True):
         """The markup of its inline code and bare names, by tag."""
         return {name: tag.open for name, tag in self.tags.items() if tag.kind in ("code", "name")}
 
-    @property
+    @cached_property
     def key(self) -> str:
         """A string that is equal for phrases that differ only in wrapping and their markup's spelling."""
         tags = (tag.key + "".join(value.key for value in tag.values) for tag in self.tags.values())

@@ -1,9 +1,10 @@
 """Cuts the lines of one leaf into a block's frame and units."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
-from para_bot.document.page import FROM_SITE, Block, Heading, PathSpan, Setting, Unit
+from para_bot.document.page import FROM_SITE, Block, Heading, Kind, PathSpan, Setting, Unit
 from para_bot.document.phrase import opening_quote
 from para_bot.errors import PageError
 from para_bot.formats.markdown.blocks.headings import read_heading
@@ -19,10 +20,7 @@ _CELL = re.compile(r"(?:\\.|[^|\\\n]|\\$)+")
 _CELL_WITH_CODE = re.compile(r"(?:(`++)(?>[^`\n]++|(?!\1(?!`))`++)++\1|`++|\\.|[^|\\\n]|\\$)+")
 _LINE_END = re.compile(r"[ \t]*\n")
 _YAML_KEY = re.compile(r"[ \t]*+[\w-]++:[ \t]++")  # among the options of a directive
-_SHORT_RUN = 2000  # characters
-
-# A page is parsed again once its anchors are pinned, and most of its text is then the same.
-_cached_phrases = lru_cache(maxsize=2048)(find_phrases)
+_SHORT_LEAF = 2000  # characters
 
 
 def read_leaf(
@@ -32,35 +30,65 @@ def read_leaf(
 
     `body` starts at `offset` in the page. A `hidden` leaf is inside such an element, and has no units.
     """
-    reader = _Reader(body, offset, leaf, context)
-    if not hidden:
-        try:
-            reader.read()
-        except TooDeepError:
+    starts = tuple([start - offset for start in leaf.starts])
+    titles = tuple([(start - offset, end - offset) for start, end in leaf.titles])
+    paths = tuple([PathSpan(start - offset, end - offset, embedded) for (start, end), embedded in leaf.paths])
+    read, line = _read if len(body) < _SHORT_LEAF else _read.__wrapped__, leaf.first + 1
+    try:
+        block, unclosed = read(leaf.kind, body, starts, titles, paths, context, hidden=hidden)
+    except TooDeepError:
+        raise PageError(
+            f"line {line} has markup nested more than {MAX_NESTING} deep. Flatten it, or exclude it"
+        ) from None
+    units = tuple(
+        [Unit(x.phrase, x.raw, line + x.line, x.setting, context, x.indent, x.quote) for x in block.units]
+    )
+    for unit in units:
+        if len(unit.phrase.text) > MAX_UNIT_CHARS:
             raise PageError(
-                f"line {leaf.first + 1} has markup nested more than {MAX_NESTING} deep."
-                " Flatten it, or exclude it"
-            ) from None
-    return reader.block(gap), reader.unclosed
+                f"line {unit.line} starts a paragraph of more than {MAX_UNIT_CHARS:,} characters."
+                " Split it, or exclude the page"
+            )
+    return Block(
+        leaf.kind, leaf.depth, gap, body, line, block.frame, units, block.paths, heading=block.heading
+    ), unclosed
+
+
+@lru_cache(maxsize=2048)  # a page shares most leaves with its other versions, such as that with new links
+def _read(
+    kind: Kind,
+    body: str,
+    starts: tuple[int, ...],
+    titles: tuple[Span, ...],
+    paths: tuple[PathSpan, ...],
+    context: Context,
+    *,
+    hidden: bool,
+) -> tuple[Block, str]:
+    """Return what `read_leaf` does, as if the leaf were alone on line 0."""
+    reader = _Reader(kind, body, starts, paths, context)
+    if not hidden:
+        reader.read(titles)
+    return reader.block(), reader.unclosed
 
 
 class _Reader:
     """Collects the units and paths of one leaf. Offsets count from the start of the leaf's first line."""
 
-    def __init__(self, body: str, offset: int, leaf: Leaf, context: Context) -> None:
-        self.body, self.offset, self.leaf, self.context = body, offset, leaf, context
-        self.start = leaf.starts[0] - offset
+    def __init__(
+        self, kind: Kind, body: str, starts: Sequence[int], paths: Sequence[PathSpan], context: Context
+    ) -> None:
+        self.kind, self.body, self.starts, self.context = kind, body, starts, context
+        self.start = starts[0]
         self.units: list[tuple[Span, Unit]] = []
-        self.paths = [
-            PathSpan(start - offset, end - offset, embedded) for (start, end), embedded in leaf.paths
-        ]
+        self.paths = list(paths)
         self.unclosed = ""
         self.heading: Heading | None = None
-        self.view = _without_quote_marks(body, [start - offset for start in leaf.starts])
+        self.view = _without_quote_marks(body, starts)
 
-    def block(self, gap: str) -> Block:
+    def block(self) -> Block:
         """Return the block, with what has been read."""
-        leaf, body, paths = self.leaf, self.body, list(self.paths)
+        body, paths = self.body, list(self.paths)
         if includes := self.context.syntax.spec.includes:
             for found in re.finditer(includes, body):
                 kind = str(found.lastgroup)
@@ -74,24 +102,16 @@ class _Reader:
             at = end
         frame.append(body[at:])
         return Block(
-            leaf.kind,
-            leaf.depth,
-            gap,
-            body,
-            leaf.first + 1,
-            tuple(frame),
-            tuple(units),
-            tuple(paths),
-            heading=self.heading,
+            self.kind, 0, "", body, 0, tuple(frame), tuple(units), tuple(paths), heading=self.heading
         )
 
-    def read(self) -> None:
+    def read(self, titles: Sequence[Span]) -> None:
         """Find the leaf's prose, which depends on its kind."""
         end = len(self.body) - 1
-        match self.leaf.kind:
+        match self.kind:
             case "heading":
                 self.heading = heading = read_heading(self.view, self.start, self.context)
-                underlined = len(self.leaf.starts) > 1
+                underlined = len(self.starts) > 1
                 self._add_units(heading.start, heading.end, "paragraph" if underlined else "heading")
                 return
             case "paragraph":
@@ -107,9 +127,9 @@ class _Reader:
                 cells = _CELL_WITH_CODE if self.context.syntax.spec.lenient else _CELL
                 for cell in cells.finditer(self.body, self.start, end):
                     self._add_units(*cell.span(), "cell")
-        for start, end in self.leaf.titles:
-            quoted = self.body[start - self.offset - 1] in "\"'"
-            self._add_units(start - self.offset, end - self.offset, "quoted" if quoted else "title")
+        for start, end in titles:
+            quoted = self.body[start - 1] in "\"'"
+            self._add_units(start, end, "quoted" if quoted else "title")
 
     def _lone_tag_end(self, limit: int) -> int:
         """Return the end of a first tag that has its line to itself, as a `<Card>` above its text does."""
@@ -121,21 +141,15 @@ class _Reader:
 
     def _add_units(self, start: int, end: int, setting: Setting) -> None:
         """Add the units and paths of one run of inline text."""
-        find = _cached_phrases if end - start < _SHORT_RUN else find_phrases
-        run = find(self.view[start:end], self.context)
+        run = find_phrases(self.view[start:end], self.context)
         self.paths += [PathSpan(start + path.start, start + path.end, path.embedded) for path in run.paths]
         self.unclosed = run.unclosed
-        line, counted = self.leaf.first + 1, 0
+        line = counted = 0
         for (first, last), phrase, is_value in run.phrases:
             first, last = first + start, last + start
             if setting != "cell":
                 line += self.body.count("\n", counted, first)
             counted = first
-            if len(phrase.text) > MAX_UNIT_CHARS:
-                raise PageError(
-                    f"line {line} starts a paragraph of more than {MAX_UNIT_CHARS:,} characters."
-                    " Split it, or exclude the page"
-                )
             place: Setting = "quoted" if is_value else setting
             quote = opening_quote(self.body, first) if place == "quoted" else ""
             if place == "cell" and start > self.start:
@@ -158,7 +172,7 @@ class _Reader:
         return re.sub(r"[^>\t]", " ", self.body[: self.start])
 
 
-def _without_quote_marks(body: str, starts: list[int]) -> str:
+def _without_quote_marks(body: str, starts: Sequence[int]) -> str:
     """Return a quoted block's lines with spaces up to where each one's content `starts`, so offsets hold."""
     if len(starts) == 1 or ">" not in body[: starts[0]]:
         return body
