@@ -83,7 +83,7 @@ def command(
             trial.prepare(methods)
         results = [trial.run(methods) for trial in trials]
     if as_json:
-        print_json({"evaluations": results} if len(models) > 1 else results[0])
+        print_json({"evaluations": results})
     else:
         click.echo("\n".join(map(log_safe, render(*results).split("\n"))))
     if error := next((result.error for result in results if result.error), ""):

@@ -51,7 +51,7 @@ class Contender:
         return structs.replace(
             result,
             own=len(verdicts) - verdicts.count(None),
-            own_doubted=_tally(verdicts)[2],
+            own_doubted=sum(any(each.severity == "major" for each in found or ()) for found in verdicts),
             seconds=round(seconds, 2),
             usage=loop.spent("rereading"),
         )
@@ -73,7 +73,6 @@ class Contender:
         )
 
 
-def _tally(verdicts: Sequence[Verdict]) -> tuple[int, int, int]:
-    """How many verdicts there are, how many have a finding, and how many a major one."""
-    majors = sum(any(finding.severity == "major" for finding in found or ()) for found in verdicts)
-    return len(verdicts), sum(map(bool, verdicts)), majors
+def _tally(verdicts: Sequence[Verdict]) -> tuple[int, int]:
+    """How many verdicts there are, and how many have a finding."""
+    return len(verdicts), sum(map(bool, verdicts))

@@ -26,19 +26,14 @@ class Method(Struct, frozen=True):
 
 
 class JudgeResult(Struct, frozen=True):
-    """How a judge did on planted errors, on good translations and on the model's own.
-
-    `caught` and `flagged` count any finding, and the fields that end in `_major` only a major one.
-    """
+    """How a judge did on planted errors, on good translations and on the model's own."""
 
     model: str
     good_from: str  # "existing translations" or "the model's own translations"
     planted: int
     caught: int
-    caught_major: int
     good: int
     flagged: int
-    flagged_major: int
     unreadable: int  # with no verdict; all of them if the judge failed its calibration
     calibration: Calibration | None = None
     own: int = 0  # the model's first translations that it gave a verdict on
@@ -55,7 +50,7 @@ class Evaluation(Struct, frozen=True):
     words: int
     terms: int  # glossary terms in the sample, once for each unit that has them
     methods: tuple[Method, ...]  # those that were finished
-    judge: JudgeResult | None = None  # the one of `judges` that the loop had
+    loop_judge: str = ""  # the `model` of the one of `judges` that the loop had
     stopped: str = ""
     error: str = ""
     judges: tuple[JudgeResult, ...] = ()

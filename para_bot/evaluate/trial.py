@@ -77,7 +77,7 @@ class Trial:
             words=sum(map(count_words, units)),
             terms=sum(len(self.terms.find(text)) for text in units),
             methods=tuple(filter(None, measured)),
-            judge=next((judge for judge in judges if judge.model in in_loop), None),
+            loop_judge=next((judge.model for judge in judges if judge.model in in_loop), ""),
             judges=judges,
             stopped=self.budget.stopped,
             error=self._error,

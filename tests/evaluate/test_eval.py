@@ -55,9 +55,18 @@ def server(tmp_path, monkeypatch):
         yield fake
 
 
-def evaluate(capsys, *args, code=0):
+def evaluations(capsys, *args, code=0):
     assert main(["eval", "--json", *args]) == code
-    return json.loads(capsys.readouterr().out)
+    return json.loads(capsys.readouterr().out)["evaluations"]
+
+
+def evaluate(capsys, *args, code=0):
+    [result] = evaluations(capsys, *args, code=code)
+    return result
+
+
+def loop_judge(result):
+    return next(judge for judge in result["judges"] if judge["model"] == result["loop_judge"])
 
 
 def test_the_loop_is_measured_beside_a_plain_request_and_nothing_is_written(server, capsys, tmp_path):
@@ -84,7 +93,7 @@ def test_corrected_and_pending_units_are_told_apart(server, capsys):
 
 
 def test_a_blind_judge_and_one_that_flags_everything_show_as_such(server, capsys):
-    blind = evaluate(capsys, "--no-plain")["judge"]
+    blind = loop_judge(evaluate(capsys, "--no-plain"))
     assert (blind["planted"], blind["caught"], blind["unreadable"], blind["calibration"]["passed"]) == (
         2,
         0,
@@ -92,8 +101,8 @@ def test_a_blind_judge_and_one_that_flags_everything_show_as_such(server, capsys
         False,
     )
     server.others, server.screen = ["eager:1"], seeing({"": DOUBTFUL})
-    eager = evaluate(capsys, "--no-plain", "--judge", "eager:1")["judge"]
-    assert (eager["caught_major"], eager["flagged_major"], eager["good"], eager["calibration"]["passed"]) == (
+    eager = loop_judge(evaluate(capsys, "--no-plain", "--judge", "eager:1"))
+    assert (eager["caught"], eager["flagged"], eager["good"], eager["calibration"]["passed"]) == (
         2,
         2,
         2,
@@ -114,7 +123,7 @@ def test_other_models_and_agent_mode(server, capsys):
     assert (agent["name"], agent["passed_finally"], agent["chrf"]) == ("agent", 6, None)
     assert agent["usage"]["requests"] > loop["usage"]["requests"]
     assert {chat["model"] for chat in server.chats} == {"big:1", "judge:1"}
-    assert result["judge"]["good_from"] == "the model's own translations"
+    assert loop_judge(result)["good_from"] == "the model's own translations"
 
 
 def test_agent_mode_without_tools_is_refused_before_any_work(server, capsys):
@@ -146,7 +155,7 @@ def test_the_judges_are_compared_on_the_same_pairs(server, capsys, monkeypatch):
     assert [judge["model"] for judge in result["judges"]] == [ENTAILMENT, "judge:1", server.model]
     assert {(x["planted"], x["good"], x["own"], x["own_doubted"]) for x in result["judges"]} == {(2, 2, 6, 1)}
     assert [judge["usage"]["requests"] > 0 for judge in result["judges"]] == [False, True, True]
-    assert result["judge"] == result["judges"][1]
+    assert loop_judge(result) == result["judges"][1]
 
 
 def test_several_models_get_a_score_each_and_one_table(server, capsys, monkeypatch):
@@ -159,7 +168,7 @@ def test_several_models_get_a_score_each_and_one_table(server, capsys, monkeypat
 
     server.answer = answer
     flags = ["--model", server.model, "--model", "translategemma:4b", "--no-plain"]
-    general, special = evaluate(capsys, *flags)["evaluations"]
+    general, special = evaluations(capsys, *flags)
     assert [[x["model"] for x in each["judges"]] for each in (general, special)] == [
         [ENTAILMENT, server.model],
         [ENTAILMENT],
@@ -173,7 +182,7 @@ def test_several_models_get_a_score_each_and_one_table(server, capsys, monkeypat
 
 
 def test_a_missing_model_does_not_cost_the_others_figures(server, capsys):
-    absent, present = evaluate(capsys, "--model", "absent:1", "--model", server.model, code=3)["evaluations"]
+    absent, present = evaluations(capsys, "--model", "absent:1", "--model", server.model, code=3)
     assert (absent["methods"], len(present["methods"]), present["error"]) == ([], 2, "")
 
 
