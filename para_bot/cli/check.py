@@ -29,7 +29,7 @@ Examples:
 
 @click.command("check", epilog=_EXAMPLES)
 @selecting
-@click.option("--judge", is_flag=True, help="Have the judge check the meaning too. This needs the model.")
+@click.option("--judge", is_flag=True, help="Have the judge check the meaning too.")
 @json_option
 def command(selection: Selection, judge: bool, as_json: bool) -> int:
     """Run the rules on existing translations, and the judge if asked.

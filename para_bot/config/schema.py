@@ -74,8 +74,8 @@ class Language(_Keys, frozen=True):
     """What differs for one language."""
 
     folder: Annotated[str, _doc("What `{lang}` stands for, if not the language's code.")] = ""
-    style: Style = Style()
-    model: ModelConfig | None = None
+    style: Annotated[Style, _doc("Laid over the common `style`.")] = Style()
+    model: Annotated[ModelConfig | None, _doc("Another model for this language.")] = None
     toc: Annotated[bool, _doc("Keep in-page tables of contents; false leaves them out.")] = True
     reviewers: Annotated[tuple[Text, ...], _doc("Who reviews this language: `user` or `org/team`.")] = ()
     hand_edits: Annotated[HandEdits | None, _doc("Replaces the common `hand_edits`.")] = None
@@ -107,18 +107,18 @@ class AlsoTranslate(_Keys, frozen=True):
 class Validator(_Keys, frozen=True):
     """The judge and the corrector. The rules always run."""
 
-    enabled: Annotated[bool, _doc("Ask a judge model.")] = True
+    enabled: Annotated[bool, _doc("Check the meaning of translations.")] = True
     threshold: Annotated[int, _doc("A unit under this score goes to the corrector.", ge=0, le=100)] = 85
     rounds: Annotated[int, _doc("Corrections of one unit, at most.", ge=0, le=10)] = 3
-    judge: ModelConfig | None = None
-    corrector: ModelConfig | None = None
+    judge: Annotated[ModelConfig | None, _doc("A chat model to judge; `{}` is the translating one.")] = None
+    corrector: Annotated[ModelConfig | None, _doc("Another model for corrections.")] = None
 
 
 class Limits(_Keys, frozen=True):
     """When a run stops and keeps what is done. 0 is no limit."""
 
-    minutes: Annotated[float, _doc("Wall time of one run.", ge=0)] = 0
-    tokens: Annotated[int, _doc("Prompt and output tokens of one run.", ge=0)] = 0
+    minutes: Annotated[float, _doc("Wall time of one run; 0 is no limit outside Actions.", ge=0)] = 0
+    tokens: Annotated[int, _doc("Prompt and output tokens of one run; 0 is no limit.", ge=0)] = 0
 
 
 class PullRequest(_Keys, frozen=True):
@@ -138,13 +138,13 @@ class Config(_Keys, frozen=True):
     """Para bot's configuration."""
 
     languages: Annotated[dict[str, Language], _doc("Target languages: a list or a map.", min_length=1)]
-    files: Annotated[tuple[Files, ...], Meta(min_length=1)]
+    files: Annotated[tuple[Files, ...], _doc("Sources, and where their translations go.", min_length=1)]
     source_language: Annotated[Text, _doc("The language that people write in.")] = "en"
     navigation: Annotated[tuple[Text, ...], _doc("Folders of the sites whose menus are translated.")] = ()
     model: ModelConfig = ModelConfig()
     mode: Annotated[Literal["loop", "agent"], _doc("`agent` lets the model call tools.")] = "loop"
     validator: Validator = Validator()
-    checks: Annotated[dict[str, bool], _doc("A switch per rule.")] = {}
+    checks: Annotated[dict[str, bool], _doc("A switch per rule; all are on by default.")] = {}
     anchors: Annotated[bool, _doc("Keep the source's heading anchors.")] = True
     notice: Annotated[bool, _doc("Tell readers of unreviewed, outdated and untranslated text.")] = False
     glossary: Annotated[str, _doc("A JSON, YAML or CSV file of terms.")] = ""

@@ -1,7 +1,11 @@
 """Format 2 of a page's state, in JSON lines: a header, a number for each block, packs, and the checkpoint.
 
 The packs hold the records. The numbers are hashes of the records, and are there for git: it merges them
-line by line, and so tells which records of both sides' packs still count. `docs/state.md` has more.
+line by line, and so tells which records of both sides' packs still count.
+
+A pack is a run of records as a JSON object of columns, in gzip, in base64: sources, translations and hashes
+compress best apart. A long page has several packs, so most outlast an edit. The header names the source and
+the target in plain text, for `git grep`. The checkpoint is stored as `seal`; two of them show a merge.
 """
 
 import zlib

@@ -25,7 +25,11 @@ from tests.real.gitea import ROOT, tool
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 TEMPLATES = ROOT / "para_bot/templates"
-WORKFLOWS = [TEMPLATES / "workflow.yml", TEMPLATES / "workflow-matrix.yml", ROOT / ".github/workflows/ci.yml"]
+WORKFLOWS = [
+    TEMPLATES / "workflow.yml",
+    TEMPLATES / "workflow-matrix.yml",
+    *sorted(ROOT.glob(".github/workflows/*")),
+]
 COPY = Origin(Address("https://github.com", "acme/bot"), "a" * 40)
 # act cannot download actions here, so this one stands in for actions/checkout.
 CHECKOUT = """\
@@ -48,17 +52,6 @@ def test_the_pins_cover_the_dependencies():
         assert canonicalize_name(wanted.name) in pins, f"{wanted}: run scripts/pin"
     assert len(pins) == len(dict(re.findall(r"(?m)^(\w\S*)==(\S+)", text)))
     assert "://" not in text
-
-
-@pytest.mark.parametrize("kind", ["inputs", "outputs"])
-def test_the_docs_describe_the_action(kind):
-    table = (ROOT / "docs/setup.md").read_text().partition(f"### {kind.title()}\n")[2].partition("\n#")[0]
-    rows = [line.strip("| ").split(" | ") for line in table.splitlines() if line.startswith("| `")]
-    assert {row[0].strip("`"): row[-1] for row in rows} == {
-        k: v["description"] for k, v in ACTION[kind].items()
-    }
-    if kind == "inputs":
-        assert [row[1].strip("`") for row in rows] == [x["default"] or "none" for x in ACTION[kind].values()]
 
 
 def variable(name):

@@ -272,7 +272,7 @@ def test_verdict(rule, case):
 @pytest.mark.parametrize("rule", RULES, ids=IDS)
 def test_rule_has_a_passing_case_a_failing_case_and_a_docs_entry(rule):
     assert {bool(case.severity) for case in CASES[rule.id]} == {True, False}
-    docs = (Path(__file__).parents[2] / "docs/rules.md").read_text(encoding="utf-8")
+    docs = (Path(__file__).parents[2] / "docs/quality.md").read_text(encoding="utf-8")
     assert f"| `{rule.id}` | {rule.description} |" in docs
 
 
