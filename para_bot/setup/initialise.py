@@ -1,5 +1,6 @@
 """Carries out `init`: the config, the workflow, and the site's own languages."""
 
+import posixpath
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 
@@ -10,13 +11,16 @@ from para_bot.errors import PageError
 from para_bot.formats import is_strings
 from para_bot.generators.answers import Change
 from para_bot.generators.base import SiteLanguage
+from para_bot.generators.common.settings import text_at
 from para_bot.generators.detect import generator_in
+from para_bot.paths import within
 from para_bot.setup import starter
 from para_bot.setup.changes import apply
 from para_bot.setup.extend import missing_from
 from para_bot.setup.origin import UnknownOriginError, home_of, installed_origin
 from para_bot.setup.recognise import Recognised
 from para_bot.setup.workflow import SET_USES, WORKFLOW, source_branches, workflow_text, workflow_warnings
+from para_bot.site.coverage import included_by
 from para_bot.site.section import Section
 from para_bot.site.tree import Tree
 
@@ -120,11 +124,26 @@ def _all_files(tree: Tree, site: Recognised, *, only_named: bool) -> list[Files]
     if same := next((root for root in roots if root.source == main.source), None):
         roots.remove(same)
         main = main if site.translations else structs.replace(main, target=same.target)
+    if main.overlay and site.generator.can_turn_on(main):
+        roots += _included(tree, site)
     entries = [main] if only_named else [main, *roots]
     return [
         each if is_strings(each.source) else structs.replace(each, dialect=site.files.dialect)
         for each in entries
     ]
+
+
+def _included(tree: Tree, site: Recognised) -> Iterator[Files]:
+    """Yield an entry for each file outside the pages that they include, as a home page does a README."""
+    section, top = Section(tree, Config({}, ()), site.files, site.generator), site.generator.at()
+    paths: set[str] = set()
+    for page in section.candidates:
+        with suppress(PageError):
+            paths.update(included_by(page, section, text_at(tree, page)))
+    for path in sorted(paths):
+        if within(path, top) and not within(path, section.folder):
+            inside = posixpath.relpath(f"/{path}", f"/{top}")
+            yield Files(path, f"{site.files.target.partition('{lang}')[0]}{{lang}}/{inside}", overlay=True)
 
 
 def _site_changes(site: Recognised, pages: Files, code: str, folder: str) -> Iterator[Change]:

@@ -211,6 +211,9 @@ def _with_layout(
     suspects = list(section.suspects(everything))
     translations = section.translations(suspects)
     names = {each.code for each in suspects if each.twin and each.page in translations}
+    names |= {
+        name for page in everything if (name := section.language_of(page)) in section.declared_languages
+    }
     pages = [page for page in section.candidates if section.language_of(page) not in names]
     pages = [page for page in pages if not section.is_ignored(page)]
     present = set(everything)

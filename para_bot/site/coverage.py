@@ -17,7 +17,7 @@ from para_bot.site.section import Section
 
 _COMPONENTS = (".js", ".jsx", ".tsx", ".astro")
 _INCLUDE = re.compile(
-    r"(?:8<-+|@include:|\{\{\s*#include|\{include\}|\{%-?\s*include\w*|\{\{[<%]\s*(?:include|readfile)|\{!"
+    r"(?:8<-+|@include:|\{\{\s*#include|\{include\}|\{%-?\s*include[\w-]*|\{\{[<%]\s*(?:include|readfile)|\{!"
     r"""|^import \w+ from)\s*(?:file=)?["']?(?P<path>[^\s"'{}:#!]+"""
     rf"(?:{'|'.join(map(re.escape, suffixes('page')))}))\b",
     re.M,
@@ -125,7 +125,7 @@ def _brought_in(site: Site) -> Iterator[Gap]:
     for source, section in site.sources.items():
         with suppress(PageError):
             text = (section.read(source, _MOST_BYTES) or b"").decode(errors="replace")
-            included.update(_included(source, section, text))
+            included.update(included_by(source, section, text))
             generating += [source] if _GENERATED.search(text) else []
     if untranslated := tuple(sorted(included - site.sources.keys())):
         remedy = f"Add each to `files` in {CONFIG_NAME}."
@@ -135,7 +135,7 @@ def _brought_in(site: Site) -> Iterator[Gap]:
         yield Gap("Text that the build takes from code or data", remedy, tuple(generating))
 
 
-def _included(source: str, section: Section, text: str) -> Iterator[str]:
+def included_by(source: str, section: Section, text: str) -> Iterator[str]:
     """Yield the Markdown files that a page includes."""
     roots = map(section.generator.at, (*section.generator.include_roots(), "_includes"))
     folders = (posixpath.dirname(source) or ".", *roots, section.folder)

@@ -137,7 +137,10 @@ class Site:
                     )
         listed = {self.config.folder(lang) for lang in self.config.languages}
         for section in self.sections:
-            found = {page: owner for page, owner in found.items() if section.language_of(page) not in listed}
+            names = {page: section.language_of(page) for page in found}
+            has_more = set(names.values()) - listed - {""}  # else the site's config need not be read
+            others = listed | section.declared_languages if has_more else listed
+            found = {page: owner for page, owner in found.items() if names[page] not in others}
         named = {section.files.source for section in self.sections}
         for section in self.sections:
             own = dict.fromkeys(page for page, owner in found.items() if owner is section)

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ from para_bot.formats.markdown.syntax import Syntax
 from para_bot.generators.answers import Rule
 from para_bot.generators.base import Generator
 from para_bot.generators.table import DIALECT_OF_SUFFIX
+from para_bot.languages import base_language
 from para_bot.paths import within
 from para_bot.site.tree import SourceTree, Tree
 from para_bot.site.unlisted import LANGUAGE, Suspect, Translations
@@ -181,6 +183,19 @@ class Section:
         """Return what stands for `{lang}`, if `path` has the shape of a translation."""
         found = self._target_pattern.fullmatch(path)
         return found.groupdict().get("lang", "") if found else ""
+
+    @cached_property
+    def declared_languages(self) -> set[str]:
+        """What the site's config calls its other languages, such as `gr` for Greek."""
+        source = base_language(self._config.source_language)
+        own = {self.language_of(f"{each.source}/any.md") for each in self._config.files}
+        with suppress(PageError):  # the labels tell of a config that cannot be read
+            locales = self.generator.locales() if self.generator.path and not self.upstream else {}
+            if names := {
+                name for name, code in locales.items() if source not in map(base_language, (name, code))
+            }:
+                return names - own - {self.generator.default_language()}
+        return set()
 
     def may_be_target(self, path: str) -> bool:
         """Return whether `path` has the shape of a translation."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from para_bot.generators.answers import Change
+from para_bot.languages import native_name
 from para_bot.paths import FileTree
 
 
@@ -18,4 +19,4 @@ def template(*names: str, source_language: str) -> str:
     text = "".join(Path(__file__).parents[1].joinpath(name).read_text("utf-8") for name in names)
     for quote in "'\"":
         text = text.replace(f"LANGUAGE = {quote}en{quote}", f"LANGUAGE = {quote}{source_language}{quote}")
-    return text
+    return text.replace('NAME = "English"', f'NAME = "{native_name(source_language)}"')

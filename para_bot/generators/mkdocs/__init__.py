@@ -1,33 +1,52 @@
-"""MkDocs."""
+"""MkDocs, and its successors ProperDocs and Zensical, which read the same settings."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cached_property
+from typing import Any
 
 from para_bot.config import Files
 from para_bot.errors import PageError
 from para_bot.formats.markdown.dialect import Dialect
 from para_bot.generators.answers import Change, Navigation, Rule
 from para_bot.generators.base import SUFFIXED, Generator, SiteLanguage
-from para_bot.generators.common.settings import strings, table
+from para_bot.generators.common.settings import code_in, strings, table, text_at
 from para_bot.generators.common.unpublished import any_of, below, gitignore
 from para_bot.generators.mkdocs.dialect import DIALECT, configured, include_roots
 from para_bot.generators.mkdocs.settings import (
     FOLDER,
+    MATERIAL_CODES,
     extensions_text,
+    has_material,
     i18n_plugin,
     mkdocs_settings,
+    plugin_languages,
     plugin_options,
 )
+from para_bot.languages import standard_code
 from para_bot.paths import within
 
+_ZENSICAL_EXTENSIONS = ["attr_list", "pymdownx.emoji"]  # of its default ones, those that shape the dialect
 _ALWAYS = ".*\n/templates/\n"  # `exclude_docs` can take these back
+_PLUGIN_LOCALE = re.compile(r"[a-z]{2}(?:-[A-Za-z]{4})?(?:-[A-Z]{2})?")
+_ZENSICAL_BUILD = re.compile(r"(?m)^[^#\n]*\bzensical build\b")
+_OLDER_BUILD = re.compile(r"(?m)^[^#\n]*\b(?:mkdocs|properdocs) (?:build|gh-deploy)\b")
+_BUILD_FILES = (
+    ".readthedocs.yaml",
+    ".readthedocs.yml",
+    ".gitlab-ci.yml",
+    "Makefile",
+    "justfile",
+    "netlify.toml",
+)
+_PACKAGE_FILES = ("pyproject.toml", "requirements.txt", "requirements-docs.txt", "docs/requirements.txt")
 
 
 class MkDocs(Generator):
-    configs = ("mkdocs.yml", "mkdocs.yaml")
+    configs = ("zensical.toml", "properdocs.yml", "properdocs.yaml", "mkdocs.yml", "mkdocs.yaml")
     layout = SUFFIXED
     advice = "Add {lang} to the `languages` of the `i18n` plugin (mkdocs-static-i18n) in mkdocs.yml."
     needs_plugin = True
@@ -42,24 +61,68 @@ class MkDocs(Generator):
 
     @cached_property
     def _extensions(self) -> str:
-        """YAML that holds the Markdown extensions. Only a config that inherits is parsed for it."""
+        """YAML that holds the Markdown extensions. A plain config in YAML is not parsed for it."""
         with suppress(PageError):  # `unpublished` tells of it
+            if self.path.endswith(".toml"):
+                return extensions_text({"markdown_extensions": _ZENSICAL_EXTENSIONS} | self.settings)
             if "INHERIT" in self.config:
-                return extensions_text(mkdocs_settings(self.tree, self.path))
+                return extensions_text(self.settings)
         return self.config
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return mkdocs_settings(self.tree, self.path)
+
+    @cached_property
+    def is_zensical(self) -> bool:
+        """Whether Zensical builds the site: by its config, the build's command, or else its package."""
+        if self.path.endswith(".toml"):
+            return True
+        tops = dict.fromkeys((".", self.at()))
+
+        def text_of(*names: str) -> str:
+            return "\n".join(
+                text_at(self.tree, posixpath.normpath(f"{x}/{name}")) for x in tops for name in names
+            )
+
+        commands = text_of(*_BUILD_FILES, *self.tree.walk(".github/workflows"))
+        if _OLDER_BUILD.search(commands):
+            return False
+        return bool(
+            _ZENSICAL_BUILD.search(commands)
+            or re.search(r"(?m)^[^#\n]*\bzensical\b", text_of(*_PACKAGE_FILES))
+        )
+
+    def default_language(self) -> str:
+        theme, languages = table(self.settings.get("theme")), plugin_languages(self.settings)
+        default = next((locale for locale, options in languages.items() if options.get("default")), "")
+        return default or code_in(theme.get("language", theme.get("locale")))
+
+    def locales(self) -> dict[str, str]:
+        return {locale: locale for locale in plugin_languages(self.settings)} if "i18n" in self.config else {}
+
+    def language_folder(self, code: str) -> str:
+        return standard_code(code)
+
+    def known_codes(self) -> list[str]:
+        """The plugin hands its locale to the theme as it is. The hook needs no such name."""
+        return MATERIAL_CODES if i18n_plugin(self.settings) and has_material(self.settings) else []
+
+    def takes_code(self, folder: str) -> bool:
+        return not i18n_plugin(self.settings) or bool(_PLUGIN_LOCALE.fullmatch(folder))
 
     def page_folders(self) -> Iterator[str]:
         yield "docs"
         yield self.named_source("") or "docs"
 
     def named_source(self, language: str) -> str:
-        return str(mkdocs_settings(self.tree, self.path).get("docs_dir") or "")
+        return str(self.settings.get("docs_dir") or "")
 
     def unpublished(self, folder: str) -> Rule:
         """`exclude_docs`, `draft_docs`, and the plugin `exclude`."""
         if not re.search("exclude|draft_docs|INHERIT", self.config):
             return Rule()
-        settings = mkdocs_settings(self.tree, self.path)
+        settings = self.settings
         docs, plugin = self.at(settings.get("docs_dir") or "docs"), plugin_options(settings, "exclude")
         hides = any_of(
             gitignore(docs, _ALWAYS + "\n".join(strings(settings.get("exclude_docs")))),
@@ -73,19 +136,18 @@ class MkDocs(Generator):
         return bool(self.folder) and not within(target, self.folder)
 
     def overlay_target(self, inside: str) -> str:
-        """The hook builds each language of a Material site that has no way of its own to do so."""
+        """The hook or the script builds each language of a site that has no way of its own to do so."""
         with suppress(PageError):
-            settings = mkdocs_settings(self.tree, self.path)
-            theme = table(settings.get("theme")).get("name", settings.get("theme"))
+            settings = self.settings
             has_own_way = i18n_plugin(settings) or "alternate" in table(settings.get("extra"))
-            if theme == "material" and inside != "." and not has_own_way:
+            if inside != "." and not has_own_way and (has_material(settings) or self.is_zensical):
                 return f"{self.folder}/{FOLDER}/{{lang}}/{inside}/{{path}}"
         return ""
 
     def can_turn_on(self, pages: Files) -> bool:
         with suppress(PageError):
             is_ours = pages.overlay and f"{FOLDER}/{{lang}}/" in pages.target
-            return bool(self.path and (is_ours or i18n_plugin(mkdocs_settings(self.tree, self.path))))
+            return bool(self.path and (is_ours or i18n_plugin(self.settings)))
         return False
 
     def navigation(self, site: SiteLanguage) -> Navigation:
@@ -96,4 +158,4 @@ class MkDocs(Generator):
     def turn_on(self, site: SiteLanguage, pages: Files) -> Iterator[Change]:
         from para_bot.generators.mkdocs.turn_on import turn_on
 
-        return turn_on(site)
+        return turn_on(site, is_zensical=self.is_zensical)

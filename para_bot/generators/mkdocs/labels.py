@@ -6,7 +6,17 @@ from collections.abc import Iterator
 from para_bot.generators.answers import Catalog, Navigation
 from para_bot.generators.base import SiteLanguage
 from para_bot.generators.common.settings import table
-from para_bot.generators.mkdocs.settings import FOLDER, HOOK, i18n_plugin, mkdocs_settings
+from para_bot.generators.mkdocs.settings import (
+    BUILD_SCRIPT,
+    FOLDER,
+    HOOK,
+    MATERIAL_CODES,
+    THEME_LANGUAGE,
+    i18n_plugin,
+    mkdocs_settings,
+    plugin_languages,
+)
+from para_bot.languages import base_language, closest_code, native_name
 from para_bot.results import Gap
 
 _BOX_TITLES = "Note Abstract Info Tip Success Question Warning Failure Danger Bug Example Quote".split()
@@ -26,18 +36,31 @@ def read_navigation(site: SiteLanguage) -> Navigation:
     labels += map(table(table(settings.get("extra")).get("consent")).get, ("title", "description"))
     palettes = table(settings.get("theme")).get("palette")
     labels += [table(table(each).get("toggle")).get("name") for each in palettes or ()]
-    if plugin := i18n_plugin(settings):
-        locales = [
-            each for each in map(table, plugin.get("languages") or ()) if each.get("locale") == site.folder
-        ]
-        own = table(locales[0].get("nav_translations")) if locales else {}
-        labels, is_on = [label for label in labels if label not in own], bool(locales)
-    else:
-        is_on = HOOK in (settings.get("hooks") or ())  # the first run adds its catalog
+    has_script = site.tree.is_file(site.generator.at(BUILD_SCRIPT))
+    if i18n_plugin(settings):
+        locales = plugin_languages(settings)
+        own = table(locales.get(site.folder, {}).get("nav_translations"))
+        labels, is_on = [label for label in labels if label not in own], site.folder in locales
+    else:  # the first run adds the catalog
+        is_on = HOOK in (settings.get("hooks") or ()) or has_script
     catalog = {label: label for label in (*labels, *_BOX_TITLES) if isinstance(label, str)}
+    facts = _facts(site, has_script=has_script)
     unread = tuple(path for path in files if posixpath.basename(path) in _NAV_FILES)
     gaps = [Gap("Titles in the files of a navigation plugin", f"Add them to {target}.", unread)]
-    return Navigation(is_on, [Catalog("labels", target, catalog)], gaps if unread else [])
+    return Navigation(
+        is_on,
+        [Catalog("labels", target, catalog | facts)],
+        gaps if unread else [],
+        settings=tuple(facts.values()),
+    )
+
+
+def _facts(site: SiteLanguage, *, has_script: bool) -> dict[str, str]:
+    """Return what a catalog tells the build about its language. A hook tells most of it from the folder."""
+    code = closest_code(site.code, MATERIAL_CODES)
+    if has_script:
+        return {THEME_LANGUAGE: code or "en", "language.name": native_name(site.code)}
+    return {} if code in ("", site.folder, base_language(site.folder)) else {THEME_LANGUAGE: code}
 
 
 def _titles(nav: object) -> Iterator[object]:

@@ -6,23 +6,43 @@ from typing import Any
 
 import yaml
 
-from para_bot.generators.common.settings import merged, read_settings, table
+from para_bot.generators.common.settings import code_in, merged, read_settings, table
 from para_bot.paths import FileTree
 
 FOLDER = "languages"  # of the hook and the translations, from the site's
 HOOK = f"{FOLDER}/hook.py"
+BUILD_SCRIPT = f"{FOLDER}/build.py"  # in place of the hook, which Zensical would not run
+THEME_LANGUAGE = "theme.language"  # the key of a catalog that tells them the theme's code for the language
+MATERIAL_CODES = """
+    af ar az be bg bn ca cs cy da de el en eo es et eu fa fi fr gl he hi hr hu hy id is it ja ka kn ko ku-IQ
+    lb lt lv mk mn ms my nb nl nn pl pt pt-BR ro ru sa sh si sk sl sq sr sv ta te th tl tr uk ur uz vi zh
+    zh-Hant zh-TW
+""".split()
 _MOST_PARENTS = 10
 
 
 def mkdocs_settings(tree: FileTree, path: str) -> dict[str, Any]:
     """Return the keys of a config, with those of the files that it inherits."""
-    settings = dict(read_settings(tree, path))
+    settings = read_settings(tree, path)
+    settings = dict(table(settings.get("project", settings)))  # the top table of zensical.toml
     for _ in range(_MOST_PARENTS):
         path = posixpath.normpath(posixpath.join(posixpath.dirname(path), str(settings.pop("INHERIT", ".."))))
         if path.startswith(("..", "/")) or not tree.is_file(path):
             break
         settings = merged(read_settings(tree, path), settings)
     return settings
+
+
+def has_material(settings: dict[str, Any]) -> bool:
+    """Return whether the theme is Material, or a fork that took its settings and its languages over."""
+    return table(settings.get("theme")).get("name", settings.get("theme")) in ("material", "materialx")
+
+
+def plugin_languages(settings: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """Return the options of each language of mkdocs-static-i18n, by its locale."""
+    return {
+        code_in(each.get("locale")): each for each in map(table, i18n_plugin(settings).get("languages") or ())
+    }
 
 
 def i18n_plugin(settings: dict[str, Any]) -> dict[str, Any]:

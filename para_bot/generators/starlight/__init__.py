@@ -11,6 +11,7 @@ from para_bot.formats.markdown.dialect import Dialect
 from para_bot.generators.answers import Change, Navigation, Rule
 from para_bot.generators.base import Generator, SiteLanguage, script_files
 from para_bot.generators.common.own_strings import own_strings
+from para_bot.generators.common.settings import script_may_set
 from para_bot.languages import normal_code, standard_code
 
 
@@ -50,6 +51,8 @@ class Starlight(Generator):
 
     @cached_property
     def _tags(self) -> dict[str, str]:
+        if not script_may_set(self.config, "locales"):
+            return {}
         from para_bot.generators.common.values import member, objects, string
         from para_bot.generators.starlight.labels import read_options
 

@@ -58,6 +58,8 @@ class VitePress(Generator):
         return "" if code == "en-US" else code  # the default, which says nothing of the spelling
 
     def locales(self) -> dict[str, str]:
+        if not script_may_set(self.config, "locales"):
+            return {}
         from para_bot.generators.common.script import Scripts
         from para_bot.generators.common.values import member, objects, string
 
