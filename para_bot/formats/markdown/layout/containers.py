@@ -9,6 +9,9 @@ from para_bot.document.page import Block, Page
 
 _NAMED = re.compile(r"(?:<|\{\{[<%]\s*|\{%-?\s*)(/|end)?([A-Za-z][\w.:-]*)(?![^<>]{0,500}/>)")
 _FENCE = re.compile(r"(?m)^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}|~{3,})")
+_VOID = frozenset(
+    {"area", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
+)
 _PROBE = "\n\nA last paragraph.\n"
 
 
@@ -43,8 +46,9 @@ def fits_between(before: Block, after: Block, block: Block) -> bool:
 
 def left_open(text: str, source: str, parse: Callable[[str], Page]) -> Iterator[LeftOpen]:
     """Yield what a translation leaves open more often than its source does, and lost front matter."""
-    allowed = [message for message, _ in _open_ends(source, parse)]
-    for message, block in _open_ends(text, parse):
+    paired = {name for closes, name in _NAMED.findall(source + text) if closes}
+    allowed = [message for message, _ in _open_ends(source, parse, paired)]
+    for message, block in _open_ends(text, parse, paired):
         if message in allowed:
             allowed.remove(message)
         else:
@@ -58,19 +62,32 @@ def _has_keys(blocks: Sequence[Block]) -> bool:
     return any(block.role == "opens keys" for block in blocks)
 
 
-def _open_ends(text: str, parse: Callable[[str], Page]) -> Iterator[tuple[str, Block]]:
+def _open_ends(text: str, parse: Callable[[str], Page], paired: set[str]) -> Iterator[tuple[str, Block]]:
     blocks = parse(text).blocks
     opened: list[Block] = []
     for block in blocks:
         if block.kind == "code" and _lacks_a_fence(block):
             yield "A code fence is not closed, so what follows it shows as code.", block
-        elif block.role == "opens":
+        elif block.role == "opens" and _needs_closing(block, paired):
             opened.append(block)
         elif block.role == "closes" and opened:
             opened.pop()
     yield from (("This is opened and never closed.", block) for block in opened)
     if blocks and _hides_what_follows(blocks[-1], text, parse):
         yield "This is never closed, so it hides the rest of the page.", blocks[-1]
+
+
+def _needs_closing(block: Block, paired: set[str]) -> bool:
+    """Return whether a later block must close this one, unlike `<br>`, `<a id="x"></a>` or `{{< figure >}}`.
+
+    Only a page can show that a shortcode has a closing tag: `paired` has the names that do.
+    """
+    depths: Counter[str] = Counter()
+    for name, step in _steps(block):
+        depths[name] += step
+    if block.body.lstrip(" \t>").startswith("{"):
+        return not paired.isdisjoint(+depths)
+    return not _VOID.issuperset(map(str.lower, +depths))
 
 
 def _lacks_a_fence(code: Block) -> bool:
