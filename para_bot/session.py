@@ -27,7 +27,7 @@ from para_bot.site.pages import Site
 from para_bot.site.sparse import check_nothing_is_hidden
 from para_bot.site.tree import Tree
 from para_bot.site.upstreams import Upstreams
-from para_bot.state.paths import TRACE, language_folder
+from para_bot.state.paths import TRACE, language_folder, terms_path
 from para_bot.state.side_files import JudgeRecord
 from para_bot.translate.budget import Budget
 from para_bot.translate.judge.choice import chat_judge
@@ -35,7 +35,7 @@ from para_bot.translate.prompts import Prompts, load_prompts
 from para_bot.translate.relay import Models, Relay
 
 if TYPE_CHECKING:
-    from para_bot.quality.glossary import Glossary
+    from para_bot.quality.glossary import Glossary, Terms
     from para_bot.quality.rules import Checker
     from para_bot.report.adoption import Adoption
     from para_bot.translate.judge import Judge
@@ -108,6 +108,23 @@ class Session:
             )
         return parse_glossary(content, name, self.config.source_language)
 
+    def terms(self, lang: str) -> "Terms":
+        """Return a language's terms: the glossary's, and those that its reviewers have settled."""
+        from para_bot.quality.glossary import Terms
+        from para_bot.quality.glossary.settled import read_settled, with_settled
+
+        settled = read_settled(self.site.tree.read(terms_path(lang)), terms_path(lang))
+        return Terms(with_settled(self.glossary.terms(lang), settled.items()), self.config.source_language)
+
+    def settle_terms(self, lang: str, terms: Mapping[str, str]) -> None:
+        """Record translations of terms for one language. Its next sync mends the model's sentences."""
+        from para_bot.quality.glossary.settled import read_settled, settled_text, with_settled
+
+        tree, path = self.site.tree, terms_path(lang)
+        with tree.locked():
+            settled = with_settled((), (*read_settled(tree.read(path), path).items(), *terms.items()))
+            tree.write(path, settled_text({term.source: term.target for term in settled}))
+
     @cached_property
     def prompts(self) -> Prompts:
         tree, folder = self.site.tree, self.config.prompts
@@ -120,7 +137,7 @@ class Session:
     def checker(self, lang: str) -> "Checker":
         from para_bot.quality.rules import Checker
 
-        config, terms = self.config, self.glossary.terms(lang)
+        config, terms = self.config, self.terms(lang)
         return Checker(config.source_language, lang, config.checks, terms, typography=config.typography)
 
     def model(self, config: ModelConfig) -> "Model":
@@ -200,7 +217,7 @@ class Session:
         stamp = file_digest(
             repr((tried_with, self.prompts.fingerprint, sorted(config.checks.items()))).encode()
         )[:8]
-        terms = self.glossary.terms(lang) if config.glossary else None
+        terms = self.terms(lang) if config.glossary or self.site.tree.exists(terms_path(lang)) else None
         judge = self.last_calibration(lang) if config.validator.enabled else None
         sections = (*self.site.sections, *self.site.label_sections(lang))
         settings = {section: settings_digest(self.site.config, lang, section) for section in sections}

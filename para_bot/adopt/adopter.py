@@ -15,6 +15,7 @@ from para_bot.engine.write import write_state
 from para_bot.errors import PageError, UsageError, only_this_page
 from para_bot.report.adoption import Adoption, PagePairing
 from para_bot.results import Usage
+from para_bot.state.answers import accepted, has_findings, with_sure_pairing
 from para_bot.state.codec import encode_state, read_checkpoint, read_state
 from para_bot.state.model import BlockRecord
 from para_bot.sync.plan import only_recorded
@@ -57,8 +58,8 @@ class Adopter:
                         lacking.append(work.page.source)
                     elif read_state(files.state, work.page.state):
                         known += 1
-                        if accept and (accepted := _accepted(work, files)):
-                            pages += self._record(work, accepted)
+                        if accept and (settled := _accepted(work, files)):
+                            pages += self._record(work, settled)
                     else:
                         # A page that was renamed is recorded at its old place, and the next run moves it.
                         pages += self._record(work, files._replace(state=None))
@@ -144,12 +145,5 @@ def _accepted(work: Work, files: Files) -> Files | None:
 
 def _settled(record: BlockRecord) -> BlockRecord:
     """Return the record with a person's stale text taken as right, and an unsure block as settled."""
-    units = tuple(
-        structs.replace(unit, status="done", base=None, in_doubt=False, score=100)
-        if record.person and (unit.status == "stale" or unit.in_doubt)
-        else unit
-        for unit in record.units
-    )
-    if record.link == "unsure":
-        return structs.replace(record, units=units, link="" if record.seen else "deleted")
-    return structs.replace(record, units=units)
+    units = tuple(accepted(unit) if record.person and has_findings(unit) else unit for unit in record.units)
+    return with_sure_pairing(structs.replace(record, units=units))

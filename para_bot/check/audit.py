@@ -31,15 +31,20 @@ _TAGS = re.compile(rf"(?:{TAG.pattern})(?: (?:{TAG.pattern}))*")
 
 
 def audit(rows: Sequence[Row], check: Check, fmt: Format) -> list[_AtLine]:
-    """Return what is wrong with an aligned translation, in the order of its lines."""
+    """Return what is wrong with an aligned translation and is not accepted, in the order of its lines."""
     rows = _with_neighbours_paired(rows)
     return sorted([*_block_findings(rows, check, fmt), *_invented(rows, fmt)], key=lambda found: found[0])
 
 
+def _is_accepted(row: Row) -> bool:
+    is_same = not (row.edited or is_outdated(row))
+    return is_same and bool(row.records) and all(record.accepted for record in row.records)
+
+
 def prose_pairs(rows: Sequence[Row], fmt: Format) -> Iterator[tuple[int, Comparable]]:
-    """Yield every piece of prose that has a translation beside it, with its line in the translation."""
+    """Yield every piece of prose whose translation is not accepted, with its line in the translation."""
     for row in _with_neighbours_paired(rows):
-        if isinstance(row, Matched):
+        if isinstance(row, Matched) and not _is_accepted(row):
             pairs = _pair_units(row, fmt, join_any=True) or []
             yield from ((line, pair) for line, pair in pairs if has_prose(pair.source))
 
@@ -81,7 +86,7 @@ def _block_findings(rows: Sequence[Row], check: Check, fmt: Format) -> Iterator[
                 yield line, _about(source, "missing", message)
         elif source.units and _is_stale(row):
             yield line, _about(source, "stale", "Line {} of the source changed after it was translated.")
-        elif source.units:
+        elif source.units and not _is_accepted(row):
             yield from _unit_findings(row, check, fmt)
 
 
@@ -151,7 +156,7 @@ def _invented(rows: Sequence[Row], fmt: Format) -> Iterator[_AtLine]:
         for block in row.target:
             for found in fmt.embedded(block):
                 unused[found.name] -= 1
-                if unused[found.name] < 0:
+                if unused[found.name] < 0 and not _is_accepted(row):
                     added.append((block.line, found))
         unused_on_page.update(unused)
     for line, found in added:

@@ -34,7 +34,8 @@ Examples:
 @click.option(
     "--redo",
     type=click.Choice(["failed", "all"]),
-    help="Translate the bot's units again: those pending or under the threshold, or all.",
+    help="Translate the bot's units again: those pending or under the threshold, or all. "
+    "Reviewed units stay, unless --file names their page.",
 )
 @click.option("--max-minutes", type=click.FloatRange(min=0), help="Stop cleanly after this time.")
 @click.option("--max-tokens", type=click.IntRange(min=0), help="Stop cleanly after this many tokens.")
@@ -61,7 +62,7 @@ def command(
     session = Session(root, config, environment(debug=debug), budget=budget)
     options = selection.options(session, resync=resync)
     if redo:
-        options = structs.replace(options, redo=Redo(failed_only=redo == "failed"))
+        options = structs.replace(options, redo=Redo(failed_only=redo == "failed", named=options.paths))
     languages, relay = session.languages(selection.langs), session.shared.relay
     finished: dict[str, LanguageResult] = {}
     results: list[LanguageResult] = []

@@ -11,7 +11,8 @@ class Redo(Struct, frozen=True):
     """Translate units again although their source is the same. It applies to the selected pages."""
 
     failed_only: bool = False  # only pending units and those under the threshold
-    force: bool = False  # a person's units too
+    force: bool = False  # a person's units too, and reviewed ones
+    named: Collection[str] = ()  # pages asked for one by one, by either path: their reviewed units are redone
     instruction: str = ""
     # Only the units on these lines of the translated page, a person's too. The lines are counted
     # in `seen`, the page as the reviewer saw it.

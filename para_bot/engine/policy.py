@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from para_bot.document.format import Format
 from para_bot.document.page import Block, Page
 from para_bot.engine.load import Loader
 from para_bot.engine.options import Redo
@@ -35,11 +34,11 @@ def page_policy(
     merged = parse_translation(page, redo.merged.get(page.target))
     seen = parse_translation(page, redo.seen) if redo.lines and redo.seen not in (None, target) else None
     in_file = page.decode_target(redo.seen if seen else target)[1].line_in_file
-    return replace(policy, redo=_redo_test(redo, page.format, threshold, merged, seen, in_file))
+    return replace(policy, redo=_redo_test(redo, page, threshold, merged, seen, in_file))
 
 
 def _redo_test(
-    redo: Redo, fmt: Format, threshold: int, merged: Page, seen: Page | None, in_file: Callable[[int], int]
+    redo: Redo, page: PageRef, threshold: int, merged: Page, seen: Page | None, in_file: Callable[[int], int]
 ) -> Callable[[Row, UnitRecord], bool]:
     """Return the test for `Policy.redo`.
 
@@ -47,6 +46,7 @@ def _redo_test(
     if it has changed since: those blocks are then found by their fingerprints. `in_file` gives the line
     of that translation's file for a line of its text.
     """
+    fmt, spares_reviewed = page.format, not (redo.force or {page.source, page.target} & {*redo.named})
 
     def on_lines(block: Block) -> bool:
         first, last = redo.lines or (0, -1)
@@ -64,6 +64,8 @@ def _redo_test(
             return False
         if record.status != "done":
             return True
+        if spares_reviewed and any(each.reviewed for each in row.records):
+            return False
         is_merged = spared.issuperset(map(fmt.fingerprint, row.target))
         return not is_merged and (not redo.failed_only or record.score < threshold)
 

@@ -82,4 +82,4 @@ def _of_record(record: BlockRecord, fmt: Format) -> Iterator[Precedent]:
     if len(sources) == len(record.units):
         for source, unit in zip(sources, record.units, strict=True):
             if unit.text and unit.status == "done" and unit.score == 100 and not (unit.base or unit.in_doubt):
-                yield Precedent(source, unit.text, record.person, unit.corrected)
+                yield Precedent(source, unit.text, record.person or unit.reviewed, unit.corrected)

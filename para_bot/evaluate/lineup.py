@@ -53,7 +53,7 @@ def line_up(
             Contender(judge, partial(_loop, rival, lang, agent=False), on_planted)
             for judge, rival in rivals.items()
         ]
-        terms, loop = session.glossary.terms(lang), partial(_loop, own, lang)
+        terms, loop = session.terms(lang), partial(_loop, own, lang)
         return Trial(
             own.config, lang, samples, terms, own.model(model), loop, own.budget, _log.info, contenders
         )

@@ -25,7 +25,7 @@ from para_bot.results import PageResult
 from para_bot.site.links import Links
 from para_bot.site.pages import PageRef
 from para_bot.state.codec import read_checkpoint
-from para_bot.state.paths import is_housekeeping, is_para_file
+from para_bot.state.paths import is_state
 from para_bot.sync.plan.memory import Memory
 
 # GitHub shows 300 files, 1 MB and 20,000 lines. The rest is for errors of the estimate, and for reviewers.
@@ -158,7 +158,7 @@ class _Choice:
 
     def _count(self, diff: Iterable[str]) -> int:
         """Return the number of pages in a diff. Menus count only as files."""
-        return sum(is_para_file(x) and not is_housekeeping(x) and x not in self._catalogs for x in diff)
+        return sum(is_state(x) and x not in self._catalogs for x in diff)
 
     def _take(self, pages: Sequence[PageRef], *, anyway: bool = False, share: float = 1.0) -> bool:
         """Take all of the pages if the pull request stays within `share` of each limit, or else none."""

@@ -77,7 +77,7 @@ def _config(session: Session) -> Iterator[Diagnosis]:
 def _glossary(session: Session) -> Iterator[Diagnosis]:
     name = session.config.glossary
     for lang in session.config.languages if name else ():
-        if terms := len(list(session.glossary.terms(lang))):
+        if terms := len(list(session.terms(lang))):
             yield Diagnosis("glossary", "ok", f"{name} has {count(terms, 'term')} for {lang}.")
         else:
             yield Diagnosis("glossary", "warning", f"{name} has no term for {lang}. Add some under `{lang}`.")

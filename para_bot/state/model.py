@@ -34,7 +34,7 @@ class UnitRecord(Struct, frozen=True, omit_defaults=True):
     risk: int = 0  # of an error of meaning in what the model wrote, in percent
     revised: bool = False  # it is a person's text in which the model has rewritten sentences
     # A person's answers. Each holds until the text or its source changes.
-    accepted: bool = False  # its findings and doubts are settled, and count against nothing
+    accepted: bool = False  # it is taken as right: its findings are erased, and it gets no new ones
     reviewed: bool = False  # a person approved a pull request with this text; such a unit is `accepted` too
     unsure: tuple[str, ...] = ()  # of a text in doubt: its words that the model was unsure of
 

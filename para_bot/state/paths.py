@@ -30,9 +30,18 @@ def is_para_file(path: str) -> bool:
     return path.startswith(f"{STATE_DIR}/")
 
 
+def is_state(path: str) -> bool:
+    return is_para_file(path) and path.endswith(_STATE)
+
+
+def is_terms(path: str) -> bool:
+    """Return whether the path is that of some language's settled terms."""
+    return is_para_file(path) and path == terms_path(path.split("/")[1])
+
+
 def is_housekeeping(path: str) -> bool:
-    """Return whether the path is under `.para/` without being a page's state, as `.gitattributes` is."""
-    return is_para_file(path) and not path.endswith(_STATE)
+    """Return whether the path is under `.para/` and is not worth a pull request, as `.gitattributes` is."""
+    return is_para_file(path) and not (is_state(path) or is_terms(path))
 
 
 def language_folder(lang: str) -> str:
@@ -50,6 +59,10 @@ def images_path(lang: str) -> str:
 
 def judge_path(lang: str) -> str:
     return f"{language_folder(lang)}/judge.json"
+
+
+def terms_path(lang: str) -> str:
+    return f"{language_folder(lang)}/glossary.txt"
 
 
 def quotes_path(lang: str) -> str:

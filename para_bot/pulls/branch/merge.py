@@ -20,7 +20,7 @@ from para_bot.similarity import RENAMED, overlap
 from para_bot.site.pages import PageRef
 from para_bot.site.renames import source_text
 from para_bot.state.codec import read_checkpoint, recorded_source
-from para_bot.state.paths import is_para_file
+from para_bot.state.paths import is_para_file, is_terms
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def merge_with_base(branches: BranchComparison) -> BranchMerge:
 
     conflicts = []
     for path in sorted(contested):
-        if not is_para_file(path):  # under `.para/`, the branch's version is kept
+        if is_terms(path) or not is_para_file(path):  # of Para bot's own files, the branch's version is kept
             changes[path], note = _merge_file(branches, path, fork_files.get(path))
             if note:
                 conflicts.append(PageResult(path, path, "updated", notes=(note,)))
@@ -135,8 +135,8 @@ def _merge_file(
 
 def _may_be_reverted(branches: BranchComparison, page: PageRef) -> bool:
     """Whether the source may have gone back to what the base's translation was made from."""
-    if not page.section.upstream:
-        return page.section.is_gathered or page.source in branches.theirs
+    if not (page.section.upstream or page.section.is_gathered):
+        return page.source in branches.theirs
     with suppress(PageError):
         present = file_digest(page.read_source() or b"")
         on_base = read_checkpoint(branches.site.tree.read(page.state))

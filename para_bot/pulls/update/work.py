@@ -17,7 +17,7 @@ from para_bot.pulls.update.checkout import Checkout
 from para_bot.pulls.update.unpublished import Unpublished
 from para_bot.results import Change, LanguageResult, PageResult
 from para_bot.site.tree import Tree
-from para_bot.state.paths import is_housekeeping, is_para_file, source_of_state
+from para_bot.state.paths import is_housekeeping, is_para_file, is_state, source_of_state
 
 
 class Midway(NamedTuple):
@@ -111,7 +111,7 @@ class LanguageWork:
         """
         latest = self._latest if self._latest_is_complete else self._scanned(tree)
         changed = self.checkout.build.changed_paths(tree)
-        new_states = {x for x in changed if not is_housekeeping(x)} - self.checkout.base_files.keys()
+        new_states = {x for x in changed if is_state(x)} - self.checkout.base_files.keys()
         only_adopts = bool(new_states) and all(map(is_para_file, changed))
         changed |= {target for target, page in self.checkout.pages.items() if page.state in changed}
         pages = tuple(

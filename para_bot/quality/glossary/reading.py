@@ -85,7 +85,7 @@ def parse_glossary(content: bytes, name: str, source_lang: str = "en") -> Glossa
     entries: dict[str, _GlossaryEntry] = {}
     for where, term, fields in rows:
         try:
-            _add(entries, _text(term), fields)
+            _add(entries, clean_text(term), fields)
         except UsageError as error:
             raise UsageError(f"{where}: {error}") from None
     return Glossary(entries, source_lang)
@@ -123,7 +123,7 @@ def _map_rows(data: Any, name: str) -> Iterator[GlossaryRow]:
         yield f"{name}, `{str(term)[:MAX_TERM]}`", term, pairs
 
 
-def _text(value: Any) -> str:
+def clean_text(value: Any) -> str:
     if not isinstance(value, str):
         raise UsageError("expected text. Put a number, true or false in quotes.")
     if re.fullmatch(r"#(?:N/A|[A-Z]+[!?])", value):
@@ -135,7 +135,7 @@ def _phrases(value: Any) -> tuple[str, ...]:
     items = value if isinstance(value, list) else [value]
     if isinstance(value, str):
         items = re.split("[|;]", value)
-    return tuple(filter(None, map(_text, items)))
+    return tuple(filter(None, map(clean_text, items)))
 
 
 def _add(entries: dict[str, _GlossaryEntry], term: str, fields: list[tuple[Any, Any]]) -> None:
@@ -153,7 +153,7 @@ def _add(entries: dict[str, _GlossaryEntry], term: str, fields: list[tuple[Any, 
                 raise UsageError(f"`{key}` takes yes or no, not `{value}`.")
             entry.keep = _SWITCHES[word]
         elif kind == "note":
-            notes = dict.fromkeys([entry.notes.get(lang, ""), _text(value)])
+            notes = dict.fromkeys([entry.notes.get(lang, ""), clean_text(value)])
             entry.notes[lang] = "; ".join(filter(None, notes))
         elif kind == "forbidden":
             entry.forbidden[lang] = entry.forbidden.get(lang, ()) + _phrases(value)

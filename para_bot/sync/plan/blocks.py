@@ -135,7 +135,7 @@ def _without_prose(row: Matched, new: Block, fmt: Format, *, suggests: bool) -> 
     if new.effect == "hides" and row.target[0].effect != "hides":
         notes = (quoting("replaced", _HIDDEN, row),) if text != old.body else ()
         return BlockPlan(row, new.frame, notes=notes)
-    held = () if row.edited else tuple(record for record in row.records if record.status == "stale")
+    held = () if row.edited else tuple(x for x in row.records if x.status == "stale" or x.accepted)
     if not old.units and (same := fmt.layout.reindent(old, new, text)) is not None:
         return BlockPlan(row, (same,), by_person=row.by_person, held=held)
     written = [fmt.fingerprint(block) for block in row.target]

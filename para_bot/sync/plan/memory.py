@@ -10,6 +10,11 @@ class Remembered(NamedTuple):
     record: UnitRecord
     by_person: bool
 
+    @property
+    def trust(self) -> tuple[bool, bool, bool]:
+        """A sort key: what a person wrote ranks highest, then what one read, then what one accepted."""
+        return self.by_person, self.record.reviewed, self.record.accepted
+
 
 class Memory:
     """Finds an earlier translation of a unit by its record's key, the digest of its source."""
@@ -18,11 +23,11 @@ class Memory:
         self._known: dict[str, Remembered] = {}
 
     def learn(self, records: Iterable[UnitRecord], *, by_person: bool) -> None:
-        """Remember some units. The first text for a source stays, unless a person's follows the bot's."""
+        """Remember some units. The first text for a source stays, unless a more trusted one follows."""
         for record in records:
-            known = self._known.get(record.key)
-            if record.text and (not known or (by_person and not known.by_person)):
-                self._known[record.key] = Remembered(record, by_person)
+            known, new = self._known.get(record.key), Remembered(record, by_person)
+            if record.text and (not known or new.trust > known.trust):
+                self._known[record.key] = new
 
     def learn_edits(self, records: Iterable[UnitRecord]) -> None:
         """Remember what people have just written, in place of anything older."""

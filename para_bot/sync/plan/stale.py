@@ -32,7 +32,8 @@ def stale_block(row: Matched, new: Block, *, reason: str = "", proposal: str = "
 def addition(row: Added) -> BlockPlan:
     """Return the plan for blocks that only the translation has, which are stale if they lost their source."""
     change = _change(row, row.lost, "", "") if row.lost else None
-    return BlockPlan(row, (translation_of(row),), by_person=True, held=row.records, change=change)
+    held = tuple(record for record in row.records if not (row.edited and record.accepted))
+    return BlockPlan(row, (translation_of(row),), by_person=True, held=held, change=change)
 
 
 def _change(row: Row, old: Block, after: str, proposal: str) -> Change:

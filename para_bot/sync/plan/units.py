@@ -112,9 +112,11 @@ class UnitPlanner:
         policy, row, new = self.policy, current.row, unit.phrase
         base = record.base or (current.old if record.status in ("done", "stale") else None)
         by_person = bool(base) and row.by_person
+        if record.key != (key := digest(new.plain)):
+            record = structs.replace(record, key=key, accepted=False, reviewed=False)
         kept = UnitPlan(
             unit,
-            structs.replace(record, key=digest(new.plain)),
+            record,
             text if base else unit.raw,
             base=base,
             by_person=by_person,
@@ -274,6 +276,7 @@ def _rated_like(record: UnitRecord, origins: Sequence[UnitRecord]) -> UnitRecord
         judged=all(origin.judged for origin in origins),
         risk=max(origin.risk for origin in origins),
         in_doubt=any(origin.in_doubt for origin in origins),
+        accepted=all(origin.accepted for origin in origins),
         unsure=tuple(dict.fromkeys(word for origin in origins for word in origin.unsure)),
     )
 

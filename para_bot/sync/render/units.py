@@ -8,6 +8,7 @@ from msgspec import structs
 from para_bot.document.format import ContentsItem, MisfitError, Prose
 from para_bot.document.phrase import SLOT, Phrase, tag_name
 from para_bot.results import SERVER_FAULT, Finding
+from para_bot.state.answers import accepted
 from para_bot.state.model import Status, UnitRecord
 from para_bot.sync.plan.model import BlockPlan, Policy, UnitPlan, Unjudged
 from para_bot.sync.plan.segments import Revision, Segment
@@ -83,6 +84,10 @@ def _revised(
         finding = Finding("structure", "critical", f"It would break the page: {refusal}.")
         return _unwritten(planned, "pending", policy, (finding, *findings), _for_reviewer(phrase))
     record = _new_record(planned, revision, phrase, list(got.values()), policy)
+    old = planned.record
+    came_out_the_same = bool(old.text) and (record.text, record.terms) == (old.text, old.terms)
+    if old.accepted and (came_out_the_same or not got):  # the model has no new word in it
+        record, findings = accepted(record, reviewed=old.reviewed), ()
     return RenderedUnit(planned, text, record, planned.by_person, True, bool(got), findings)
 
 
@@ -150,6 +155,8 @@ def _new_record(
 def _with_reading(planned: UnitPlan, reading: Answer) -> RenderedUnit:
     """Return the unit with its text as it is, and the judge's findings taken off its score."""
     record = structs.replace(planned.record, awaits_judge=reading.awaits_judge)
+    if record.accepted:  # a person's word outranks the judge's
+        reading = replace(reading, score=100, findings=(), risk=0)
     if reading.judged:
         score = max(0, record.score - (100 - reading.score))
         in_doubt = any(finding.is_doubt for finding in reading.findings)

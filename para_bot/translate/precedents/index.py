@@ -22,7 +22,7 @@ class Precedent(NamedTuple):
 
     source: str
     text: str  # tagged
-    by_person: bool = False
+    by_person: bool = False  # a person wrote it, or read and approved it
     corrected: str = ""  # what stood there before a person made `text` of it
 
 

@@ -1,0 +1,1 @@
+"""Records a person's answer to findings: `accept`, `/accept` and an approving review. No page changes."""
