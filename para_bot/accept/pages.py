@@ -10,7 +10,7 @@ from para_bot.accept.records import Marker
 from para_bot.check.audit import audit
 from para_bot.document.digest import file_digest
 from para_bot.engine.load import Loader
-from para_bot.engine.plan import Files, Preview, plan_page, read_files
+from para_bot.engine.plan import Files, plan_page, read_files
 from para_bot.engine.scan import Scan, Work
 from para_bot.errors import PageError, only_this_page
 from para_bot.formats import is_strings
@@ -19,6 +19,7 @@ from para_bot.site.links import Links
 from para_bot.site.pages import PageRef
 from para_bot.state.codec import encode_state, read_checkpoint, read_state
 from para_bot.sync.plan.memory import Memory
+from para_bot.sync.render import PageUpdate, render
 
 _NOT_RECORDED = "it has changed since the last run, or has had none. Bring it up to date first"
 
@@ -52,8 +53,9 @@ def _accept_page(loader: Loader, page: PageRef, acceptance: Acceptance) -> Accep
         raise PageError(_NOT_RECORDED)
     if is_edited or checkpoint.totals.human:
         _check_is_closed(page, files)
-    if is_edited and not (edited := _preview(loader, work, files)).changes_text:
-        records = tuple(edited.update.records)
+    if is_edited and (edited := _rendered(loader, work, files)).text == page.decode_target(files.target)[0]:
+        records = tuple(edited.records)
+        checkpoint = structs.replace(checkpoint, target=file_digest(files.target))
     # What the rules found in the model's text is in its records, and an approval means no more than that.
     needs_rules = not acceptance.is_approval or any(record.person for record in records)
     marker = Marker(page, acceptance, _faulty_blocks(loader, page) if needs_rules else set())
@@ -62,15 +64,14 @@ def _accept_page(loader: Loader, page: PageRef, acceptance: Acceptance) -> Accep
         return AcceptedPage(page.target, checkpoint.totals)
     if has_same_source:  # else the next run plans the page anyway, and counts its units
         files = files._replace(state=encode_state(page.source, state.target, marked, checkpoint))
-        now = _preview(loader, work, files)
-        target = "" if now.changes_text else file_digest(files.target or b"")
-        checkpoint = structs.replace(checkpoint, totals=now.update.totals, target=target)
+        checkpoint = structs.replace(checkpoint, totals=_rendered(loader, work, files).totals)
     tree.write(page.state, encode_state(page.source, state.target, marked, checkpoint))
     return AcceptedPage(page.target, checkpoint.totals, marker.accepted, marker.reviewed)
 
 
-def _preview(loader: Loader, work: Work, files: Files) -> Preview:
-    return Preview(plan_page(loader, Memory(), work, links_only=True, files=files))
+def _rendered(loader: Loader, work: Work, files: Files) -> PageUpdate:
+    """Return what a run would make of the files without a model."""
+    return render(plan_page(loader, Memory(), work, links_only=True, files=files).plan, {})
 
 
 def _check_is_closed(page: PageRef, files: Files) -> None:

@@ -47,6 +47,16 @@ def test_an_open_comment_hides_the_rest():
     assert faulty_lines("github", " -->", "") == [13]
 
 
+@pytest.mark.parametrize("added", ["<a id='x'></a>", "<BR>", "<div><img src=a></div>", "{{< youtube x >}}"])
+def test_what_needs_no_closing_is_not_open(added):
+    assert faulty_lines("hugo", "The end.", added) == []
+
+
+@pytest.mark.parametrize("added", ["<div>", "{{< note >}}\n\n{{< note >}}\n\n{{< /note >}}"])
+def test_an_added_container_must_be_closed(added):
+    assert faulty_lines("hugo", "The end.", added) == [19]
+
+
 def faulty_lines(dialect, old, new):
     markdown = format_for("fr.md", Syntax(DIALECTS[dialect]))
     text, _ = markdown.decode(SOURCE.replace(old, new).encode(), 1000)
