@@ -18,6 +18,7 @@ from para_bot.report.terminal import result_json, summary
 from para_bot.report.text import log_safe
 from para_bot.results import LanguageResult
 from para_bot.session import Session
+from para_bot.site.switchers import update_sources
 from para_bot.translate.budget import Budget
 
 _EXAMPLES = """\b
@@ -64,6 +65,8 @@ def command(
     if redo:
         options = structs.replace(options, redo=Redo(failed_only=redo == "failed", named=options.paths))
     languages, relay = session.languages(selection.langs), session.shared.relay
+    for path in update_sources(session.site):
+        click.echo(f"{path}: its language switcher now has the languages of .para.yml.", err=True)
     finished: dict[str, LanguageResult] = {}
     results: list[LanguageResult] = []
 

@@ -7,6 +7,7 @@ from para_bot.engine.scan import Scan
 from para_bot.errors import PageError
 from para_bot.site.links import Link, link_key
 from para_bot.site.pages import PageRef
+from para_bot.site.switchers import LANGUAGES, for_translation
 
 
 def parse_source(scan: Scan, page: PageRef, content: bytes | None) -> Page:
@@ -23,9 +24,14 @@ def parse_translation(page: PageRef, content: bytes | None) -> Page:
 
 def localise(scan: Scan, page: PageRef, text: str) -> tuple[Page, dict[str, Link]]:
     """Return a source text as it must stand in the translation's place, and its links by their keys."""
+    has_switcher = LANGUAGES in text and not page.section.upstream
+    text = for_translation(scan.site, page, text) if has_switcher else text
     localised, links = _localised(scan, page, text, to_source=())
-    to_source = scan.links.switcher_links(page, links)
-    return _localised(scan, page, text, to_source) if to_source else (localised, links)
+    if to_source := scan.links.switcher_links(page, links):
+        localised, links = _localised(scan, page, text, to_source)
+    if has_switcher:
+        links[LANGUAGES] = scan.links.resolve(page, LANGUAGES)
+    return localised, links
 
 
 def _localised(

@@ -124,8 +124,13 @@ def _docusaurus(source: Source, text: str) -> str:
     """The page asks for its own address, which its slug, its version and its plugin all shape."""
     if _reads_plain_markdown(source.generator) and not source.path.endswith(".mdx"):
         return ""
+    locale = source.site.folder
+    if "localeConfigs" in source.generator.config:  # it may give a locale's folder another name
+        from para_bot.generators.docusaurus.locales import Locales
+
+        locale = Locales(source.generator).locale(locale)
     own = 'require("@docusaurus/router").useLocation().pathname'
-    return f'<a href={{{own}.replace({json.dumps(f"/{source.site.folder}/")}, "/")}}>{html.escape(text)}</a>'
+    return f'<a href={{{own}.replace({json.dumps(f"/{locale}/")}, "/")}}>{html.escape(text)}</a>'
 
 
 def _hugo(source: Source, text: str) -> str:

@@ -14,13 +14,14 @@ from para_bot.generators.base import SiteLanguage
 from para_bot.generators.common.settings import text_at
 from para_bot.generators.detect import generator_in
 from para_bot.paths import within
-from para_bot.setup import starter
+from para_bot.setup import readme, starter
 from para_bot.setup.changes import apply
 from para_bot.setup.extend import missing_from
 from para_bot.setup.origin import UnknownOriginError, home_of, installed_origin
 from para_bot.setup.recognise import Recognised
 from para_bot.setup.workflow import SET_USES, WORKFLOW, source_branches, workflow_text, workflow_warnings
 from para_bot.site.coverage import included_by
+from para_bot.site.pages import Site
 from para_bot.site.section import Section
 from para_bot.site.tree import Tree
 
@@ -44,7 +45,9 @@ class Initialiser:
         may_write_labels = self._edits_site or not generator.labels_are_config
         navigation = generator.folder if is_known and may_write_labels else ""
         self.write_own_files(config, folders, files, navigation, model)
-        for code, folder in folders.items():
+        if any(map(readme.is_readme, files)):
+            self._make(readme.switcher_changes(Site(self._tree.root, load_config(self._tree.root, {}))))
+        for code, folder in () if readme.is_readme(pages) else folders.items():
             if is_known:
                 self._make(_site_changes(site, pages, code, folder))
             elif folder not in site.translations or generator.needs_plugin:
@@ -126,6 +129,7 @@ def _all_files(tree: Tree, site: Recognised, *, only_named: bool) -> list[Files]
         main = main if site.translations else structs.replace(main, target=same.target)
     if main.overlay and site.generator.can_turn_on(main):
         roots += _included(tree, site)
+    roots += () if only_named else readme.readme_entries(tree, site)
     entries = [main] if only_named else [main, *roots]
     return [
         each if is_strings(each.source) else structs.replace(each, dialect=site.files.dialect)

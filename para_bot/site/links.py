@@ -16,6 +16,7 @@ from para_bot.generators.common.aliases import aliases_of
 from para_bot.site.images import DOWNLOADS, IMAGES, MAX_IMAGE_BYTES
 from para_bot.site.pages import PageRef, Site
 from para_bot.site.section import Section
+from para_bot.site.switchers import LANGUAGES, listed
 from para_bot.site.tree import SourceTree
 
 if TYPE_CHECKING:
@@ -80,7 +81,7 @@ class Links:
 
     def __init__(self, site: Site, lang: str, pages: list[PageRef], *, due: Container[str]) -> None:
         self._tree, self._folder = site.tree, site.config.folder(lang)
-        self._pages = pages
+        self._site, self._pages = site, pages
         self._by_source = {(page.section.source_tree, page.source): page for page in pages}
         self._known: dict[tuple[Section, str, str, str], Link] = {}
         self._due = due
@@ -110,6 +111,8 @@ class Links:
 
     def resolve(self, page: PageRef, key: str) -> Link:
         """Return how the translation of `page` must write the link with this `link_key`."""
+        if key == LANGUAGES:
+            return Link(" ".join(listed(self._site, page.section, page.source)))
         if key.startswith(BY_TITLE):
             return Link(BY_TITLE + self._titles.translated(key.removeprefix(BY_TITLE), page))
         if key.startswith(OWN_ADDRESS):

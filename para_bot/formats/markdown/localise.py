@@ -56,7 +56,7 @@ def _new_paths(block: Block, relink: Relink) -> Iterator[_Edit]:
         new = relink(lead + old, path.embedded).removeprefix(lead)
         written.add(new.removeprefix("./"))
         yield path.start, path.end, new
-    own = unlinked_name(block) if switcher else None
+    own = unlinked_name(block.body) if switcher else None
     if own and (source := relink(TO_SOURCE, False).removeprefix(TO_SOURCE)) and source not in written:
         name = block.body[own[0] : own[1]]
         yield *own, f'<a href="{source}">{name}</a>' if block.kind == "html" else f"[{name}]({source})"

@@ -24,6 +24,7 @@ _TITLE = re.compile(
     r"""|import\s[^"'{\n]*+\{[^{}]*+\} from .*)*+"""
     r"(?:#(?!#).*\n|\S.*\n===+ *\n|<h1\b(?s:.)*?</h1> *\n(?=\n|\Z))(?:\{:.*\n)*"
 )
+_SWITCHER = re.compile(r"\n*+[*\[\w].*<!-- para:languages -->\n(?=\n|\Z)")
 _LEAD = re.compile(
     r"\n*+(?!import\s|export\s)(?:#{2,6} .*\n|(?>(?!.*\{[{%])[\w*\[](?![.) ]|//).*\n)++)(?=\n(?![\s:])|\Z)"
 )
@@ -49,7 +50,7 @@ def is_edited(notice: Notice) -> bool:
 def cut_notice(page: str) -> tuple[str, Notice | None]:
     """Return a page without its notice, and the notice. Marks inside a code sample are only an example."""
     starts = _START.finditer(page) if "para:notice" in page else ()
-    if not (start := next((each for each in starts if not _ends_in_code(page[: each.start()])), None)):
+    if not (start := next((each for each in starts if not ends_in_code(page[: each.start()])), None)):
         return page, None
     if end := _END.search(page, start.end()):
         text, stop = page[start.end() : end.start()], end.end()
@@ -71,25 +72,26 @@ def cut_notice(page: str) -> tuple[str, Notice | None]:
 def with_notice(page: str, notice: Notice, style: Style) -> str:
     """Return a page with the notice below its title, or else at its top."""
     first, last = style.mark.format(f"para:notice {notice.digest}"), style.mark.format("para:end-notice")
-    marked, at = f"{first}\n\n{notice.text}\n\n{last}\n", _place(page, style)
+    marked, at = f"{first}\n\n{notice.text}\n\n{last}\n", place_below_title(page, style)
     before, after = page[:at], page[at:]
     return f"{before}\n{marked}{after}" if before and after[:1] in "\n" else f"{before}{marked}\n{after}"
 
 
-def _place(page: str, style: Style) -> int:
+def place_below_title(page: str, style: Style) -> int:
     """Return the offset for a notice. Generators take a page's title only from a heading that comes first."""
     front = find_front(page)
     at = front.end if front else 0
-    if (title := _TITLE.match(page, at)) and not _ends_in_code(page[: title.end()]):
+    if (title := _TITLE.match(page, at)) and not ends_in_code(page[: title.end()]):
         at = title.end()
+    at = switcher.end() if (switcher := _SWITCHER.match(page, at)) else at
     if not style.follows_lead or (front and re.search(r"(?m)^\W*description\W", front.text)):
         return at
     if lead := _LEAD.match(page, at):
         return lead.end()
-    return at if _ends_in_code(page) else len(page.rstrip("\n")) + 1
+    return at if ends_in_code(page) else len(page.rstrip("\n")) + 1
 
 
-def _ends_in_code(text: str) -> bool:
+def ends_in_code(text: str) -> bool:
     fence, front = "", find_front(text)
     for line in _FENCE.finditer(text, front.end if front else 0):
         if not fence:

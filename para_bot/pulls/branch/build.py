@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
+from para_bot.git.objects import Changes
 from para_bot.git.repository import LoggedCommit
 from para_bot.pulls.branch import trailers
 from para_bot.pulls.branch.rewrite import rewritten
@@ -29,6 +30,7 @@ class BranchBuild:
     pages: Container[str]  # the translated ones
     merged_tree: str  # the base, with all of the branch's changes
     start_tree: str  # the base, with those of the branch's changes that the engine may see
+    switchers: Changes  # source pages whose language switcher changes along with the translations
     collides: bool  # as in `BranchMerge`
     has_reverts: bool  # whether the working tree takes back earlier work of Para bot's
     is_purged: bool  # as in `ForkPoint`
@@ -43,7 +45,7 @@ class BranchBuild:
         work = self.clone.changes(self.start_tree, self.clone.snapshot())
         if idle and not (self.collides or self.has_reverts) and all(map(is_para_file, work)):
             return self.merged_tree
-        return self.clone.tree(self.merged_tree, work)
+        return self.clone.tree(self.merged_tree, {**self.switchers, **work})
 
     def changed_paths(self, tree: str) -> set[str]:
         """Return the paths that a pull request with this tree would change."""

@@ -14,7 +14,7 @@ from para_bot.config import CONFIG_NAME
 from para_bot.engine.options import Options, OtherVersion
 from para_bot.forecast.outlook import forecast
 from para_bot.forge.base import Forge
-from para_bot.git.objects import Listing, TreeEntry
+from para_bot.git.objects import Changes, Listing, TreeEntry
 from para_bot.paths import within
 from para_bot.pulls.branch import trailers
 from para_bot.pulls.branch.build import BranchBuild
@@ -30,6 +30,7 @@ from para_bot.session import Session
 from para_bot.site.images import DOWNLOADS, IMAGES
 from para_bot.site.pages import PageRef
 from para_bot.site.renames import source_text
+from para_bot.site.switchers import named_pages, updated_source
 from para_bot.site.upstream import Upstream
 from para_bot.state.paths import is_para_file
 
@@ -94,6 +95,7 @@ def check_out_language(
         restored = restore_work(branches, saved, start_tree, merge.other_versions, superseded)
     reverted = reverted_pages(branches, restored.other_versions, partial(_finished_pages, session, lang))
     changes = {**restored.changes, **reverted.changes}
+    switchers = _switchers(branches, merge.changes)
     # The steps above read the base's pages from the working tree, so it changes only now.
     clone.check_out(remote.base, clone.tree(start_tree, changes), fork.tip)
     build = BranchBuild(
@@ -107,6 +109,7 @@ def check_out_language(
         pages=branches.pages,
         merged_tree=clone.tree(remote.base, merge.changes),
         start_tree=start_tree,
+        switchers=switchers,
         collides=merge.collides,
         has_reverts=bool(reverted.changes),
         is_purged=fork.is_purged,
@@ -128,6 +131,20 @@ def check_out_language(
         or build.is_rewrite_due
         or bool(saved and clone.log(base_of(saved), [remote.base])),
     )
+
+
+def _switchers(branches: BranchComparison, changes: Changes) -> Changes:
+    """Return the source pages whose switcher must change, as the branch has them.
+
+    Every language makes the same change, so their pull requests do not conflict.
+    """
+    clone, found = branches.clone, {}
+    for section in named_pages(branches.site):
+        path = section.files.source
+        entry = changes.get(path, branches.base_files.get(path))
+        if entry and entry.is_file and (new := updated_source(branches.site, section, clone.read(entry))):
+            found[path] = TreeEntry(entry.mode, clone.blob(new))
+    return found
 
 
 def _has_purged_source(fork: ForkPoint, upstreams: Sequence[Upstream]) -> bool:

@@ -1,4 +1,4 @@
-"""Notices on a language's branch."""
+"""Notices and switchers on a language's branch."""
 
 from tests.pulls.project import BRANCH, FIRST, GUIDE, GUIDE_EN, MINE, NEW, SECOND, THIRD
 
@@ -24,3 +24,19 @@ def test_an_edit_of_the_notice_on_the_base_outlasts_the_merge(project):
     project.run()
     page = project.read(GUIDE)
     assert (page.count("para:notice"), EDITED in page, "Fermez-la" in page) == (1, True, True)
+
+
+def test_every_language_brings_the_sources_switcher_up_to_date_without_a_conflict(project):
+    files = [{"source": "README.md", "target": "README.{lang}.md"}]
+    project.push({"README.md": f"# Kettle\n\n**English** <!-- para:languages -->\n\n{FIRST}\n"})
+    project.configure(files=files, languages=["fr", "de", "it"])
+    project.run()
+    project.configure(files=files, languages=["fr", "de"])
+    project.run()
+    tip = project.tip()
+    project.run()
+    assert project.tip() == tip
+    for pull in project.pulls():
+        project.call("PUT", f"/pulls/{pull['number']}/merge", {"merge_method": "squash"})
+    assert "** | [Français](README.fr.md) | [Deutsch](README.de.md) <!--" in project.read("README.md", "main")
+    assert (project.run().asked, project.pulls()) == ([], [])

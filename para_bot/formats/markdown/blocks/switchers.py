@@ -17,7 +17,8 @@ LANGUAGE_NAME = re.compile(
     rf"(?<![\w/.-])(?:(?i:{'|'.join(_NAMES.split()).replace('_', ' ')})|EN|FR|DE|ES|ZH|CN|JA|KO|RU|PT)"
     r"(?![\w-]|\.\w)"
 )
-_LINK = re.compile(r"<a\b.*?</a>|\[(?:[^\[\]]|\[[^\[\]]*\])*\](?:\([^()]*\))?", re.S)
+LINK = re.compile(r"<a\b.*?</a>|\[(?:[^\[\]]|\[[^\[\]]*\])*\](?:\([^()]*\))?", re.S)
+MARK = "<!-- para:languages -->"  # on one that follows the config's list of languages
 _KINDS = ("paragraph", "html", "row", "heading")
 _MOST_CHARS = 5000
 _MOST_OTHER_WORDS = 6  # as in "Read this page in other languages"
@@ -27,9 +28,11 @@ def is_switcher(block: Block) -> bool:
     """Return whether a block is links that are named after languages, with at most a short lead-in."""
     if not block.paths or block.kind not in _KINDS or len(block.body) > _MOST_CHARS:
         return False
+    if f" {MARK}" in block.body and f"{MARK}`" not in block.body:
+        return True
     if not LANGUAGE_NAME.search(block.body):
         return False
-    linked = sum(bool(LANGUAGE_NAME.search(_words(link))) for link in _LINK.findall(block.body))
+    linked = sum(bool(LANGUAGE_NAME.search(_words(link))) for link in LINK.findall(block.body))
     lead_in, *rest = LANGUAGE_NAME.split(_words(block.body))
     if not linked or re.search(r"[^\W\d]{2}", re.sub(r"\b(?:or|and)\b", "", " ".join(rest))):
         return False
@@ -37,11 +40,15 @@ def is_switcher(block: Block) -> bool:
     return not words or (words <= _MOST_OTHER_WORDS and (linked > 1 or ":" in lead_in))
 
 
-def unlinked_name(block: Block) -> tuple[int, int] | None:
+def unlinked_name(switcher: str) -> tuple[int, int] | None:
     """Return the place in a switcher of the one language that is not a link, if there is just one."""
-    outside = re.sub(f"{_LINK.pattern}|<[^<>]*>", lambda link: " " * len(link[0]), block.body, flags=re.S)
-    names = [found.span() for found in LANGUAGE_NAME.finditer(outside)]
+    names = [found.span() for found in LANGUAGE_NAME.finditer(outside_links(switcher))]
     return names[0] if len(names) == 1 else None
+
+
+def outside_links(switcher: str) -> str:
+    """Return the text with spaces in place of its links and tags."""
+    return re.sub(f"{LINK.pattern}|<[^<>]*>", lambda link: " " * len(link[0]), switcher, flags=re.S)
 
 
 def _words(markdown: str) -> str:
