@@ -27,6 +27,7 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     quote: str = ""
     risk: int = 0  # of a doubt: the estimated chance, in percent, of an error of meaning
     unsure: tuple[str, ...] = ()  # of a doubt: the words of the translation that the model was unsure of
+    unsure_of: tuple[str, ...] = ()  # the source's word for each of those; empty where it is not known
 
     @property
     def by_judge(self) -> bool:

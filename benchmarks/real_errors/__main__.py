@@ -19,6 +19,8 @@ from para_bot.config.schema import Config, Language
 from para_bot.config.schema import Validator as ValidatorKeys
 from para_bot.engine.cache import cache_folder
 from para_bot.entailment import entailment_judge
+from para_bot.quality.glossary import Terms
+from para_bot.terms.doubted import DoubtedTerms
 from para_bot.translate.candidates import Candidate
 from para_bot.translate.confidence import Confidence
 from para_bot.translate.pairs import readable
@@ -38,18 +40,25 @@ def candidate(row: dict) -> Candidate:
 
 
 def read(rows: list[dict]) -> None:
-    """Give each row the validator's signals. A page is read as a site's first run would read it."""
+    """Give each row the validator's signals, and print each page's terms to settle.
+
+    A page is read as a site's first run would read it.
+    """
     judge = entailment_judge(os.environ, cache_folder(os.environ))
-    for (_, lang, model), group in groupby(rows, lambda row: (row["site"], row["lang"], row["model"])):
-        page, confidence = list(group), Confidence(lang, None)
+    for (site, lang, model), group in groupby(rows, lambda row: (row["site"], row["lang"], row["model"])):
+        page, confidence, terms = list(group), Confidence(lang, None), DoubtedTerms(("en", lang), Terms())
         confidence.learn(model, map(candidate, page))
-        readings = Validator(judge, confidence, ("en", lang)).readings(
-            [(query(x), candidate(x)) for x in page]
-        )
+        validator = Validator(judge, confidence, ("en", lang))
+        readings = validator.readings([(query(x), candidate(x)) for x in page])
         for row, sentences in zip(page, readings, strict=True):
             worst = min(sentences, key=lambda each: each.odds)
             level = worst.unsureness.level if worst.unsureness else 0.0
             row.update(odds=worst.odds, entailment=min(worst.judged, 20), unsureness=level)
+            terms.add(
+                row["source"], row["target"], validator.unsure_words([x for x in sentences if x.odds < 0])
+            )
+        for term in terms.recurring():
+            print(f"{site} {lang}: {term.term} = {term.translation}")
 
 
 def rates(rows: list[dict], is_doubted) -> str:

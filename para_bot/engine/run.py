@@ -261,7 +261,9 @@ class Engine:
     def _gather_doubts(self, planned: PlannedPage, answers: Answers) -> None:
         for segment in planned.plan.segments:
             if (answer := answers.get(segment)) and answer.status == "done" and answer.judged:
-                unsure = [word for finding in answer.findings for word in finding.unsure]
+                unsure = dict(
+                    x for each in answer.findings for x in zip(each.unsure, each.unsure_of, strict=True)
+                )
                 for source, text in sentence_pairs((segment.text, answer.text), self._languages):
                     self._doubted.add(source, text, unsure)
 

@@ -41,6 +41,12 @@ class Entailment:
         follows = logits[:, 0] - np.logaddexp(logits[:, 1], logits[:, 2])
         return [round(float(odds) - _CUTOFF, 2) for odds in follows.reshape(-1, 2).min(1)]
 
+    def source_words(self, pair: TextPair, words: Sequence[str]) -> Sequence[str]:
+        from para_bot.entailment.alignment import source_words
+
+        with self._running:
+            return source_words(self._network.result(), pair, words)
+
 
 def entailment_judge(env: Mapping[str, str], cache: Path) -> Entailment:
     """Return the judge, which a process loads once. It raises `UnavailableError` if it cannot be had."""

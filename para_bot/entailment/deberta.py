@@ -21,7 +21,15 @@ _BUCKETS, _LONGEST = 256, 512
 _WORDS = "deberta.embeddings.word_embeddings.weight"
 # Tokens that go through the layers together. Fewer leave the matrix products short of their full speed.
 _BATCH_TOKENS = 320
+_WORD_LAYERS = 7  # after these a word is most like its translation; the later ones serve the classifier
 _MOST_THREADS = 16  # each needs up to 15 MB
+
+
+class Side(NamedTuple):
+    """One text of a pair, as the model read it."""
+
+    text: str
+    states: Floats  # for each character, that of its token
 
 
 class _Affine(NamedTuple):
@@ -112,16 +120,30 @@ class Deberta:
         with threadpool_limits(cores // threads), ThreadPoolExecutor(threads) as pool:
             return np.concatenate(list(pool.map(self._run, batches)))
 
+    def sides(self, pair: tuple[str, str]) -> list[Side]:
+        """What the model makes of each text of a pair, when it reads them together."""
+        [encoded] = self._tokenizer.encode_batch([pair], encode_special_tokens=True)
+        states = self._states([encoded.ids], self._layers[:_WORD_LAYERS])
+        tokens = [(self._tokenizer.id_to_token(n) or "").replace("▁", " ") for n in encoded.ids]
+        second = encoded.type_ids.index(1)
+        return [
+            Side("".join(tokens[own]), np.repeat(states[own], [*map(len, tokens[own])], axis=0))
+            for own in (slice(1, second - 1), slice(second, -1))  # between the marks around them
+        ]
+
     def _run(self, batch: Sequence[Sequence[int]]) -> Floats:
+        return self._classifier.project(_gelu(self._pooler.project(self._states(batch, self._layers))))
+
+    def _states(self, batch: Sequence[Sequence[int]], layers: Sequence[_Layer]) -> Floats:
         with safe_open(self._file, "np") as tensors:
             words = tensors.get_slice(_WORDS)  # two thirds of the file; a text needs only its own rows
             x = np.concatenate([words[n : n + 1] for ids in batch for n in ids]).astype(np.float32)
         x = self._word_norm.normalise(x)
         ends = np.cumsum([len(ids) for ids in batch])
         texts = [slice(end - len(ids), end) for ids, end in zip(batch, ends, strict=True)]
-        for layer in self._layers:
+        for layer in layers:
             x = layer.run(x, texts, is_last=layer is self._layers[-1])
-        return self._classifier.project(_gelu(self._pooler.project(x)))
+        return x
 
 
 def _batches(texts: Sequence[list[int]]) -> Iterator[list[list[int]]]:

@@ -1,11 +1,12 @@
 """Finds the terms behind a run's doubts that recur, so that a reviewer can settle each once.
 
 A model is mostly unsure only when it first writes a term, and then copies itself. So a wording recurs if two
-sentences have it, of which one may be the only one in doubt.
+sentences have it, of which one may be the only one in doubt. The default judge says which source word an
+unsure word stands for. With another judge, that is guessed from the sentences that share both.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, field
 
 from para_bot.quality.glossary.terms import Terms, fold
@@ -38,15 +39,20 @@ class DoubtedTerms:
         self._index = Concordance(languages[1])
         self._places: dict[tuple[str, str], int] = {}
         self._doubts: defaultdict[str, set[int]] = defaultdict(set)  # the places of each unsure word's key
+        self._stands_for: dict[str, str] = {}  # its source word's stem, where it was first in doubt
 
-    def add(self, source: str, translation: str, unsure: Iterable[str]) -> None:
-        """Take in a tagged sentence, with the words that the model was unsure of in it or beside it."""
+    def add(self, source: str, translation: str, unsure: Mapping[str, str]) -> None:
+        """Take in a tagged sentence, with the words that the model was unsure of in it or beside it.
+
+        `unsure` has the source's word for each, or an empty one.
+        """
         if source == translation or (source, translation) in self._places or len(self._places) >= MOST_PAIRS:
             return
         place = self._places[source, translation] = self._index.add(source, translation)
-        for key in map(self._index.key, unsure):
-            if key.strip() and key in self._index.key(translation):
+        for word, source_word in unsure.items():
+            if (key := self._index.key(word)).strip() and key in self._index.key(translation):
                 self._doubts[key].add(place)
+                self._stands_for.setdefault(key, singular(source_word.lower()))
 
     def recurring(self) -> tuple[DoubtedTerm, ...]:
         """The terms with the most doubts, each with a row for each of its wordings."""
@@ -74,10 +80,11 @@ class DoubtedTerms:
         ranks = {}
         for stems, spelling, _ in self._reader.runs(self._index.sources[first]):
             places = self._places_of(stems)
-            if len(places & having) >= _LEAST_SENTENCES and not self._stands_beside(stems, key, first):
+            if len(places & having) >= _LEAST_SENTENCES and self._may_stand_for(key, stems, first):
                 ranks[stems] = fit_of(places, having), -self._distance(spelling, key, first), len(stems)
         best = max(ranks, key=ranks.__getitem__, default=None)
-        if best is None or best not in nouns or ranks[best][0] < _LEAST_FIT:
+        is_clear = best and (self._stands_for[key] or ranks[best][0] >= _LEAST_FIT)
+        if not (best in nouns and is_clear):
             return None
         usual = min(spellings[best], key=lambda each: (len(each), -spellings[best].count(each)))
         return best, _SourceTerm(usual, self._places_of(best))
@@ -86,11 +93,16 @@ class DoubtedTerms:
         """The places of the sources that have each word of a term."""
         return frozenset.intersection(*(frozenset(self._index.with_stem(singular(stem))) for stem in stems))
 
-    def _stands_beside(self, stems: Key, key: str, place: int) -> bool:
-        """Whether a term has a cognate in the translation that is not the unsure word, and so is taken."""
+    def _may_stand_for(self, key: str, stems: Key, place: int) -> bool:
+        """Whether a term holds the unsure word's source word.
+
+        If that is unknown, any term may be meant that has no other cognate in the translation.
+        """
+        if known := self._stands_for[key]:
+            return known in map(singular, stems)
         words = (word.stem for word in pieces(self._index.texts[place]))
         others = [fold(word) for word in words if self._index.key(word) != key]
-        return all(cognates(stem, others) for stem in stems)
+        return not all(cognates(stem, others) for stem in stems)
 
     def _distance(self, term: str, key: str, place: int) -> float:
         """How far apart a term and a word stand, each as a share of its sentence, in tenths."""

@@ -1,7 +1,7 @@
 """Reads candidates sentence by sentence, and gives each a risk and, if that is high, a doubt."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from para_bot.results import ENTAILMENT, Finding
@@ -42,7 +42,15 @@ class Validator:
             if doubted or all(each.judged is not None for each in readings):
                 candidate.odds = min(each.odds for each in readings)
             if doubted:
-                candidate.doubt = _doubt(doubted, is_whole=len(readings) == 1)
+                candidate.doubt = _doubt(doubted, self.unsure_words(doubted), is_whole=len(readings) == 1)
+
+    def unsure_words(self, readings: Sequence[Reading]) -> dict[str, str]:
+        """The words that the model was unsure of, each with the source's word if the judge can tell it."""
+        found: dict[str, str] = {}
+        for each in readings:
+            if words := each.unsureness and each.unsureness.words:
+                found.update(zip(words, self.judge.source_words(each.pair, words), strict=True))
+        return found
 
     def readings(self, candidates: Sequence[tuple[Query, Candidate]]) -> list[list[Reading]]:
         """The sentences of each candidate."""
@@ -75,20 +83,19 @@ class Validator:
         return Reading(pair, judged, unsureness, odds)
 
 
-def _doubt(doubted: Sequence[Reading], *, is_whole: bool) -> Doubt:
+def _doubt(doubted: Sequence[Reading], words: Mapping[str, str], *, is_whole: bool) -> Doubt:
     """The doubt about a candidate, which quotes its worst sentence unless that is all of it."""
     worst = min(doubted, key=lambda each: each.odds)
     by_judge = worst.judged is not None and worst.judged < 0
-    words = tuple(
-        dict.fromkeys(word for each in doubted if each.unsureness for word in each.unsureness.words)
-    )
-    unsure = f"The model was unsure of {', '.join(f'“{word}”' for word in words)}." if words else ""
+    named = (f"“{word}” for “{source}”" if source else f"“{word}”" for word, source in words.items())
+    unsure = f"The model was unsure of {', '.join(named)}." if words else ""
     finding = Finding(
         "judge:meaning",
         "major",
         f"{DOUBT} {unsure}".strip() if by_judge or not unsure else unsure,
         "" if is_whole else worst.pair[1],
         risk=risk.percent(worst.odds),
-        unsure=words,
+        unsure=tuple(words),
+        unsure_of=tuple(words.values()),
     )
     return Doubt(worst.pair, finding, frozenset(each.pair[0] for each in doubted), by_judge)

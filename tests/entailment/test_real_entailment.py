@@ -56,6 +56,28 @@ def test_a_pairs_odds_do_not_depend_on_its_neighbours_or_on_text_that_looks_like
     )
 
 
+@pytest.mark.parametrize(
+    ("translation", "words", "expected"),
+    [
+        (
+            "Ne renommez pas le tiroir pendant que le programme tourne.",
+            ["tiroir", "renommez"],
+            ["folder", "rename"],
+        ),
+        ("程序运行时，请勿重命名该抽屉。", ["抽屉", "程序", "absent"], ["folder", "program", ""]),
+    ],
+)
+def test_it_tells_which_source_word_a_wrong_word_stands_for(judge, translation, words, expected):
+    assert judge.source_words((SOURCE, translation), words) == expected
+    assert judge.source_words(("...", translation), words[:1]) == [""]
+
+
+def test_a_doubt_names_the_unsure_word_with_its_source_word(site):
+    site.model.answer, site.model.unsure = lambda _: GOOD.replace("dossier", "tiroir"), {"tiroir": -9.0}
+    [unit] = site.translate(code=None).pages[0]["flagged"]
+    assert "unsure of “tiroir” for “folder”." in unit["findings"][0]["message"]
+
+
 def test_a_translation_is_judged_with_no_further_request(site):
     site.model.answer = lambda _: GOOD
     run = site.translate()

@@ -19,11 +19,11 @@ WHEELS = [
 ]
 
 
-def recurring(pairs, *unsure, lang="fr", glossary=()):
+def recurring(pairs, *unsure, lang="fr", glossary=(), source_word=""):
     """The model was unsure of some words in the first sentence only."""
     terms = DoubtedTerms(("en", lang), Terms(glossary))
     for number, pair in enumerate(pairs):
-        terms.add(*pair, () if number else unsure)
+        terms.add(*pair, {} if number else dict.fromkeys(unsure, source_word))
     return list(map(structs.astuple, terms.recurring()))
 
 
@@ -66,6 +66,16 @@ def test_a_word_whose_cognate_stands_in_the_translation_is_not_the_term():
         ("A pin has a version.", "Un piège a une version."),
     ]
     assert recurring(pairs, "piège") == [("pin", "piège", 2, 1)]
+
+
+def test_the_judges_source_word_decides_between_words_that_always_stand_together():
+    pairs = [
+        ("Use the pin of a lock.", "Prenez le piège du verrou."),
+        ("A pin has a lock.", "Un piège a un verrou."),
+    ]
+    for word in ("pin", "lock"):
+        assert recurring(pairs, "piège", source_word=word) == [(word, "piège", 2, 1)]
+    assert recurring(pairs, "piège", source_word="of") == []
 
 
 def test_many_sentences_show_a_wording_that_is_longer_than_its_term():

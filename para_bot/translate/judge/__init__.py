@@ -24,3 +24,6 @@ class Judge(Protocol):
 
         So a pair under 0 is in doubt. It is None where the judge gave no answer.
         """
+
+    def source_words(self, pair: "TextPair", words: Sequence[str]) -> Sequence[str]:
+        """For each word of the pair's translation, the source's word that it stands for; empty if unknown."""

@@ -151,6 +151,9 @@ class ChatJudge:
         self._scheduler.run(map(ask, pairs), self.role.model.slots)
         return [odds.get(pair) for pair in pairs]
 
+    def source_words(self, pair: TextPair, words: Sequence[str]) -> Sequence[str]:
+        return [""] * len(words)
+
     def _ask(self, prompt: ScreenPrompt, pair: TextPair) -> Task[float | None]:
         call = Call(self.role.name, self.role.model, prompt.request(pair, self.role.context))
         reply = yield from self._scheduler.ask(call)
