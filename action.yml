@@ -35,6 +35,9 @@ inputs:
   dry_run:
     description: Print the reviews and publish nothing.
     default: "false"
+  report:
+    description: Write the side-by-side report, and link reviews to the run's artifacts. A later step must upload it.
+    default: "false"
 
 outputs:
   verdict:
@@ -52,6 +55,9 @@ outputs:
   logs:
     description: The folder that holds the logs of failed units, if the run logged any.
     value: ${{ steps.para.outputs.logs }}
+  report:
+    description: The HTML file of the side-by-side report, if the run wrote one.
+    value: ${{ steps.para.outputs.report }}
   matrix:
     description: From `plan`, a job matrix with the key `lang`.
     value: ${{ steps.para.outputs.matrix }}
@@ -75,4 +81,5 @@ runs:
         PARA_INPUT_MODEL: ${{ inputs.model }}
         PARA_INPUT_MODEL_URL: ${{ inputs.model_url }}
         PARA_INPUT_DRY_RUN: ${{ inputs.dry_run }}
+        PARA_INPUT_REPORT: ${{ inputs.report }}
       run: exec bash "$GITHUB_ACTION_PATH/scripts/action"

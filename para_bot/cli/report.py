@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from para_bot.cli.selection import Selection, selecting
-from para_bot.cli.wiring import open_session
+from para_bot.cli.wiring import html_option, open_session
 from para_bot.errors import UsageError
 from para_bot.report.layout import count
 from para_bot.report.text import log_safe
@@ -19,15 +19,9 @@ Examples:
 
 @click.command("report", epilog=_EXAMPLES)
 @selecting
-@click.option(
-    "--html",
-    "file",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The page to write.",
-)
+@html_option("The page to write.", required=True)
 @click.option("--against", metavar="REV", help="The commit that changes count from; HEAD by default.")
-def command(selection: Selection, file: Path, against: str | None) -> int:
+def command(selection: Selection, html: Path, against: str | None) -> int:
     """Write a web page with source and translation side by side."""
     from para_bot.forecast.side_by_side import side_by_side
     from para_bot.report.html.page import render_html
@@ -36,13 +30,11 @@ def command(selection: Selection, file: Path, against: str | None) -> int:
     commit = session.site.tree.commits().commit_of(against or "HEAD")
     if against and not commit:
         raise UsageError(f"`--against {against}` names no commit. Give a branch, a tag or a commit's id.")
-    if file.suffix.lower() not in (".html", ".htm"):  # a slip must not overwrite a page
-        raise UsageError(f"`--html {file}` must end in .html. It names the file to write.")
     views = [side_by_side(scan, commit, against or "HEAD") for scan in selection.scans(session)]
     try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(render_html(views))
+        html.parent.mkdir(parents=True, exist_ok=True)
+        html.write_bytes(render_html(views))
     except OSError as error:
-        raise UsageError(f"{file} cannot be written: {error.strerror}.") from None
-    click.echo(log_safe(f"Wrote {count(sum(len(view.pages) for view in views), 'page')} to {file}."))
+        raise UsageError(f"{html} cannot be written: {error.strerror}.") from None
+    click.echo(log_safe(f"Wrote {count(sum(len(view.pages) for view in views), 'page')} to {html}."))
     return 0

@@ -1,11 +1,12 @@
 """`para-bot run`."""
 
 import os
+from pathlib import Path
 
 import click
 
 from para_bot.cli.progress import plain_progress
-from para_bot.cli.wiring import environment, stop_on_signals
+from para_bot.cli.wiring import environment, html_option, stop_on_signals
 from para_bot.config import Config
 from para_bot.engine.options import Options
 from para_bot.translate.budget import Budget
@@ -26,9 +27,16 @@ Examples:
 @click.option("--resync", is_flag=True, help="Try pending units again, as scheduled and manual runs do.")
 @click.option("--reopen", is_flag=True, help="Replace a pull request that was closed, as manual runs do.")
 @click.option("--dry-run", is_flag=True, help="Print the reviews and publish nothing.")
+@html_option("Write the pull requests that it updates to this page, which the workflow must upload.")
 @click.option("--debug", is_flag=True, help="Record every prompt and reply in the run's logs.")
 def command(
-    langs: tuple[str, ...], paths: tuple[str, ...], resync: bool, reopen: bool, dry_run: bool, debug: bool
+    langs: tuple[str, ...],
+    paths: tuple[str, ...],
+    resync: bool,
+    reopen: bool,
+    dry_run: bool,
+    html: Path | None,
+    debug: bool,
 ) -> int:
     """Update each language's pull request, and answer /retranslate."""
     from para_bot.forge.actions import ActionsJob
@@ -55,6 +63,8 @@ def command(
         dry_run=dry_run,
         commented=settings.commented,
         chain=chain if settings.in_actions else None,
+        html=html,
+        report_url=f"{settings.run_url}#artifacts" if html and settings.run_url else "",
         cache=settings.cache,
     )
     env = environment(debug=debug)

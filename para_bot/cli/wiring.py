@@ -3,9 +3,10 @@
 import os
 import signal
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import click
 import msgspec
@@ -14,6 +15,18 @@ from para_bot.config import CONFIG_NAME, Config, load_config
 from para_bot.session import Session
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+def html_option(meaning: str, *, required: bool = False) -> Callable[[Any], Any]:
+    """The option that names the HTML report's file. A slip must not overwrite a page."""
+
+    def checked(_context: object, _option: object, file: Path | None) -> Path | None:
+        if file and file.suffix.lower() not in (".html", ".htm"):
+            raise click.BadParameter("it names the file to write, and must end in .html.")
+        return file
+
+    kind = click.Path(dir_okay=False, path_type=Path)
+    return click.option("--html", required=required, type=kind, callback=checked, help=meaning)
 
 
 def find_root() -> Path:

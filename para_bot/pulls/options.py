@@ -17,4 +17,6 @@ class RunOptions:
     dry_run: bool
     commented: int  # the pull request or issue whose comment started the run, or 0
     chain: Chain | None  # None outside Actions, where no workflow can be started
+    html: Path | None  # the file for the HTML report
+    report_url: str  # where the workflow offers that file
     cache: Path  # a folder that outlasts the run, for unpublished work and logs

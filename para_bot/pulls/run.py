@@ -17,6 +17,8 @@ from para_bot.forge.base import CiJob, Forge, Pull
 from para_bot.git.failures import QueuedError
 from para_bot.pulls.auto_merge import merge_instalments
 from para_bot.pulls.commands.answer import answer_commands
+from para_bot.pulls.dashboard import Dashboard
+from para_bot.pulls.html_report import HtmlReport
 from para_bot.pulls.leftovers import close_leftovers
 from para_bot.pulls.next_run import start_next_run
 from para_bot.pulls.options import RunOptions
@@ -32,14 +34,13 @@ _WORST_FIRST = ("error", "failure", "pending", "success")
 
 def run(forge: Forge, source: SourceBranch, job: CiJob, options: RunOptions) -> int:
     """Update each language's pull request, and return the exit code: 0 if all was published, at any score."""
-    publishers = [
-        Publisher(forge, job, lang, source.name) for lang in source.session.languages(options.languages)
-    ]
+    languages = source.session.languages(options.languages)
+    publishers = [Publisher(forge, job, lang, source.name, options.report_url) for lang in languages]
     if not options.dry_run:
         source.clone.check_push_access()
         if source.session.config.pull_request.sign:
             forge.check_can_sign()
-    tally, budget = _RunTally(job), source.session.budget
+    tally, budget = _RunTally(job, HtmlReport(options.html)), source.session.budget
     updates, unfinished = _take_turns(source, publishers, options, tally)
     for update in updates:  # only now, so that no language waits for another's checks or instalments
         if update.work.checkout.session.config.pull_request.auto_merge and not options.dry_run:
@@ -48,6 +49,8 @@ def run(forge: Forge, source: SourceBranch, job: CiJob, options: RunOptions) -> 
     try:
         if not options.dry_run:
             close_leftovers(forge, source, job, source.session.languages())
+            if source.session.config.dashboard:
+                tally.dashboard.publish(forge, source, job, tally.merged)
     except ParaError as error:
         tally.report_failure(str(error), error.exit_code)
     kept = tally.code and any(bundle_path(options.cache, x.lang).exists() for x in publishers)
@@ -57,6 +60,7 @@ def run(forge: Forge, source: SourceBranch, job: CiJob, options: RunOptions) -> 
     job.output("pull_requests", json.dumps(tally.pulls))
     job.output("merged", json.dumps(tally.merged))
     job.output("unpublished", str(options.cache) if kept else "")
+    job.output("report", tally.html.write(job))
     job.output("logs", _keep_logs(source, job, options.cache / "logs"))
     if (
         options.chain
@@ -89,7 +93,7 @@ def _take_turns(
         updates.pop(lang, None)
         with tally.failures_of(lang), source.borrowed() as own:
             update = updates[lang] = _update_language(
-                own, publisher, options, commented.pop(lang, None), turn
+                own, publisher, options, tally, commented.pop(lang, None), turn
             )
             tally.report(update)
             if update.work.is_stopped and update.whole.stopped:
@@ -121,11 +125,13 @@ def _update_language(
     source: SourceBranch,
     publisher: Publisher,
     options: RunOptions,
+    tally: "_RunTally",
     commented: Pull | None,
     turn: float = math.inf,
 ) -> LanguageUpdate:
     """Answer the language's commands, then sync and publish it. Return the finished update."""
     update = start_update(source, publisher, options)
+    tally.dashboard.updates.append(update)
     try:
         answer_commands(update, commented)
         update.sync_and_publish(options.engine, turn)
@@ -146,7 +152,7 @@ def _merge_language(
     """Merge the language's pull request if it may be, and then each further instalment."""
 
     def update_again() -> LanguageUpdate:
-        again = _update_language(source, update.publisher, _going_on(options), None)
+        again = _update_language(source, update.publisher, _going_on(options), tally, None)
         tally.report(again)
         return again
 
@@ -170,8 +176,8 @@ def _keep_logs(source: SourceBranch, job: CiJob, folder: Path) -> str:
 class _RunTally:
     """Reports each language to the job, and collects the exit code and the outputs."""
 
-    def __init__(self, job: CiJob) -> None:
-        self._job = job
+    def __init__(self, job: CiJob, html: HtmlReport) -> None:
+        self._job, self.html, self.dashboard = job, html, Dashboard()
         self.code = 0
         self.verdicts: dict[str, str] = {}  # by language; "" has that of any failure
         self.has_progress = False
@@ -184,12 +190,13 @@ class _RunTally:
         try:
             yield
         except ParaError as error:
-            self.report_failure(f"{lang}: {error}", error.exit_code)
+            self.report_failure(str(error), error.exit_code, lang)
         except Exception:  # noqa: BLE001 - even a bug in one language must not stop the others
-            self.report_failure(f"{lang}: this is a bug in Para bot.\n{traceback.format_exc()}", 3)
+            self.report_failure(f"this is a bug in Para bot.\n{traceback.format_exc()}", 3, lang)
 
-    def report_failure(self, message: str, code: int) -> None:
-        self._job.alert("error", message)
+    def report_failure(self, message: str, code: int, lang: str = "") -> None:
+        self._job.alert("error", f"{lang}: {message}" if lang else message)
+        self.dashboard.failed.add(lang)
         self.code = max(self.code, code)
         self.verdicts[""] = "error"
 
@@ -211,4 +218,5 @@ class _RunTally:
             status = "" if whole.clean else f" {status_line(whole)}."
             self._job.note(f"{lang}: no open pull request.{status}")
         if error:
-            self.report_failure(f"{lang}: {error}", ServiceError.exit_code)
+            self.report_failure(error, ServiceError.exit_code, lang)
+        self.html.add(update)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from para_bot.report.layout import count
+from para_bot.report.layout import count, duration
 from para_bot.report.outlook import DEFAULT_SPEED, Experience, LanguageOutlook, PageOutlook
 from para_bot.report.terminal import one_line
 from para_bot.report.verdict import left_to_people
@@ -23,19 +23,11 @@ def plan_lines(outlook: LanguageOutlook, speed: float | None) -> Iterator[str]:
         yield f"{outlook.language}: nothing {'for Para bot ' if left_to_people(outlook.totals) else ''}to do."
         return
     seconds, words = outlook.seconds(speed), sum(page.words for page in outlook.pages)
-    time = _duration(seconds)
+    time = duration(seconds)
     cost = f"about {outlook.estimate.tokens:,} tokens and {time}{_basis(outlook.experience, speed)}"
     if not words:
         cost = "no model needed"
     yield f"{outlook.language}: {count(len(outlook.work), 'page')}, {count(words, 'word')}; {cost}."
-
-
-def _duration(seconds: int) -> str:
-    if seconds < 120:
-        return f"{seconds} s"
-    if seconds < 7200:
-        return f"{seconds / 60:.0f} min"
-    return f"{seconds / 3600:.1f} h"
 
 
 def _basis(experience: Experience, speed: float | None) -> str:

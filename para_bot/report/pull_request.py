@@ -1,4 +1,4 @@
-"""The pull request's own texts: its title, its body, and the reply to `/retranslate`."""
+"""The pull request's own texts: its body, its commits, and the reply to `/retranslate`."""
 
 from msgspec.structs import replace
 
@@ -13,10 +13,6 @@ HOW_TO = (
     "To correct a translation, edit it on this branch: later updates keep your words. To have the model "
     "try again, comment `/retranslate`, with a page, `--failed` or an instruction if you like."
 )
-
-
-def render_title(language: str) -> str:
-    return f"Update the {language_name(language)} translation"
 
 
 def render_body(result: LanguageResult, base: str) -> str:
@@ -50,7 +46,7 @@ def render_commit(update: LanguageResult) -> str:
     changed = sum(page.action not in ("unchanged", "skipped") for page in update.pages)
     units = sum(page.translated for page in update.pages)
     body = f"{count(changed, 'page')} changed, {count(units, 'unit')} translated."
-    return join(render_title(update.language), body)
+    return join(f"Update the {language_name(update.language)} translation", body)
 
 
 def render_reply(

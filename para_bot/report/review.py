@@ -37,6 +37,7 @@ def render_review(
     limit: int = REVIEW_BYTES,
     link: LineUrl | None = None,
     sources: Sequence[SourceCommit] = (),
+    report_url: str = "",
     rest: str = IN_SUMMARY,
     whole: str = PULL_REQUEST,
 ) -> str:
@@ -54,6 +55,8 @@ def render_review(
         f"## {language_name(result.language)} translation, this update: {title}",
         update_verdict(result, whole),
         f"It follows the source at {commits}." if commits else "",
+        f"[Read it beside its source]({report_url}), in the report that the run leaves when it ends."
+        * bool(report_url),
         totals_table(result, totals, len(changed)) if len(changed) > 1 else "",
     )
     bottom = "" if result.only_adopts and not result.usage.requests else _checked(result, mark)

@@ -71,6 +71,7 @@ notice: true  # a page says so while it is unreviewed, outdated or partly untran
 model:
   name: {scalar(model.name)}
   url: {model.url[0]}
+dashboard: true  # one issue that shows how each language stands
 # validator: {{enabled: false}}  # no judge model, for quick drafts; the rules always run
 # glossary: glossary.json      # terms that must be translated your way
 # style: formal                # or informal

@@ -29,6 +29,7 @@ _FOLDERS = (".github/workflows", ".gitea/workflows", ".forgejo/workflows")
 _USUAL_BRANCHES = ("main", "master")
 _UNSET = "uses: ./para-bot-is-not-set"
 _UNSET_STEPS = re.compile(rf"(?ms)^      - name: Say that Para bot is not set$.*?{_UNSET}.*?$")
+_REPORT_STEPS = re.compile(r"(?ms)^ +report: true.*")
 # The accounts that earlier templates and docs named. Neither is this project's.
 _PLACEHOLDER = re.compile(r"""(?im)^[^#\n]*\buses: *["']?((?:para-bot|your-org)/para-bot)@""")
 _FETCH = """\
@@ -57,6 +58,8 @@ def workflow_text(
         text = re.sub(r"- cron: .*", daily, text)
     if config.pull_request.auto_merge:
         text = re.sub(r"# (?=checks: read)", "", text)
+    if home and home.server != "https://github.com":  # upload-artifact refuses every other server
+        text = _REPORT_STEPS.sub("", text)
     return _UNSET_STEPS.sub(indent(_steps(origin, home), " " * 6), text) if origin else text
 
 
@@ -115,8 +118,11 @@ def _unmet_needs(text: str, config: Config) -> Iterator[str]:
             f"A long run cannot start the next: {WORKFLOW} lacks `actions: write` or the input "
             "`continues`. Delete the file and run `para-bot init`."
         )
+    has_own_token = re.search(r"(?<!-)\btoken:", text)
+    if config.dashboard and not (re.search(r"\bissues: *write", text) or has_own_token):
+        yield f"`dashboard` must write an issue. Add `issues: write` to the `permissions` in {WORKFLOW}."
     grants = all(re.search(rf"\b{name}: *(read|write)", text) for name in ("checks", "actions"))
-    if config.pull_request.auto_merge and not grants and not re.search(r"(?<!-)\btoken:", text):
+    if config.pull_request.auto_merge and not (grants or has_own_token):
         yield f"`auto_merge` must see the checks. Add `checks: read` and `actions: write` to {WORKFLOW}."
 
 

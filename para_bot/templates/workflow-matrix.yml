@@ -66,13 +66,23 @@ jobs:
     permissions:
       contents: write # the para/<lang> branches
       pull-requests: write # pull requests, reviews and replies
+      issues: write # the dashboard
       statuses: write # the verdict
       actions: write # starts the next run when time is up
       # checks: read # for auto_merge
     steps:
       - uses: ./para-bot-is-not-set # zizmor: ignore[self-repository]
+        id: para
         with:
           languages: ${{ matrix.lang }}
           app-id: ${{ vars.PARA_APP_ID }} # optional: as an App, your checks run on its pull requests
           app-key: ${{ secrets.PARA_APP_KEY }}
           source-token: ${{ secrets.PARA_SOURCE_TOKEN }} # optional: reads a private source repository
+          report: true # source and translation side by side, which the next step offers
+      - if: ${{ !cancelled() && steps.para.outputs.report }}
+        uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
+        continue-on-error: true # the pull requests are published
+        with:
+          path: ${{ steps.para.outputs.report }}
+          archive: false
+          overwrite: true

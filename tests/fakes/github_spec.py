@@ -46,6 +46,8 @@ def _resolve(node: dict[str, Any]) -> dict[str, Any]:
 def _unknown(value: Any, schema: dict[str, Any], where: str = "") -> list[str]:
     """Fields that the description lacks. GitHub would ignore them, which hides a misspelling."""
     schema = _resolve(schema)
+    if "properties" not in schema and (parts := schema.get("allOf")):
+        return sorted(set.intersection(*(set(_unknown(value, part, where)) for part in parts)))
     if "properties" not in schema and (choices := schema.get("oneOf") or schema.get("anyOf")):
         return min((_unknown(value, choice, where) for choice in choices), key=len)
     if isinstance(value, list):

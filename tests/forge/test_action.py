@@ -41,6 +41,16 @@ runs:
       env: {REF: "${{ inputs.ref }}"}
       run: git init -q && git fetch -q --depth=1 "$TEST_REMOTE" "$REF" && git checkout -q FETCH_HEAD
 """
+# And this one for actions/upload-artifact.
+UPLOAD = """\
+inputs: {path: {}, archive: {}, overwrite: {}}
+runs:
+  using: composite
+  steps:
+    - shell: bash
+      env: {FILE: "${{ inputs.path }}"}
+      run: grep -q '<h1>English to' "$FILE" && echo "Uploaded ${FILE##*/}"
+"""
 
 
 def test_the_pins_cover_the_dependencies():
@@ -73,7 +83,7 @@ def test_every_input_reaches_the_script_through_the_environment():
     assert set(re.findall(r"PARA_INPUT_\w+", (ROOT / "scripts/action").read_text())) == set(step["env"])
 
 
-@pytest.mark.parametrize(("name", "value"), [("COMMAND", "serve"), ("DRY_RUN", "yse")])
+@pytest.mark.parametrize(("name", "value"), [("COMMAND", "serve"), ("DRY_RUN", "yse"), ("REPORT", "on")])
 def test_a_bad_input_is_named(name, value):
     assert refusal(**{variable(name): value}).startswith(f"::error::The input {name.lower()} ")
 
@@ -135,8 +145,9 @@ def runner(tmp_path_factory):
         shutil.copytree(ROOT / name, folder / "action" / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("action.yml", "pyproject.toml", "requirements.txt", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, folder / "action")
-    (folder / "checkout").mkdir()
-    (folder / "checkout/action.yml").write_text(CHECKOUT)
+    for name, text in {"checkout": CHECKOUT, "upload-artifact": UPLOAD}.items():
+        (folder / name).mkdir()
+        (folder / name / "action.yml").write_text(text)
     return folder
 
 
@@ -152,7 +163,7 @@ def act(project, runner, workflow, event, code=0, **payload):
         json.dumps(payload | {"repository": {"default_branch": "main"}})
     )
     git(project.clone, "checkout", "-q", "-B", "main", project.tip("main"))
-    checkout = re.search(r"actions/checkout@\w+", WORKFLOWS[1].read_text())[0]
+    others = re.finditer(r"actions/([\w-]+)@\w+", WORKFLOWS[1].read_text())
     env = {name: value for name, value in project.env.items() if name != "GITHUB_TOKEN"}
     command = [
         tool("act"), event, "-W", workflow, "-e", project.folder / "event.json",
@@ -160,7 +171,7 @@ def act(project, runner, workflow, event, code=0, **payload):
         "--container-daemon-socket", "-", "--no-cache-server", "--action-offline-mode",
         "--action-cache-path", runner / "act", "-s", f"GITHUB_TOKEN={project.env['GITHUB_TOKEN']}",
         "--local-repository", f"acme/bot@{COPY.commit}={runner / 'action'}",
-        "--local-repository", f"{checkout}={runner / 'checkout'}",
+        *(f"--local-repository={other[0]}={runner / other[1]}" for other in others),
         *(f"--env={name}={value}" for name, value in (env | {"TEST_REMOTE": project.remote}).items()),
     ]  # fmt: skip
     done = subprocess.run(
@@ -185,7 +196,9 @@ def test_the_users_workflow_on_each_event(project, runner):
         said = {"body": text, "user": {"type": kind}}
         return act(project, runner, workflow, "issue_comment", issue=issue, comment=said)
 
-    assert "verdict=success" in act(project, runner, workflow, "push", ref="refs/heads/main")
+    log = act(project, runner, workflow, "push", ref="refs/heads/main")
+    assert "verdict=success" in log
+    assert "| Uploaded para-bot-report.html" in log
     assert (project.diff(), len(project.reviews())) == ([GUIDE, INDEX], 1)
 
     project.comment("/retranslate index.md")
@@ -220,6 +233,7 @@ def test_the_matrix_workflow_gives_each_language_with_work_a_job(project, runner
     project.configure(languages=["fr", "de", "es"])
     log = act(project, runner, workflow, "push", ref="refs/heads/main")
     assert set(re.findall(r"Translate (\w\w)\b.*Job succeeded", log)) == {"de", "es"}
+    assert set(re.findall(r"Uploaded para-bot-report-(\w\w).html", log)) == {"de", "es"}
     assert {pull["head"]["ref"] for pull in project.pulls()} == {"para/de", "para/es"}
 
 

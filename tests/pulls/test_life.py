@@ -37,7 +37,7 @@ def test_a_push_opens_one_reviewed_pull_request_and_a_rerun_changes_nothing(anyw
     anywhere.configure(pull_request={"labels": ["i18n-{lang}"], "reviewers": ["ana"]})
     run = anywhere.run()
     pull, tip = anywhere.pull(), anywhere.tip()
-    assert (pull["title"], pull["head"]["ref"]) == ("Update the French translation", BRANCH)
+    assert (pull["title"], pull["head"]["ref"]) == ("French: 2 new pages", BRANCH)
     assert [label["name"] for label in pull["labels"]] == ["i18n-fr"]
     assert "ana" in [user["login"] for user in pull["requested_reviewers"]]
     assert anywhere.diff() == [GUIDE, INDEX]

@@ -10,7 +10,8 @@ from para_bot.config import Config
 from para_bot.forge.base import STATUS_PREFIX, CiJob, Comment, Forge, ForgeError, NoDraftsError, Pull
 from para_bot.pulls.posts import markers
 from para_bot.pulls.repository.remote import branch_name
-from para_bot.report.pull_request import render_body, render_title
+from para_bot.report.pull_request import render_body
+from para_bot.report.title import retitled
 from para_bot.report.verdict import commit_state, status_line
 from para_bot.results import LanguageResult
 
@@ -23,6 +24,7 @@ class Publisher:
     job: CiJob
     lang: str
     base: str  # the base's name
+    report_url: str = ""  # where the run will offer its HTML report, if it writes one
 
     @property
     def branch(self) -> str:
@@ -38,10 +40,10 @@ class Publisher:
         reviews = self.forge.reviews(pull.number)
         return any(x.user == author and markers.finding_digests_in(x) is not None for x in reviews)
 
-    def open(self, config: Config, whole: LanguageResult, source_digest: str) -> Pull:
+    def open(self, config: Config, whole: LanguageResult, source_digest: str, title: str) -> Pull:
         """Open the pull request and return it. It is a draft if the config asks and the forge allows."""
         body = self._body_part(whole, source_digest)
-        create = partial(self.forge.open_pull, self.branch, self.base, render_title(self.lang), body)
+        create = partial(self.forge.open_pull, self.branch, self.base, title, body)
         try:
             return create(draft=config.pull_request.draft)
         except NoDraftsError:
@@ -55,6 +57,14 @@ class Publisher:
             return pull
         self.forge.edit_pull(pull.number, body)
         return replace(pull, body=body)
+
+    def update_title(self, pull: Pull, title: str) -> Pull:
+        """Update Para bot's part of the title, and return the pull request."""
+        title = retitled(pull.title, self.lang, title)
+        if title == pull.title or not self.opened_by_bot(pull):
+            return pull
+        self.forge.retitle(pull.number, title)
+        return replace(pull, title=title)
 
     def close(self, pull: Pull, why: str) -> None:
         """Close the pull request. Its source digest is erased, so that it does not count as declined."""

@@ -35,8 +35,8 @@ def post_review(
     head: str,
     update: LanguageResult,
     remarks: Sequence[str] = (),
-) -> None:
-    """Post `update` as a review of the commit `head`, unless earlier reviews have said all of it.
+) -> bool:
+    """Post `update` as a review of the commit `head`, or return false if earlier reviews have said all of it.
 
     `remarks` are Markdown that goes first. Labels and reviewers are added along with the first review
     and never again, so that one that somebody removes stays removed.
@@ -47,8 +47,9 @@ def post_review(
     if not earlier:
         publisher.add_labels_and_reviewers(site.config, pull)
     elif not (_has_news(fresh) or remarks) or (head in earlier and not _has_findings(fresh)):
-        return
-    render = partial(render_review, link=partial(forge.file_url, head), sources=_sources(forge, site, base))
+        return False
+    link, sources = partial(forge.file_url, head), _sources(forge, site, base)
+    render = partial(render_review, link=link, sources=sources, report_url=publisher.report_url)
     body = partial(_review_body, head, update, fresh, remarks, render)
     _await_head(clone, forge.pull_ref(pull.number), head)
     inline = _inline_comments(clone, base, head, fresh)
@@ -56,6 +57,7 @@ def post_review(
     with claim(clone, publisher.job, publisher.lang):
         if markers.earlier_reviews(forge, pull).get(head) == earlier.get(head):  # else another run has posted
             _post_one_of(publisher, pull, head, list(dict.fromkeys(forms)))
+    return True
 
 
 def _post_one_of(

@@ -26,6 +26,7 @@ from para_bot.pulls.repository.remote import Remote, fetch_remote
 from para_bot.pulls.repository.source import SourceBranch
 from para_bot.pulls.update.checkout import check_out_language
 from para_bot.pulls.update.hand_edits import check_hand_edits, counting
+from para_bot.pulls.update.title import title_for
 from para_bot.pulls.update.unpublished import bundle_path, load_unpublished
 from para_bot.pulls.update.work import LanguageWork, Midway, UnmergeableError
 from para_bot.report.pull_request import render_commit
@@ -63,6 +64,7 @@ class LanguageUpdate:
         self.dry_run = options.dry_run
         self.whole = LanguageResult(publisher.lang)  # how the pull request stood when last published
         self.has_progress = False  # whether it published work that no later run has to do again
+        self.has_new_review = False
         self._source, self._clone, self._job = source, source.clone, publisher.job
         self._reopen = options.reopen or bool(self.unposted.replies)
         self._published_at = monotonic()
@@ -72,6 +74,11 @@ class LanguageUpdate:
     def pull(self) -> Pull | None:
         """The open pull request, if there is one."""
         return self.remote.open_pull
+
+    @property
+    def is_declined(self) -> bool:
+        """Whether the language waits because a person closed its last pull request."""
+        return bool(self._declined_pull())
 
     @property
     def unposted(self) -> Report:
@@ -221,10 +228,11 @@ class LanguageUpdate:
         if not self.pull and not checkout.is_translated_on_base:
             update = replace(update, gaps=checkout.session.gaps(update.language))
         head = self._push(tree, update, midway=midway)
+        title = title_for(checkout, tree, self.whole, self.remote.pull)
         if not (pull := self.pull):
             with claim(self._clone, self._job, publisher.lang):  # Gitea would open two at the same moment
-                pull = publisher.open(config, self.whole, source_digest)
-        pull = publisher.update_body(pull, self.whole, source_digest)
+                pull = publisher.open(config, self.whole, source_digest, title)
+        pull = publisher.update_body(publisher.update_title(pull, title), self.whole, source_digest)
         self.remote = Remote(self.remote.base, head, pull)
         try:
             self._post_review(pull, head, update, self.unposted.remarks)
@@ -238,7 +246,8 @@ class LanguageUpdate:
 
     def _post_review(self, pull: Pull, head: str, update: LanguageResult, remarks: Sequence[str]) -> None:
         checkout = self.work.checkout
-        post_review(self.publisher, checkout.session.site, checkout.build, pull, head, update, remarks)
+        site, build = checkout.session.site, checkout.build
+        self.has_new_review |= post_review(self.publisher, site, build, pull, head, update, remarks)
 
     def _push(self, tree: str, update: LanguageResult, *, midway: bool) -> str:
         """Commit and push `tree`, and return the branch's tip. Raises `_RemoteMoved` after a lost race."""

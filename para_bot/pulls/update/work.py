@@ -15,7 +15,7 @@ from para_bot.pulls.posts.combine import since
 from para_bot.pulls.posts.outbox import READINGS_KEPT, Report
 from para_bot.pulls.update.checkout import Checkout
 from para_bot.pulls.update.unpublished import Unpublished
-from para_bot.results import Change, LanguageResult, PageResult
+from para_bot.results import Change, LanguageResult, PageResult, Usage
 from para_bot.site.tree import Tree
 from para_bot.state.paths import is_housekeeping, is_para_file, is_state, source_of_state
 
@@ -43,6 +43,8 @@ class LanguageWork:
         self.lang, self.checkout, self.unpublished = lang, checkout, unpublished
         self.error = ""  # the first failure of a model server
         self.is_paused = False  # its turn has ended
+        self.usage, self.seconds = Usage(), 0.0  # of all its syncs
+        self.whole_site: LanguageResult | None = None  # as `whole` last saw it, with the pages of the base
         self._latest = LanguageResult(lang)  # the last sync's report
         self._latest_is_complete = False  # whether it describes every page of the working tree
 
@@ -109,7 +111,7 @@ class LanguageWork:
 
         It has the pages that the pull request changes, and any that are still to do or were skipped.
         """
-        latest = self._latest if self._latest_is_complete else self._scanned(tree)
+        latest = self.whole_site = self._latest if self._latest_is_complete else self._scanned(tree)
         changed = self.checkout.build.changed_paths(tree)
         new_states = {x for x in changed if is_state(x)} - self.checkout.base_files.keys()
         only_adopts = bool(new_states) and all(map(is_para_file, changed))
@@ -136,6 +138,7 @@ class LanguageWork:
 
     def _add(self, result: LanguageResult) -> None:
         self.unpublished.report += Report(result)
+        self.usage, self.seconds = self.usage + result.usage, self.seconds + result.seconds
 
     def _instalment(self, tree: str) -> Instalment:
         """Return the limit on the work of a pull request that has `tree`."""
