@@ -1,5 +1,6 @@
 """What is particular to a language. The facts are in `languages.toml`; CLDR fills in for the rest."""
 
+import re
 import tomllib
 from collections.abc import Iterable
 from contextlib import suppress
@@ -86,7 +87,7 @@ def variant(code: str) -> Variant:
     """What a code or a folder's name stands for, with the usual script and region where it names none."""
     from babel.core import get_global
 
-    base, dash, rest = normal_code(code).partition("-")
+    base, dash, rest = normal_code(re.sub("(?<=^zh)(?=Han)", "-", code)).partition("-")
     language, *parts = standard_code(
         (_OTHER_NAMES.get(base) or meant_code(base) or base) + dash + rest
     ).split("-")

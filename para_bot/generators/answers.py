@@ -49,3 +49,4 @@ class Change(NamedTuple):
     path: str
     instruction: str = ""  # for a person who makes it by hand; empty for a file that is no config
     edit: Callable[[str], str] | None = None  # from the file's text to its new one; None if no edit is safe
+    new_level: str = ""  # a key below which the edit moves some of those that the file has

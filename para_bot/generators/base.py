@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
@@ -203,6 +203,7 @@ class SiteLanguage:
     source_language: str
     code: str
     folder: str  # what the site calls the language
+    translation_of: Callable[[str], str] = lambda _: ""  # a page's, if it has one or is due to get one
 
     @property
     def tree(self) -> FileTree:

@@ -154,12 +154,15 @@ def _starlight(source: Source, text: str) -> str:
 
 
 def _vitepress(source: Source, text: str) -> str:
-    """With `rewrites`, a link names the page's new place, and a dead one stops the build."""
+    """With `rewrites`, a link names the page's new place, unless the generated module sees to that."""
     config, language = source.generator.config, re.escape(source.site.source_language)
     if "rewrites" not in config:
         return _to_file(source, text)
-    to_top = re.search(rf"""["']{language}/(:\w+\*)["']\s*:\s*["']\1["']""", config)
-    return f"[{text}](/{quote(source.name(source.folder))}.md)" if to_top else ""
+    if re.search(rf"""\{{\s*["']{language}/(:\w+\*)["']\s*:\s*["']\1["'],?\s*\}}""", config):
+        return f"[{text}](/{quote(source.name(source.folder))}.md)"
+    module = text_at(source.generator.tree, source.generator.at(".vitepress/languages/index.mjs"))
+    is_mended = "rewrites" in module and source.site.folder not in source.generator.locales()
+    return _to_file(source, text) if is_mended else ""
 
 
 def _jekyll(source: Source, text: str) -> str:

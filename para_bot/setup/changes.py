@@ -23,29 +23,34 @@ def apply(tree: Tree, change: Change) -> list[str]:
     saved = tree.read(change.path, MAX_PAGE_BYTES + 1)
     old, encoding = decode(saved or b"", MAX_PAGE_BYTES)
     new = change.edit(old)
-    if fault := _fault_in_edit(change.path, old, new):
+    if fault := _fault_in_edit(change, old, new):
         raise PageError(f"It was not edited, since {fault}")
     tree.put(change.path, encoding.encode(new))
     if saved is None:
         return [f"Wrote {change.path}."]
+    if change.new_level:  # every line of it has moved
+        return [f"Changed {change.path}: it has the new level `{change.new_level}`."]
     lines = list(unified_diff(old.split("\n"), new.split("\n"), n=0, lineterm=""))[2:]
     return [f"Changed {change.path}:", *(f"  {line}" for line in lines if not line.startswith("@@"))]
 
 
-def _fault_in_edit(path: str, old: str, new: str) -> str:
+def _fault_in_edit(change: Change, old: str, new: str) -> str:
     """Return what an edit, which may only add, would break; empty if nothing."""
-    if notation := file_type(path).notation:
-        return _fault_in_keys(path, old, new, notation)
-    return _fault_in_script(old, new) if path.endswith(_SCRIPTS) else ""
+    if notation := file_type(change.path).notation:
+        return _fault_in_keys(change, old, new, notation)
+    return _fault_in_script(old, new) if change.path.endswith(_SCRIPTS) else ""
 
 
-def _fault_in_keys(path: str, old: str, new: str, notation: str) -> str:
+def _fault_in_keys(change: Change, old: str, new: str, notation: str) -> str:
     before, after = read_contents(old, notation), read_contents(new, notation)
     if not (before and after):
         return "it would not load"
     kept = {(names_of(key), value) for key, value in after.values.items()}  # one value may become a list
+    kept |= {(tuple(name for name in names if name != change.new_level), value) for names, value in kept}
     for key, value in before.values.items():
-        is_respelt = path == CONFIG_NAME and spelt(key).lower() == "languages"  # `fr, de` becomes a list
+        is_respelt = (
+            change.path == CONFIG_NAME and spelt(key).lower() == "languages"
+        )  # `fr, de` becomes a list
         is_empty = value.kind in ("null", "list", "dict")
         if (names_of(key), value) not in kept and not (is_respelt or is_empty):
             return f"`{spelt(key)}` would change"

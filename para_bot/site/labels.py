@@ -1,6 +1,7 @@
 """A site's labels as a section, so that each catalog is translated like a page."""
 
 import re
+from collections.abc import Callable
 from functools import cached_property
 
 from msgspec import structs
@@ -20,7 +21,9 @@ class LabelSection(Section):
 
     is_gathered = True
 
-    def __init__(self, tree: Tree, config: Config, folder: str, lang: str) -> None:
+    def __init__(
+        self, tree: Tree, config: Config, folder: str, lang: str, translation_of: Callable[[str], str]
+    ) -> None:
         kinds = {name: kind for name, kind in GENERATORS.items() if kind.has_labels}
         if not (generator := generator_in(tree, folder, kinds.values())):
             raise UsageError(
@@ -30,7 +33,9 @@ class LabelSection(Section):
         self.navigation, self._error = Navigation(is_on=True), ""
         try:
             with only_this_page():
-                site = SiteLanguage(generator, config.source_language, lang, config.folder(lang))
+                site = SiteLanguage(
+                    generator, config.source_language, lang, config.folder(lang), translation_of
+                )
                 self.navigation = generator.navigation(site)
         except PageError as error:
             self._error = str(error)

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -89,9 +89,19 @@ class Site:
         if lang not in self._label_sections:
             folders = self.config.navigation
             self._label_sections[lang] = [
-                LabelSection(self.tree, self.config, each, lang) for each in folders
+                LabelSection(self.tree, self.config, each, lang, partial(self._translation_of, lang))
+                for each in folders
             ]
         return self._label_sections[lang]
+
+    def _translation_of(self, lang: str, source: str) -> str:
+        """Return the path of the translation that a page has or is due to get; empty if there is none."""
+        target = self.ref(lang, source, self.sources[source]).target if source in self.sources else ""
+        return (
+            target
+            if target and (self.config.languages[lang].pages == "all" or self.tree.exists(target))
+            else ""
+        )
 
     @cached_property
     def sources(self) -> dict[str, Section]:

@@ -21,7 +21,9 @@ _CODES = """
     my nb ne nl nn no or pa pcm pl ps pt ro ru sd si sk sl so sq sr sv sw ta te tg th ti tk tl tr tt tw ug uk
     ur uz vi xh yo yue zh zu
 """.split()
-LANGUAGE = re.compile(rf"(?i:(?:{'|'.join(_CODES)})(?:[-_](?:[a-z]{{2}}|\d{{3}}|han[st]|latn|cyrl)){{0,2}})")
+LANGUAGE = re.compile(
+    rf"(?i:(?:{'|'.join(_CODES)})(?:[-_](?:[a-z]{{2}}|\d{{3}}|han[st]|latn|cyrl)){{0,2}}|zhhan[st])"
+)
 # These are also everyday names of folders, or suffixes of files.
 _ALSO_WORDS = frozenset(
     "am ar as ast az be ca cs ga gd hr id is it lb mk ml ms my no or pcm ps sd so tk".split()

@@ -115,7 +115,34 @@ menu:
     "content/cups.md": "---\ntitle: Cups\nurl: /all-cups/\nmenus: {main: {name: Fine cups}}\n---\n"
     "\nWarm the cup.\n",
 }
+MINTLIFY = {
+    "docs.json": """\
+{
+  "name": "Teapot",
+  "navbar": {"links": [{"label": "Start here", "href": "/guide/brew"}]},
+  "navigation": {
+    "tabs": [
+      {"tab": "All guides",
+       "groups": [{"group": "First cups", "icon": "mug", "pages": ["index", "guide/brew"]}]},
+      {"tab": "For programs", "openapi": "/cups.json"}
+    ]
+  }
+}
+""",
+    "index.mdx": "---\ntitle: Welcome in\n---\n\nRead [the guide](/guide/brew).\n",
+    "guide/brew.mdx": TITLED,
+}
+ZENSICAL = {
+    "zensical.toml": """\
+[project]
+site_name = "Teapot"
+nav = ["index.md", {"First cups" = ["guide/brew.md"]}]
+""",
+    "docs/index.md": "# Welcome in\n\nRead [the guide](guide/brew.md#brew-the-tea).\n",
+    "docs/guide/brew.md": GUIDE,
+}
 STARTERS = {
+    "mintlify": MINTLIFY,
     "docusaurus": DOCUSAURUS,
     "starlight": STARLIGHT,
     "vitepress": VITEPRESS,

@@ -283,3 +283,11 @@ def test_each_version_of_docusaurus_gets_the_anchor_that_it_hides(docs, version,
     docs.translate()
     page = docs.read("site/i18n/fr/docusaurus-plugin-content-docs/current/brew.md")
     assert page == f"## {pseudo('Cups')}{anchor}\n"
+
+
+def test_a_vitepress_config_among_the_pages_is_a_gap_until_the_language_has_its_own(docs):
+    layer = "export default {themeConfig: {nav: [{text: 'Our lids', link: '/'}]}}\n"
+    init(docs, VITEPRESS | {"docs/guide/config.ts": layer, "docs/snippets/config.js": "export const a = 1\n"})
+    assert gaps(docs) == {"Labels in configs among the pages": ["docs/guide/config.ts"]}
+    docs.write("docs/fr/guide/config.ts", layer)
+    assert gaps(docs) == {}

@@ -9,7 +9,7 @@ import pytest
 
 from tests.fakes.model_server import pseudo
 from tests.generators.built import BuiltPage, follow
-from tests.generators.starters import HUGO, MKDOCS, STARLIGHT, VITEPRESS, init
+from tests.generators.starters import HUGO, MKDOCS, STARLIGHT, VITEPRESS, init, set_up
 from tests.generators.test_real_generators import TOOL, run
 
 pytestmark = pytest.mark.real
@@ -46,6 +46,21 @@ def test_mkdocs_with_its_own_plugin(docs):
     )
 
 
+@pytest.mark.parametrize("plugin", ["", PLUGIN])
+def test_material_gets_its_own_code_for_each_language(docs, plugin):
+    config = f"site_name: Teapot\ntheme: {{name: material, font: false}}\n{plugin}"
+    set_up(docs, {"mkdocs.yml": config, "docs/index.md": "# Welcome in\n"}, "zh-HK,sr-Latn,sw,fr-CA")
+    docs.translate()
+    run(docs, sys.executable, "-m", "mkdocs", "build")
+    homes = [path.read_text("utf-8") for path in docs.root.glob("site/*/index.html")]
+    assert {home.partition('<html lang="')[2].partition('"')[0] for home in homes} == {
+        "zh-Hant",
+        "sh",
+        "en",
+        "fr",
+    }
+
+
 def test_hugo(docs):
     init(docs, HUGO)
     docs.translate()
@@ -59,9 +74,7 @@ def test_hugo(docs):
     assert follow(site, "fr/index.html") == {"index.html", "fr/brew/index.html", "fr/all-cups/index.html"}
 
 
-def test_vitepress(docs):
-    init(docs, VITEPRESS)
-    docs.translate()
+def build_vitepress(docs):
     run(
         docs,
         "npm",
@@ -74,11 +87,46 @@ def test_vitepress(docs):
         "vitepress@1.6.4",
     )
     run(docs, "node_modules/.bin/vitepress", "build", "docs")
-    site = docs.root / "docs/.vitepress/dist"
+    return docs.root / "docs/.vitepress/dist"
+
+
+def test_vitepress(docs):
+    init(docs, VITEPRESS)
+    docs.translate()
+    site = build_vitepress(docs)
     footer = f"Made in {date.today().year} by the tea club"
     assert_translated(site, "guide/brew.html", "First cups", "Tip", "Note", "Skip to content", footer)
     links = BuiltPage(site / "fr/guide/brew.html").links
     assert {"/fr/guide/brew.html", "/guide/brew.html"} <= set(links)
+
+
+@pytest.mark.parametrize(
+    "rewrites",
+    [
+        "{'en/parts/:name/src/:page': ':name/:page', 'en/:rest*': ':rest*'}",
+        "(id) => id.replace(/^en.(parts.)?/, '').replace('/src/', '/')",
+    ],
+)
+def test_vitepress_with_rewrites(docs, rewrites):
+    theme = "{outline: [2, 3], nav: [{text: 'Our lids', link: '/lid/use'}]}"
+    hero = "---\nlayout: home\nhero: {actions: [{text: Go on, link: /brew}]}\n---\n"
+    files = {
+        "docs/.vitepress/config.mjs": f"export default {{rewrites: {rewrites}, themeConfig: {theme}}}\n",
+        "docs/en/index.md": hero,
+        "docs/en/brew.md": "# Brew\n\n## Lids\n\nSee [this](/lid/use#use) and [that](./later.md).\n",
+        "docs/en/parts/lid/src/use.md": "# Use\n\nGo [back](../brew.md), or [on](../later).\n",
+        "docs/en/later.md": "# Later\n",
+    }
+    init(docs, files)
+    docs.replace(".para.yml", "# exclude: [drafts/]", "exclude: [later.md]")
+    docs.translate()
+    site = build_vitepress(docs)
+    assert "/fr/brew.html" in BuiltPage(site / "fr/index.html").links
+    assert {"fr/lid/use.html", "later.html", "brew.html"} <= follow(site, "fr/brew.html")
+    assert "/fr/lid/use.html#use" in BuiltPage(site / "fr/brew.html").links
+    assert {"fr/brew.html", "later.html", "lid/use.html"} <= follow(site, "fr/lid/use.html")
+    assert '<a href="/lid/use.html">Lire l' in (site / "fr/lid/use.html").read_text("utf-8")
+    assert_translated(site, "brew.html", "On this page")
 
 
 def test_starlights_module_gives_it_locales_and_labels(docs):

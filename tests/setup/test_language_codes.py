@@ -63,6 +63,7 @@ def test_the_closest_code_has_the_same_language_and_script(code, closest):
         (plain("zh", TRADITIONAL), "zh-CN", "zh-CN"),
         (plain("zh", TRADITIONAL), "zh-TW", "zh"),
         (plain("zh-tw", TRADITIONAL), "zh-Hant", "zh-tw"),
+        (plain("zhHans", CHINESE), "zh-CN", "zhHans"),
         (plain("de"), "de-DE", "de"),
         (plain("nb"), "no", "nb"),
         (docusaurus("{locales: ['en', 'zh-Hans']}"), "zh-CN", "zh-Hans"),
@@ -179,3 +180,11 @@ def test_hugo_is_told_the_language_of_its_pages(docs):
 def test_doctor_notices_a_wrong_source_language(docs):
     docs.write("docs/en/tea.md", GERMAN)
     assert "Set `source_language: de`" in docs.run("doctor").out
+
+
+def test_a_language_that_the_site_declares_is_no_source_whatever_its_name(docs):
+    files = hugo("[languages.en]\n[languages.greek]\n") | {"content/tea.greek.md": "# Τσάι\n"}
+    assert "Found 1 page" in set_up(docs, files, "fr").out
+    assert [page["source"] for page in docs.translate().pages if "#" not in page["source"]] == [
+        "content/tea.md"
+    ]

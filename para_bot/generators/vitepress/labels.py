@@ -1,11 +1,13 @@
 """VitePress: the labels of its theme, in a catalog that the generated module looks them up in."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 
 from para_bot.generators.answers import Catalog, Change, Navigation
 from para_bot.generators.base import SiteLanguage
 from para_bot.generators.common.script import WRAPPER, Scripts, text_of
+from para_bot.generators.common.settings import text_at
 from para_bot.generators.common.values import LabelFinder, member, objects
 from para_bot.generators.common.wrapper import wrap
 from para_bot.results import Gap
@@ -31,16 +33,18 @@ _KEYS = (
     "quote",
     "linkText",
 )
+_LAYERED = re.compile(r"(?<![^/])config\.m?[jt]s$")
 _SINGLE_KEY = re.compile(r"(?!siteTitle)\w+(?:Title|Text|Label)")
 
 
 def read_navigation(site: SiteLanguage) -> Navigation:
     finder = LabelFinder(has_patterns=True)
     config = Scripts(site.tree).export(site.generator.path)
+    layered = _layered_configs(site)
     if member(config, "locales", site.folder) is not None:
         remedy = f"Keep them up there, or remove `locales.{site.folder}` so that Para bot does."
         return Navigation(
-            True, gaps=[Gap("New labels of the site's own locale", remedy, (site.generator.path,))]
+            True, gaps=[Gap("New labels of the site's own locale", remedy, (site.generator.path,)), *layered]
         )
     labels = []
     for level in (
@@ -54,7 +58,24 @@ def read_navigation(site: SiteLanguage) -> Navigation:
             labels += finder.texts(value)
     target = site.generator.at(FOLDER, f"{site.folder}.json")
     catalog = Catalog("labels", target, {label: label for label in (*labels, *_THEME_LABELS)})
-    return Navigation(WRAPPER in site.generator.config, [catalog], finder.gaps)
+    return Navigation(WRAPPER in site.generator.config, [catalog], finder.gaps + layered)
+
+
+def _layered_configs(site: SiteLanguage) -> list[Gap]:
+    """Return the gap for each `config.ts` among the source pages, which version 2 lays over the site's."""
+    generator = site.generator
+    top = generator.at(generator.named_source(""))
+    own = generator.at(generator.named_source(""), site.source_language)
+    source = own if site.tree.is_dir(own) else top
+    others = tuple(f"{name}/" for name in generator.locales() if name != site.source_language)
+    paths = []
+    for path in filter(_LAYERED.search, site.tree.walk(source)):
+        inside = posixpath.relpath(f"/{path}", f"/{source}")
+        is_translated = site.tree.exists(posixpath.normpath(f"{top}/{site.folder}/{inside}"))
+        if not (is_translated or inside.startswith((f"{site.folder}/", *others))):
+            paths += [path] if re.search("themeConfig|description", text_at(site.tree, path)) else []
+    remedy = f"Move their settings to {generator.path}, or put a translated copy into `{site.folder}`."
+    return [Gap("Labels in configs among the pages", remedy, tuple(paths))] if paths else []
 
 
 def turn_on(site: SiteLanguage) -> Iterator[Change]:

@@ -11,10 +11,13 @@ const withDefaults = (theme) => ({
   lightModeSwitchTitle: 'Switch to light theme',
   darkModeSwitchTitle: 'Switch to dark theme',
   langMenuLabel: 'Change language',
-  outlineTitle: 'On this page',
-  lastUpdatedText: 'Last updated',
   notFound: { title: 'Page not found', linkText: 'Go to the home page', quote: '' },
   ...theme,
+  outline: theme.outline !== false && {
+    label: theme.outlineTitle ?? 'On this page',
+    ...(theme.outline?.constructor === Object ? theme.outline : { level: theme.outline }),
+  },
+  lastUpdated: { text: theme.lastUpdatedText ?? 'Last updated', ...theme.lastUpdated },
   docFooter: { prev: 'Previous page', next: 'Next page', ...theme.docFooter },
   editLink: theme.editLink && { text: 'Edit this page', ...theme.editLink },
   search: theme.search && {
@@ -26,13 +29,74 @@ const withDefaults = (theme) => ({
   },
 });
 
-/** A copy of the theme's settings with translated labels, and links to the pages that are translated. */
-function localised(theme, folder, translate, pages) {
-  const moved = (path) => `/${folder}/${path.replace(new RegExp(`^/?(?:${SOURCE_LANGUAGE}/)?`), '')}`;
-  function link(to) {
-    const page = moved(to).replace(/(?:\.html|\.md)?(?:[#?].*)?$/, '').replace(/\/$/, '/index');
-    return ['.md', '/index.md'].some((tail) => existsSync(new URL(`.${page}${tail}`, pages))) ? moved(to) : to;
+const inFolder = (folder, path) => `${folder}/${path.replace(new RegExp(`^/?(?:${SOURCE_LANGUAGE}/)?`), '')}`;
+const folderOf = (path) => languages.map(([folder]) => folder).find((folder) => path?.startsWith(`${folder}/`));
+const isExternal = (link) => /^\w+:|^\/\//.test(link);
+/** One spelling for the links `/guide/`, `guide/index.html` and `guide.md#top`. */
+const pageOf = (link) => link.replace(/(?:\.html|\.md)?(?:[#?].*)?$/, '').replace(/(?:\/index|\/)$|^index$/, '').replace(/^\//, '');
+
+/** The site's `rewrites`, with the same for each language: where a.md is served as b.md, fr/a.md is as fr/b.md. */
+function rewritesForAll(rewrites, sourceFolder) {
+  if (typeof rewrites === 'function') {
+    return (file) => {
+      const folder = folderOf(file);
+      const source = folder ? sourceFolder + file.slice(folder.length + 1) : file;
+      return folder ? inFolder(folder, rewrites(source) || source) : rewrites(file);
+    };
   }
+  const own = Object.entries(rewrites).filter(([from]) => from.replace(/^\^/, '').startsWith(sourceFolder));
+  const forFolder = ([folder]) =>
+    own.map(([from, to]) => [from.replace(new RegExp(`^(\\^?)${sourceFolder}`), `$1${folder}/`), inFolder(folder, to)]);
+  return { ...Object.fromEntries(languages.flatMap(forFolder)), ...rewrites };
+}
+
+/** The path at which a file is served. A pattern has parts such as `:name`, `:rest*` and `(.*)`. */
+function served(file, rewrites = {}) {
+  if (typeof rewrites === 'function') return rewrites(file) || file;
+  const PART = /(\/?)(?::(\w+)(?:\(([^()]*)\))?|\(([^()]*)\))([*+?]?)/g;
+  for (const [from, to] of Object.entries(rewrites)) {
+    let count = 0;
+    const pattern = from.replace(PART, (_, slash, name, own, unnamed, repeat) => {
+      const part = `(?<_${name ?? count++}>${/[*+]/.test(repeat) ? '.+' : (own ?? unnamed ?? '[^/]+?')})`;
+      return `(?:${slash}${part})${/[*?]/.test(repeat) ? '?' : ''}`;
+    });
+    const found = file.match(new RegExp(`^${pattern}$`));
+    if (!found) continue;
+    count = 0;
+    return to.replace(PART, (_, slash, name) => {
+      const value = found.groups?.[`_${name ?? count++}`];
+      return value ? slash + value : '';
+    });
+  }
+  return file;
+}
+
+/** Where a link from the top of the site leads in a language: to the translation, if there is one. */
+function linker(folder, pages, rewrites) {
+  const top = new URL(`${folder}/`, pages);
+  const files = existsSync(top) ? readdirSync(top, { recursive: true }).filter((name) => name.endsWith('.md')) : [];
+  const translated = new Set(files.map((name) => pageOf(served(`${folder}/${name.replaceAll('\\', '/')}`, rewrites))));
+  return (to) => (translated.has(pageOf(inFolder(folder, to))) ? `/${inFolder(folder, to)}` : to);
+}
+
+/** With `rewrites`, a link names an address, and Para bot only knows files. This mends a translation's link. */
+function mended(href, address, link, pages, rewrites) {
+  const folder = folderOf(address);
+  if (!folder || !href || isExternal(href) || /^[#?]/.test(href)) return href;
+  const [, path, rest] = href.match(/^([^#?]*)(.*)$/s);
+  const resolved = (page) => decodeURI(new URL(path, `file:///${page}`).pathname);
+  const fileOf = (goal) => [`${pageOf(goal)}.md`, `${pageOf(goal)}/index.md`].find((x) => existsSync(new URL(x, pages)));
+  const file = fileOf(resolved(globalThis.VITEPRESS_CONFIG?.rewrites.inv[address] ?? address));
+  if (file) return `/${served(file, rewrites)}${rest}`;
+  if (/\.(?!md$|html$)[a-z]+$/.test(path)) return href; // a download
+  const goal = link[folder](resolved(address).replace(new RegExp(`^/${folder}/`), '/'));
+  const isToSource = !rest && path.startsWith('/') && pageOf(goal) === pageOf(address);
+  return isToSource ? href : goal + rest;
+}
+
+/** A copy of the theme's settings with translated labels, and links to the pages that are translated. */
+function localised(theme, folder, translate, link) {
+  const moved = (path) => `/${inFolder(folder, path)}`;
   function copy(value, key, base = '') {
     if (Array.isArray(value)) return value.map((item) => copy(item, key, base));
     if (value?.constructor === Object) {
@@ -41,7 +105,7 @@ function localised(theme, folder, translate, pages) {
       return Object.fromEntries(Object.entries(rest).map(([each, inner]) => [name(each), copy(inner, each, own)]));
     }
     if (typeof value !== 'string') return value;
-    if (key === 'link') return /^\w+:|^\/\//.test(value) ? value : link((base + value).replace('//', '/'));
+    if (key === 'link') return isExternal(value) ? value : link((base + value).replace('//', '/'));
     if (key === 'activeMatch') return value.replace(/^\^\//, `^/${folder}/`);
     return LABELS.test(key) && value !== theme.siteTitle ? translate(value) : value;
   }
@@ -65,17 +129,32 @@ export async function withLanguages(given) {
   const pages = new URL(`../../${config.srcDir ?? '.'}/`, here);
   const source = config.locales?.root ?? config.locales?.[SOURCE_LANGUAGE];
   const locales = { ...(!source && { root: { label: locale(SOURCE_LANGUAGE).label } }), ...config.locales };
+  const sourceFolder = existsSync(new URL(`${SOURCE_LANGUAGE}/`, pages)) ? `${SOURCE_LANGUAGE}/` : '';
+  const rewrites = config.rewrites && rewritesForAll(config.rewrites, sourceFolder);
+  const link = Object.fromEntries(languages.map(([folder]) => [folder, linker(folder, pages, rewrites)]));
+  const mend = (href, address) => (rewrites ? mended(href, address, link, pages, rewrites) : href);
   for (const [folder, translate] of languages) {
     locales[folder] ??= {
       ...locale(folder),
       title: source?.title,
       description: translate(source?.description ?? config.description),
-      themeConfig: localised({ ...config.themeConfig, ...source?.themeConfig }, folder, translate, pages),
+      themeConfig: localised({ ...config.themeConfig, ...source?.themeConfig }, folder, translate, link[folder]),
     };
   }
   function markdown(md) {
     md.core.ruler.push('box-titles', boxTitles);
+    md.core.ruler.push('rewritten-links', ({ tokens, env }) => {
+      for (const token of tokens.flatMap((each) => each.children ?? [])) {
+        if (token.type === 'link_open') token.attrSet('href', mend(token.attrGet('href'), env.relativePath));
+      }
+    });
     return config.markdown?.config?.(md);
   }
-  return languages.length ? { ...config, locales, markdown: { ...config.markdown, config: markdown } } : config;
+  function transformPageData(page, context) {
+    const { hero, features } = page.frontmatter;
+    for (const item of [hero?.actions, features].flat()) if (item?.link) item.link = mend(item.link, page.relativePath);
+    return config.transformPageData?.(page, context);
+  }
+  if (!languages.length) return config;
+  return { ...config, locales, rewrites, transformPageData, markdown: { ...config.markdown, config: markdown } };
 }

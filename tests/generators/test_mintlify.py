@@ -1,0 +1,83 @@
+"""Mintlify's `docs.json` refers to a navigation for each language, which follows the source's."""
+
+import json
+
+import pytest
+
+from tests.fakes.model_server import pseudo
+from tests.generators.starters import MINTLIFY, TITLED, init, set_up
+
+FRENCH = "languages/fr.json"
+REFERENCE = {"language": "fr", "$ref": f"./{FRENCH}"}
+
+
+def read(docs, path):
+    return json.loads(docs.read(path))
+
+
+def site(navigation, **files):
+    return MINTLIFY | {"docs.json": json.dumps({"navigation": navigation})} | files
+
+
+@pytest.mark.parametrize("indent", [None, 2, "\t"])
+def test_the_navigation_becomes_the_default_languages(docs, indent):
+    before = json.loads(MINTLIFY["docs.json"])
+    set_up(docs, MINTLIFY | {"docs.json": json.dumps(before, indent=indent)}, "fr,nb")
+    source, french, norwegian = read(docs, "docs.json")["navigation"]["languages"]
+    assert source == {"language": "en", "default": True} | before["navigation"]
+    assert (french, norwegian["language"], read(docs, FRENCH)) == (REFERENCE, "no", {})
+
+
+def test_labels_are_translated_and_paths_lead_to_translations(docs):
+    init(docs, MINTLIFY)
+    docs.translate()
+    groups = [{"group": pseudo("First cups"), "icon": "mug", "pages": ["fr/index", "fr/guide/brew"]}]
+    specification = {"source": "/cups.json", "directory": "fr/api-reference"}
+    assert read(docs, FRENCH) == {
+        "navbar": {"links": [{"label": pseudo("Start here"), "href": "/fr/guide/brew"}]},
+        "tabs": [
+            {"tab": pseudo("All guides"), "groups": groups},
+            {"tab": pseudo("For programs"), "openapi": specification},
+        ],
+    }
+
+
+def test_a_page_that_gets_no_translation_is_left_out_with_its_empty_group(docs):
+    groups = [{"group": "Welcome in", "pages": ["index"]}, {"group": "Guides", "pages": ["guide/brew"]}]
+    init(docs, site({"groups": groups}))
+    docs.replace(".para.yml", "# exclude: [drafts/]", "exclude: [guide/]")
+    docs.translate()
+    assert read(docs, FRENCH) == {"groups": [{"group": pseudo("Welcome in"), "pages": ["fr/index"]}]}
+
+
+def test_references_are_followed_and_a_source_folder_is_replaced(docs):
+    languages = [{"language": "de", "pages": ["de/a"]}, {"$ref": "./nav/en.json", "default": True}]
+    files = {"nav/en.json": json.dumps({"language": "en", "pages": ["en/a"]}), "en/a.mdx": TITLED}
+    init(docs, site({"languages": languages}) | files)
+    docs.translate()
+    assert read(docs, "docs.json")["navigation"]["languages"] == [*languages, REFERENCE]
+    assert read(docs, FRENCH) == {"pages": ["fr/a"]}
+
+
+def test_a_teams_own_language_stays_and_its_missing_pages_are_named(docs):
+    languages = [
+        {"language": "en", "pages": ["index", "guide/brew"]},
+        {"language": "fr", "pages": ["fr/index"]},
+    ]
+    files = site({"languages": languages})
+    init(docs, files)
+    docs.translate()
+    assert (docs.read("docs.json"), docs.exists(FRENCH)) == (files["docs.json"], False)
+    assert "own navigation lacks: fr/guide/brew" in docs.run("doctor").out
+
+
+@pytest.mark.parametrize(
+    ("navigation", "code", "step"),
+    [
+        ({"pages": ["index"]}, "th", "Mintlify has no code for Thai"),
+        ({"versions": [{"version": "1", "languages": [{"language": "en"}]}]}, "fr", "docs.json: Add `"),
+    ],
+)
+def test_what_would_break_the_site_is_left_to_a_person(docs, navigation, code, step):
+    assert step in set_up(docs, site(navigation), code).out
+    assert read(docs, "docs.json") == {"navigation": navigation}
