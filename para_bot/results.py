@@ -120,6 +120,11 @@ class Totals(Struct, frozen=True):
         return self.points * 10 // self.words / 10 if self.words else None
 
     @property
+    def has_findings(self) -> bool:
+        """Whether a unit falls short in a way that a person can accept."""
+        return bool(self.below_threshold or self.other_doubts or self.stale or self.unsure)
+
+    @property
     def clean(self) -> bool:
         return not (self.pending or self.todo or self.below_threshold or self.stale or self.unsure)
 
@@ -214,6 +219,16 @@ class PageResult(Struct, frozen=True):
     def update_totals(self) -> Totals:
         """The standing of just the units that this run wrote or tried."""
         return sum((unit.totals for unit in self.tried), Totals())
+
+
+class AcceptedPage(Struct, frozen=True):
+    """What an acceptance did to one page."""
+
+    target: str
+    totals: Totals  # as the page stands afterwards
+    accepted: int = 0  # units whose findings were settled
+    reviewed: int = 0  # units that became `reviewed`
+    refused: str = ""  # why nothing of the page can be accepted
 
 
 class TermUse(Struct, frozen=True):

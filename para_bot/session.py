@@ -22,7 +22,7 @@ from para_bot.engine.revival import find_revivals, revive
 from para_bot.engine.scan import Scan, scan_language
 from para_bot.errors import UsageError
 from para_bot.languages import normal_code
-from para_bot.results import ENTAILMENT, Gap, LanguageResult
+from para_bot.results import ENTAILMENT, AcceptedPage, Gap, LanguageResult
 from para_bot.site.pages import Site
 from para_bot.site.sparse import check_nothing_is_hidden
 from para_bot.site.tree import Tree
@@ -35,6 +35,7 @@ from para_bot.translate.prompts import Prompts, load_prompts
 from para_bot.translate.relay import Models, Relay
 
 if TYPE_CHECKING:
+    from para_bot.accept.model import Acceptance
     from para_bot.quality.glossary import Glossary, Terms
     from para_bot.quality.rules import Checker
     from para_bot.report.adoption import Adoption
@@ -280,6 +281,14 @@ class Session:
             scan = self.scan(lang, options)
             translator = self.translator(lang) if scan.conditions.has_judge else None
             return Adopter(scan, translator, self.budget, made_from).run(accept=accept)
+
+    def accept(self, lang: str, acceptances: Mapping[str, "Acceptance"]) -> list[AcceptedPage]:
+        """Record what a person said of each translated page. No model is asked, and no page changes."""
+        from para_bot.accept.pages import accept_pages
+
+        with self.site.tree.locked():
+            self.site.tree.recover(language_folder(lang))
+            return accept_pages(self.scan(lang, Options()), acceptances)
 
     def gaps(self, lang: str) -> tuple[Gap, ...]:
         """Return what a reader of the language's site will still see untranslated."""

@@ -1,10 +1,9 @@
-"""What a person said of a page, and what came of it."""
+"""What a person said of a page."""
 
 from collections.abc import Container
 
 from msgspec import Struct
 
-from para_bot.results import Totals
 from para_bot.state.answers import Wording
 
 
@@ -22,13 +21,3 @@ class Acceptance(Struct, frozen=True):
     lines: tuple[int, int] | None = None  # of the page in `seen`, if they mean only those
     read: Container[Wording] = ()  # the units that they have read, which become `reviewed`
     is_approval: bool = False  # it speaks of no one finding, so a proposal for outdated text still waits
-
-
-class AcceptedPage(Struct, frozen=True):
-    """What an acceptance did to one page. Field names are the JSON output's, so they are kept."""
-
-    target: str
-    totals: Totals  # as the page stands afterwards
-    accepted: int = 0  # units whose findings were settled
-    reviewed: int = 0  # units that became `reviewed`
-    refused: str = ""  # why nothing of the page can be accepted

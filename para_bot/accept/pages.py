@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from para_bot.accept.model import Acceptance, AcceptedPage
+from para_bot.accept.model import Acceptance
 from para_bot.accept.records import Marker
 from para_bot.check.audit import audit
 from para_bot.document.digest import file_digest
@@ -14,7 +14,7 @@ from para_bot.engine.plan import Files, plan_page, read_files
 from para_bot.engine.scan import Scan, Work
 from para_bot.errors import PageError, only_this_page
 from para_bot.formats import is_strings
-from para_bot.results import Totals
+from para_bot.results import AcceptedPage, Totals
 from para_bot.site.links import Links
 from para_bot.site.pages import PageRef
 from para_bot.state.codec import encode_state, read_checkpoint, read_state

@@ -38,7 +38,7 @@ def command(
     html: Path | None,
     debug: bool,
 ) -> int:
-    """Update each language's pull request, and answer /retranslate."""
+    """Update each language's pull request, and answer its commands and approvals."""
     from para_bot.forge.actions import ActionsJob
     from para_bot.forge.connect import connect
     from para_bot.forge.settings import read_settings

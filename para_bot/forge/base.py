@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal, Protocol
 
 from msgspec import Struct
@@ -116,6 +117,13 @@ class Comment(Struct, frozen=True):
     place: Place | None = None
     state: str = ""  # a review's, such as `APPROVED`
     submitted_at: str | None = None  # a review has this in place of `created_at`
+    commit_id: str | None = None  # a review's
+    dismissed: bool = False  # a review's on Gitea; GitHub changes its state
+
+    @property
+    def time(self) -> float:
+        """When it was posted, in seconds since 1970. A review that is still pending has none."""
+        return datetime.fromisoformat(self.submitted_at or self.created_at).timestamp()
 
     @property
     def key(self) -> str:
@@ -185,6 +193,9 @@ class Forge(Protocol):
     def closed_since_merge(self, branch: str, base: str) -> Iterator[Pull]:
         """Yield the branch's pull requests that were closed unmerged and are newer than any merged one."""
 
+    def last_merged(self, branch: str, base: str) -> Pull | None:
+        """Return the newest of the branch's merged pull requests."""
+
     def open_pulls(self) -> list[tuple[str, Pull]]:
         """Return each open pull request from one of this repository's own branches, with that branch."""
 
@@ -216,6 +227,9 @@ class Forge(Protocol):
 
     def reviews(self, number: int) -> list[Comment]: ...
 
+    def approvals(self, number: int) -> list[Comment]:
+        """Return each person's approval, unless it was dismissed or they have asked for changes since."""
+
     def post_review(self, number: int, commit: str, body: str, inline: Sequence[InlineComment]) -> None:
         """Post a review. May raise `InlineRefusedError`.
 
@@ -223,7 +237,7 @@ class Forge(Protocol):
         """
 
     def comments(self, number: int) -> list[Comment]:
-        """Return the plain and the inline comments, oldest first."""
+        """Return the plain and the inline comments of a pull request or an issue, oldest first."""
 
     def react(self, comment: Comment) -> None:
         """Add 👀 to a comment."""

@@ -40,7 +40,7 @@ class Gitea(GitHubLike):
     committer = ("Para bot", "para-bot@noreply.invalid")
     cannot_check_access = (
         "Gitea tells only a repository's administrators who may write to it, so Para bot cannot obey "
-        "/retranslate. Make the token's user an administrator of the repository."
+        "commands or count approvals. Make the token's user an administrator of the repository."
     )
 
     def is_admin(self) -> bool:

@@ -29,7 +29,7 @@ from para_bot.forge.base import (
     Repository,
     User,
 )
-from para_bot.forge.obstacles import Check, MergeState, ReviewDecision, check_obstacles, review_obstacles
+from para_bot.forge.obstacles import Check, MergeState, check_obstacles, review_obstacles, standing_decisions
 from para_bot.forge.settings import CHAIN_INPUT, ForgeSettings
 from para_bot.git.access import GitAccess
 
@@ -59,7 +59,7 @@ class GitHubLike(ABC):
     committer: tuple[str, str]  # the name and the email address on Para bot's commits
     cannot_check_access = (
         "The token may not look up who can write to this repository, so Para bot cannot obey "
-        "/retranslate. Give the token write access, with the `metadata` permission."
+        "commands or count approvals. Give the token write access, with the `metadata` permission."
     )
 
     def __init__(self, settings: ForgeSettings) -> None:
@@ -158,6 +158,10 @@ class GitHubLike(ABC):
         closed = (x for x in self._pulls(branch, base, "closed") if self.is_between(x, branch, base))
         return takewhile(lambda pull: not pull.merged_at, closed)
 
+    def last_merged(self, branch: str, base: str) -> Pull | None:
+        closed = self._pulls(branch, base, "closed")
+        return next((x for x in closed if x.merged_at and self.is_between(x, branch, base)), None)
+
     def _pulls_between(self, branch: str, base: str) -> Iterator[Pull]:
         """Yield the open pull requests and then the closed ones, requesting no more than are read."""
         for state in ("open", "closed"):
@@ -241,6 +245,9 @@ class GitHubLike(ABC):
     def reviews(self, number: int) -> list[Comment]:
         return list(self._api.pages(f"/pulls/{number}/reviews", Comment))
 
+    def approvals(self, number: int) -> list[Comment]:
+        return [review for review in standing_decisions(self.reviews(number)) if review.state == "APPROVED"]
+
     def post_review(self, number: int, commit: str, body: str, inline: Sequence[InlineComment]) -> None:
         try:
             self._send_review(number, commit, body, inline)
@@ -259,7 +266,13 @@ class GitHubLike(ABC):
 
     def comments(self, number: int) -> list[Comment]:
         plain = self._api.pages(f"/issues/{number}/comments", Comment)
-        unique = {x.key: x for x in (*plain, *self._inline_comments(number))}  # pages may overlap
+        try:
+            inline = list(self._inline_comments(number))
+        except ForgeError as error:
+            if error.status != 404:
+                raise
+            inline = []  # it is an issue
+        unique = {x.key: x for x in (*plain, *inline)}  # pages may overlap
         return sorted(unique.values(), key=lambda x: (x.created_at, x.id))
 
     def react(self, comment: Comment) -> None:
@@ -295,7 +308,7 @@ class GitHubLike(ABC):
 
     def merge_obstacles(self, number: int, head: str) -> list[Obstacle]:
         return [
-            *review_obstacles(self._api.pages(f"/pulls/{number}/reviews", ReviewDecision)),
+            *review_obstacles(self.reviews(number)),
             *check_obstacles(self._checks(head)),
             *self._api.get(f"/pulls/{number}", MergeState).obstacles(),
         ]

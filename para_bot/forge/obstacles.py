@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from para_bot.forge.base import Obstacle, User
+from para_bot.forge.base import Comment, Obstacle
 
 _PASSED = ("success", "neutral", "skipped")
 _CHANGES_REQUESTED = ("CHANGES_REQUESTED", "REQUEST_CHANGES")  # GitHub's word, and Gitea's
@@ -26,15 +26,6 @@ class Check(NamedTuple):
 
     name: str
     state: str  # `pending` until it ends, then the forge's word for the outcome
-
-
-class ReviewDecision(Struct, frozen=True):
-    """A review, as far as it approves or objects."""
-
-    id: int
-    state: str = ""
-    user: User | None = None
-    dismissed: bool = False  # Gitea's; GitHub changes the state
 
 
 class MergeState(Struct, frozen=True):
@@ -63,9 +54,15 @@ def check_obstacles(checks: Iterable[Check]) -> Iterator[Obstacle]:
             yield Obstacle(f"the check `{name}` ended with `{state}`")
 
 
-def review_obstacles(reviews: Iterable[ReviewDecision]) -> Iterator[Obstacle]:
-    """Yield an obstacle for each person whose last review asks for changes. Comments do not count."""
+def standing_decisions(reviews: Iterable[Comment]) -> list[Comment]:
+    """Return each person's last review that approves or objects, unless it was dismissed."""
     decisions = (x for x in reviews if x.state in (*_CHANGES_REQUESTED, "APPROVED", "DISMISSED"))
-    for user, review in {x.user: x for x in sorted(decisions, key=lambda x: x.id)}.items():
-        if review.state in _CHANGES_REQUESTED and not review.dismissed:
-            yield Obstacle(f"`{user.login if user else 'someone'}` requested changes")
+    last = {x.user: x for x in sorted(decisions, key=lambda x: x.id)}
+    return [x for x in last.values() if x.state != "DISMISSED" and not x.dismissed]
+
+
+def review_obstacles(reviews: Iterable[Comment]) -> Iterator[Obstacle]:
+    """Yield an obstacle for each person whose last review asks for changes. Comments do not count."""
+    for review in standing_decisions(reviews):
+        if review.state in _CHANGES_REQUESTED:
+            yield Obstacle(f"`{review.user.login if review.user else 'someone'}` requested changes")

@@ -51,7 +51,7 @@ class ForgeSettings:
     server_url: str
     event: str = ""
     pushed: str = ""  # the branch of a push event
-    commented: int = 0  # the pull request or issue of a comment event
+    commented: int = 0  # the pull request or issue of a comment or a review
     inputs: Mapping[str, Any] = field(default_factory=dict)  # of a `workflow_dispatch` event
     in_actions: bool = False
     run_url: str = ""
@@ -99,7 +99,7 @@ def read_settings(env: Mapping[str, str]) -> ForgeSettings:
     api_url, server_url = _addresses(get("GITHUB_API_URL").rstrip("/"), get("GITHUB_SERVER_URL").rstrip("/"))
     if app and api_url.endswith(_GITEA_API):
         raise UsageError("Gitea and Forgejo have no Apps. Remove `app-id` and `app-key`, and pass `token`.")
-    has_payload = event.endswith("_comment") or event == "workflow_dispatch"
+    has_payload = event.startswith("pull_request") or event in ("issue_comment", "workflow_dispatch")
     payload = _payload(get("GITHUB_EVENT_PATH") if has_payload else "")
     digest = hashlib.sha256(f"{server_url}/{repository}".lower().encode()).hexdigest()[:12]
     # Versions of Gitea and Forgejo disagree on which number names a run's page, so they get the list.

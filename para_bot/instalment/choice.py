@@ -68,6 +68,17 @@ def _pages_changed(scan: Scan, instalment: Instalment) -> set[PageRef]:
     return {page for page, place in places if place.target in changed or place.state in changed}
 
 
+def _is_only_approved(scan: Scan, instalment: Instalment, page: PageRef) -> bool:
+    """Return whether a page is in the pull request for an approval of the last one, with the same source.
+
+    Else a full instalment that was approved would leave the next no room.
+    """
+    before, now = map(read_checkpoint, (instalment.on_base(page.state), scan.site.tree.read(page.state)))
+    return bool(
+        before and now and before.source == now.source and before.totals.reviewed < now.totals.reviewed
+    )
+
+
 class _Choice:
     """The pages that are taken into the pull request, starting with the `earlier` ones that it has.
 
@@ -79,6 +90,7 @@ class _Choice:
         self._loader, self._sizer = Loader(now), DiffSizer(whole, instalment)
         self._work, self._deleted = {work.page: work for work in now.work}, set(now.deleted)
         self._catalogs = {page.state for page in now.pages if page.section.is_gathered}
+        self._only_approved = {page.state for page in earlier if _is_only_approved(now, instalment, page)}
         self._needs: dict[PageRef, _Need] = {}
         self._mends = 0
         self._diff_of = cache(self._measure)
@@ -157,8 +169,8 @@ class _Choice:
         return {}
 
     def _count(self, diff: Iterable[str]) -> int:
-        """Return the number of pages in a diff. Menus count only as files."""
-        return sum(is_state(x) and x not in self._catalogs for x in diff)
+        """Return the number of pages in a diff. Menus and the records of an approval count only as files."""
+        return sum(is_state(x) and x not in self._catalogs and x not in self._only_approved for x in diff)
 
     def _take(self, pages: Sequence[PageRef], *, anyway: bool = False, share: float = 1.0) -> bool:
         """Take all of the pages if the pull request stays within `share` of each limit, or else none."""

@@ -1,10 +1,9 @@
 """Merges a pull request in which nothing needs a reader, for `pull_request.auto_merge`."""
 
 from collections.abc import Callable, Iterator
-from datetime import datetime
 from time import sleep
 
-from para_bot.forge.base import Comment, Forge, MergeRefusedError, Pull
+from para_bot.forge.base import Forge, MergeRefusedError, Pull
 from para_bot.pulls.branch.trailers import lost_text
 from para_bot.pulls.commands.parse import find_commands
 from para_bot.pulls.posts import markers
@@ -135,16 +134,12 @@ def _objections(publisher: Publisher, pull: Pull) -> Iterator[str]:
 def _commenters(forge: Forge, pull: Pull) -> list[str]:
     """Return the writers whose last word is no approval. Any words count, as "not yet" takes many forms."""
     reviews = [review for review in forge.reviews(pull.number) if review.state != "PENDING"]
-    approved = {review.user: _time(review) for review in reviews if review.state == "APPROVED"}
+    approved = {review.user: review.time for review in reviews if review.state == "APPROVED"}
     logins = []
     for post in (*reviews, *forge.comments(pull.number)):
         user, text = post.user, post.body or ""
         if not (user and text) or user.is_bot or markers.starts_with_marker(post) or find_commands(text):
             continue
-        if _time(post) > approved.get(user, 0) and forge.can_write(user) is not False:
+        if post.time > approved.get(user, 0) and forge.can_write(user) is not False:
             logins.append(user.login)
     return list(dict.fromkeys(logins))
-
-
-def _time(post: Comment) -> float:
-    return datetime.fromisoformat(post.submitted_at or post.created_at).timestamp()

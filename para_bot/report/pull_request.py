@@ -11,7 +11,9 @@ from para_bot.results import LanguageResult, PageResult
 _MOST_NAMES = 20
 HOW_TO = (
     "To correct a translation, edit it on this branch: later updates keep your words. To have the model "
-    "try again, comment `/retranslate`, with a page, `--failed` or an instruction if you like."
+    "try again, comment `/retranslate`, with a page, `--failed` or an instruction if you like. If a "
+    "finding is false, comment `/accept`, with a page or on its line. An approving review settles them all, "
+    "and counts the changes as reviewed."
 )
 
 
@@ -72,7 +74,7 @@ def render_reply(
     elif after.error or after.stopped:
         text = "Nothing was translated again."
     else:
-        text = "No unit matched, so nothing changed. A person's text needs `--force`."
+        text = "No unit matched, so nothing changed. A person's text, or a reviewed one, needs `--force`."
     if after.error or after.stopped:
         why = "The model server failed" if after.error else "The run stopped early"
         text += f" **{why}, so this is unfinished.** Ask again for the rest."

@@ -12,7 +12,7 @@ from para_bot.report.judge import judge_in_review
 from para_bot.report.layout import ReportSection, count, fit, join, row, size, table_head
 from para_bot.report.mark import ScoreMark
 from para_bot.report.tables import LineUrl, pages_table, place, totals_table
-from para_bot.report.terms import DOUBTED, DOUBTED_ADVICE, doubted_terms
+from para_bot.report.terms import DOUBTED, DOUBTED_IN_REVIEW, doubted_terms, glossary_command
 from para_bot.report.text import clip, code_block, code_span, in_words, passage, prose
 from para_bot.report.verdict import is_in_update, update_totals, update_verdict
 from para_bot.report.word_diff import marked, with_words_marked
@@ -167,9 +167,10 @@ def _terms_to_settle(result: LanguageResult) -> ReportSection:
     rows = []
     for term, wordings in doubted_terms(result).items():
         written = ", ".join(f"{code_span(x.translation, cell=True)} ({x.sentences:,})" for x in wordings)
-        rows.append(row(code_span(term, cell=True), written, sum(x.doubted for x in wordings)))
-    head = table_head("Term", "Translated as (sentences)", "In doubt", text_columns=2)
-    return ReportSection(DOUBTED, rows, 0.15, head, DOUBTED_ADVICE)
+        command = code_span(glossary_command(wordings), cell=True)
+        rows.append(row(code_span(term, cell=True), written, command, sum(x.doubted for x in wordings)))
+    head = table_head("Term", "Translated as (sentences)", "To settle it", "In doubt", text_columns=3)
+    return ReportSection(DOUBTED, rows, 0.15, head, DOUBTED_IN_REVIEW)
 
 
 def _checked(result: LanguageResult, mark: ScoreMark) -> str:

@@ -11,7 +11,7 @@ from para_bot.report.groups import Placed, flagged_units, group_of
 from para_bot.report.judge import judge_in_terminal
 from para_bot.report.layout import count
 from para_bot.report.mark import ScoreMark
-from para_bot.report.terms import DOUBTED, DOUBTED_ADVICE, doubted_terms
+from para_bot.report.terms import DOUBTED, DOUBTED_IN_TERMINAL, doubted_terms
 from para_bot.report.text import in_words, log_safe
 from para_bot.report.verdict import left_to_people
 from para_bot.results import Flagged, LanguageResult, PageResult, Totals
@@ -105,7 +105,7 @@ def summary(result: LanguageResult) -> Iterator[str]:
 
 def _terms_to_settle(result: LanguageResult) -> Iterator[str]:
     if terms := doubted_terms(result):
-        yield f"{DOUBTED}. {DOUBTED_ADVICE}"
+        yield f"{DOUBTED}. {DOUBTED_IN_TERMINAL.format(result.language)}"
     for term, wordings in terms.items():
         written = ", ".join(f"{x.translation} ({count(x.sentences, 'sentence')})" for x in wordings)
         yield "  " + one_line(f"{term}: {written}")

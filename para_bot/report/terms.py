@@ -7,8 +7,13 @@ from para_bot.quality.glossary import Terms
 from para_bot.results import DoubtedTerm, LanguageResult, TermUse
 
 DOUBTED = "Terms to settle"
-DOUBTED_ADVICE = (
-    "The model was unsure of these, and they recur. Put each that it got wrong in the glossary, "
+_RECUR = "The model was unsure of these, and they recur."
+DOUBTED_IN_REVIEW = (
+    f"{_RECUR} To settle one, copy its command into a comment, with the right translation. "
+    "The model's sentences that have the term are then mended. One comment can have a line for each."
+)
+DOUBTED_IN_TERMINAL = (
+    f'{_RECUR} Settle each with `para-bot glossary --lang {{}} --set "TERM = TRANSLATION"`, '
     "and the next run mends the model's sentences that have it."
 )
 
@@ -37,3 +42,9 @@ def doubted_terms(result: LanguageResult) -> dict[str, list[DoubtedTerm]]:
     for row in sorted(result.doubted_terms, key=lambda row: (-row.doubted, -row.sentences, row.term)):
         terms.setdefault(row.term, []).append(row)
     return terms
+
+
+def glossary_command(wordings: Iterable[DoubtedTerm]) -> str:
+    """The command that settles a term, filled in with its most frequent wording."""
+    usual = max(wordings, key=lambda each: each.sentences)
+    return f"/glossary {usual.term} = {usual.translation}"

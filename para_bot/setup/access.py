@@ -24,7 +24,7 @@ def check_access(env: Mapping[str, str], *, signs: bool = False) -> list[tuple[b
             forge.check_can_sign()
         if isinstance(forge, Gitea):
             checks.append(
-                (True, "The token can look up who may use /retranslate.")
+                (True, "The token can look up who may give commands.")
                 if forge.is_admin()
                 else (False, forge.cannot_check_access)
             )

@@ -118,6 +118,11 @@ def _unmet_needs(text: str, config: Config) -> Iterator[str]:
             f"A long run cannot start the next: {WORKFLOW} lacks `actions: write` or the input "
             "`continues`. Delete the file and run `para-bot init`."
         )
+    if "/retranslate" in text and not ("/accept" in text and re.search(r"\bpull_request_review:", text)):
+        yield (
+            f"An approval, `/accept` or `/glossary` does not start {WORKFLOW}, and waits for the next run. "
+            "Delete the file and run `para-bot init`."
+        )
     has_own_token = re.search(r"(?<!-)\btoken:", text)
     if config.dashboard and not (re.search(r"\bissues: *write", text) or has_own_token):
         yield f"`dashboard` must write an issue. Add `issues: write` to the `permissions` in {WORKFLOW}."

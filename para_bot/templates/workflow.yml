@@ -7,6 +7,8 @@ on:
     types: [created]
   pull_request_review_comment:
     types: [created]
+  pull_request_review:
+    types: [submitted, dismissed] # an approval counts as a reading
   schedule:
     - cron: "17 3 * * 1" # a weekly resync, which tries pending units again
   workflow_dispatch:
@@ -23,14 +25,18 @@ permissions: {}
 jobs:
   translate:
     name: Translate
-    # Of comments, only a /retranslate on a pull request starts a job. Nor does an App's own push.
+    # Of comments, only a command starts a job; of reviews, only a verdict on a translation. Nor does an App's own push.
     if: >-
-      !github.event.comment && !(
+      !github.event.comment && !github.event.review && !(
         startsWith(github.ref, 'refs/heads/para/') && github.event.sender.type == 'Bot' &&
         contains(github.event.head_commit.message, 'Para-Base:')
       ) || (
-        contains(github.event.comment.body, '/retranslate') && github.event.comment.user.type != 'Bot' &&
-        (github.event.issue.pull_request || github.event.pull_request.head.repo.full_name == github.repository)
+        contains(github.event.comment.body, '/retranslate') || contains(github.event.comment.body, '/accept') ||
+        contains(github.event.comment.body, '/glossary') || github.event.review && github.event.review.state != 'commented'
+      ) && github.event.comment.user.type != 'Bot' && (
+        github.event.issue.pull_request || startsWith(github.event.issue.body, '<!-- para-bot dashboard') ||
+        github.event.pull_request.head.repo.full_name == github.repository &&
+        startsWith(github.event.pull_request.head.ref, 'para/')
       )
     runs-on: self-hosted # reaches your Ollama; if the repository is public, require approval for outsiders' workflows
     # On the job, so that a skipped comment cannot displace a waiting run.
@@ -39,6 +45,7 @@ jobs:
       group: >-
         para-bot-${{ github.event_name == 'workflow_dispatch'
         && (!inputs.continues || inputs.languages || inputs.paths) && github.run_id
+        || (github.event.issue.state == 'closed' || github.event.pull_request.state == 'closed') && github.run_id
         || github.event_name == 'schedule' && 'resync' || 'changes' }}
     permissions:
       contents: write # the para/<lang> branches

@@ -351,8 +351,15 @@ class FakeGitHub(Wire):
         self._reviews[int(number)].append(review)
         return review
 
+    @route("PUT", "/pulls/{pull_number}/reviews/{review_id}/dismissals", 200, "pull-requests")
+    def dismiss_review(self, call: Call, number: str, review: str) -> Json:
+        [found] = (x for x in self._reviews[int(number)] if x["id"] == int(review))
+        found["state"] = "DISMISSED"
+        return found
+
     @route("GET", "/pulls/{pull_number}/comments")
     def list_inline(self, call: Call, number: str) -> list[Json]:
+        self.get_pull(call, number)  # an issue has no such route
         return self._inline[int(number)]
 
     @route("POST", "/pulls/{pull_number}/comments", 201, "pull-requests")

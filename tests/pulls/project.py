@@ -92,7 +92,7 @@ class Project:
     def configure(self, **keys: Any) -> None:
         self.push({".para.yml": self.config(**keys)})
 
-    def run(self, *args: str, event: str = "push", payload: Json | None = None, code: int = 0) -> Run:
+    def run(self, *args: str, event: str = "push", payload: Json | None = None, code: int | None = 0) -> Run:
         files = {
             name: self.folder / name for name in ("GITHUB_STEP_SUMMARY", "GITHUB_OUTPUT", "GITHUB_EVENT_PATH")
         }
@@ -104,12 +104,12 @@ class Project:
         with patch.dict(os.environ, env), redirect_stdout(io.StringIO()) as output, redirect_stderr(output):
             exit_code = main(["run", *args])
         log = output.getvalue()
-        assert exit_code == code, log
+        assert code in (None, exit_code), log
         assert "Traceback" not in log, log
         summary, outputs, _ = (path.read_text() for path in files.values())
         assert self.env["GITHUB_TOKEN"] not in log + summary + outputs
         asked = [x["messages"][-1]["content"] for x in self.model.chats[before:] if not x.get("format")]
-        return Run(code, log, summary, dict(x.split("=", 1) for x in outputs.splitlines()), asked)
+        return Run(exit_code, log, summary, dict(x.split("=", 1) for x in outputs.splitlines()), asked)
 
     # Git, as ana
 
@@ -208,6 +208,11 @@ class Project:
             )
         else:
             self.call("POST", "/pulls/1/comments", where | {"commit_id": self.tip()})
+
+    def approve(self, who: str = "ana", number: int = 1) -> int:
+        self._await_head(number)
+        review = {"event": "APPROVED" if self.is_gitea else "APPROVE", "commit_id": self.tip()}
+        return self.call("POST", f"/pulls/{number}/reviews", review, who).json()["id"]
 
     def _await_head(self, number: int) -> None:
         tip = self.tip()

@@ -26,7 +26,7 @@ class BranchBuild:
     tip: str | None  # the commit to build on; None if the branch holds nothing that the base lacks
     by_people: tuple[LoggedCommit, ...]  # the branch's unmerged commits of a person's, newest first
     last_own: str  # the newest of Para bot's, or ""
-    commands: frozenset[str]  # the keys of the `/retranslate` comments that the branch has obeyed
+    commands: frozenset[str]  # the keys of the commands that the branch has obeyed
     pages: Container[str]  # the translated ones
     merged_tree: str  # the base, with all of the branch's changes
     start_tree: str  # the base, with those of the branch's changes that the engine may see

@@ -25,7 +25,7 @@ class ForkPoint:
 
     @property
     def commands(self) -> frozenset[str]:
-        """The keys of the `/retranslate` comments that the branch has obeyed."""
+        """The keys of the commands that the branch has obeyed."""
         return frozenset(key for x in (*self.own, *self.by_people) for key in x.values(trailers.COMMAND))
 
 
@@ -46,7 +46,7 @@ def find_fork_point(
     commits = _commits_beyond(clone, base, tip, base_name)
     if not commits:
         return ForkPoint(base)
-    dropped = _dropped_bases(commits, base_name)
+    dropped = dropped_bases(commits, base_name)
     fork = dropped[0] if dropped else clone.merge_base(base, tip)
     if not fork:
         raise UsageError(
@@ -72,12 +72,12 @@ def _commits_beyond(clone: Clone, base: str, tip: str, base_name: str) -> list[L
     while True:
         commits = clone.log(tip, [base])
         reaches_the_end = not clone.oldest_commits().isdisjoint(commit.sha for commit in commits)
-        is_in_doubt = reaches_the_end or _dropped_bases(commits, base_name)
+        is_in_doubt = reaches_the_end or dropped_bases(commits, base_name)
         if not (is_in_doubt and clone.deepen(base, tip)):
             return commits
 
 
-def _dropped_bases(commits: Sequence[LoggedCommit], base_name: str) -> list[str]:
+def dropped_bases(commits: Sequence[LoggedCommit], base_name: str) -> list[str]:
     """Return those of `commits` that were once the base's tip, newest first.
 
     Para bot's commits name the base that they were made from. A person's merge of the base, as by

@@ -9,7 +9,7 @@ from para_bot.results import LanguageResult
 
 BASE = "Para-Base"  # the base commit that it was made from
 SOURCE = "Para-Source"  # the commit of another repository that it was made from
-COMMAND = "Para-Command"  # the key of a `/retranslate` comment that it obeys
+COMMAND = "Para-Command"  # the key of a command that it obeys
 REWRITE = "Para-Rewrite"  # it may hold text that the base dropped, so the next update rewrites it too
 SIGNED_TREE = "Para-Signed-Tree"  # the tree that it had when the forge signed it
 _LOST_TEXT = "Para-Lost-Text"  # whether any update so far replaced or removed a person's text

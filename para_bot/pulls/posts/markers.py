@@ -64,6 +64,15 @@ def earlier_reviews(forge: Forge, pull: Pull) -> dict[str, set[str]]:
     return earlier
 
 
+def commit_reviewed_by(forge: Forge, number: int, time: float) -> str:
+    """Return the last commit that Para bot had reviewed at that time; "" if there is none."""
+    for review in reversed(forge.reviews(number)):
+        marker = _REVIEW.match(review.body or "")
+        if marker and review.state != "PENDING" and review.time <= time and forge.trusts(review.user):
+            return marker[1]
+    return ""
+
+
 def reply_marker(command: Comment) -> str:
     """Return the first line of the reply to a command."""
     return f"<!-- para-bot answer {command.key} -->"

@@ -26,9 +26,9 @@ READINGS_KEPT = (
 
 
 class CommandReply(Struct, frozen=True):
-    """The reply to a `/retranslate` comment."""
+    """The reply to a command."""
 
-    number: int  # of the pull request
+    number: int  # of the pull request, or of the dashboard's issue
     comment: Comment
     text: str
 

@@ -40,6 +40,17 @@ class Publisher:
         reviews = self.forge.reviews(pull.number)
         return any(x.user == author and markers.finding_digests_in(x) is not None for x in reviews)
 
+    def obeys(self, post: Comment, number: int, what: str) -> bool:
+        """Whether a command or an approval comes from a person who may write. If not, the log says so."""
+        if not post.user or post.user.is_bot:
+            return False
+        allowed = self.forge.can_write(post.user)
+        if allowed is None:
+            self.job.alert("warning", self.forge.cannot_check_access)
+        elif not allowed:
+            self.job.say(f"Ignored {what} in #{number} from {post.user.login}, who has no write access.")
+        return bool(allowed)
+
     def open(self, config: Config, whole: LanguageResult, source_digest: str, title: str) -> Pull:
         """Open the pull request and return it. It is a draft if the config asks and the forge allows."""
         body = self._body_part(whole, source_digest)

@@ -25,7 +25,7 @@ from para_bot.sync.align.model import sources_of, translation_of
 _NOT_PEOPLES = ("missing", "stale", "page")  # checks whose findings are work for Para bot, or a skipped page
 _ADVICE = (
     "A commit on this branch breaks a rule here, so the status fails. Para bot changes nothing of it: "
-    "mend it with another commit, or merge anyway if it is meant."
+    "mend it with another commit, or comment `/accept` if it is meant."
 )
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 from time import monotonic
 
 from msgspec.structs import replace
@@ -24,6 +25,7 @@ from para_bot.pulls.posts.publisher import Publisher
 from para_bot.pulls.posts.review import post_review
 from para_bot.pulls.repository.remote import Remote, fetch_remote
 from para_bot.pulls.repository.source import SourceBranch
+from para_bot.pulls.update.approvals import record_approvals, while_approved, with_totals_of
 from para_bot.pulls.update.checkout import check_out_language
 from para_bot.pulls.update.hand_edits import check_hand_edits, counting
 from para_bot.pulls.update.title import title_for
@@ -81,6 +83,15 @@ class LanguageUpdate:
         return bool(self._declined_pull())
 
     @property
+    def last_merged(self) -> Pull | None:
+        pull = self.remote.pull
+        return pull if not pull or pull.merged_at else self._merged_earlier
+
+    @cached_property
+    def _merged_earlier(self) -> Pull | None:
+        return self.publisher.forge.last_merged(self.publisher.branch, self.publisher.base)
+
+    @property
     def unposted(self) -> Report:
         """All that is still to be said, of work that is pushed or not."""
         return self.outbox.report + self.work.unpublished.report
@@ -95,6 +106,8 @@ class LanguageUpdate:
             try:
                 self.work.finish_merge()
                 if options is not None:
+                    if merged := self.last_merged:
+                        record_approvals(self.publisher, self.work, merged)
                     midway = None if self.dry_run else Midway(self._is_due, self._publish_midway)
                     self.work.sync(options, midway, turn)
                 self._publish()
@@ -190,8 +203,15 @@ class LanguageUpdate:
         work.unpublished.save(build, self._job)  # first, since reading any file may need the forge
         tip_before = self.remote.tip
         tree = build.tree(idle=work.unpublished.report.is_empty)
-        broken = check_hand_edits(work.checkout, work.lang)
-        self.whole = counting(work.whole(tree), broken)
+        whole, broken = work.whole(tree), check_hand_edits(work.checkout, work.lang)
+        if self.pull and (broken or whole.totals.has_findings):
+            with while_approved(self.publisher, work, self.pull) as accepted:
+                if accepted:
+                    whole, broken = (
+                        with_totals_of(accepted, whole),
+                        check_hand_edits(work.checkout, work.lang),
+                    )
+        self.whole = counting(whole, broken)
         update = for_review(self.whole, self._news(broken))
         has_changes = not all(map(is_housekeeping, build.changed_paths(tree)))
         closes = not (self.dry_run or has_changes or midway) and self.pull

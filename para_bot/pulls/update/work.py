@@ -2,11 +2,12 @@
 
 import dataclasses
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from para_bot.accept.model import Acceptance
 from para_bot.engine.options import Instalment, Options
 from para_bot.engine.scan import Scan
 from para_bot.errors import UsageError
@@ -15,7 +16,7 @@ from para_bot.pulls.posts.combine import since
 from para_bot.pulls.posts.outbox import READINGS_KEPT, Report
 from para_bot.pulls.update.checkout import Checkout
 from para_bot.pulls.update.unpublished import Unpublished
-from para_bot.results import Change, LanguageResult, PageResult, Usage
+from para_bot.results import AcceptedPage, Change, LanguageResult, PageResult, Usage
 from para_bot.site.tree import Tree
 from para_bot.state.paths import is_housekeeping, is_para_file, is_state, source_of_state
 
@@ -101,6 +102,11 @@ class LanguageWork:
         if result.usage.requests and self.unpublished.report.is_empty and self._has_new_state():
             self.unpublished.report += Report(LanguageResult(self.lang), remarks=(READINGS_KEPT,))
         return result
+
+    def accept(self, acceptances: Mapping[str, Acceptance]) -> list[AcceptedPage]:
+        """Record what a person said of each translated page."""
+        self._latest_is_complete = False
+        return self.checkout.session.accept(self.lang, acceptances)
 
     def _has_new_state(self) -> bool:
         build = self.checkout.build

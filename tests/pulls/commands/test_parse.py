@@ -1,7 +1,7 @@
 import pytest
 
 from para_bot.errors import UsageError
-from para_bot.pulls.commands.parse import USAGE, Command, choose_pages, find_commands, parse_command
+from para_bot.pulls.commands.parse import USAGES, Command, choose_pages, find_commands, parse_command
 
 
 @pytest.mark.parametrize(
@@ -24,11 +24,12 @@ from para_bot.pulls.commands.parse import USAGE, Command, choose_pages, find_com
         ("Hm <!--\n/retranslate\n-->", []),
         ("You could use /retranslate here", []),
         ("/retranslated", []),
-        (USAGE, []),
+        *((usage, []) for usage in USAGES.values()),
+        ("/acceptance criteria", []),
     ],
 )
 def test_finding_commands(body, found):
-    assert find_commands(body) == found
+    assert find_commands(body) == [("retranslate", text) for text in found]
 
 
 @pytest.mark.parametrize(
@@ -80,13 +81,17 @@ PAGES = {f"docs/fr/{x}": f"docs/en/{x}" for x in ("index.md", "api/index.md", "a
     ],
 )
 def test_choosing_pages(paths, chosen):
-    assert list(choose_pages(paths, PAGES)) == chosen
+    assert list(choose_pages(paths, PAGES, {})) == chosen
 
 
 @pytest.mark.parametrize(
     ("path", "problem"),
-    [("a.md", "could be `docs/fr/api/a.md` or"), ("dex.md", "No page"), ("../../secret.md", "No page")],
+    [
+        ("a.md", "could be `docs/fr/api/a.md` or"),
+        ("dex.md", "No translated page"),
+        ("../../secret.md", "No translated page"),
+    ],
 )
 def test_paths_that_name_no_one_page(path, problem):
     with pytest.raises(UsageError, match=problem):
-        choose_pages([path], PAGES)
+        choose_pages([path], PAGES, {})

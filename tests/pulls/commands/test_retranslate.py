@@ -222,7 +222,7 @@ def test_on_a_closed_pull_request_it_opens_a_new_one(project):
     assert project.run(**COMMENT).asked == []
 
 
-def test_on_a_merged_pull_request_it_only_says_so(project):
+def test_on_a_merged_pull_request_it_needs_a_page(project):
     opened(project).merge()
     project.comment("/retranslate")
     assert project.run(**COMMENT).asked == []

@@ -1,0 +1,36 @@
+"""Carries out one `/glossary` comment."""
+
+from collections import Counter
+from contextlib import suppress
+
+from para_bot.errors import PageError, UsageError
+from para_bot.pulls.commands.parse import CommandError
+from para_bot.pulls.commands.request import Request
+from para_bot.pulls.update.checkout import Checkout
+from para_bot.pulls.update.loop import LanguageUpdate
+from para_bot.quality.glossary import Term, Terms
+from para_bot.quality.glossary.settled import parse_term
+from para_bot.report.answers import glossary_reply
+from para_bot.state.paths import terms_path
+
+
+def glossary(update: LanguageUpdate, request: Request) -> None:
+    """Record the comment's terms. The sync that follows the commands mends, publishes and replies."""
+    try:
+        terms = dict(parse_term(arguments.partition("\n")[0]) for arguments in request.arguments)
+    except UsageError as error:
+        raise CommandError(str(error)) from None
+    checkout, lang = update.work.checkout, update.work.lang
+    checkout.session.settle_terms(lang, terms)
+    reply = glossary_reply(terms, _pages_with(checkout, list(terms)), terms_path(lang))
+    update.reply_after_publishing(request.reply(reply))
+
+
+def _pages_with(checkout: Checkout, words: list[str]) -> Counter[str]:
+    """Return how many source pages have each term. A misspelt one is in none."""
+    terms = Terms(map(Term, words), checkout.session.config.source_language)
+    found: Counter[str] = Counter()
+    for page in checkout.pages.values():
+        with suppress(PageError):
+            found.update(x.source for x in terms.find((page.read_source() or b"").decode(errors="replace")))
+    return found
