@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -13,6 +13,8 @@ import msgspec
 from para_bot.errors import UsageError
 
 if TYPE_CHECKING:
+    from decimal import Decimal
+
     from babel import Locale
 
 _OTHER_NAMES = {"no": "nb", "tl": "fil", "iw": "he", "in": "id", "sh": "sr-latn"}
@@ -185,6 +187,13 @@ def name_in(code: str, language: str) -> str:
     """The name of the language `code` in another `language`: anglais for en in fr."""
     locale = _cldr(language)
     return str((locale and locale.languages.get(base_language(code))) or language_name(code))
+
+
+def plural_rule(code: str, *, ordinal: bool) -> "Callable[[Decimal], str]":
+    """What gives CLDR's category for a number: `few` for 2 in pl. A language that it lacks has English's."""
+    locale = _cldr(code) or _cldr("en")
+    assert locale
+    return locale.ordinal_form if ordinal else locale.plural_form
 
 
 def is_right_to_left(code: str) -> bool:

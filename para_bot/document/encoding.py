@@ -34,6 +34,15 @@ class Encoding:
         text = text if self.final_newline else text.removesuffix("\n")
         return text.replace("\n", self.newline).encode("utf-8-sig" if self.bom else "utf-8")
 
+    def of_source(self) -> "Encoding":
+        """Return the encoding, knowing that its file is the source of the text that it will save."""
+        return self
+
+    @property
+    def is_misspelt(self) -> bool:
+        """Whether the file must be saved anew even if its text stays, as when it names the wrong language."""
+        return False
+
     def with_parts_of(self, other: "Encoding") -> "Encoding":
         """Return an encoding that can also save blocks which were read from another file of this format."""
         del other  # a plain page's text holds all of its file

@@ -6,19 +6,23 @@ units. Only `Format.parse` must be written: every other method has a default tha
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from para_bot.document.digest import digest
 from para_bot.document.encoding import Encoding, decode
 from para_bot.document.page import Block, Frame, Kind, Page, Unit, splice
-from para_bot.document.phrase import Phrase, match_tags, numbered, unwrap
+from para_bot.document.phrase import Phrase, Tag, match_tags, numbered, unwrap
 from para_bot.results import Finding
 from para_bot.tags import TAG
 
 # From a path as the source writes it, and whether it is embedded, to the path for the translation.
 Relink = Callable[[str, bool], str]
+Renamer = Callable[[Block], Block]  # gives a keyed block the key that another file has for it
+# What some blocks are to those that they are compared with: a later state of the same translation, an
+# older source, a translation, or a translation in which only the items that people added are not yet paired.
+Kinship = Literal["edit", "source", "translation", "update"]
 
 
 class MisfitError(Exception):
@@ -111,6 +115,22 @@ class Comparable(NamedTuple):
     findings: list[Finding]  # on markup that differs between the two
 
 
+class Message(NamedTuple):
+    """A text with the forms that its translation needs. Each of those is a message too."""
+
+    phrase: Phrase
+    earlier: tuple[Phrase, Phrase] | None  # its old source, and the translation of that
+    choices: Mapping[str, tuple[Tag, tuple["Message", ...]]]  # by tag: markup with a slot for each form
+
+
+class Sighting(NamedTuple):
+    """A block, with the fingerprint and the wording of its translation if a state records those."""
+
+    block: Block
+    fingerprint: str = ""
+    wording: str = ""
+
+
 class Prose:
     """Writes a translation inside one unit, so that none of its text is taken for syntax."""
 
@@ -145,6 +165,14 @@ class Prose:
     def characters(self, phrase: Phrase) -> Mapping[str, str]:
         """Return the character for each tag that only spells one, which a model may read and reword."""
         return {}
+
+    def message(self, unit: Unit, earlier: tuple[Phrase, Phrase] | None) -> Message:
+        """Return the forms to translate for a unit that `has_forms`, given its old source and translation."""
+        return Message(unit.phrase, earlier, {})
+
+    def lacks_forms(self, unit: Unit, translation: Phrase, *, by_person: bool) -> bool:
+        """Return whether the translation of a unit that `has_forms` would be wrong for some number."""
+        return False
 
     def compare(self, unit: Unit, source: Phrase, translation: Phrase) -> Comparable:
         """Return both phrases as the rules should see them. `unit` is where `source` starts."""
@@ -243,6 +271,14 @@ class Format(ABC):
         of contents.
         """
         return self.parse(text)
+
+    def fitted(self, source: Page, translation: Sequence[Block]) -> Page:
+        """Return a source with the keys that its translation needs, such as one for each form of a plural."""
+        return source
+
+    def renamer(self, blocks: Iterable[Block], model: Iterable[Sighting], kinship: Kinship) -> Renamer | None:
+        """Return what gives `blocks` the keys of `model`, as for an item that moved; None if all do."""
+        return None
 
     def fingerprint(self, block: Block, *, former: bool = False) -> str:
         """Return a hash that a formatter does not change. States store it; older ones hold the `former`."""

@@ -43,10 +43,16 @@ class Unit:
     indent: str = ""  # what the container puts before a further line
     quote: str = ""  # the delimiter around it; for a cell, the one before it
     sense: str = ""  # its role, if the same short text has another one elsewhere on the page
+    has_forms: bool = False  # it holds a text for each case, as a plural does for each kind of number
 
     @property
     def plain(self) -> str:
         return self.phrase.plain
+
+    @property
+    def is_reusable(self) -> bool:
+        """Whether its translation suits any unit with the same text, as that of a plural's form does not."""
+        return not (self.has_forms or self.phrase.sample)
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +110,7 @@ class Block:
     @cached_property
     def wording(self) -> str:
         """The text to compare when looking for it after an edit: its prose, or its body if it has none."""
-        return " ".join(strip_tags(unit.phrase.text) for unit in self.units) or self.body
+        return " ".join(x.raw if x.has_forms else strip_tags(x.phrase.text) for x in self.units) or self.body
 
     @property
     def is_keyed(self) -> bool:

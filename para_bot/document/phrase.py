@@ -18,6 +18,7 @@ _DENSE_BREAK = re.compile(f"(?<={DENSE.pattern})\n(?={DENSE.pattern})")
 _DECORATION = ("icon", "attributes", "html", "newline", "wrapped image")
 _STYLES = ("strong", "em", "char", "newline")
 _RESPELT = re.compile(r"[\s\\*_>\"']+")  # what formatters and containers add or change
+_ZEROS = tuple(map(ord, "0٠۰०০๐၀０"))
 _DELIMITERS = {"strong": "**", "em": "*"}
 
 
@@ -66,11 +67,20 @@ class Tag(Struct, frozen=True, omit_defaults=True):
         return (self.ordered or self.kind in _DECORATION) and not self.open.startswith("<abbr")
 
 
+class Sample(Struct, frozen=True, omit_defaults=True):
+    """A number that one form of a plural is for. The model reads "5 cups", and so writes the form for 5."""
+
+    number: str
+    counter: str = ""  # the markup of the placeholder that it stands in for, if the text has one
+    may_go: bool = False  # the form is for this number alone, so it may say it in words
+
+
 class Phrase(Struct, frozen=True, omit_defaults=True, dict=True):
     """A unit's text, in which a newline is a soft line break, and its tags by names such as `x1`."""
 
     text: str
     tags: dict[str, Tag] = {}
+    sample: Sample | None = None
 
     @property
     def plain(self) -> str:
@@ -114,7 +124,7 @@ class Phrase(Struct, frozen=True, omit_defaults=True, dict=True):
             out.append(self.text[at : found.start()])
             at = found.end()
             if found[0][1] != "/":
-                out.append(_fill(tag.open, tag.values))
+                out.append(_fill(tag.open, tag.values, is_quoted=tag.kind != "choice"))
                 opened[name] = len(out)
                 continue
             same = tag.label and re.sub(r"\s+", " ", "".join(out[opened[name] :])) == tag.label
@@ -126,7 +136,7 @@ class Phrase(Struct, frozen=True, omit_defaults=True, dict=True):
 
     def part(self, text: str) -> "Phrase":
         """Return a piece of this phrase's text, with just the tags that it holds."""
-        return Phrase(text, {name: self.tags[name] for name in tag_names(text)})
+        return Phrase(text, {name: self.tags[name] for name in tag_names(text)}, self.sample)
 
     def with_text(self, text: str) -> "Phrase":
         return structs.replace(self, text=text)
@@ -154,10 +164,20 @@ def hide_characters(text: str, characters: Mapping[str, str]) -> str:
     """Return `text` with those tags back, for each character that it has as often as the source does."""
     for char in set(characters.values()):
         tags = [tag for tag, each in characters.items() if each == char]
-        pieces = re.split(rf"(</?[xabig]\d+/?>|&#?\w+;|{re.escape(char)})", text)
-        if pieces.count(char) == len(tags):
-            text = "".join(tags.pop(0) if piece == char else piece for piece in pieces)
+        pieces = re.split(rf"(</?[xabig]\d+/?>|&#?\w+;)|({_spellings(char)})", text)
+        if sum(map(bool, pieces[2::3])) == len(tags):
+            pieces[2::3] = [piece and tags.pop(0) for piece in pieces[2::3]]
+            text = "".join(filter(None, pieces))
     return text
+
+
+def _spellings(char: str) -> str:
+    """Return the pattern for a character, or for a number in any language's digits and separators."""
+    if not char[0].isdigit():
+        return re.escape(char)
+    digits = ("[.,٫]" if x == "." else f"[{''.join(chr(zero + int(x)) for zero in _ZEROS)}]" for x in char)
+    joint = "" if len(char) < 4 else r"[\s.,'’٬]?"
+    return rf"(?<!\d)(?<!\d[.,٫]){joint.join(digits)}(?![.,٫]?\d)"
 
 
 def clip(markup: str) -> str:
@@ -206,13 +226,14 @@ def match_tags(these: Phrase, those: Phrase) -> dict[str, str]:
     return names
 
 
-def _fill(markup: str, values: tuple[Phrase, ...]) -> str:
+def _fill(markup: str, values: tuple[Phrase, ...], *, is_quoted: bool = True) -> str:
     """Return a tag's markup with its values in their slots."""
     if SLOT not in markup:
         return markup
     first, *rest = markup.split(SLOT)
     for piece, value in zip(rest, values, strict=False):
-        first += value.with_text(avoid_quote(value.text, opening_quote(first, len(first)))).unmasked() + piece
+        quote = opening_quote(first, len(first)) if is_quoted else ""
+        first += value.with_text(avoid_quote(value.text, quote)).unmasked() + piece
     return first
 
 

@@ -13,10 +13,13 @@ from para_bot.engine.plan import PlannedPage
 from para_bot.errors import PageError
 from para_bot.formats import file_type, is_strings
 from para_bot.formats.guard import keys, notebook
-from para_bot.formats.guard.values import Contents, Path, names_of, read_contents, spelt
+from para_bot.formats.guard.values import Contents, Path, names_of, read_contents, spelt, with_top_key
 from para_bot.formats.keyed.front import find_front
-from para_bot.formats.keyed.nodes import ID_KEYS, outside_lists
-from para_bot.formats.strings.format import is_chosen
+from para_bot.formats.keyed.nodes import ID_KEYS, Key, outside_lists
+from para_bot.formats.strings.format import Strings, is_chosen
+from para_bot.formats.strings.keyed_forms import kin
+from para_bot.formats.strings.language_keys import is_language_setting, top_key
+from para_bot.formats.strings.settings import is_metadata
 from para_bot.site.pages import PageRef
 from para_bot.sync.align.model import Omitted, Row
 
@@ -63,11 +66,16 @@ def _fault_in_keys(
     if not (wanted and written):
         was_invalid = peoples and not all((wanted, *before))
         return "" if was_invalid else "its keys could not be read back"
+    names = {tuple(map(str, names_of(path))) for path in wanted.values}
+    if isinstance(fmt := page.format, Strings) and fmt.codes.names_source(top := top_key(names)):
+        wanted, written = with_top_key(wanted, top), with_top_key(written, top)
+        before = [each and with_top_key(each, top) for each in before]
     leeway = keys.Leeway(
         lambda path: _is_prose(page, path),
         {(_bare(key), _bare(link.written)) for key, link in planned.links.items()},
         {_path_of(page, block) for block in peoples},
         pin.newest if pin else "",
+        lambda path: is_strings(page.source) and _is_per_language(tuple(map(str, names_of(path))), names),
     )
     return keys.first_difference(wanted, written, list(filter(None, before)), leeway)
 
@@ -94,6 +102,11 @@ def _is_prose(page: PageRef, path: Path) -> bool:
         is_id = len(path) > 1 and isinstance(path[-2], int) and path[-1] in ID_KEYS
         return not is_id and is_chosen(key, syntax.keys)
     return syntax.translates_key(key) or key.lower() in syntax.spec.title_keys
+
+
+def _is_per_language(key: Key, source: set[Key]) -> bool:
+    """Return whether a key of a file of strings is a plural's form, the language's code or ARB's metadata."""
+    return bool(key) and (is_language_setting(key) or is_metadata(key) or not source.isdisjoint(kin(key)))
 
 
 def _bare(link: str) -> str:

@@ -60,6 +60,10 @@ class PlannedPage:
         """The files that must be copied for the page: each original, and its copy."""
         return [link.image for link in self.links.values() if link.image]
 
+    def has_text(self, text: str) -> bool:
+        """Return whether the translation's file holds `text` already."""
+        return text == self.plan.target.text and not self.target_encoding.is_misspelt
+
     def notice(self, scan: Scan, updated: PageUpdate) -> NoticeUpdate:
         """Return the notice to save the updated page with."""
         state = self.state if self.target else None
@@ -79,7 +83,7 @@ class Preview:
 
     @property
     def changes_text(self) -> bool:
-        is_same = self.update.text == self.planned.plan.target.text
+        is_same = self.planned.has_text(self.update.text)
         return not is_same or self.planned.notice(self.scan, self.update).changes
 
 
@@ -118,6 +122,7 @@ def plan_page(
     source, target, state = files or read_files(tree, work)
     text, encoding = page.decode_source(source)
     localised, links = localise(scan, page, text)
+    encoding = encoding.of_source()
     translation, is_cut_off = _version(loader, work, Files(source, target, state))
     lacks_base = translation.page.blocks and not (translation.state or translation.base)
     if lacks_base and origin in loader.bases.cut_off:

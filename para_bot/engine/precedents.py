@@ -63,7 +63,7 @@ def _of_row(row: Row, fmt: Format) -> Iterator[Precedent]:
         records = {record.key: record for record in row.records}
         for source, unit in unit_pairs([row.old], row):
             record = records.get(digest(source.plain), UnitRecord(""))
-            if unit.plain != source.plain:
+            if unit.plain != source.plain and not source.has_forms:
                 before = "" if record.base else record.corrected or record.text
                 yield Precedent(source.raw, unit.plain, row.by_person, before)
 

@@ -75,6 +75,7 @@ def _page_queries(name: str, plan: PagePlan, instruction: str) -> Iterator[tuple
                     vocabulary=vocabulary if planned.unit.setting == "heading" else frozenset(),
                     code=segment.code,
                     surroundings=around.get((line, place)),
+                    number=segment.unseen_number,
                 )
                 yield segment, query
                 before = ""

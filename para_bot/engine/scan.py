@@ -209,7 +209,7 @@ def _chosen(site: Site, lang: str, pages: list[PageRef], options: Options) -> se
 def _read(site: Site, page: PageRef, origin: PageRef) -> tuple[Work, bytes, Checkpoint | None]:
     """Return a page as work, its source, and its checkpoint unless the source changed or the page moved."""
     tree = site.tree
-    check_is_eligible(tree, page, site.config.source_language)
+    check_is_eligible(tree, page)
     source = page.read_source()
     if source is None:
         raise PageError("it is a symbolic link to nothing")

@@ -30,7 +30,7 @@ def write_page(scan: Scan, images: Images, planned: PlannedPage, updated: PageUp
     if tree.read(origin.target) != planned.target:
         raise PageError(f"{origin.target} was edited while Para bot worked. Run it again")
     notice = planned.notice(scan, updated)
-    same = planned.target is not None and updated.text == planned.plan.target.text and not notice.changes
+    same = planned.target is not None and planned.has_text(updated.text) and not notice.changes
     content = (same and planned.target) or planned.encoding.encode(notice.added_to(page, updated.text))
     if not same:
         other = scan.options.other_versions.get(page.target)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 # Raise this when a change makes a parser cut some page differently. Each page is then read once more, and
 # what the bot damaged in it is redone.
-PARSER_VERSION = 3
+PARSER_VERSION = 4
 
 # A folder's pages are always translated, and its notebooks on request. A file of strings must be named.
 FileKind = Literal["page", "notebook", "strings", "other"]
@@ -38,6 +38,8 @@ FILE_TYPES = {
     ".qmd": FileType("page", _MARKDOWN),
     ".ipynb": FileType("notebook", "para_bot.formats.notebook.format:Notebook", 50_000_000),  # with outputs
     ".json": FileType("strings", f"{_STRINGS}:JSON", notation="json"),
+    ".jsonc": FileType("strings", f"{_STRINGS}:JSON", notation="json"),
+    ".arb": FileType("strings", f"{_STRINGS}:JSON", notation="json"),
     ".yml": FileType("strings", f"{_STRINGS}:YAML", notation="yaml"),
     ".yaml": FileType("strings", f"{_STRINGS}:YAML", notation="yaml"),
     ".toml": FileType("strings", f"{_STRINGS}:TOML", notation="toml"),

@@ -4,34 +4,24 @@ import posixpath
 import re
 
 from para_bot.errors import PageError
-from para_bot.formats import file_type
 from para_bot.site.pages import PageRef
 from para_bot.site.tree import SourceTree, Tree
 
 _NOT_UTF8 = re.compile("[\ud800-\udfff]")  # how Python spells such bytes of a file's name
 
 
-def check_is_eligible(tree: Tree, page: PageRef, source_language: str) -> None:
+def check_is_eligible(tree: Tree, page: PageRef) -> None:
     """Raise `PageError` if the page's name cannot be recorded, or its translation would not build."""
     if _NOT_UTF8.search(page.source):
         raise PageError("its path is not UTF-8. Rename it")
     if "\\" in page.source:
         raise PageError("its path has a backslash, which Windows takes for a folder's end. Rename it")
-    if file_type(page.source).notation == "yaml" and _starts_with_key(page, source_language):
-        raise PageError(
-            f"its top key, `{source_language}`, names the language, and cannot be renamed. Remove its entry"
-        )
     loader = posixpath.basename(_loader(page.section.source_tree, page.source)) if "[" in page.source else ""
     if loader and not _loader(tree, page.target):
         raise PageError(
             f"it is a dynamic route. Put a {loader} for this language beside {page.target},"
             " or exclude the page"
         )
-
-
-def _starts_with_key(page: PageRef, key: str) -> bool:
-    text = (page.read_source() or b"").decode("utf-8-sig", "replace")
-    return bool(re.match(rf"""(?>\s|#.*|---)*+["']?{re.escape(key)}["']?:[ \t]*(?:#.*)?\r?\n""", text))
 
 
 def _loader(tree: SourceTree, path: str) -> str:

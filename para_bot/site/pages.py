@@ -6,6 +6,8 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec import structs
+
 from para_bot.config import CONFIG_NAME, Config, Files
 from para_bot.document.encoding import TRANSLATION_GROWTH, Encoding
 from para_bot.errors import UsageError
@@ -32,10 +34,15 @@ class PageRef(NamedTuple):
     target: str
     state: str
     section: Section
+    lang: str
+    folder: str  # the language's name in `target`
 
     @property
     def syntax(self) -> Syntax:
-        return self.section.syntax_of(self.source)
+        syntax = self.section.syntax_of(self.source)
+        if not is_strings(self.source):
+            return syntax
+        return structs.replace(syntax, languages=(syntax.languages[0], self.lang), folder=self.folder)
 
     @property
     def format(self) -> "Format":
@@ -205,7 +212,7 @@ class Site:
         name = self.config.folder(lang)
         if owner := self._owners_of_strings.get(section):
             name = owner.strings_name(name)
-        return PageRef(source, section.target(source, name), state_path(lang, source), section)
+        return PageRef(source, section.target(source, name), state_path(lang, source), section, lang, name)
 
     @cached_property
     def _owners_of_strings(self) -> dict[Section, Generator]:

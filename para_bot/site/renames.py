@@ -34,7 +34,7 @@ def follow(
         if not state or site.is_source(state.target):
             continue
         section = next((s for s in site.sections if s.covers(source) and s not in empty), None)
-        old = PageRef(source, state.target, path, section or site.sections[0])
+        old = PageRef(source, state.target, path, section or site.sections[0], lang, site.config.folder(lang))
         gone[old] = checkpoint.source if checkpoint else ""
         if section and site.ref(lang, source, section).target == old.target:
             deletable.append(old)

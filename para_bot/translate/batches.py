@@ -35,9 +35,10 @@ def unpack(reply: str, count: int) -> list[str] | None:
 def goes_alone(state: QueryState) -> bool:
     """Whether a query needs a request to itself.
 
-    A revision needs its own old pair, and text that looks like a numbered line could upset the format.
+    A revision needs its own old pair, a plural's form its own note, and
+    text that looks like a numbered line could upset the format.
     """
-    return bool(state.query.earlier or _LOOKS_LIKE_FORMAT.search(state.query.text))
+    return bool(state.query.earlier or state.query.number or _LOOKS_LIKE_FORMAT.search(state.query.text))
 
 
 def take(queue: deque[QueryState], count: int, room: int) -> list[QueryState]:

@@ -43,7 +43,7 @@ _SURROUNDED = {
 _PLACE_CHARS = 160
 _ECHO = re.compile(
     r"\n\s*(?:Section|Translated so far|Use these terms|Reviewers corrected.*"
-    r"|Table header|The reviewer asks|Faults|Avoid the faults.*):"
+    r"|Table header|Grammatical number|The reviewer asks|Faults|Avoid the faults.*):"
 )
 
 
@@ -274,7 +274,9 @@ def _term(term: Term, family: Family) -> str:
 
 
 def _wishes(state: QueryState) -> list[str]:
-    return [f"The reviewer asks: {_line(state.query.instruction)}"] if state.query.instruction else []
+    number, instruction = state.query.number, _line(state.query.instruction)
+    form = f"Grammatical number: the form used with {number}. Do not add that number."
+    return [form] * bool(number) + [f"The reviewer asks: {instruction}"] * bool(instruction)
 
 
 def _place(state: QueryState) -> list[str]:

@@ -26,6 +26,7 @@ class Query:
     vocabulary: frozenset[str] = frozenset()  # for a heading, its page's `ordinary_words`
     code: Mapping[str, str] = field(default_factory=dict)  # the inline code behind tags, for the judge
     surroundings: Surroundings | None = None
+    number: str = ""  # that this form of a plural is for, if the text does not show it
 
 
 @dataclass(frozen=True, slots=True)

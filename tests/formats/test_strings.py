@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 from para_bot.formats.strings.encoding import decode_strings
+from para_bot.formats.strings.language_keys import Codes
 from tests.fakes.model_server import pseudo
 
 FILES = {
@@ -158,9 +159,12 @@ def test_keys_chooses_what_is_translated(docs):
         ("Moved %s to %1$s and %(where)s", ["Moved", " to ", " and "]),
         ('Read <a href="/terms">the rules</a>\nbefore you go ', ["Read", "the rules", "before you go"]),
         ("See [the rules](https://example.com/a) or :name", ["See", "the rules", " or "]),
-        ("{n, plural, =0 {No page} one {# page} other {# pages}}", ["No", "pages", "page"]),
-        ("You have {n, plural, one {# cat} other {{name} cats}} here", ["You have", "cat", "here"]),
-        ("{g, select, a {Has {n, plural, other {# cats}} now} other {None}}", ["Has", "cats", "now", "None"]),
+        ("See @:menu.water-level and @.lower:{'a b'} or @:(c)", ["See", " and ", " or "]),
+        ("Greet %<who>s and %1 and :Name and :userName or $(it)", ["Greet", " and ", " or "]),
+        ('Greet $t(cups, {"n": f(1)}) and %#@cups@ or <%= who %>', ["Greet", " and ", " or "]),
+        ("Sent %A, %-d %B %Y around %H:%M", ["Sent", "around"]),
+        ("Posted Monday, January 2, 2006 at 3:04 PM by us", ["Posted", "by us"]),
+        ("Type '{name}' or '{' here", ["Type", " or ", "here"]),
     ],
 )  # fmt: skip
 def test_placeholders_stay(docs, string, phrases):
@@ -201,7 +205,6 @@ def test_a_translation_that_yaml_would_misread_gets_quotes(docs):
         ("yml", "a: [Go home\n", "not valid YAML"),
         ("yml", "a: Go home\n---\nb: Go up\n", "several YAML documents"),
         ("toml", "a = Go home\n", "not valid TOML"),
-        ("yml", "# Rails\nen:\n  a: Go home\n", "names the language"),
     ],
 )
 def test_a_broken_file_is_skipped_with_the_cause(docs, ext, text, cause):
@@ -236,7 +239,7 @@ def test_a_wrong_entry_is_refused(docs, entry, remedy):
     ],
 )
 def test_a_file_is_saved_as_it_was_read(notation, text):
-    lines, encoding = decode_strings(text.encode(), 1000, notation)
+    lines, encoding = decode_strings(text.encode(), 1000, notation, Codes("en", "fr", "fr"))
     assert encoding.encode(lines).decode() == text
 
 

@@ -14,6 +14,7 @@ class Leeway:
     adjusted: Collection[tuple[str, str]] = ()  # each path or address, with what it was to become
     peoples: Collection[Path] = ()  # the keys at or below which people changed or left out something
     commit: str = ""  # the new value of a pin
+    is_per_language: Callable[[Path], bool] = lambda _path: False  # it may be added, changed or left out
 
     def is_peoples(self, path: Path) -> bool:
         return any(path[:length] in self.peoples for length in range(len(path) + 1))
@@ -30,6 +31,8 @@ def first_difference(source: Contents, new: Contents, earlier: Sequence[Contents
         for path, value in contents.values.items():
             known.setdefault(names_of(path), set()).add(value)
     for path, value in new.values.items():
+        if value.kind == "str" and leeway.is_per_language(path):
+            continue
         if path in source.values and _may_become(source.values[path], value, path, leeway):
             continue
         if not leeway.is_peoples(path):
@@ -40,12 +43,13 @@ def first_difference(source: Contents, new: Contents, earlier: Sequence[Contents
             return f"`{spelt(path)}` would be neither the source's nor the translation's"
     names, *earlier_names = ({names_of(path) for path in each.values} for each in (new, *earlier))
     for path in source.values:
-        if path in new.values:
+        if path in new.values or leeway.is_per_language(path):
             continue
         was_there = earlier and all(names_of(path) in each for each in earlier_names)
         if not leeway.is_peoples(path) or (was_there and names_of(path) not in names):
             return f"`{spelt(path)}` would be lost"
-    if not earlier and not leeway.peoples and new.rest != source.rest:
+    has_same_keys = new.values.keys() == source.values.keys()
+    if not earlier and not leeway.peoples and has_same_keys and new.rest != source.rest:
         return "the comments or marks between its values would differ from the source's"
     return ""
 

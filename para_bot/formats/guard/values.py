@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 import yaml
 
+from para_bot.formats.keyed.nodes import plain_json
+
 Path = tuple[str | int, ...]  # names of keys and indices of lists, from the top
 
 _STRING_OR_COMMENT = re.compile(
-    r"""(#.*)|(?s:"{3}(?:\\.|.)*?"{3,5}|'{3}.*?'{3,5})|"(?>\\.|[^"\\])*+"|'[^']*+'"""
+    r"""(#.*|//.*|/\*(?s:.*?)\*/)|(?s:"{3}(?:\\.|.)*?"{3,5}|'{3}.*?'{3,5})|"(?>\\.|[^"\\])*+"|'[^']*+'"""
 )
 _WORD_OR_FLAG = re.compile("Yes|No|On|Off|YES|NO|ON|OFF|=")  # text to some readers of YAML, and not to others
 
@@ -33,10 +35,21 @@ def read_contents(text: str, notation: str) -> Contents | None:
     try:
         if notation == "yaml":
             return _yaml_contents(text)
-        data = tomllib.loads(text) if notation == "toml" else json.loads(text)
+        data = tomllib.loads(text) if notation == "toml" else json.loads(plain_json(text))
         return Contents(dict(_values(data, ())), _STRING_OR_COMMENT.sub(r" \1 ", text).split())
     except (ValueError, yaml.YAMLError, RecursionError):
         return None
+
+
+def with_top_key(contents: Contents, name: str) -> Contents:
+    """Return the contents with another name for the key that holds them all, if one does, and no `rest`."""
+    if len({path[:1] for path in contents.values}) != 1:
+        return contents
+    values = {
+        (name, *path[1:]): Value("alias", re.sub("^[^.]*", name, x.text)) if x.kind == "alias" else x
+        for path, x in contents.values.items()
+    }
+    return Contents(values, [])
 
 
 def names_of(path: Path) -> Path:

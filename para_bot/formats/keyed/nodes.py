@@ -15,10 +15,14 @@ from para_bot.errors import PageError
 Notation = Literal["json", "yaml", "toml"]
 Key = tuple[str, ...]  # the steps from the top; an item of a list is `[its id]` or `[its index]`
 
-SPACE = re.compile(r"(?>\s|#.*)*+")
+_JSON_COMMENT = r"//.*|/\*(?s:.*?)\*/"
+SPACE = re.compile(rf"(?>\s|#.*|{_JSON_COMMENT})*+")
+_IN_JSON = re.compile(
+    rf'"(?>\\.|[^"\\])*+"?|(?P<comment>{_JSON_COMMENT})|/\*(?s:.*)|(?P<comma>,(?={SPACE.pattern}[\]}}]))'
+)
 ID_KEYS = ("id", "identifier", "key", "slug")
 _STRING = r"""(?s:"{3}(?:\\.|.)*?"{3,5}|'{3}.*?'{3,5})|"(?>\\.|[^"\\])*+"|'[^']*+'"""
-_SCALAR = re.compile(rf"{_STRING}|[^\s,\]}}#]++(?: \d[^\s,\]}}#]*+)?")
+_SCALAR = re.compile(rf"{_STRING}|[^\s,\]}}#/]++(?: \d[^\s,\]}}#]*+)?")
 _STEP = re.compile(r"""[ \t]*+("(?>\\.|[^"\\])*+"|'[^']*+'|[\w-]++)[ \t]*+(\.)?""")
 _PROPERTIES = re.compile(r"(?>[&!]\S*+\s*+)*+")
 _NO_YAML_STRING = re.compile(r"(?:yes|no|on|off|(?i:true|false|null)|~|[-+]?\.?(?:\d[\w.:+-]*|inf|nan))?")
@@ -52,7 +56,7 @@ def read_nodes(text: str, notation: Notation) -> Node:
         if notation == "toml":
             tomllib.loads(text)
             return _BracketReader(text, notation).tables()
-        json.loads(text)
+        json.loads(plain_json(text))
         return _BracketReader(text, notation).value()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
@@ -61,6 +65,19 @@ def read_nodes(text: str, notation: Notation) -> Node:
         raise PageError(f"it is not valid {notation.upper()}: {error}") from None
     except RecursionError:
         raise PageError("its keys are nested too deeply") from None
+
+
+def json_comments(text: str) -> list[str]:
+    if "//" not in text and "/*" not in text:
+        return []
+    return [found[0] for found in _IN_JSON.finditer(text) if found["comment"]]
+
+
+def plain_json(text: str) -> str:
+    """Return JSON with spaces in place of its comments. A file that has any may have trailing commas too."""
+    if not json_comments(text):
+        return text
+    return _IN_JSON.sub(lambda found: re.sub(r"\S", " ", found[0]) if found.lastgroup else found[0], text)
 
 
 def walk(node: Node, above: tuple[Key, ...] = ()) -> Iterator[tuple[tuple[Key, ...], Node]]:

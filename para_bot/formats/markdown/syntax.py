@@ -112,6 +112,8 @@ class Syntax(Struct, frozen=True, cache_hash=True):
     protect: tuple[str, ...] = ()  # the user's patterns
     mdx: bool = False  # the page is MDX, whatever its dialect's other pages are
     keys: tuple[str, ...] = ()  # to translate, in a file of strings
+    languages: tuple[str, str] = ("en", "en")  # of a file of strings, and of its translation
+    folder: str = ""  # the name that paths have for that translation's language
     with_navigation: bool = False  # the site's menus and addresses are translated too
 
     @classmethod
@@ -119,7 +121,14 @@ class Syntax(Struct, frozen=True, cache_hash=True):
         also = config.also_translate
         attributes = tuple(name.lower() for name in also.attributes)
         keys = config.front_matter + also.front_matter
-        return cls(dialect, keys, config.keep_quoted, attributes, config.protect)
+        return cls(
+            dialect,
+            keys,
+            config.keep_quoted,
+            attributes,
+            config.protect,
+            languages=(config.source_language,) * 2,
+        )
 
     def translates_key(self, key: str) -> bool:
         """Return whether a dotted key of front matter holds prose."""

@@ -1,32 +1,30 @@
 """A file of strings as a text with one line for each value, and back.
 
-    ["nav", "home"]	"Back to the start"
-    ["nav", "weight"]	="3"
-
-A value after `=` is no string, and is given as the file spells it. To save such a text, each entry is cut
-from a file that has its key, the translation first, so comments and layout stay.
+To save such a text, each entry is cut from a file that has its key, the translation first, so comments and
+layout stay.
 """
 
 import json
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
+from copy import copy
+from dataclasses import dataclass, field, replace
 
 from para_bot.document.encoding import Encoding, decode
 from para_bot.errors import PageError
-from para_bot.formats.keyed.nodes import SPACE, Key, Node, Notation, read_nodes, walk
-from para_bot.formats.keyed.spelling import data_string
+from para_bot.formats.keyed.nodes import SPACE, Key, Node, Notation, json_comments, read_nodes, walk
+from para_bot.formats.keyed.spelling import data_string, scalar
+from para_bot.formats.strings.items import Leaf, pair_items, renumbered
+from para_bot.formats.strings.keyed_forms import kin
+from para_bot.formats.strings.language_keys import Codes, is_code, top_key
+from para_bot.formats.strings.lines import NO_VALUE, UNWRITABLE, line_of, split_line
 
-_UNWRITABLE = re.compile("[\0\ud800-\udfff]")
 _Wanted = dict[Key, "_Wanted"]  # the entries to write, by the entry that holds them
-
-
-def split_line(line: str) -> tuple[Key, str]:
-    """Return the key of a line of the text, and its value as that line spells it."""
-    key, _, value = line.rstrip("\n").partition("\t")
-    return tuple(json.loads(key)), value
+_MISMATCH = (
+    "its translation nests or spells keys in another way, or uses an anchor that is gone."
+    " Make the source's change in it by hand"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +53,31 @@ class StringsFile:
                 if key in self.entries:
                     raise PageError(f"the key `{'.'.join(key)}` is there twice. Remove one")
                 self.entries[key] = _Entry((*keys, key), node, start, end, parent.in_brackets)
+        self.leaves = {keys[-1]: node for keys, node in walk(root) if not node.children}
+
+    def with_top_key(self, name: str) -> "StringsFile":
+        """Return the file with another code in place of the one that holds all of its keys."""
+        if not is_code(old := top_key(self.leaves)) or old == name:
+            return self
+        text = self.text
+        for child in reversed(self.entries[()].node.children):  # TOML repeats it for each table
+            at = text.index(old, child.key_start)
+            is_bare_yaml = self.notation == "yaml" and at == child.key_start
+            text = text[:at] + (scalar(name) if is_bare_yaml else name) + text[at + len(old) :]
+        return StringsFile(text, self.notation)
+
+    def named_like(self, values: dict[Key, str]) -> "StringsFile":
+        """Return the file with the names that its lists' items have among some `values`."""
+        own = {key: self.value(node) for key, node in self.leaves.items()}
+        these, those = (
+            [Leaf(key, key[-1].partition("[")[0] + x, x) for key, x in each.items()] for each in (own, values)
+        )
+        rename, file = pair_items(these, those, "edit"), copy(self)
+        file.leaves = {rename(key): node for key, node in self.leaves.items()}
+        file.entries = {
+            rename(key): replace(x, keys=tuple(map(rename, x.keys))) for key, x in self.entries.items()
+        }
+        return file
 
     def child_spans(self, parent: Node) -> Iterator[tuple[int, int]]:
         """Yield the start and end of each child's entry. Commas lie between them."""
@@ -75,24 +98,21 @@ class StringsFile:
     def column(self, node: Node) -> int:
         return node.key_start - self.text.rfind("\n", 0, node.key_start) - 1
 
-    @cached_property
-    def leaves(self) -> dict[Key, Node]:
-        return {keys[-1]: node for keys, node in walk(self.entries[()].node) if not node.children}
-
     @property
     def comments(self) -> list[str]:
+        if self.notation == "json":
+            return json_comments(self.text)
         edges = [
             0,
             *(edge for node in self.leaves.values() for edge in (node.start, node.end)),
             len(self.text),
         ]
         between = (self.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-        found = (comment.strip() for text in between for comment in re.findall(r"(?<!\S)#.*", text))
-        return [] if self.notation == "json" else list(found)
+        return [comment.strip() for text in between for comment in re.findall(r"(?<!\S)#.*", text)]
 
     def value(self, node: Node) -> str:
         """Return a leaf's value as a line of the text spells it."""
-        if node.string is None or _UNWRITABLE.search(node.string):
+        if node.string is None or UNWRITABLE.search(node.string):
             return "=" + json.dumps(self.text[node.start : node.end], ensure_ascii=False)
         return json.dumps(node.string, ensure_ascii=False)
 
@@ -118,57 +138,102 @@ class StringsFile:
 
 @dataclass(frozen=True, slots=True)
 class StringsEncoding(Encoding):
+    codes: Codes = field(kw_only=True)
     files: tuple[StringsFile, ...] = ()  # that entries are cut from, the preferred one first
+    source: StringsFile | None = None  # the one of them whose names for items the text has
 
     def encode(self, text: str) -> bytes:
         values = dict(map(split_line, text.split("\n")[:-1]))
+        files = list(self.files)
+        if self.codes.names_source(top_key(values)):
+            tops = (top_key(file.leaves) for file in files)
+            top = next((x for x in tops if is_code(x) and not self.codes.names_source(x)), self.codes.written)
+            files = [file.with_top_key(top) for file in files]
+            values = {(top, *key[1:]): value for key, value in values.items()}
+        files = [
+            x if was is self.source else x.named_like(values)
+            for was, x in zip(self.files, files, strict=True)
+        ]
+        return Encoding.encode(self, _Writer(files, values).text() if files else "")
+
+    def of_source(self) -> Encoding:
+        return replace(self, source=next(iter(self.files), None))
+
+    @property
+    def is_misspelt(self) -> bool:
+        return any(self.codes.names_source(top_key(file.leaves)) for file in self.files)
+
+    def with_parts_of(self, other: Encoding) -> Encoding:
+        assert isinstance(other, StringsEncoding)
+        return replace(self, files=self.files + other.files, source=self.source or other.source)
+
+    def comments_missing_from(self, content: bytes) -> list[str]:
+        comments = self.files[0].comments if self.files else []
+        saved = content.replace(b"\r\n", b"\n")
+        return [comment for comment in comments if comment.encode() not in saved]
+
+
+class _Writer:
+    """Puts together the file that holds some `values`, from the entries of other `files`."""
+
+    def __init__(self, files: list[StringsFile], values: dict[Key, str]) -> None:
+        self._files, self._values = files, values
+
+    def text(self) -> str:
+        """Return the file's text, or raise `PageError` if it would not be read back as those values."""
         wanted: _Wanted = {}
-        for key in values:
+        for key in self._values:
+            file, model = self._model(key)
             level = wanted
-            for above in next(file.entries[key].keys for file in self.files if key in file.leaves):
+            for above in (*file.entries[model].keys[:-1], key):
                 level = level.setdefault(above, {})
-        saved = self._container((), wanted, values)[1] if self.files else ""
-        self._check(saved, values)
-        return Encoding.encode(self, saved)
-
-    def _check(self, saved: str, values: dict[Key, str]) -> None:
-        """Raise `PageError` unless `saved` has just these strings."""
+        saved = self._container((), wanted)[1]
         try:
-            written = StringsFile(saved, self.files[0].notation) if self.files else None
-            found = {key: written.value(node) for key, node in written.leaves.items()} if written else {}
+            written = StringsFile(saved, self._files[0].notation)
         except PageError:
-            found = {}
-        if any(found.get(key) != value for key, value in values.items() if not value.startswith("=")):
-            raise PageError(
-                "its translation nests or spells keys in another way, or uses an anchor that is gone."
-                " Make the source's change in it by hand"
-            )
+            raise PageError(_MISMATCH) from None
+        found = dict(
+            zip(renumbered(list(written.leaves)), map(written.value, written.leaves.values()), strict=True)
+        )
+        for key, value in zip(renumbered(list(self._values)), self._values.values(), strict=True):
+            if found.get(key) != value and not value.startswith("="):
+                raise PageError(_MISMATCH)
+        return saved
 
-    def _entry(self, key: Key, below: _Wanted, values: dict[Key, str], column: int) -> tuple[Node, str]:
+    def _model(self, key: Key) -> tuple[StringsFile, Key]:
+        """Return a file that has a key, or else another form of the same plural, with the key it has."""
+        for model in (key, *kin(key)):
+            for file in self._files:
+                if model in file.leaves:
+                    return file, model
+        raise PageError(_MISMATCH)
+
+    def _entry(self, key: Key, below: _Wanted, column: int) -> tuple[Node, str]:
         """Return the node and the text of an entry, indented for a key at `column`."""
         if below:
-            file, text = self._container(key, below, values)
+            file, text = self._container(key, below)
             node = file.entries[key].node
         else:
-            file = next(file for file in self.files if key in file.leaves)
-            entry, node = file.entries[key], file.leaves[key]
+            file, model = self._model(key)
+            entry, node = file.entries[model], file.leaves[model]
             before, after = file.text[entry.start : node.start], file.text[node.end : entry.end]
-            text = before + file.spell(entry, values[key]) + after
+            if model != key:
+                before, after = _respelt_key(file, entry, key), ""
+            text = before + file.spell(entry, self._values[key]) + after
         shift = column - file.column(node) if column >= 0 and file.notation != "toml" else 0
         return node, re.sub(rf"\n {{0,{max(0, -shift)}}}(?=.)", "\n" + " " * shift, text) if shift else text
 
-    def _container(self, key: Key, wanted: _Wanted, values: dict[Key, str]) -> tuple[StringsFile, str]:
+    def _container(self, key: Key, wanted: _Wanted) -> tuple[StringsFile, str]:
         """Return the file that a container is cut from, and its text with the `wanted` entries in it."""
-        holders = (file for file in self.files if key in file.entries and file.entries[key].node.children)
+        holders = (file for file in self._files if key in file.entries and file.entries[key].node.children)
         if not (file := next(holders, None)):
-            return self.files[0], self.files[0].text
+            return self._files[0], self._files[0].text
         entry, parent = file.entries[key], file.entries[key].node
         spans = list(file.child_spans(parent))
         column = file.column(parent.children[0])
         is_aligned = not parent.in_brackets or "\n" in file.text[spans[0][0] : parent.children[0].key_start]
-        own = {key + child.steps for child in parent.children}
         children = [
-            self._entry(each, below, values, column if is_aligned and (below or each not in own) else -1)
+            self._entry(each, below, column if is_aligned and (below or each not in file.leaves) else -1)
             for each, below in wanted.items()
         ]
         texts = [text for _, text in sorted(children, key=lambda child: child[0].is_table)]
@@ -183,26 +248,28 @@ class StringsEncoding(Encoding):
             body = "\n" + " " * column + body
         return file, head + body + tail
 
-    def with_parts_of(self, other: Encoding) -> Encoding:
-        assert isinstance(other, StringsEncoding)
-        return replace(self, files=self.files + other.files)
 
-    def comments_missing_from(self, content: bytes) -> list[str]:
-        comments = self.files[0].comments if self.files else []
-        return [comment for comment in comments if comment.encode() not in content]
+def _respelt_key(file: StringsFile, entry: _Entry, key: Key) -> str:
+    """Return what stands before an entry's value, with the ending of `key` and no comment or anchor."""
+    node, model = entry.node, entry.keys[-1]
+    stem = model[-1].rfind("_") + 1
+    space = re.search(r"\n?[ \t]*\Z", file.text[entry.start : node.key_start])
+    before, _, after = file.text[node.key_start : node.start].rpartition(model[-1][stem:])
+    return (space[0] if space else "") + before + key[-1][stem:] + re.sub(r"&\S+\s*", "", after)
 
 
-def decode_strings(data: bytes, limit: int, notation: Notation) -> tuple[str, Encoding]:
+def decode_strings(data: bytes, limit: int, notation: Notation, codes: Codes) -> tuple[str, Encoding]:
     """Return a line for each of a file's values, and what is needed to save them. Raises `PageError`."""
     saved, plain = decode(data, limit)
     if not saved.strip():
-        return "", StringsEncoding()
+        return "", StringsEncoding(codes=codes)
     file = StringsFile(saved, notation)
+    values = {key: file.value(node) for key, node in file.leaves.items()}
+    if list(values) == [(codes.written,)] and values[codes.written,] in (*NO_VALUE, '="{}"'):
+        values = {}  # as Rails's tools start a language
     breaks = [found.start() for found in re.finditer("\n", saved)]
-    text = "".join(f"{_spelt(key)}\t{file.value(node)}\n" for key, node in file.leaves.items())
     lines = tuple(1 + bisect_left(breaks, node.start) for node in file.leaves.values())
-    return text, StringsEncoding(plain.bom, plain.newline, plain.final_newline, (file,), lines=lines)
-
-
-def _spelt(key: Key) -> str:
-    return json.dumps(key, ensure_ascii=any(map(_UNWRITABLE.search, key)))
+    encoding = StringsEncoding(
+        plain.bom, plain.newline, plain.final_newline, (file,), lines=lines, codes=codes
+    )
+    return "".join(line_of(key, value) for key, value in values.items()), encoding

@@ -1,31 +1,43 @@
 """A string as a phrase: its placeholders, plurals and markup hide behind tags."""
 
 import re
-from itertools import count
+from itertools import count, pairwise
 
 from para_bot.document.phrase import SLOT, Phrase, Tag
 from para_bot.formats.markdown.inline.names import NAME
+from para_bot.formats.strings import icu
 
-PRINTF = re.compile(r"%(?:\d+\$|\(\w+\))?[-+0#]?\d*(?:\.\d+)?l{0,2}[sdifeguvxXq@](?![A-Za-z]{2})|%%")
-_CHOICE = re.compile(r"\{\s*[\w.]+\s*,\s*(?:plural|selectordinal|select)\s*,(?:\s*offset:\s*\d+)?")
-_BRANCH = re.compile(r"\s*=?[\w-]+\s*\{")
-_CLOSE = re.compile(r"\s*\}")
+PRINTF = re.compile(
+    r"%(?:\d+\$|\(\w+\)|<\w+>)?[-+0#]?\d*(?:\.\d+)?(?:l{0,2}|z)[sdifeguvxXq@](?![A-Za-z]{2})|%%"
+)
+# A field of `strftime`, and Go's date pattern inside a sentence.
+_DATE = (
+    r"(?<!\d)%[-_^]?[aAbBcCDFGhHIjklLmMnNpPrRSTUVwWyYzZ](?![A-Za-z])"
+    r"|\b(?:Mon(?:day)?,? )?(?:Jan(?:uary)? [_0]?2,?|0?2\.? Jan(?:uary)?,?) 2006\b"
+    r"(?:,? (?:at )?(?:15|0?3):04(?::05)?(?: ?[Pp][Mm])?)?"
+)
+_LINKED = (
+    r"\$t\((?:[^()]|\([^()]*\))*\)|@(?:\.\w+)?:(?:\{[^{}]*\}|\([^()]*\)|[\w./-]*\w)"  # to another string
+)
 _BRACES = r"\{\{(?:(?!\{\{).)*?\}\}\}?|\{%[^{}]*%\}|[$%#]?\{[^{}]*\}"
 _ACTION = re.compile(r"\{%|\{\{-?\s*(?:if|else|end|range|with|[#/^])")
 _KINDS = {
-    "choice": _CHOICE.pattern,
+    "choice": r"\{\s*[\w.]+\s*,\s*(?:plural|selectordinal|select)\s*,",
+    "quoted": icu.QUOTED.pattern,
     "pair": r"(?P<open><(?P<element>\w+)\b[^<>]*+(?<!/)>)(?P<inner>(?:(?!</?(?P=element)\b).)+)"
     r"(?P<close></(?P=element)>)",
     "link": r"\[(?P<label>[^\[\]]+)(?P<address>\]\([^()\s]*\))",
     "strong": r"\*\*(?P<bold>[^*\s][^*]*)\*\*",
     "code": r"`[^`]+`",
     "html": r"</?\w[^<>]*>",
+    "template": r"<%[^<>]*%>",
     "char": r"&#?\w+;",
     "url": r"\b\w+://[^\s<>\"]*[^\s<>\".,;:!?)]|\b[\w.+-]+@[\w-]+(?:\.[\w-]+)+",
     "newline": r"[ ]*[\x01-\x1f]\s*",
-    "placeholder": rf"{_BRACES}|%[A-Za-z_]\w+%|__\w+__|\[\[\w+\]\]|{PRINTF.pattern}"
-    r"|\$t\([^()]*\)|@(?:\.\w+)?:[\w.]*\w|\$\w+\$|\$\d"
-    r"|(?<![\w:]):[a-z_]+\b|\|",
+    "placeholder": rf"{_BRACES}|%%?[A-Za-z_][\w.-]*\w%%?|__\w+__|\[\[[\w.]+\]\]|\[_\d+\]|%#@\w+@"
+    rf"|{PRINTF.pattern}|{_DATE}|(?<![\w%])%[a-z_]{{3,}}\b|{_LINKED}|\$\w+\$|\$\d+|\$\(\w+\)"
+    r"|(?<![\w:]):[a-z_]\w*|(?<![^\s(]):[A-Z]\w+|\|",
+    "argument": r"(?<![\w%])%L?[1-9](?!\w)",  # Qt's; in Turkish, it is a percentage
 }
 _MARKUP = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()), re.S)
 _NUMBER = re.compile("#")
@@ -75,41 +87,19 @@ def _pair(kind: str, found: re.Match[str]) -> tuple[Tag, str]:
 
 def _single(kind: str, text: str, start: int, end: int, protect: tuple[str, ...]) -> tuple[Tag, int]:
     """Return the tag of markup that is hidden whole, and where that ends."""
-    if kind == "choice" and (choice := _choice(text, start)):
-        markup, branches, end = choice
-        values = tuple(mask(branch, protect, in_choice=True) for branch in branches)
-        return Tag(markup, kind=kind, values=values), end
+    if kind == "choice" and (choice := icu.choice_at(text, start)):
+        edges = [start, *(edge for span in choice.spans for edge in span), choice.end]
+        pieces = [text[a:b] for a, b in pairwise(edges)]
+        values = tuple(mask(form.strip(), protect, in_choice=True) for form in pieces[1::2])
+        pieces[1::2] = map(slotted, pieces[1::2])
+        return Tag("".join(pieces), kind=kind, values=values), choice.end
     markup = text[start:end]
-    by_position = bool(PRINTF.fullmatch(markup)) and not re.search(r"[$(]|%%", markup)
+    by_position = bool(PRINTF.fullmatch(markup)) and not re.search(r"[$(<]|%%", markup)
     is_structure = kind in ("html", "newline") or markup == "|" or bool(_ACTION.match(markup))
     kind = "positional" if by_position else kind
     return Tag(markup, kind=kind, ordered=is_structure), end
 
 
-def _choice(text: str, start: int) -> tuple[str, list[str], int] | None:
-    """Return an ICU plural or select as markup with slots, the text for each, and its end; None if broken."""
-    head = _CHOICE.match(text, start)
-    assert head
-    markup, branches, at = head[0], [], head.end()
-
-    def add(prose: str) -> str:
-        if prose.strip():
-            branches.append(prose.strip())
-        return prose.replace(prose.strip(), SLOT, 1) if prose.strip() else prose
-
-    while branch := _BRANCH.match(text, at):
-        markup, at, depth = markup + branch[0], branch.end(), 0
-        begin = at
-        while at < len(text) and (text[at] != "}" or depth):
-            if _CHOICE.match(text, at):
-                if not (nested := _choice(text, at)):
-                    return None
-                markup += add(text[begin:at]) + nested[0]
-                branches += nested[1]
-                begin = at = nested[2]
-            else:
-                depth += {"{": 1, "}": -1}.get(text[at], 0)
-                at += 1
-        markup, at = markup + add(text[begin:at]) + "}", at + 1
-    close = _CLOSE.match(text, at)
-    return (markup + close[0], branches, close.end()) if close else None
+def slotted(form: str) -> str:
+    """Return a slot with the spaces that stand around a form's text."""
+    return form.replace(form.strip(), SLOT, 1)

@@ -14,6 +14,7 @@ from para_bot.sync.align.definitions import label_clashes, with_definitions_for_
 from para_bot.sync.align.doubts import Doubts
 from para_bot.sync.align.from_scratch import adopt
 from para_bot.sync.align.from_state import new_edits, recall
+from para_bot.sync.align.keys import as_in_rows, named_like, with_new_keys
 from para_bot.sync.align.model import (
     Alignment,
     Arrangement,
@@ -54,11 +55,15 @@ def align(
     """
     notes: list[Note] = []
     edits: list[UnitRecord] = []
+    source = fmt.fitted(source, translation.page.blocks + (other.version.page.blocks if other else ()))
 
-    def arranged(version: Version) -> Arrangement:
+    def recalled(version: Version) -> Sequence[OldRow]:
+        rows = _old_rows(source, version, fmt, length_ratio) if version.page.blocks else []
+        return with_new_keys(rows, source, fmt)
+
+    def arranged(version: Version, old_rows: Sequence[OldRow]) -> Arrangement:
         if not version.page.blocks:
             return Arrangement(tuple(map(Untranslated, source.blocks)))
-        old_rows = _old_rows(source, version, fmt, length_ratio)
         edits.extend(new_edits(old_rows, source))
         arrangement = advance(old_rows, source, fmt, length_ratio, keep_removed=keep_removed)
         doubts = Doubts(fmt.layout, length_ratio, adopted=not version.state)
@@ -70,15 +75,17 @@ def align(
             notes.extend(copy_notes)
         return replace(arrangement, rows=tuple(with_definitions_for_new_text(rows)))
 
-    arrangement = arranged(translation)
+    own_rows = recalled(translation)
+    arrangement = arranged(translation, own_rows)
     if other:
-        arrangement, clashes = merge_branches(arrangement, arranged(other.version), other.ancestor, fmt)
+        theirs = arranged(other.version, recalled(other.version))
+        arrangement, clashes = merge_branches(arrangement, theirs, other.ancestor, fmt)
         notes += clashes
     notes += removals(arrangement.removed)
     notes += label_clashes(arrangement.rows)
     return Alignment(
         source,
-        translation.page,
+        as_in_rows(translation.page, own_rows),
         arrangement.rows,
         arrangement.removed,
         tuple(edits),
@@ -91,7 +98,8 @@ def _old_rows(source: Page, version: Version, fmt: Format, length_ratio: float) 
     """Return a version's rows against the source that it was made from."""
     if version.state:
         return recall(version.state, source, version.page, fmt, length_ratio)
-    rows = adopt(version.base or source, version.page, fmt, length_ratio)
+    base = fmt.fitted(version.base, version.page.blocks) if version.base else source
+    rows = adopt(base, named_like(version.page, base, fmt), fmt, length_ratio)
     if not version.at_base:
         return rows
     reworded = reworded_blocks(version.page, version.at_base)

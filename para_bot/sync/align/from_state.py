@@ -1,8 +1,9 @@
 """Aligns a translation with the source that its state records. Whatever differs is a person's work."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from para_bot.document.format import Format, Layout
+from para_bot.document.format import Format, Layout, Sighting
 from para_bot.document.page import Block, Page
 from para_bot.similarity import ALIKE, likeness
 from para_bot.state.model import BlockRecord, PageState, UnitRecord
@@ -21,6 +22,9 @@ def recall(state: PageState, source: Page, target: Page, fmt: Format, length_rat
     old_source = fmt.parse(state.source)
     now = reread(state, old_source, target, fmt)
     recorded = sorted(now.recorded, key=lambda each: each.record.place)
+    shown = (Sighting(x.old, x.record.seen[0], x.wording) for x in recorded if x.old and x.record.seen)
+    if rename := fmt.renamer(now.target, shown, "edit"):
+        now = replace(now, target=tuple(map(rename, now.target)))
     fingerprints = [fmt.fingerprint(block) for block in now.target]
     seen = {fingerprint for each in recorded for fingerprint in each.record.seen}
     edited = {j: block for j, block in enumerate(now.target) if fingerprints[j] not in seen}
@@ -41,7 +45,8 @@ def new_edits(rows: Sequence[OldRow], source_now: Page) -> Iterator[UnitRecord]:
             if any(likeness(row.old.wording, block.wording) >= ALIKE for block in others):
                 continue
             source, translation = row.old.units, row.target[0].units
-            if len(source) == len(translation) == 1 and source[0].plain != translation[0].plain:
+            is_one = len(source) == len(translation) == 1 and source[0].is_reusable
+            if is_one and source[0].plain != translation[0].plain:
                 record = record_of(source[0].phrase, translation[0].phrase)
                 yield as_correction(record, row.records[0]) if row.records else record
 

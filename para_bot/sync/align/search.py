@@ -102,7 +102,12 @@ class _Search:
 
     def similar_pairs(self) -> dict[int, int]:
         """Return the block for each sought one that is still there, as it was or much alike."""
-        pairs = match([each.fingerprint for each in self.sought], self._fingerprints, self._near, self._far)
+        # Equal values in two items of a list have one fingerprint, so their keys tell them apart.
+        keys = [each.old.name if each.old and each.old.is_keyed else "" for each in self.sought]
+        known = set(keys)
+        sought = [each.fingerprint + key for each, key in zip(self.sought, keys, strict=True)]
+        present = zip(self._fingerprints, self._blocks, strict=True)
+        pairs = match(sought, [own + x.name * (x.name in known) for own, x in present], self._near, self._far)
         evident = {i: j for i, j in pairs.items() if self._is_evident(i, j)}
         return snap_container_edges(evident, self._fingerprints, self._blocks)
 

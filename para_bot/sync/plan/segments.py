@@ -10,6 +10,7 @@ from para_bot.document.format import Prose
 from para_bot.document.page import Unit
 from para_bot.document.phrase import (
     Phrase,
+    Sample,
     Tag,
     hide_characters,
     numbered,
@@ -42,11 +43,24 @@ class Segment:
     characters: Mapping[str, str]  # tags that the model sees as the characters that they spell
     code: Mapping[str, str]  # the inline code behind the tags of `text`
     sense: str = ""  # see `Unit.sense`
+    sample: Sample | None = None  # if it is one form of a plural
 
     @property
     def key(self) -> tuple[str, Earlier | None, str]:
         """A value that is equal for segments that can share one answer."""
-        return self.text, self.earlier, self.sense
+        return self.text, self.earlier, repr(self.sample) if self.sample else self.sense
+
+    @property
+    def unseen_number(self) -> str:
+        """The number that it is to be worded for, if its text does not show that."""
+        return self.sample.number if self.sample and not self.characters else ""
+
+    def lacks_number(self, translation: str) -> bool:
+        """Return whether a translation has no place for the placeholder that its text shows as a number."""
+        if not self.sample or self.sample.may_go:
+            return False
+        text = hide_characters(rename_tags(translation, self.names), self.characters)
+        return any(tag not in text for tag in self.characters)
 
     def in_unit(self, translation: str, unit: Unit, prose: Prose) -> str:
         """Return a translation of `text` with the unit's tags, line breaks and edges."""
@@ -66,6 +80,7 @@ class Revision:
     kept: str = ""  # the wording that comes from an existing translation
     dropped: bool = False  # whether any of the unit's old translation goes
     unpatched: bool = False  # a link or code span changed that the translation does not have
+    forms: Mapping[str, tuple["Revision", ...]] = field(default_factory=dict)  # of a plural, by its tag
 
     @property
     def sentences(self) -> list[Segment]:
@@ -73,7 +88,8 @@ class Revision:
 
     @property
     def segments(self) -> list[Segment]:
-        return self.sentences + list(self.values.values())
+        in_forms = [segment for forms in self.forms.values() for form in forms for segment in form.segments]
+        return self.sentences + list(self.values.values()) + in_forms
 
     def phrase(self, fill: Callable[[Segment], str]) -> Phrase:
         """Return the phrase, with the text that `fill` gives for each segment."""
@@ -84,7 +100,14 @@ class Revision:
                 values = list(tag.values)
                 values[index] = values[index].with_text(fill(segment))
                 tags[name] = structs.replace(tag, values=tuple(values))
+        for name in self.forms.keys() & tags.keys():
+            tags[name] = structs.replace(tags[name], values=tuple(x.phrase(fill) for x in self.forms[name]))
         return Phrase(text, tags)
+
+    def tags_of(self, segment: Segment) -> Mapping[str, Tag]:
+        """Return the tags that the names in one of its segments stand for."""
+        forms = (form for each in self.forms.values() for form in each)
+        return next((form.tags_of(segment) for form in forms if segment in form.segments), self.tags)
 
     def with_values(self, name: str, tag: Tag, known: Mapping[str, Phrase], prose: Prose) -> "Revision":
         """Return it with `tag`, whose values are taken from `known`, by their key, or else translated."""
@@ -129,6 +152,7 @@ def segment_of(
         before=strip_tags(before),
         characters=characters,
         code={names[name]: written for name, written in phrase.code.items() if name in names},
+        sample=phrase.sample,
     )
 
 

@@ -16,6 +16,7 @@ from para_bot.similarity import without_numbers
 from para_bot.state.model import UnitRecord
 from para_bot.sync.align.model import Matched, Row, is_outdated
 from para_bot.sync.phrases import as_correction, in_source_tags, record_of
+from para_bot.sync.plan.forms import revise_forms
 from para_bot.sync.plan.memory import Memory, Remembered
 from para_bot.sync.plan.model import Policy, UnitPlan, Unjudged
 from para_bot.sync.plan.segments import Revision, afresh
@@ -127,8 +128,8 @@ class UnitPlanner:
         broken = [term for term in new_terms if not term.obeyed_by(current.unit.plain)]
         if policy.redo(row, record) or (broken and not row.by_person):
             rejected = in_source_tags(current.unit.phrase, new).plain if base and base.key == new.key else ""
-            revision = afresh(unit, self.prose)
-            if base and not policy.redo(row, record):
+            revision = self._afresh(unit)
+            if base and not (policy.redo(row, record) or unit.has_forms):
                 revision = self._for_terms(base, new, current, broken) or revision
             return replace(kept, revision=revision, by_person=False, rejected=rejected)
         failed_like_this = record.status == "pending" and record.stamp == policy.stamp
@@ -137,9 +138,16 @@ class UnitPlanner:
         is_proposed = not record.base or self._only_proposes(row)
         if record.status == "stale" and current.old.key == new.key and is_proposed:
             return kept
-        if not base:
+        may_grow = unit.has_forms and not self._only_proposes(row)
+        lacks_forms = may_grow and self.prose.lacks_forms(unit, current.unit.phrase, by_person=by_person)
+        if not base or (lacks_forms and not by_person):
             return self._translated(kept)
-        if base.key != new.key or record.status != "done" or current.unit.setting != unit.setting:
+        if (
+            lacks_forms
+            or base.key != new.key
+            or record.status != "done"
+            or current.unit.setting != unit.setting
+        ):
             return self._revised(kept, base, current)
         findings = tuple(map(_term_finding, broken))
         unjudged = self._for_judge(unit, current, record)
@@ -167,27 +175,46 @@ class UnitPlanner:
         wanted |= is_adopted and bool(policy.judges_adopted or row.edited or row.mismatch or not row.certain)
         if not (self.policy.has_judge and (record.awaits_judge or wanted)):
             return None
-        return Unjudged(unit.phrase, in_source_tags(current.unit.phrase, unit.phrase).plain)
+        return self._unjudged(unit, current.unit.phrase)
+
+    def _unjudged(self, unit: Unit, translation: Phrase) -> Unjudged:
+        if unit.has_forms:
+            pair = self.prose.compare(unit, unit.phrase, translation)
+            return Unjudged(pair.phrase.with_text(pair.source), pair.translation)
+        return Unjudged(unit.phrase, in_source_tags(translation, unit.phrase).plain)
+
+    def _afresh(self, unit: Unit) -> Revision:
+        if unit.has_forms:
+            return revise_forms(
+                self.prose.message(unit, None), self.policy.languages, self.prose, by_person=False
+            )
+        return afresh(unit, self.prose)
 
     def _translated(self, planned: UnitPlan) -> UnitPlan:
         """Return the plan to translate a unit from nothing but the memories."""
         return self._with_known_sentences(
-            self._from_memory(planned) or replace(planned, revision=afresh(planned.unit, self.prose))
+            self._from_memory(planned) or replace(planned, revision=self._afresh(planned.unit))
         )
 
     def _revised(self, planned: UnitPlan, base: Phrase, current: CurrentUnit) -> UnitPlan:
         """Return the plan to bring the `current` translation of `base` up to date."""
         by_person, unit = current.row.by_person, planned.unit
         languages, own = self.policy.languages, current.unit.phrase
-        revision = revise(base, unit.phrase, own, languages, self.prose, by_person=by_person)
+        if unit.has_forms:
+            revision = revise_forms(
+                self.prose.message(unit, (base, own)), languages, self.prose, by_person=by_person
+            )
+        else:
+            revision = revise(base, unit.phrase, own, languages, self.prose, by_person=by_person)
         rewords = bool(revision.segments or revision.dropped)
         only_moves = current.row.regrouped and not revision.segments
         only_markup = current.row.edited and _shown(base) == _shown(unit.phrase)
         is_contested = rewords and (current.is_reworded or only_markup) and not only_moves
+        is_contested &= not unit.has_forms or base.key != unit.phrase.key  # else it only gains forms
         if is_contested and not spares(revision, current.earlier_wording, own, languages[1]):
             return self._as_update(planned, base, current)
         if revision.unpatched and not by_person:
-            revision = afresh(unit, self.prose)  # a formatter respelt the link that changed
+            revision = self._afresh(unit)  # a formatter respelt the link that changed
         use_memory = revision.segments and not (by_person and _builds_on_current(revision))
         remembered = self._from_memory(planned) if use_memory else None
         revised = self._with_known_sentences(remembered or replace(planned, revision=revision))
@@ -210,14 +237,13 @@ class UnitPlanner:
             return replace(planned, revision=revision)
         if mismatch := mismatch_of_update(base, pair, current.earlier_wording, own, self.policy.check):
             return stale_unit(updated, mismatch)
-        unjudged = Unjudged(unit.phrase, in_source_tags(own, unit.phrase).plain)
-        return replace(updated, unjudged=unjudged if self.policy.has_judge else None)
+        return replace(updated, unjudged=self._unjudged(unit, own) if self.policy.has_judge else None)
 
     def _from_memory(self, planned: UnitPlan) -> UnitPlan | None:
         """Return the plan to reuse the translation of an identical unit, if there is one that fits."""
         unit, key = planned.unit, planned.record.key
         known = self.senses.get((key, unit.sense)) if unit.sense else self.memory.find(key)
-        if not known or self.prose.misfit(unit, known.record.text):
+        if not (known and unit.is_reusable) or self.prose.misfit(unit, known.record.text):
             return None
         text = known.record.text
         if not known.by_person and not _obeys(text, unit.plain, self.policy.terms):

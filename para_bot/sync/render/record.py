@@ -67,7 +67,9 @@ def _records(block: RenderedBlock, fmt: Format, stamp: str) -> Iterator[tuple[Bl
     by_person = _is_persons(block)
     pairing = _pairing(block, by_person=by_person)
     records = _unit_records(block, stamp)
-    if joined or pairing == "unsure":  # such a text must not be reused
+    if (
+        joined or pairing == "unsure" or not all(unit.is_reusable for unit in first.units)
+    ):  # such a text must not be reused
         records = tuple(structs.replace(record, text="") for record in records)
     if (records and all(record.text for record in records)) or excerpt == first.wording:
         excerpt = ""

@@ -71,7 +71,9 @@ def _revised(
     findings = tuple(finding for answer in got.values() for finding in answer.findings)
     for segment, answer in got.items():
         if answer.status == "pending":
-            candidate = Phrase(segment.in_unit(answer.text, planned.unit, prose), dict(revision.tags))
+            candidate = Phrase(
+                segment.in_unit(answer.text, planned.unit, prose), dict(revision.tags_of(segment))
+            )
             return _unwritten(planned, "pending", policy, findings, _for_reviewer(candidate))
     if len(got) < len(revision.segments) or any(answer.status == "todo" for answer in got.values()):
         return _unwritten(planned, "todo", policy)
@@ -107,6 +109,8 @@ def misfit(planned: UnitPlan, segment: Segment, prose: Prose, candidate: str) ->
     """Return what would break if `candidate` translated one segment of a unit; empty if nothing."""
     if sorted(TAG.findall(candidate)) != sorted(TAG.findall(segment.text)):
         return "a tag was lost, doubled or invented"
+    if segment.sample and segment.lacks_number(candidate):
+        return f"Write the number {segment.sample.number} in digits, as often as the source does."
 
     def fill(each: Segment) -> str:
         return each.in_unit(candidate if each is segment else each.text, planned.unit, prose)

@@ -1,0 +1,80 @@
+"""Plurals with a key for each form: i18next's `cups_one`, or Rails's and Hugo's `cups.one`."""
+
+import re
+from collections.abc import Container, Iterator, Mapping
+
+from para_bot.formats.keyed.nodes import Key
+from para_bot.formats.strings.plurals import CATEGORIES, Form, Plural, categories
+from para_bot.languages import base_language
+
+_ENDING = re.compile(rf"(?:^|(?<=_))(?:{'|'.join(CATEGORIES)}|plural|[0-5])$")
+_BESIDE_FORMS = frozenset({*CATEGORIES, "0", "1", "id", "description", "hash", "leftdelim", "rightdelim"})
+# Where i18next 3 does not number the forms in CLDR's order.
+_NUMBERED = {"sl": ["other", "one", "two", "few"], "lv": ["one", "other", "zero"]}
+Forms = dict[Key, Form]
+
+
+def with_ending(key: Key, ending: str) -> Key:
+    """Return the key of another form of the same plural."""
+    return (*key[:-1], _ENDING.sub(ending, key[-1]))
+
+
+def kin(key: Key) -> list[Key]:
+    """Return the keys that the general form has, if `key` is that of a plural's form."""
+    if not _ENDING.search(key[-1]):
+        return [(*key[:-1], f"{key[-1]}_plural")]
+    return [with_ending(key, "other"), with_ending(key, "plural")]
+
+
+def plurals(
+    strings: Mapping[Key, str], translated: Container[Key], languages: tuple[str, str]
+) -> Iterator[tuple[list[Key], Forms]]:
+    """Yield the keys of each plural among a source's `strings`, with the forms that take their place.
+
+    Those are the language's, and any others that are `translated` already.
+    """
+    crowded = {key[:-1] for key in strings if key[-1] not in _BESIDE_FORMS}
+    for key in strings:
+        if key[-1].endswith("_other") or (key[-1] == "other" and key[:-1] not in crowded):
+            yield from _by_category(key, strings, translated, languages)
+        elif key[-1].endswith("_plural") and "{{count" in strings[key]:
+            yield from _by_number(key, strings, translated, languages)
+
+
+def _by_category(
+    other: Key, strings: Mapping[Key, str], translated: Container[Key], languages: tuple[str, str]
+) -> Iterator[tuple[list[Key], Forms]]:
+    ordinal = other[-1].endswith("_ordinal_other")
+    keys = {label: with_ending(other, label) for label in CATEGORIES}
+    texts = {label: strings[key] for label, key in keys.items() if key in strings}
+    # `step_one`, `step_two` and `step_other` are no plural, nor is Hugo's lone `other = "Read more"`.
+    is_usual = "one" in texts and texts.keys() <= {
+        "zero",
+        *categories(languages[0], ordinal=ordinal, rare=True),
+    }
+    is_counted = "count" in Plural(texts, languages).counter(texts["other"]).lower()
+    if not (is_usual or ordinal or is_counted):
+        return
+    own = [label for label, key in keys.items() if key in translated]
+    # In any language, these libraries show `zero` for 0.
+    plural = Plural({"=0" if x == "zero" else x: text for x, text in texts.items()}, languages, ordinal)
+    has_zero = "zero" in texts or "zero" in own
+    exact = ["=0"] * (has_zero and "zero" not in categories(languages[1], ordinal=ordinal))
+    wanted = {*plural.needed(exact, rare=not own), *own, *["zero"] * has_zero}
+    labels = {"=0" if x == "zero" and exact else x: keys[x] for x in CATEGORIES if x in wanted}
+    yield [keys[x] for x in texts], {labels[x]: form for x, form in plural.forms(labels).items()}
+
+
+def _by_number(
+    other: Key, strings: Mapping[Key, str], translated: Container[Key], languages: tuple[str, str]
+) -> Iterator[tuple[list[Key], Forms]]:
+    """Yield a plural of i18next 3: `cups` and `cups_plural`, or with more forms `cups_0`, `cups_1` and on."""
+    if (one := (*other[:-1], other[-1].removesuffix("_plural"))) not in strings:
+        return
+    labels = _NUMBERED.get(base_language(languages[1])) or categories(languages[1])
+    numbered = {with_ending(other, str(n)): label for n, label in enumerate(labels)}
+    named = {one: "one", other: labels[-1]}
+    usual = numbered if len(labels) > 2 or with_ending(other, "0") in translated else named
+    keys = {key: label for key, label in (named | numbered).items() if key in usual or key in translated}
+    forms = Plural({"one": strings[one], "other": strings[other]}, languages).forms(set(keys.values()))
+    yield [one, other], {key: forms[label] for key, label in keys.items()}
