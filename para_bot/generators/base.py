@@ -50,6 +50,8 @@ class Generator:
     language_setting = ""  # a pattern for what stands before the pages' language in its config
     strings_folder = ""  # of its interface strings, if `strings_name` names their files
 
+    position_key = ""  # a pattern for the key whose number sorts a page or a folder in the navigation
+
     # How a language is set up.
     layout = NESTED  # the usual one
     advice = ""  # what the site needs before it shows `{lang}`
@@ -109,6 +111,14 @@ class Generator:
     def content_roots(self, source_language: str) -> list[Files]:
         """Return the entries of `files` that the site may need. Its main folder need not be among them."""
         return []
+
+    def menu(self, folder: str) -> Iterator[str]:
+        """Yield the pages that the navigation lists, in its order, given the folder of the source pages.
+
+        A page may lack its suffix. A folder stands for its pages, sorted by `position_key` and by name.
+        Whatever names no page is passed over, so labels may be among them.
+        """
+        return iter([folder] * bool(self.position_key))
 
     def unpublished(self, folder: str) -> Rule:
         """Return what the site leaves out of its build, given the folder of the source pages."""

@@ -1,9 +1,11 @@
 """Docsify, which renders its pages in the browser."""
 
 import re
+from collections.abc import Iterator
 
 from para_bot.formats.markdown.dialect import Dialect
 from para_bot.generators.base import Generator
+from para_bot.generators.common.unpublished import summarised
 
 
 def _slug(text: str) -> str:
@@ -25,6 +27,9 @@ class Docsify(Generator):
         heading_id="{text} :id={id}",
         valid_id=r"[A-Za-z0-9_-]+",
     )
+
+    def menu(self, folder: str) -> Iterator[str]:
+        return (f"{folder}/{path}" for path in summarised(self.tree, folder, "_sidebar.md"))
 
     def links_from_site(self) -> bool:
         return not re.search(r"\brelativePath:\s*true", self.config)

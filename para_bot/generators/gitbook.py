@@ -1,12 +1,13 @@
 """GitBook: Markdown with tags such as `{% hint %}`."""
 
 import re
+from collections.abc import Iterator
 
 from para_bot.formats.markdown.dialect import Dialect
 from para_bot.generators.answers import Rule
 from para_bot.generators.base import Generator
 from para_bot.generators.common.settings import read_settings, table
-from para_bot.generators.common.unpublished import unlisted
+from para_bot.generators.common.unpublished import summarised, unlisted
 
 
 def _slug(text: str) -> str:
@@ -26,6 +27,9 @@ class GitBook(Generator):
         heading_id='{text} <a href="#{id}" id="{id}"></a>',
         first_anchor_level=2,
     )
+
+    def menu(self, folder: str) -> Iterator[str]:
+        return (f"{folder}/{path}" for path in summarised(self.tree, folder, "SUMMARY.md"))
 
     def unpublished(self, folder: str) -> Rule:
         """A page that the table of contents does not list."""

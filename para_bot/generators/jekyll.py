@@ -21,6 +21,7 @@ class Jekyll(Generator):
     not_pages = ("_site", "vendor/bundle", "vendor/cache", "vendor/gems", "vendor/ruby")
     language_setting = r"^(?:default_lang|lang|language|locale) *: *"
     advice = "Jekyll builds one language at a time: lay {lang} over a copy, as the manual shows."
+    position_key = "nav_order"
     dialect = Dialect(
         "jekyll",
         markers=(

@@ -9,7 +9,7 @@ from para_bot.formats.markdown.dialect import Dialect, Directive, Inline, Marker
 from para_bot.generators.answers import Rule
 from para_bot.generators.base import Generator
 from para_bot.generators.common.settings import read_settings, table
-from para_bot.generators.common.unpublished import folders_above, unlisted
+from para_bot.generators.common.unpublished import folders_above, summarised, unlisted
 
 _SUMMARY = "SUMMARY.md"
 
@@ -52,6 +52,9 @@ class MdBook(Generator):
 
     def is_built_apart(self, target: str) -> bool:
         return True
+
+    def menu(self, folder: str) -> Iterator[str]:
+        return (f"{folder}/{path}" for path in summarised(self.tree, folder, _SUMMARY))
 
     def unpublished(self, folder: str) -> Rule:
         """A page that the summary does not list."""

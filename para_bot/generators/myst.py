@@ -11,10 +11,11 @@ from para_bot.errors import PageError
 from para_bot.formats.markdown.dialect import LATEX_BLOCK, Dialect, Directive, Inline, Marker
 from para_bot.generators.answers import Matcher, Rule
 from para_bot.generators.base import Generator
-from para_bot.generators.common.settings import read_settings, strings, table
+from para_bot.generators.common.settings import read_settings, strings, table, text_at
 from para_bot.generators.common.unpublished import any_of, below, globs, warn_computed
 from para_bot.paths import within
 
+_TOCTREE = re.compile(r"(?ms)^([`:]{3,}+)\{toctree\}[^\n]*\n(.*?)^\1")
 _KINDS = {
     Directive("title", prose=True): (
         "admonition attention caution danger error hint important note seealso tip todo warning dropdown "
@@ -85,6 +86,12 @@ class Myst(Generator):
         top = f"{self.folder}-{{lang}}" if self.folder != "." else "translations/_sources/{lang}"
         return f"{top}/{inside}/{{path}}"
 
+    def menu(self, folder: str) -> Iterator[str]:
+        if posixpath.basename(self.path) == "conf.py":
+            return _toctrees(self, f"{folder}/index", set())
+        settings = read_settings(self.tree, self.path)
+        return map(self.at, _entries(table(settings.get("project")).get("toc") or settings))
+
     def unpublished(self, folder: str) -> Rule:
         """Pages that its patterns exclude, or that a binding table of contents does not list."""
         top, name = self.at(), posixpath.basename(self.path)
@@ -108,6 +115,19 @@ def _entries(toc: object) -> Iterator[str]:
     for item in toc if isinstance(toc, list) else [toc]:
         for key, value in table(item).items():
             yield from strings(value) if key in ("root", "file", "glob", "pattern") else _entries(value)
+
+
+def _toctrees(generator: Generator, name: str, seen: set[str]) -> Iterator[str]:
+    """Yield a page, and then those that its `toctree`s lead to. `guide/*` stands for the folder."""
+    seen.add(name)
+    yield name.removesuffix("/*")
+    for _, body in _TOCTREE.findall(text_at(generator.tree, f"{name}.md")):
+        for line in filter(None, map(str.strip, body.splitlines())):
+            entry = line.rpartition("<")[2].removesuffix(">").removesuffix(".md")
+            top = generator.at() if entry.startswith("/") else posixpath.dirname(name) or "."
+            path = posixpath.normpath(f"{top}/{entry}")
+            if not (line.startswith(":") or path.startswith("..") or path in seen):
+                yield from _toctrees(generator, path, seen)
 
 
 def _sphinx(generator: Generator, top: str) -> Matcher:

@@ -7,7 +7,7 @@ from functools import cache
 from para_bot.formats.markdown.dialect import LATEX_BLOCK, Dialect, Marker
 from para_bot.generators.answers import Rule
 from para_bot.generators.base import SUFFIXED, Generator
-from para_bot.generators.common.settings import read_settings, strings, table
+from para_bot.generators.common.settings import read_settings, strings, strings_in, table
 from para_bot.generators.common.unpublished import below, folders_above, globs
 
 
@@ -42,6 +42,12 @@ class Quarto(Generator):
         valid_id=r"[^\W\d_][\w.-]*",
     )
 
+    def menu(self, folder: str) -> Iterator[str]:
+        settings = read_settings(self.tree, self.path)
+        book, website = table(settings.get("book")), table(settings.get("website"))
+        lists = [*map(book.get, ("chapters", "appendices")), *map(website.get, ("navbar", "sidebar"))]
+        return map(self.at, strings_in(lists))
+
     def unpublished(self, folder: str) -> Rule:
         """Drafts, names that start with an underscore, and what `render` or a book's chapters leave out."""
         if not self.path:
@@ -51,7 +57,7 @@ class Quarto(Generator):
         configs = [settings, *(read_settings(self.tree, path) for path in extras if self.tree.is_file(path))]
 
         def listed(group: str, key: str) -> list[str]:
-            return [text for config in configs for text in _strings_in(table(config.get(group)).get(key))]
+            return [text for config in configs for text in strings_in(table(config.get(group)).get(key))]
 
         render = listed("project", "render")
         wanted = listed("book", "chapters") + listed("book", "appendices") + listed("book", "references")
@@ -74,10 +80,3 @@ class Quarto(Generator):
 def _anywhere(pattern: str) -> str:
     """Return a pattern as Quarto reads it: `*.qmd` counts in every folder, and `/*.qmd` only at the top."""
     return f"**/{pattern}" if "*" in pattern and not pattern.startswith(("/", "./")) else pattern
-
-
-def _strings_in(value: object) -> Iterator[str]:
-    """Yield the strings of a list, also those of a book's parts."""
-    yield from strings(value) if isinstance(value, str) else ()
-    for inner in value if isinstance(value, list) else table(value).values():
-        yield from _strings_in(inner)

@@ -5,14 +5,12 @@ nothing, and the first run after a merge starts the next instalment.
 """
 
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import Literal
-from urllib.parse import unquote
 
 from para_bot.engine.dangling import has_outdated_link
 from para_bot.engine.load import Loader
@@ -21,6 +19,7 @@ from para_bot.engine.plan import preview
 from para_bot.engine.scan import Scan, Work, scan_language
 from para_bot.errors import PageError, only_this_page, passing_over_page
 from para_bot.instalment.diff_size import Diff, DiffSizer
+from para_bot.instalment.order import in_reading_order, link_name
 from para_bot.results import PageResult
 from para_bot.site.links import Links
 from para_bot.site.pages import PageRef
@@ -30,7 +29,6 @@ from para_bot.sync.plan.memory import Memory
 
 # GitHub shows 300 files, 1 MB and 20,000 lines. The rest is for errors of the estimate, and for reviewers.
 MAX_FILES, MAX_BYTES, MAX_LINES = 290, 900_000, 18_000
-_ADDRESS = re.compile(r'"(/[^"]*)"')
 
 # What a page needs: the model or a first state; only new links; only a newer state; to be reported.
 _Need = Literal["text", "links", "state", "skip"]
@@ -104,7 +102,7 @@ class _Choice:
         return not self._count(self._diff)
 
     def make(self) -> None:
-        """Take as much work as fits: what moves or goes, then links that are overdue, then the top pages."""
+        """Take as much work as fits: what moves or goes, then links that are overdue, then new text."""
         rest = [work for work in self._scan.work if work.page not in self.taken]
         moves = [work.page for work in rest if work.origin != work.page] + self._scan.deleted
         for page in moves:
@@ -112,7 +110,7 @@ class _Choice:
                 self._take(self._with_dependents(page, most=self._max_pages))
         rest = [work for work in rest if work.origin == work.page]
         self._mend(work.page for work in rest if self.need(work) == "links")
-        for page in self._top_first([work.page for work in rest if self.need(work) == "text"]):
+        for page in in_reading_order([work.page for work in rest if self.need(work) == "text"]):
             if not self._take(self._with_dependents(page), anyway=self._is_empty):
                 break
             self._mend(self._awaiting(page))
@@ -196,36 +194,14 @@ class _Choice:
             if self._mends < self._max_pages // 2 and page not in self.taken:
                 self._mends += self._take([page])
 
-    def _top_first(self, pages: list[PageRef]) -> list[PageRef]:
-        """Return the pages by their depth in the site. A menu follows the pages whose addresses it holds.
-
-        With `/guide/setup` in the menu: `index.md`, `guide/setup.md`, the menu, `faq.md`, `guide/other.md`.
-        """
-        menus = [page for page in pages if page.section.is_gathered]
-        named: set[str] = set()
-        for menu in menus:
-            with suppress(PageError):
-                named.update(
-                    map(_name, _ADDRESS.findall((menu.read_source() or b"").decode(errors="replace")))
-                )
-
-        def rank(page: PageRef) -> tuple[int, bool, str]:
-            depth = posixpath.relpath(page.source, page.section.folder).count("/")
-            return depth, not _is_index(page.source), page.source
-
-        pages = sorted(set(pages) - set(menus), key=rank)
-        first = [page for page in pages if _name(page.source) in named]
-        homes = [page for page in pages if first and rank(page)[:2] == (0, False)]
-        return list(dict.fromkeys((*homes, *first, *menus, *pages)))
-
     @cached_property
     def _linking(self) -> dict[str, list[PageRef]]:
-        """The translations that may link to a page, by the page's `_name`."""
+        """The translations that may link to a page, by the page's `link_name`."""
         linking = defaultdict(list)
         for page in (*self._scan.pages, *self._scan.deleted):
             with suppress(PageError):
                 checkpoint = read_checkpoint(self._tree.read(self._origin(page).state))
-                for name in {_name(key) for key in checkpoint.links} if checkpoint else ():
+                for name in {link_name(key) for key in checkpoint.links} if checkpoint else ():
                     linking[name].append(page)
         return linking
 
@@ -243,7 +219,7 @@ class _Choice:
         ]
 
     def _linking_to(self, source: str) -> list[PageRef]:
-        names = {_name(source), _name(posixpath.basename(source))}
+        names = {link_name(source), link_name(posixpath.basename(source))}
         return [page for name in sorted(names) for page in self._linking.get(name, ())]
 
     def _with_dependents(self, page: PageRef, most: int | None = None) -> list[PageRef]:
@@ -267,14 +243,3 @@ class _Choice:
             if most is not None and len(group) > most:
                 break
         return group
-
-
-def _is_index(path: str) -> bool:
-    return posixpath.basename(path).partition(".")[0].lower() in ("index", "_index", "readme")
-
-
-def _name(path: str) -> str:
-    """Return what every link to a page has: `setup` for `a/Setup.md` and `/b/setup/index.html` alike."""
-    path = unquote(path).rstrip("/")
-    name = posixpath.basename(posixpath.dirname(path) if _is_index(path) else path)
-    return name.lstrip("!^=&").partition(".")[0].lower()

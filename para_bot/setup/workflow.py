@@ -58,7 +58,8 @@ def workflow_text(
         text = re.sub(r"- cron: .*", daily, text)
     if config.pull_request.auto_merge:
         text = re.sub(r"# (?=checks: read)", "", text)
-    if home and home.server != "https://github.com":  # upload-artifact refuses every other server
+    likely_home = home or (origin.address if origin else None)
+    if likely_home and likely_home.server != "https://github.com":  # upload-artifact refuses other servers
         text = _REPORT_STEPS.sub("", text)
     return _UNSET_STEPS.sub(indent(_steps(origin, home), " " * 6), text) if origin else text
 

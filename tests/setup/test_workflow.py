@@ -83,7 +83,7 @@ def test_a_checkout_counts_once_its_commit_is_pushed(tmp_path):
     with pytest.raises(UnknownOriginError, match="not pushed"):
         origin_from(record)
     git(folder, "update-ref", "refs/remotes/origin/main", "HEAD")
-    [step] = job(written(origin_from(record)))["steps"]
+    step, _ = job(written(origin_from(record)))["steps"]
     assert step["uses"] == f"acme/tools/bot@{git(folder, 'rev-parse', 'HEAD')}"
 
 
@@ -101,9 +101,12 @@ def test_a_short_name_is_used_only_where_it_means_that_repository(server, home, 
     steps = job(written(Origin(Address(server, "acme/bot"), COMMIT), home and Address(home, "acme/docs")))[
         "steps"
     ]
-    assert steps[-1]["uses"] == (f"acme/bot@{COMMIT}" if is_short else "./.para-bot")
+    [own] = (step for step in steps if step.get("id") == "para")
+    assert own["uses"] == (f"acme/bot@{COMMIT}" if is_short else "./.para-bot")
     assert is_short or f"{server}/acme/bot.git {COMMIT}" in steps[0]["run"]
-    assert steps[-1]["with"]["source-token"] == "${{ secrets.PARA_SOURCE_TOKEN }}"
+    assert own["with"]["source-token"] == "${{ secrets.PARA_SOURCE_TOKEN }}"
+    can_upload = (home or server) == "https://github.com"
+    assert ("report" in own["with"], "upload-artifact" in steps[-1]["uses"]) == (can_upload, can_upload)
 
 
 def test_the_workflow_has_what_the_config_needs_and_no_more():
@@ -144,8 +147,18 @@ def test_init_reads_its_installers_record(docs, tmp_path, monkeypatch, is_known)
         (WORKFLOW, written().replace("actions: write", ""), {}, "cannot start the next"),
         (WORKFLOW, written(), {"pull_request": {"auto_merge": True}}, "checks: read"),
         (WORKFLOW, written(pull_request={"auto_merge": True}), {"pull_request": {"auto_merge": True}}, ""),
+        (WORKFLOW, written().replace("issues: write", ""), {"dashboard": True}, "issues: write"),
     ],
-    ids=["old template", "old readme", "mended", "other branch", "no chain", "no permission", "permission"],
+    ids=[
+        "old template",
+        "old readme",
+        "mended",
+        "other branch",
+        "no chain",
+        "no checks",
+        "checks",
+        "no issues",
+    ],
 )
 def test_doctor_warns_about_a_workflow(docs, path, text, keys, warning):
     docs.write("docs/en/a.md", "Serve it hot.\n")

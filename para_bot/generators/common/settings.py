@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -75,6 +75,13 @@ def code_in(value: object) -> str:
 def strings(value: object) -> list[str]:
     """Return the strings of a setting that holds one, or a list."""
     return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]
+
+
+def strings_in(value: object) -> Iterator[str]:
+    """Yield the strings of a setting at any depth, in order. A computed value's parts count too."""
+    yield from [value] if isinstance(value, str) else ()
+    for inner in value if isinstance(value, list) else getattr(value, "parts", table(value).values()):
+        yield from strings_in(inner)
 
 
 def text_at(tree: FileTree, path: str) -> str:

@@ -71,12 +71,18 @@ def warn_computed(place: object, setting: str) -> None:
     )
 
 
-def unlisted(tree: FileTree, top: str, summary: str, also: tuple[str, ...]) -> Rule:
-    """Return the rule of a book, which shows in `top` only its `summary`, what that links to, and `also`."""
-    if not (text := text_at(tree, posixpath.normpath(f"{top}/{summary}"))):
-        return Rule()
+def summarised(tree: FileTree, top: str, summary: str) -> list[str]:
+    """Return a book's `summary` and what that links to, in order and from `top`; nothing if there is none."""
+    text = text_at(tree, posixpath.normpath(f"{top}/{summary}"))
     written = (re.sub(r"\\(?=\W|_)", "", unquote(x)) for x in _DESTINATION.findall(_COMMENT.sub("", text)))
     paths = (posixpath.join(posixpath.dirname(summary), path) for path in written)
-    shown = {posixpath.normpath(path).lstrip("/").lower() for path in (*paths, summary, *also)}
+    return [summary, *paths] if text else []
+
+
+def unlisted(tree: FileTree, top: str, summary: str, also: tuple[str, ...]) -> Rule:
+    """Return the rule of a book, which shows in `top` only its `summary`, what that links to, and `also`."""
+    if not (paths := summarised(tree, top, summary)):
+        return Rule()
+    shown = {posixpath.normpath(path).lstrip("/").lower() for path in (*paths, *also)}
     shown |= {f"{path}/readme.md" for path in shown}
     return Rule(below(top, lambda path: path.lower() not in shown), covers_translations=True)

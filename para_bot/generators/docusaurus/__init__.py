@@ -36,6 +36,7 @@ class Docusaurus(Generator):
     own_codes = ("nb", "fil", "he", "id")
     pages_may_lie_outside = True
     has_labels = True
+    position_key = "(?:sidebar_)?position"
     dialect = Dialect(
         "docusaurus",
         directive=_directive,
@@ -74,6 +75,11 @@ class Docusaurus(Generator):
         from para_bot.generators.docusaurus.plugins import content_roots
 
         return content_roots(self)
+
+    def menu(self, folder: str) -> Iterator[str]:
+        from para_bot.generators.docusaurus.plugins import sidebar_entries
+
+        return sidebar_entries(self)
 
     def unpublished(self, folder: str) -> Rule:
         if not script_may_set(self.config, "exclude", "include"):

@@ -56,6 +56,7 @@ class Hugo(Generator):
     redirect_root = "/../"
     has_labels = True
     labels_are_config = True
+    position_key = "weight"
     dialect = Dialect(
         "hugo",
         markers=(LATEX_BLOCK,),

@@ -6,7 +6,7 @@ from para_bot.config import Files
 from para_bot.formats.markdown.dialect import Dialect
 from para_bot.generators.answers import Change, Navigation, Rule
 from para_bot.generators.base import Generator, SiteLanguage
-from para_bot.generators.common.settings import text_at
+from para_bot.generators.common.settings import read_settings, strings_in, text_at
 from para_bot.generators.common.unpublished import gitignore
 from para_bot.generators.mintlify.labels import read_navigation
 from para_bot.generators.mintlify.settings import by_language, read_config
@@ -34,6 +34,9 @@ class Mintlify(Generator):
         heading_id="{text} {{#{id}}}",
         first_anchor_level=2,
     )
+
+    def menu(self, folder: str) -> Iterator[str]:
+        return map(self.at, strings_in(read_settings(self.tree, self.path).get("navigation")))
 
     def unpublished(self, folder: str) -> Rule:
         patterns = _NEVER_BUILT + text_at(self.tree, self.at(".mintignore"))

@@ -13,7 +13,7 @@ from para_bot.errors import PageError
 from para_bot.formats.markdown.dialect import Dialect
 from para_bot.generators.answers import Change, Navigation, Rule
 from para_bot.generators.base import SUFFIXED, Generator, SiteLanguage
-from para_bot.generators.common.settings import code_in, strings, table, text_at
+from para_bot.generators.common.settings import code_in, strings, strings_in, table, text_at
 from para_bot.generators.common.unpublished import any_of, below, gitignore
 from para_bot.generators.mkdocs.dialect import DIALECT, configured, include_roots
 from para_bot.generators.mkdocs.settings import (
@@ -117,6 +117,14 @@ class MkDocs(Generator):
 
     def named_source(self, language: str) -> str:
         return str(self.settings.get("docs_dir") or "")
+
+    def menu(self, folder: str) -> Iterator[str]:
+        """Without a `nav`, a folder's pages come before its folders."""
+        if nav := mkdocs_settings(self.tree, self.path).get("nav"):
+            return (f"{folder}/{path}" for path in strings_in(nav))
+        return iter(
+            sorted({posixpath.dirname(x) for x in self.tree.walk(folder)}, key=lambda x: x.split("/"))
+        )
 
     def unpublished(self, folder: str) -> Rule:
         """`exclude_docs`, `draft_docs`, and the plugin `exclude`."""

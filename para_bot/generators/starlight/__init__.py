@@ -11,7 +11,7 @@ from para_bot.formats.markdown.dialect import Dialect
 from para_bot.generators.answers import Change, Navigation, Rule
 from para_bot.generators.base import Generator, SiteLanguage, script_files
 from para_bot.generators.common.own_strings import own_strings
-from para_bot.generators.common.settings import script_may_set
+from para_bot.generators.common.settings import script_may_set, strings_in
 from para_bot.languages import normal_code, standard_code
 
 
@@ -27,6 +27,7 @@ class Starlight(Generator):
     strings_folder = "src/content/i18n"
     has_one_site = True
     has_labels = True
+    position_key = "order"
     dialect = Dialect(
         "starlight",
         address_keys=("slug",),
@@ -67,6 +68,12 @@ class Starlight(Generator):
         with suppress(PageError):
             return self._tags.get(folder) or standard_code(folder)
         return folder
+
+    def menu(self, folder: str) -> Iterator[str]:
+        from para_bot.generators.common.values import member
+        from para_bot.generators.starlight.labels import read_options
+
+        return (f"{folder}/{slug}" for slug in strings_in(member(read_options(self), "sidebar") or "."))
 
     def unpublished(self, folder: str) -> Rule:
         return Rule(lambda path: posixpath.basename(path).startswith("_"))

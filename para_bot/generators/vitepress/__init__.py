@@ -66,6 +66,12 @@ class VitePress(Generator):
         declared = objects(member(Scripts(self.tree).export(self.path), "locales"))
         return {x: string(member(each[x], "lang"), x) for each in declared for x in each if x != "root"}
 
+    def menu(self, folder: str) -> Iterator[str]:
+        from para_bot.generators.vitepress.menu import addresses
+
+        tops = (folder, self.at(self.named_source("")))  # they differ if the pages are at /en/
+        return (f"{top}/{address}" for address in addresses(self, folder) for top in tops)
+
     def unpublished(self, folder: str) -> Rule:
         if not script_may_set(self.config, "srcExclude"):
             return Rule()
