@@ -1,5 +1,7 @@
 """What a run would do, and how each page stands, without a model and without writing."""
 
+from msgspec.structs import replace
+
 from para_bot.engine.scan import Scan
 from para_bot.report.outlook import Experience, LanguageOutlook, PageOutlook
 from para_bot.results import Usage
@@ -9,6 +11,12 @@ from para_bot.site.images import Images
 def forecast(scan: Scan) -> LanguageOutlook:
     """Return what would happen to each page and image, and what that would cost."""
     pages = [PageOutlook(ref.source, ref.target, "delete") for ref in scan.deleted]
+    if pages and scan.options.since:
+        from para_bot.forecast.people import in_deleted_page
+
+        pages = [
+            replace(x, people=in_deleted_page(scan, ref)) for x, ref in zip(pages, scan.deleted, strict=True)
+        ]
     for page in scan.settled:
         reason = " ".join(note.message for note in page.notes)
         pages.append(

@@ -4,6 +4,7 @@ from para_bot.engine.load import Loader
 from para_bot.engine.plan import Preview, preview
 from para_bot.engine.scan import Scan
 from para_bot.errors import PageError, only_this_page
+from para_bot.forecast.people import in_page
 from para_bot.report.outlook import PageOutlook, Step
 from para_bot.results import Usage
 from para_bot.tags import count_words
@@ -31,9 +32,9 @@ def preview_work(scan: Scan) -> tuple[list[PageOutlook], set[tuple[str, str]], U
         texts.append([key[0] for key in wanted if key not in asked])
         asked.update(wanted)
         images.update(page.planned.images)
-        pages.append(
-            PageOutlook(ref.source, ref.target, _step(page), totals, sum(map(count_words, texts[-1])))
-        )
+        words = sum(map(count_words, texts[-1]))
+        people = tuple(in_page(page.planned)) if scan.options.since else ()
+        pages.append(PageOutlook(ref.source, ref.target, _step(page), totals, words, people=people))
     return pages, images, estimate(scan.site.config, scan.lang, texts)
 
 

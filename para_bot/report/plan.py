@@ -6,6 +6,7 @@ from typing import Any
 from para_bot.report.layout import count, duration
 from para_bot.report.outlook import DEFAULT_SPEED, Experience, LanguageOutlook, PageOutlook
 from para_bot.report.terminal import one_line
+from para_bot.report.text import clip
 from para_bot.report.verdict import left_to_people
 
 
@@ -19,6 +20,7 @@ def plan_lines(outlook: LanguageOutlook, speed: float | None) -> Iterator[str]:
         if left := left_to_people(page.totals):
             units = ", ".join(f"{count(number, 'unit')} {word}" for word, number in left.items())
             yield one_line(f"needs a person {page.target}: {units}")
+    yield from _people(outlook)
     if not outlook.work and not outlook.images:
         yield f"{outlook.language}: nothing {'for Para bot ' if left_to_people(outlook.totals) else ''}to do."
         return
@@ -28,6 +30,15 @@ def plan_lines(outlook: LanguageOutlook, speed: float | None) -> Iterator[str]:
     if not words:
         cost = "no model needed"
     yield f"{outlook.language}: {count(len(outlook.work), 'page')}, {count(words, 'word')}; {cost}."
+
+
+def _people(outlook: LanguageOutlook) -> Iterator[str]:
+    for each in outlook.people:
+        where = f"{each.path}:{each.line}" if each.line else each.path
+        yield one_line(f"{where}: a person's text would be {'left ' * (each.fate == 'stale')}{each.fate}")
+        yield f"  their text:  {one_line(clip(each.text, 300))}"
+        if each.source:
+            yield f"  source now:  {one_line(clip(each.source, 300))}"
 
 
 def _basis(experience: Experience, speed: float | None) -> str:
@@ -49,6 +60,7 @@ def plan_json(outlooks: Sequence[LanguageOutlook], speed: float | None) -> dict[
             "language": outlook.language,
             "pages": list(map(page_json, outlook.work)),
             "images": outlook.images,
+            "people": outlook.people,
             "units": outlook.totals.todo,
             "stale": outlook.totals.stale,
             "unsure": outlook.totals.unsure,
