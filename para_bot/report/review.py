@@ -7,7 +7,16 @@ from typing import NamedTuple
 from para_bot.languages import language_name
 from para_bot.report.changes import SOURCE_COLUMNS, changes_section, stale_section
 from para_bot.report.gaps import gap_markdown
-from para_bot.report.groups import GROUPS, OTHER, Group, flagged_units, group_of
+from para_bot.report.groups import (
+    GROUPS,
+    OTHER,
+    Group,
+    Placed,
+    flagged_units,
+    group_of,
+    once_each,
+    with_repeats,
+)
 from para_bot.report.judge import judge_in_review
 from para_bot.report.layout import ReportSection, count, fit, join, row, size, table_head
 from para_bot.report.mark import ScoreMark
@@ -21,6 +30,7 @@ from para_bot.results import Finding, Flagged, LanguageResult, Note, Severity
 REVIEW_BYTES = 58_000  # a forge takes 65,536 characters, and the hidden marker needs some
 IN_SUMMARY = "See the run's job summary."
 PULL_REQUEST = "The whole pull request"
+_MOST_PLACES = 30
 _SEVERITIES: tuple[Severity, ...] = ("critical", "major", "minor")
 
 
@@ -62,7 +72,7 @@ def render_review(
     bottom = "" if result.only_adopts and not result.usage.requests else _checked(result, mark)
     notes = [(page.target, note) for page in result.pages for note in page.notes]
     lost_texts = [_note(path, note, link) for path, note in notes if holds_lost_text(note)]
-    remarks = [_note(path, note, link) for path, note in notes if not holds_lost_text(note)]
+    remarks = _remarks([(path, note) for path, note in notes if not holds_lost_text(note)], link)
     stale, changes = stale_section(result, link), changes_section(result, link)
     groups = [group_of(unit) for _, unit in flagged_units(result)]
     # A group of findings leaves room for the sections after it, if there are any.
@@ -89,7 +99,7 @@ def holds_lost_text(note: Note) -> bool:
     return note.kind in ("replaced", "removed")
 
 
-def render_inline(unit: Flagged) -> str:
+def render_inline(unit: Flagged, others: Sequence[Placed] = ()) -> str:
     """The comment on a flagged unit's own line. It omits the translation, which the diff shows."""
     lead = ""
     if unit.in_doubt:
@@ -99,7 +109,17 @@ def render_inline(unit: Flagged) -> str:
     elif unit.refused:
         lead = "**Unchanged:** no new attempt could be used."
     label, text = ("Rejected attempt", unit.target) if unit.refused else ("Source", unit.source)
-    return join(lead, _bullets(unit), f"**{label}:** {passage(text)}" if text else "")
+    also = _also([(path, other.line) for path, other in others], None)
+    return join(lead, _bullets(unit), f"**{label}:** {passage(text)}" if text else "", also)
+
+
+def _also(places: Sequence[tuple[str, int]], link: LineUrl | None) -> str:
+    """The further places, each a path and a line, of something that is listed once."""
+    names = ", ".join(
+        place(path, line, link if line else None) for path, line in sorted(places)[:_MOST_PLACES]
+    )
+    more = f" and {len(places) - _MOST_PLACES:,} more" if places[_MOST_PLACES:] else ""
+    return f"**The same in {len(places):,} more places:** {names}{more}." if places else ""
 
 
 def _bullets(unit: Flagged) -> str:
@@ -117,7 +137,7 @@ def _bullets(unit: Flagged) -> str:
 def _findings(result: LanguageResult, group: Group, link: LineUrl | None, share: float) -> ReportSection:
     earlier = {(page.target, x.after): x.before for page in result.pages for x in page.changes if x.after}
 
-    def block(path: str, unit: Flagged) -> str:
+    def block(path: str, unit: Flagged, others: list[Placed]) -> str:
         cells = {"Source": passage(unit.source, cell=True)} if unit.source else {}
         if before := earlier.get((path, unit.source)):
             cells = dict(zip(SOURCE_COLUMNS, marked(before, unit.source), strict=True))
@@ -126,11 +146,20 @@ def _findings(result: LanguageResult, group: Group, link: LineUrl | None, share:
         head, texts = table_head(*cells, text_columns=len(cells)), row(*cells.values())
         label = unit.label(result.threshold) if group == OTHER else f"risk {unit.risk}%" * bool(unit.risk)
         title = " · ".join(filter(None, (place(path, unit.line, link), label)))
-        return join(f"#### {title}", _bullets(unit), f"{head}\n{texts}")
+        also = _also([(where, other.line) for where, other in others], link)
+        return join(f"#### {title}", _bullets(unit), f"{head}\n{texts}", also)
 
-    blocks = [block(path, unit) for path, unit in flagged_units(result) if group_of(unit) == group]
-    title = f"{group.title}: {count(len(blocks), 'unit')}"
+    units = [(path, unit) for path, unit in flagged_units(result) if group_of(unit) == group]
+    blocks = [block(*first, others) for first, others in with_repeats(units)]
+    title = f"{group.title}: {count(len(units), 'unit')}"
     return ReportSection(title, blocks, share, lead=group.meaning)
+
+
+def _remarks(notes: Sequence[tuple[str, Note]], link: LineUrl | None) -> list[str]:
+    return [
+        join(_note(*first, link), _also([(path, note.line) for path, note in others], link))
+        for first, others in once_each(notes, lambda x: (x[1].message, x[1].text, x[1].source))
+    ]
 
 
 def _note(path: str, note: Note, link: LineUrl | None) -> str:

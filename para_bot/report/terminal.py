@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import structs
 
 from para_bot.report.changes import STALE, stale_units
-from para_bot.report.groups import Placed, flagged_units, group_of
+from para_bot.report.groups import Placed, flagged_units, group_of, with_repeats
 from para_bot.report.judge import judge_in_terminal
 from para_bot.report.layout import count
 from para_bot.report.mark import ScoreMark
@@ -16,7 +16,7 @@ from para_bot.report.text import in_words, log_safe
 from para_bot.report.verdict import left_to_people
 from para_bot.results import Flagged, LanguageResult, PageResult, Totals
 
-_MAX_FLAGGED = 30
+_MAX_FLAGGED, _MAX_PLACES = 30, 10
 
 
 def one_line(text: str) -> str:
@@ -75,11 +75,16 @@ def summary(result: LanguageResult) -> Iterator[str]:
             yield f"  {finding.severity} {text}"
         yield f"  source:      {one_line(unit.source)[:300]}"
         yield f"  {'refused:    ' if unit.refused else 'translation:'} {one_line(unit.target)[:300]}"
+        if others := [f"{where}:{other.line}" for where, other in repeats[path, unit]]:
+            places = ", ".join(others[:_MAX_PLACES]) + ", …" * bool(others[_MAX_PLACES:])
+            yield "  " + one_line(f"the same in {len(others):,} more places: {places}")
 
     flagged = flagged_units(result)
-    yield from under_headings(flagged[:_MAX_FLAGGED], lines_of)
-    if flagged[_MAX_FLAGGED:]:
-        yield f"{len(flagged) - _MAX_FLAGGED:,} more units have findings; --json and --review list them all."
+    listed = with_repeats(flagged)
+    repeats = dict(listed)
+    yield from under_headings([first for first, _ in listed[:_MAX_FLAGGED]], lines_of)
+    if rest := sum(1 + len(others) for _, others in listed[_MAX_FLAGGED:]):
+        yield f"{rest:,} more units have findings; --json and --review list them all."
     yield from _terms_to_settle(result)
     yield from _proposals(result)
     for page in result.pages:

@@ -16,7 +16,7 @@ from para_bot.pulls.posts.claim import claim
 from para_bot.pulls.posts.publisher import Publisher
 from para_bot.pulls.repository.clone import Clone
 from para_bot.report.changes import render_stale_inline, stale_units
-from para_bot.report.groups import flagged_units
+from para_bot.report.groups import flagged_units, with_repeats
 from para_bot.report.layout import join, size
 from para_bot.report.review import REVIEW_BYTES, SourceCommit, render_inline, render_review
 from para_bot.results import Change, Flagged, LanguageResult, Note
@@ -139,9 +139,10 @@ def _inline_comments(clone: Clone, base: str, head: str, update: LanguageResult)
     """Return comments for the first flagged and stale units that lie within the pull request's diff."""
     lines_in_diff = cache(partial(clone.lines_in_diff, base, head))
     comments = []
-    for path, unit in flagged_units(update)[: 5 * INLINE_COMMENTS]:  # each page costs a diff
+    # Each page costs a diff, so only the first are looked at.
+    for (path, unit), others in with_repeats(flagged_units(update))[: 5 * INLINE_COMMENTS]:
         if unit.line in lines_in_diff(path):
-            comments.append(InlineComment(path, unit.line, f"{INLINE_MARK}\n{render_inline(unit)}"))
+            comments.append(InlineComment(path, unit.line, f"{INLINE_MARK}\n{render_inline(unit, others)}"))
         if len(comments) == INLINE_COMMENTS:
             return comments
     for path, change in stale_units(update)[: 5 * INLINE_COMMENTS]:
