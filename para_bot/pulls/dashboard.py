@@ -55,7 +55,7 @@ class Dashboard:
                 _progress(update) or row.progress,
                 pull.number if pull and pull.number not in merged else 0,
                 row.tokens + work.usage.tokens,
-                row.seconds + round(work.seconds),
+                row.seconds + (round(work.seconds) if work.usage.requests else 0),
                 "its pull request was closed" if update.is_declined else "",
             )
         return replace(row, remark="⚠️ the last run failed") if row.language in self.failed else row

@@ -16,9 +16,9 @@ The figures include the open pull requests.
 - **Translated:** the pages whose translation is up to date.
 - **Reviewed:** the units (paragraphs, headings, items and cells) that a person wrote or approved.
 - **In doubt:** the units that need a reader.
-- **Cost so far:** the model's tokens and time, in the runs since this issue was opened.
+- **Cost so far:** the tokens and the time of translating, in the runs since this issue was opened.
 
-To have a page translated again, comment `/retranslate PAGE` here, with an instruction if you like.
+To have a page translated again, comment `/retranslate PAGE` here, with the path of its translation.
 
 Para bot rewrites this text, and reopens the issue. To stop that, set `dashboard: false` in `.para.yml`."""
 

@@ -76,21 +76,32 @@ def test_an_issue_that_lost_its_label_or_its_figures_is_mended(project, github):
     assert (issue["labels"], rows(project)["fr"]["Pull request"]) == ([{"name": "para-bot"}], "#1")
 
 
-def test_an_idle_run_makes_one_more_request_however_many_issues_there_are(project, github):
+def test_an_idle_run_writes_nothing_and_does_not_read_the_other_issues(project, github):
     def requests():
         github.requests.clear()
         project.run()
         return sorted(x for x in github.requests if "git-" not in x)
 
-    project.run()
-    without = requests()
     project.configure(dashboard=True)
     project.run()
+    before = requests()
     github.page_size = 3
     for number in range(7):
         project.call("POST", "/issues", {"title": f"Bug {number}"}, "eve")
     github.issues[0]["body"] = github.issues[0]["body"].replace("\n", "\r\n")
-    assert requests() == sorted([*without, "GET /issues"])
+    assert requests() == before
+    assert all(request.startswith("GET") for request in before)
+
+
+def test_an_approval_counts_as_reviewed_before_the_merge_and_after(project):
+    project.configure(dashboard=True)
+    project.run()
+    project.approve()
+    project.run()
+    assert rows(project)["fr"]["Reviewed"] == "100%"
+    project.merge()
+    project.run()
+    assert rows(project)["fr"]["Reviewed"] == "100%"
 
 
 def test_a_run_of_one_language_or_one_page_keeps_the_rest(project):
