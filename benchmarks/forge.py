@@ -11,12 +11,12 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
 from collections import deque
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from benchmarks.cost import cost_of
 from benchmarks.scale import write_site
 from tests.fakes.github import git
 from tests.fakes.model_server import FakeOllama, pseudo
@@ -57,21 +57,11 @@ def _pass_on(source: socket.socket, sink: socket.socket, sizes: list[int]) -> No
 def measure(label: str, project: Project, meter: Meter) -> None:
     """Print the cost of one run, which starts with nothing on disk."""
     meter.received.clear()
-    with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryFile("w+") as log:
+    with tempfile.TemporaryDirectory() as cache:
         addresses = {"GITHUB_API_URL": f"{meter.url}/api/v1", "GITHUB_SERVER_URL": meter.url}
         env = os.environ | project.env | addresses | {"PARA_CACHE": cache}
-        started = time.monotonic()
-        process = subprocess.Popen(["para-bot", "run"], cwd=cache, env=env, stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            log.seek(0)
-            sys.exit(f"{label} failed:\n{log.read()[-3000:]}")
-    seconds, cpu = time.monotonic() - started, usage.ru_utime + usage.ru_stime
-    print(
-        f"{label}: {seconds:.1f} s wall, {cpu:.1f} s CPU, {usage.ru_maxrss / 1024:.0f} MB of memory,"
-        f" {sum(meter.received) / 1e6:.2f} MB downloaded",
-        flush=True,
-    )
+        cost, _ = cost_of(["para-bot", "run"], Path(cache), env)
+    print(f"{label}: {cost}, {sum(meter.received) / 1e6:.2f} MB downloaded", flush=True)
 
 
 def push_site(project: Project, count: int) -> None:

@@ -4,15 +4,13 @@ The model is the tests' fake, in this process, so the figures are the command's 
 """
 
 import json
-import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 from collections import deque
 from pathlib import Path
 
+from benchmarks.cost import cost_of
 from tests.fakes.model_server import FakeOllama
 
 LANGUAGES = ("fr", "de", "es", "it", "pt", "nl", "sv", "pl", "ro", "tr")
@@ -68,15 +66,7 @@ def write_site(root: Path, pages: int, languages: int, model: FakeOllama) -> Non
 
 
 def measure(label: str, root: Path) -> None:
-    started = time.monotonic()
-    quiet = subprocess.DEVNULL
-    process = subprocess.Popen(["para-bot", "translate"], cwd=root, stdout=quiet, stderr=quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds, cpu = time.monotonic() - started, usage.ru_utime + usage.ru_stime
-    print(
-        f"{label}: {seconds:.2f} s wall, {cpu:.2f} s CPU, {usage.ru_maxrss / 1024:.0f} MB, status {status}",
-        flush=True,
-    )
+    print(f"{label}: {cost_of(['para-bot', 'translate'], root)[0]}", flush=True)
 
 
 def main(pages: int, languages: int = len(LANGUAGES)) -> None:
