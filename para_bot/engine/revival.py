@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec import Struct, structs
 
+from para_bot.config import CONFIG_NAME
 from para_bot.engine.quotes import SOURCE_DELETED
 from para_bot.engine.scan import Scan
 from para_bot.errors import passing_over_page
@@ -75,7 +76,9 @@ def _last_seen(scan: Scan, commits: Commits) -> Iterator[tuple[PageRef, str]]:
     folder = posixpath.commonpath([page.target for page in scan.missing]) or "."
     deletions = commits.deletions(folder)
     # With `pages: existing`, pages are always missing, and a run with no other work fetches nothing.
-    while not (scan.is_idle or all(page.target in deletions for page in scan.missing)) and commits.deepen():
+    while not (scan.is_idle or all(page.target in deletions for page in scan.missing)):
+        if _shows_languages_start(scan, commits) or not commits.deepen():
+            break
         deletions = commits.deletions(folder)
     deleted_here = _deleted_here(scan.site.tree)
     for page in scan.missing:
@@ -83,6 +86,12 @@ def _last_seen(scan: Scan, commits: Commits) -> Iterator[tuple[PageRef, str]]:
             yield page, "HEAD"
         elif (commit := deletions.get(page.target)) and _had_no_source(commits, commit, page):
             yield page, f"{commit}^"
+
+
+def _shows_languages_start(scan: Scan, commits: Commits) -> bool:
+    """Return whether the commits that are here go back to before the config and the language's folder."""
+    folder = posixpath.commonpath([page.target for page in scan.pages]) or "."
+    return not any(commits.entry(x, path) for x in commits.oldest() for path in (CONFIG_NAME, folder))
 
 
 def _resembles(page: PageRef, text: str) -> bool:

@@ -21,6 +21,10 @@ class Commits(Objects):
         """Fetch more history if the clone is Para bot's own, and return whether there was any."""
         return False
 
+    def oldest(self) -> list[str]:
+        """Return the commits that have no parent here."""
+        return self.git.text("rev-list", "--max-parents=0", *self.tips).split()
+
     def is_cut_off(self, commit: str) -> bool:
         """Return whether a shallow clone ends at a commit, which then stands for all before it."""
         if len(self.git.text("rev-list", "--parents", "-1", commit).split()) != 1:
