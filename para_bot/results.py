@@ -1,8 +1,9 @@
 """What a run found and did. Field names are the JSON output's, so they are kept."""
 
+import operator
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 ENTAILMENT = "mDeBERTa-v3 entailment"  # the default judge's name
 SERVER_FAULT = "server"  # the `check` of a finding that the model server could not answer a text
@@ -129,7 +130,7 @@ class Totals(Struct, frozen=True):
         return not (self.pending or self.todo or self.below_threshold or self.stale or self.unsure)
 
     def __add__(self, other: "Totals") -> "Totals":
-        return Totals(*(getattr(self, name) + getattr(other, name) for name in self.__struct_fields__))
+        return Totals(*map(operator.add, structs.astuple(self), structs.astuple(other)))
 
 
 class Flagged(Struct, frozen=True):

@@ -2,8 +2,6 @@
 
 import re
 
-import sentencex
-
 from para_bot.tags import TAG, is_balanced
 
 _CLOSERS = re.compile(r"(?:</[abig]\d+>)*\s*")
@@ -11,17 +9,18 @@ _CLOSERS = re.compile(r"(?:</[abig]\d+>)*\s*")
 
 def split_sentences(text: str, language: str) -> list[str]:
     """Pieces that join back into `text`, each with its trailing space. No pair of tags is cut."""
+    import sentencex  # an idle run does without
+
     # The splitter sees a word for each hidden thing, and nothing for a pair's tags.
-    shown: list[str] = []
-    origin: list[int] = []  # for each character shown, where its piece of `text` ends
-    for piece in re.finditer(f"{TAG.pattern}|.", text, re.DOTALL):
-        if len(piece[0]) == 1:
-            seen = piece[0].replace("\n", " ")
-        else:
-            seen = "Xx" if piece[0].startswith("<x") else ""
-        shown.append(seen)
-        origin += [piece.end()] * len(seen)
-    plain = "".join(shown)
+    plain, at = "", 0
+    origin: list[int] = []  # for each character of `plain`, where its piece of `text` ends
+    for tag in TAG.finditer(text):
+        word = "Xx" if tag[0].startswith("<x") else ""
+        plain += text[at : tag.start()] + word
+        origin += [*range(at + 1, tag.start() + 1), *[tag.end()] * len(word)]
+        at = tag.end()
+    plain = (plain + text[at:]).replace("\n", " ")
+    origin += range(at + 1, len(text) + 1)
     pieces: list[str] = []
     start = cursor = 0
     for sentence in sentencex.segment(re.split("[-_]", language)[0].lower(), plain):

@@ -12,7 +12,6 @@ from para_bot.similarity import RENAMED, overlap, shared_part, shingles
 from para_bot.site.pages import PageRef, Site
 from para_bot.state.codec import read_checkpoint, read_state
 from para_bot.state.paths import source_of_state
-from para_bot.sync.align.state_checks import describes
 
 
 def follow(
@@ -74,6 +73,8 @@ def displaced(site: Site, known: list[PageRef], fresh: list[PageRef]) -> dict[Pa
 
 def _is_still_there(site: Site, page: PageRef) -> bool:
     """Return whether the translation is the one that its state describes."""
+    from para_bot.sync.align.state_checks import describes
+
     with passing_over_page():
         state = read_state(site.tree.read(page.state), page.state)
         target = site.tree.read(page.target, page.target_limit + 1)

@@ -4,8 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from markdown_it import MarkdownIt
-
 from para_bot.errors import UsageError
 from para_bot.formats import suffixes
 from para_bot.report.text import code_span
@@ -66,6 +64,8 @@ def find_commands(body: str) -> list[tuple[str, str]]:
     """Return each command that starts a line, outside quotations, code and HTML, with what follows it."""
     if not _COMMAND.search(body.replace("\r", "\n")):
         return []
+    from markdown_it import MarkdownIt  # an idle run does without
+
     paragraphs = [x.content for x in MarkdownIt().parse(body) if x.type == "inline" and x.level == 1]
     found: list[tuple[str, str]] = []
     for text in paragraphs:

@@ -7,7 +7,7 @@ working tree, a file that has not been fetched is a placeholder; `tree` hides th
 import os
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
@@ -166,9 +166,10 @@ class Clone(Repository):
         """Return what the working tree's file stands for, if it is a placeholder."""
         if path not in self._unfetched:
             return None
-        file = self.root / path
-        is_intact = file.is_file() and file.read_bytes() == _PLACEHOLDER  # the engine may have replaced it
-        return self._unfetched[path] if is_intact else None
+        with suppress(OSError), open(f"{self.root}/{path}", "rb", buffering=0) as file:
+            if file.read(len(_PLACEHOLDER) + 1) == _PLACEHOLDER:  # the engine may have replaced it
+                return self._unfetched[path]
+        return None
 
     def fill(self, paths: Iterable[str]) -> None:
         """Fetch the files for which there are placeholders at `paths`, and put them in their place."""

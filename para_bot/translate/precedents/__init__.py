@@ -38,13 +38,14 @@ class Precedents:
         known = list(dict.fromkeys(precedents))
         self._edits = Index((each for each in known if each.corrected), prose)
         self._peoples = Index((each for each in known if each.by_person), prose)
-        self._bots = Index((each for each in known if not each.by_person), prose)
+        # These only help to read corrections.
+        self._bots = Index((each for each in known if not each.by_person) if self._edits else (), prose)
         self._reader = CorrectionReader(languages, cache(self._having))
         self._by_stem: dict[str, list[Correction]] = {}
 
     def corrections(self, query: Query) -> tuple[Correction, ...]:
         """The corrections that concern a query, those with a known term first; none under an instruction."""
-        if query.instruction:
+        if query.instruction or not self._edits:
             return ()
         stems = source_stems(strip_tags(query.text))
         found = dict.fromkeys(each for stem in sorted(stems) for each in self._corrections_of(stem))
@@ -68,7 +69,7 @@ class Precedents:
         in_turn = filter(None, chain(*zip_longest(*(corrections for _, corrections in queries))))
         corrections = sorted(dict.fromkeys(in_turn), key=lambda each: not each.term)
         free = [query for query, _ in queries if not (query.rejected or query.instruction or query.earlier)]
-        similar = [found for query in free for found in self._similar(query.text)]
+        similar = [found for query in free if self._peoples for found in self._similar(query.text)]
         similar.sort(key=lambda found: -found[0])
         others = [each for _, each in similar if not any(c.is_undone_by(each.text) for c in corrections)]
         examples: list[Precedent] = []

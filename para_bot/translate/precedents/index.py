@@ -54,6 +54,9 @@ class Index:
                 for places in tokens[token]:
                     places.append(place)
 
+    def __len__(self) -> int:
+        return len(self._precedents)
+
     def having(self, stem: str, most: int) -> list[Precedent]:
         """The first precedents whose source has the word in its prose."""
         places = dict.fromkeys(self._by_stem.get(stem, ())[: 2 * most])  # some have it only in code

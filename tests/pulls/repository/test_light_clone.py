@@ -1,6 +1,8 @@
 """A run fetches what it needs, and the working tree behaves as a whole one would."""
 
 import random
+import subprocess
+import sys
 
 import pytest
 
@@ -101,3 +103,25 @@ def test_the_hash_is_the_repositorys_whatever_the_runners_default(request, githu
     assert project.run().asked == [NEW]
     assert project.has_commit(fix)
     assert (len(fix), project.status()[0]) == (64 if repository == "sha256" else 40, "success")
+
+
+def test_a_new_page_fetches_no_history_from_before_the_language_and_the_config(project, monkeypatch):
+    monkeypatch.setattr(clone, "FIRST_DEPTH", 1)
+    project.push({".para.yml": None})
+    for _ in range(30):
+        git(project.clone, "commit", "-q", "--allow-empty", "-m", "More")
+    project.commit({".para.yml": project.config()}, "main")
+    project.run()
+    project.merge()
+    project.push({"docs/en/new.md": f"{NEW}\n"})
+    deepened, deepen = [], clone.Clone.deepen
+    monkeypatch.setattr(clone.Clone, "deepen", lambda *given: deepened.append(1) or deepen(*given))
+    project.run()
+    assert project.read("docs/fr/new.md") == f"{pseudo(NEW)}\n"
+    assert len(deepened) == 1
+
+
+def test_the_command_loads_no_parser_until_there_is_work():
+    code = "import sys, para_bot.cli.run, para_bot.pulls.run; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"markdown_it", "sentencex", "numpy"} & set(loaded)
