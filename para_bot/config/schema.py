@@ -131,6 +131,7 @@ class PullRequest(_Keys, frozen=True):
     publish_every: Annotated[float, _doc("Minutes between updates during a long run.", gt=0)] = 20
     max_pages: Annotated[int, _doc("Pages in one pull request, at most; 0 is no limit.", ge=0)] = 100
     auto_merge: Annotated[bool, _doc("Merge a pull request in which nothing needs a reader.")] = False
+    combine: Annotated[bool, _doc("One pull request for all languages, on the branch `para/all`.")] = False
     sign: Annotated[bool, _doc("Make commits that GitHub shows as verified.")] = False
 
 

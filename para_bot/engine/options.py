@@ -37,6 +37,7 @@ class Instalment(Struct, frozen=True):
     max_pages: int  # 0 is no limit of any kind
     changed: Collection[str]  # the paths that it changes already
     on_base: Callable[[str], bytes | None]  # reads one of those as the base has it
+    parts: int = 1  # the languages that share the pull request, and so the size that a forge shows
 
 
 class Options(Struct, frozen=True):

@@ -245,6 +245,9 @@ class Forge(Protocol):
     def reply(self, number: int, comment: Comment, body: str) -> None:
         """Reply to a comment. The first line of `body` must be unique, because a retry looks for it."""
 
+    def statuses(self, commit: str) -> dict[str, tuple[str, str]]:
+        """Return the state and the description of each of a commit's statuses, by its context."""
+
     def set_status(self, commit: str, context: str, state: str, description: str) -> None:
         """Set a commit's status, unless it says that already."""
 

@@ -285,10 +285,14 @@ class GitHubLike(ABC):
     def _comment_landed(self, number: int, body: str) -> bool:
         return self._posted(body, self.comments(number))
 
+    def statuses(self, commit: str) -> dict[str, tuple[str, str]]:
+        return {
+            name: (x.state or x.status, x.description or "") for name, x in self._statuses(commit).items()
+        }
+
     def set_status(self, commit: str, context: str, state: str, description: str) -> None:
         def is_set() -> bool:
-            last = self._statuses(commit).get(context)
-            return bool(last and (last.state or last.status, last.description) == (state, description))
+            return self.statuses(commit).get(context) == (state, description)
 
         fields = {"state": state, "context": context, "description": description}
         fields |= {"target_url": self.settings.run_url} if self.settings.run_url else {}

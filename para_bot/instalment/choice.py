@@ -90,7 +90,7 @@ class _Choice:
         self._catalogs = {page.state for page in now.pages if page.section.is_gathered}
         self._only_approved = {page.state for page in earlier if _is_only_approved(now, instalment, page)}
         self._needs: dict[PageRef, _Need] = {}
-        self._mends = 0
+        self._mends, self._parts = 0, instalment.parts
         self._diff_of = cache(self._measure)
         self._diff: Diff = {path: self._sizer.of_file(path) for path in instalment.changed}
         self.taken: set[PageRef] = set()
@@ -175,12 +175,12 @@ class _Choice:
         if len(pages) > self._max_pages and not anyway:
             return False
         added = {path: size for page in pages for path, size in self._diff_of(page).items()}
-        diff = self._diff | added
+        diff, size_share = self._diff | added, share / self._parts
         fits = (
             self._count(diff) <= share * self._max_pages
-            and len(diff) <= share * MAX_FILES
-            and sum(size.bytes for size in diff.values()) <= share * MAX_BYTES
-            and sum(size.lines for size in diff.values()) <= share * MAX_LINES
+            and len(diff) <= size_share * MAX_FILES
+            and sum(size.bytes for size in diff.values()) <= size_share * MAX_BYTES
+            and sum(size.lines for size in diff.values()) <= size_share * MAX_LINES
         )
         if not (fits or anyway or diff == self._diff):
             return False

@@ -1,6 +1,6 @@
 """Merges a pull request in which nothing needs a reader, for `pull_request.auto_merge`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from time import sleep
 
 from para_bot.forge.base import Forge, MergeRefusedError, Pull
@@ -21,22 +21,28 @@ _MOVES = 3  # how often a branch may move under one pull request before it is le
 _MOVED = "the source branch or the pull request keeps changing"
 
 
-def merge_instalments(update: LanguageUpdate, update_again: Callable[[], LanguageUpdate]) -> Iterator[Pull]:
-    """Merge the pull request of a finished update and those that follow it, and yield each.
+def merge_instalments(
+    updates: Sequence[LanguageUpdate], update_again: Callable[[], Sequence[LanguageUpdate]]
+) -> Iterator[Pull]:
+    """Merge a pull request and those that follow it, and yield each. `updates` are its languages', in order.
 
     A merge by the workflow's own token starts no run, so `update_again` is called for the next instalment.
     It is also called if a branch has moved: only what was worked out from the present base is merged.
     """
     merged_pages = set()
     moves = 0
-    while (pull := update.pull) and update.work.checkout.session.config.pull_request.auto_merge:
-        pages = frozenset(page.target for page in update.whole.pages)
-        reasons = list(_needs_a_reader(update, pull))
+    while (
+        pull := (update := updates[-1]).pull
+    ) and update.work.checkout.session.config.pull_request.auto_merge:
+        pages = frozenset(page.target for each in updates for page in each.whole.pages)
+        reasons = [*_shortfalls_of_all(updates), *_needs_a_reader(update, pull)]
+        if not reasons and any(each.remote.base != update.remote.base for each in updates):
+            reasons = [_MOVED]
         if pages in merged_pages:
             reasons.append("this run has merged the same pages once already")
         reasons = reasons or _merge(update, pull)
         if not reasons:
-            update.publisher.job.note(f"{update.work.lang}: merged #{pull.number}.", pull.html_url)
+            update.publisher.job.note(f"{update.publisher.name}: merged #{pull.number}.", pull.html_url)
             yield pull
             merged_pages.add(pages)
             moves = 0
@@ -46,10 +52,10 @@ def merge_instalments(update: LanguageUpdate, update_again: Callable[[], Languag
             moves += 1
         else:
             update.publisher.job.note(
-                f"{update.work.lang}: #{pull.number} is not merged: {'; '.join(reasons)}."
+                f"{update.publisher.name}: #{pull.number} is not merged: {'; '.join(reasons)}."
             )
             return
-        update = update_again()
+        updates = update_again()
 
 
 def shortfalls(whole: LanguageResult) -> Iterator[str]:
@@ -69,9 +75,16 @@ def shortfalls(whole: LanguageResult) -> Iterator[str]:
         yield f"{count(skipped, 'page')} skipped"
 
 
+def _shortfalls_of_all(updates: Sequence[LanguageUpdate]) -> Iterator[str]:
+    """Yield the `shortfalls` of each language that a pull request is for."""
+    shared, wholes = updates[-1].publisher.shared, {x.work.lang: x.whole for x in updates}
+    yield from (f"this run has not updated {lang}" for lang in shared if lang not in wholes)
+    for lang, whole in wholes.items():
+        yield from (f"{lang}: {each}" if shared else each for each in shortfalls(whole))
+
+
 def _needs_a_reader(update: LanguageUpdate, pull: Pull) -> Iterator[str]:
-    """Yield Para bot's own reasons not to merge."""
-    yield from shortfalls(update.whole)
+    """Yield the reasons not to merge that lie in the branch."""
     build = update.work.checkout.build
     lost = lost_text(build.clone, update.remote.tip) if update.remote.tip else "unknown"
     if lost == "some":

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from para_bot.config import CONFIG_NAME
 from para_bot.forge.base import STATUS_PREFIX, CiJob, Forge
 from para_bot.pulls.posts.publisher import Publisher
-from para_bot.pulls.repository.remote import branch_name
+from para_bot.pulls.repository.remote import SHARED, branch_name
 from para_bot.pulls.repository.source import SourceBranch
 from para_bot.report.text import code_span
 from para_bot.state.paths import language_folder
@@ -22,7 +22,7 @@ def close_leftovers(forge: Forge, source: SourceBranch, job: CiJob, languages: C
     ]
     for lang, pull in pulls:
         publisher = Publisher(forge, job, lang, source.name)
-        if lang in languages:
+        if lang in languages or lang == SHARED:
             # The branch follows the source branch, so it is of no use to any other.
             same = [x.number for name, x in pulls if name == lang and x.base.ref == source.name]
             if pull.number == max(same, default=0):

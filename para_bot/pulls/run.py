@@ -24,10 +24,12 @@ from para_bot.pulls.next_run import start_next_run
 from para_bot.pulls.options import RunOptions
 from para_bot.pulls.posts.publisher import Publisher
 from para_bot.pulls.repository.source import SourceBranch
+from para_bot.pulls.sharing import by_pull_request, give_early_statuses, sharing_languages
 from para_bot.pulls.update.loop import LanguageUpdate, start_update
 from para_bot.pulls.update.unpublished import bundle_path
 from para_bot.pulls.update.work import UnmergeableError
 from para_bot.report.verdict import commit_state, status_line
+from para_bot.translate.relay import Models
 
 _WORST_FIRST = ("error", "failure", "pending", "success")
 
@@ -35,17 +37,22 @@ _WORST_FIRST = ("error", "failure", "pending", "success")
 def run(forge: Forge, source: SourceBranch, job: CiJob, options: RunOptions) -> int:
     """Update each language's pull request, and return the exit code: 0 if all was published, at any score."""
     languages = source.session.languages(options.languages)
-    publishers = [Publisher(forge, job, lang, source.name, options.report_url) for lang in languages]
     if not options.dry_run:
         source.clone.check_push_access()
         if source.session.config.pull_request.sign:
             forge.check_can_sign()
+    shared = sharing_languages(forge, source)
+    publishers = [
+        Publisher(forge, job, lang, source.name, options.report_url, shared if lang in shared else ())
+        for lang in languages
+    ]
     tally, budget = _RunTally(job, HtmlReport(options.html)), source.session.budget
     updates, unfinished = _take_turns(source, publishers, options, tally)
-    for update in updates:  # only now, so that no language waits for another's checks or instalments
-        if update.work.checkout.session.config.pull_request.auto_merge and not options.dry_run:
-            with tally.failures_of(update.work.lang):
-                _merge_language(source, update, options, tally)
+    # Only now, so that no language waits for another's checks or instalments.
+    for group in () if options.dry_run else by_pull_request(updates):
+        with tally.failures_of(group[-1].work.lang):
+            give_early_statuses(group)
+            _merge_pull_request(source, group, options, tally)
     try:
         if not options.dry_run:
             close_leftovers(forge, source, job, source.session.languages())
@@ -86,7 +93,7 @@ def _take_turns(
     # Someone is waiting for the one with the comment.
     queue = sorted(publishers[first:] + publishers[:first], key=lambda x: x.lang not in commented)
     updates: dict[str, LanguageUpdate] = {}
-    relay, models = source.session.shared.relay, {x.lang: source.session.models_of(x.lang) for x in queue}
+    relay, models = source.session.shared.relay, {x.lang: _held_by(source, x) for x in queue}
 
     def take_turn(publisher: Publisher, options: RunOptions, turn: float) -> None:
         lang = publisher.lang
@@ -114,6 +121,11 @@ def _take_turns(
         job.note(f"{lang}: not looked at, because {budget.stopped}.")
         tally.verdicts[lang] = "pending"
     return [updates[x.lang] for x in publishers if x.lang in updates], [publisher.lang for publisher in queue]
+
+
+def _held_by(source: SourceBranch, publisher: Publisher) -> Models:
+    """Return a language's models. Its branch counts as a server, so those who share one take turns."""
+    return {**source.session.models_of(publisher.lang), publisher.branch: {publisher.lang}}
 
 
 def _going_on(options: RunOptions) -> RunOptions:
@@ -146,19 +158,23 @@ def _update_language(
     return update
 
 
-def _merge_language(
-    source: SourceBranch, update: LanguageUpdate, options: RunOptions, tally: "_RunTally"
+def _merge_pull_request(
+    source: SourceBranch, updates: list[LanguageUpdate], options: RunOptions, tally: "_RunTally"
 ) -> None:
-    """Merge the language's pull request if it may be, and then each further instalment."""
+    """Merge the pull request of these updates if it may be, and then each further instalment."""
 
-    def update_again() -> LanguageUpdate:
-        again = _update_language(source, update.publisher, _going_on(options), tally, None)
-        tally.report(again)
+    def update_again() -> list[LanguageUpdate]:
+        again = []
+        for update in updates:
+            again.append(_update_language(source, update.publisher, _going_on(options), tally, None))
+            tally.report(again[-1])
+        give_early_statuses(again)
         return again
 
-    for pull in merge_instalments(update, update_again):
+    for pull in merge_instalments(updates, update_again):
         tally.merged.append(pull.number)
-        del tally.pulls[update.work.lang]
+        for update in updates:
+            tally.pulls.pop(update.work.lang, None)
 
 
 def _keep_logs(source: SourceBranch, job: CiJob, folder: Path) -> str:

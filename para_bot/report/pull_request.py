@@ -1,5 +1,8 @@
 """The pull request's own texts: its body, its commits, and the reply to `/retranslate`."""
 
+import re
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from para_bot.languages import language_name
@@ -15,6 +18,13 @@ HOW_TO = (
     "finding is false, comment `/accept`, with a page or on its line. An approving review settles them all, "
     "and counts the changes as reviewed."
 )
+_HOW_TO_SHARED = (
+    "Each language has its own review and status. To correct a translation, edit it on this branch: later "
+    "updates keep your words. `/retranslate` has the model try again, and `/accept` settles a false finding: "
+    "comment on the line, or name the translated page or `--lang CODE`. An approval by one of a language's "
+    "`reviewers` counts that language as reviewed."
+)
+_ROW = re.compile(r"(?m)^- \*\*[^*\n]+\*\* \(`([\w-]+)`, .*")
 
 
 def render_body(result: LanguageResult, base: str) -> str:
@@ -23,24 +33,40 @@ def render_body(result: LanguageResult, base: str) -> str:
     It holds nothing that differs between two idle runs.
     """
     pages = [page for page in result.pages if page.action != "deleted"]
-    about = f"Para bot keeps this pull request in step with {code_span(base)}, and reviews each update below."
     return join(
         scope(result),
-        f"{about} {HOW_TO}",
+        f"{_about(base)} {HOW_TO}",
         f"**As a whole** ({count(len(pages), 'page')}): {status_line(result)}.",
         _needing_attention(result, pages),
     )
 
 
-def _needing_attention(result: LanguageResult, pages: list[PageResult]) -> str:
+def render_shared_body(result: LanguageResult, base: str, langs: Sequence[str], present: str) -> str:
+    """The body of a pull request that `langs` share. The other languages' rows are those in `present`."""
+    rows = {row[1]: row[0] for row in _ROW.finditer(present)}
+    lang, pages = result.language, [page for page in result.pages if page.action != "deleted"]
+    parts = (
+        f"- **{language_name(lang)}** (`{lang}`, {count(len(pages), 'page')}): {status_line(result)}.",
+        f"{count(result.waiting, 'page')} left for later pull requests." * bool(result.waiting),
+        _needing_attention(result, pages, most=3),
+    )
+    rows[lang] = " ".join(filter(None, parts)) if result.pages else ""
+    return join(f"{_about(base)} {_HOW_TO_SHARED}", "\n".join(filter(None, map(rows.get, langs))))
+
+
+def _about(base: str) -> str:
+    return f"Para bot keeps this pull request in step with {code_span(base)}, and reviews each update below."
+
+
+def _needing_attention(result: LanguageResult, pages: list[PageResult], most: int = _MOST_NAMES) -> str:
     """The names of the pages that fall short, which later reviews do not give again."""
     names = sorted(
         code_span(clip(page.target, 300))
         for page in pages
         if page.action == "skipped" or unit_shortfalls(replace(page.totals, todo=0), result.threshold)
     )
-    more = f" and {len(names) - _MOST_NAMES:,} more" if names[_MOST_NAMES:] else ""
-    return f"⚠️ **Needs attention:** {', '.join(names[:_MOST_NAMES])}{more}." if names else ""
+    more = f" and {len(names) - most:,} more" if names[most:] else ""
+    return f"⚠️ **Needs attention:** {', '.join(names[:most])}{more}." if names else ""
 
 
 def render_commit(update: LanguageResult) -> str:

@@ -48,6 +48,7 @@ def render_review(
     link: LineUrl | None = None,
     sources: Sequence[SourceCommit] = (),
     report_url: str = "",
+    is_shared: bool = False,
     rest: str = IN_SUMMARY,
     whole: str = PULL_REQUEST,
 ) -> str:
@@ -55,6 +56,7 @@ def render_review(
 
     It counts the units that the run wrote or tried. One line, led by `whole`, is about all of the pages.
     People's replaced text is the last thing to be cut, and `rest` says where to find what was.
+    If the pull request `is_shared` with other languages, a command to copy names its language.
     """
     totals = update_totals(result)
     mark = ScoreMark(totals, result.probe)
@@ -82,7 +84,7 @@ def render_review(
         pages_table(result, changed, link),
         _kinds(result),
         _terms(result),
-        _terms_to_settle(result),
+        _terms_to_settle(result, is_shared=is_shared),
         ReportSection("Notes", remarks, 0.25),
         ReportSection("What readers will still see untranslated", list(map(gap_markdown, result.gaps)), 0.15),
         *(_findings(result, group, link, share) for group, share in zip(GROUPS, shares, strict=True)),
@@ -192,11 +194,11 @@ def _terms(result: LanguageResult) -> ReportSection:
     return ReportSection("Glossary terms", rows, 0.15, head)
 
 
-def _terms_to_settle(result: LanguageResult) -> ReportSection:
+def _terms_to_settle(result: LanguageResult, *, is_shared: bool) -> ReportSection:
     rows = []
     for term, wordings in doubted_terms(result).items():
         written = ", ".join(f"{code_span(x.translation, cell=True)} ({x.sentences:,})" for x in wordings)
-        command = code_span(glossary_command(wordings), cell=True)
+        command = code_span(glossary_command(wordings, result.language * is_shared), cell=True)
         rows.append(row(code_span(term, cell=True), written, command, sum(x.doubted for x in wordings)))
     head = table_head("Term", "Translated as (sentences)", "To settle it", "In doubt", text_columns=3)
     return ReportSection(DOUBTED, rows, 0.15, head, DOUBTED_IN_REVIEW)

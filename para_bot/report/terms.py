@@ -44,7 +44,7 @@ def doubted_terms(result: LanguageResult) -> dict[str, list[DoubtedTerm]]:
     return terms
 
 
-def glossary_command(wordings: Iterable[DoubtedTerm]) -> str:
-    """The command that settles a term, filled in with its most frequent wording."""
+def glossary_command(wordings: Iterable[DoubtedTerm], lang: str) -> str:
+    """The command that settles a term, filled in with its most frequent wording, and with `lang` if given."""
     usual = max(wordings, key=lambda each: each.sentences)
-    return f"/glossary {usual.term} = {usual.translation}"
+    return f"/glossary {f'--lang {lang} ' * bool(lang)}{usual.term} = {usual.translation}"

@@ -36,6 +36,11 @@ def render_title(language: str, contents: Contents, number: int, total: int) -> 
     return f"{language_name(language)}: {holds}" + f" ({number} of {total})" * (total > 1)
 
 
+def render_shared_title(pages: int, languages: int) -> str:
+    """The title of a pull request that several languages share."""
+    return f"Translations: {count(pages, 'page')} in {count(languages, 'language')}"
+
+
 def instalment_in(title: str) -> tuple[int, int]:
     """The `number` and the `total` that a title names."""
     found = _PLACE.search(title)
@@ -46,4 +51,5 @@ def retitled(present: str, language: str, title: str) -> str:
     """The `present` title with Para bot's part replaced. What people wrote, such as `docs: `, stays."""
     name = re.escape(language_name(language))
     own = rf"{name}: (?:{_HOLDS})(?:{_PLACE.pattern})?|Update the {name} translation"
+    own += r"|Translations: [\d,]+ pages? in \d+ languages?"
     return re.sub(own, lambda _: title, present, count=1)

@@ -72,6 +72,7 @@ model:
   name: {scalar(model.name)}
   url: {model.url[0]}
 dashboard: true  # one issue that shows how each language stands
+# pull_request: {{combine: true}}  # one pull request for all languages
 # validator: {{enabled: false}}  # no judge model, for quick drafts; the rules always run
 # glossary: glossary.json      # terms that must be translated your way
 # style: formal                # or informal

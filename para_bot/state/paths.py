@@ -49,6 +49,11 @@ def language_folder(lang: str) -> str:
     return f"{STATE_DIR}/{lang}"
 
 
+def language_of_file(path: str) -> str:
+    """Return the language in whose folder under `.para/` a file is; "" for any other file."""
+    return path.split("/")[1] if is_para_file(path) and path.count("/") > 1 else ""
+
+
 def state_path(lang: str, source: str) -> str:
     return f"{language_folder(lang)}/{source}{_STATE}"
 

@@ -51,6 +51,8 @@ class Run:
 class Project:
     """`tokens` has the bot's as `para`, a writer's as `ana` and an outsider's as `eve`."""
 
+    branch = BRANCH  # the one that is meant where none is named
+
     def __init__(
         self,
         folder: Path,
@@ -113,15 +115,16 @@ class Project:
 
     # Git, as ana
 
-    def tip(self, branch: str = BRANCH) -> str:
+    def tip(self, branch: str = "") -> str:
         """Empty if the branch is gone."""
+        branch = branch or self.branch
         git(self.clone, "fetch", "-q", "--prune", self.remote, "+refs/heads/*:refs/remotes/origin/*")
         return git(self.clone, "for-each-ref", "--format=%(objectname)", f"refs/remotes/origin/{branch}")
 
-    def read(self, path: str, branch: str = BRANCH) -> str:
+    def read(self, path: str, branch: str = "") -> str:
         return git(self.clone, "show", f"{self.tip(branch)}:{path}") + "\n"
 
-    def diff(self, branch: str = BRANCH) -> list[str]:
+    def diff(self, branch: str = "") -> list[str]:
         """The files of the pull request, apart from state."""
         names = git(
             self.clone, "diff", "--name-only", "--no-renames", "-z", f"origin/main...{self.tip(branch)}"

@@ -1,6 +1,6 @@
 """A branch build: the trees and commits that make a language's next commit."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 
 from para_bot.git.objects import Changes
@@ -9,7 +9,7 @@ from para_bot.pulls.branch import trailers
 from para_bot.pulls.branch.rewrite import rewritten
 from para_bot.pulls.branch.saved_work import commit_work
 from para_bot.pulls.repository.clone import Clone
-from para_bot.state.paths import is_para_file
+from para_bot.state.paths import is_housekeeping, is_para_file
 
 
 @dataclass(kw_only=True)
@@ -35,6 +35,7 @@ class BranchBuild:
     has_reverts: bool  # whether the working tree takes back earlier work of Para bot's
     is_purged: bool  # as in `ForkPoint`
     is_rewrite_due: bool  # whether Para bot's last commit has the trailer `REWRITE`
+    is_anothers: Callable[[str], bool] = lambda _: False  # of a path, where languages share the branch
 
     def tree(self, *, idle: bool = False) -> str:
         """Return the tree that the branch should hold now.
@@ -48,8 +49,12 @@ class BranchBuild:
         return self.clone.tree(self.merged_tree, {**self.switchers, **work})
 
     def changed_paths(self, tree: str) -> set[str]:
-        """Return the paths that a pull request with this tree would change."""
-        return set(self.clone.changes(self.base, tree))
+        """Return the paths that a pull request with this tree would change, less other languages'."""
+        return {path for path in self.clone.changes(self.base, tree) if not self.is_anothers(path)}
+
+    def has_changes(self, tree: str) -> bool:
+        """Return whether this tree is worth a pull request, for any language."""
+        return not all(map(is_housekeeping, self.clone.changes(self.base, tree)))
 
     def rewrites(self, tree: str) -> bool:
         """Whether committing `tree` gives the branch a new history, to be rid of what the base dropped."""

@@ -135,7 +135,8 @@ def _merge_file(
 
 def _may_be_reverted(branches: BranchComparison, page: PageRef) -> bool:
     """Whether the source may have gone back to what the base's translation was made from."""
-    if not (page.section.upstream or page.section.is_gathered):
+    # On a shared branch, another language's commit may have taken in the revert already.
+    if not (page.section.upstream or page.section.is_gathered or branches.site.config.pull_request.combine):
         return page.source in branches.theirs
     with suppress(PageError):
         present = file_digest(page.read_source() or b"")

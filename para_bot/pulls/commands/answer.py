@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from para_bot.forge.base import Comment, ForgeError, Pull
 from para_bot.pulls.commands.accept import accept
 from para_bot.pulls.commands.glossary import glossary
-from para_bot.pulls.commands.languages import language_of
+from para_bot.pulls.commands.languages import language_at, language_of
 from para_bot.pulls.commands.parse import USAGES, CommandError, find_commands, one_command
 from para_bot.pulls.commands.request import Request
 from para_bot.pulls.commands.retranslate import retranslate
@@ -34,11 +34,13 @@ def answer_commands(update: LanguageUpdate, commented: Pull | None) -> None:
 
 
 def _answer(update: LanguageUpdate, number: int, pull: Pull | None, comment: Comment) -> None:
-    """Obey a comment, or reply why nothing was done. On the dashboard, it may be another language's."""
+    """Obey a comment, or reply why nothing was done. In a shared place, it may be another language's."""
     session, found = update.work.checkout.session, find_commands(comment.body or "")
-    langs = [update.work.lang] if pull else session.languages()
+    langs = (update.publisher.shared or [update.work.lang]) if pull else session.languages()
     try:
         name, wanted, arguments = one_command(found)
+        if comment.place and langs[1:]:
+            wanted = wanted or language_at(session, langs, comment.place.path)
         lang = language_of(session, langs, wanted, "" if name == "glossary" else arguments[0])
         if lang == update.work.lang:
             if not update.dry_run:

@@ -8,6 +8,11 @@ from para_bot.report.text import code_span
 from para_bot.session import Session
 
 
+def language_at(session: Session, langs: Sequence[str], path: str) -> str:
+    """Return the one of `langs` that has this translated page, or ""."""
+    return next((lang for lang in langs if any(x.target == path for x in session.site.pages(lang))), "")
+
+
 def language_of(session: Session, langs: Sequence[str], wanted: str, arguments: str) -> str:
     """Return the one of `langs` that is `wanted`, or else the only one that has the paths in `arguments`.
 

@@ -55,11 +55,20 @@ def finding_digests_in(review: Comment) -> list[str] | None:
     return marker[2].split() if marker else None
 
 
-def earlier_reviews(forge: Forge, pull: Pull) -> dict[str, set[str]]:
-    """Return the digests of the findings in Para bot's reviews, by the commit that was reviewed."""
+def language_tag(lang: str) -> str:
+    """Return the word that stands among a review's digests where languages share a pull request."""
+    return "lang_" + re.sub(r"\W", "_", lang)
+
+
+def earlier_reviews(forge: Forge, pull: Pull, tag: str) -> dict[str, set[str]]:
+    """Return the digests of the findings in Para bot's reviews, by the commit that was reviewed.
+
+    With a `language_tag`, only that language's reviews count.
+    """
     earlier: dict[str, set[str]] = {}
     for review in forge.reviews(pull.number):
-        if (marker := _REVIEW.match(review.body or "")) and forge.trusts(review.user):
+        marker = _REVIEW.match(review.body or "")
+        if marker and (not tag or tag in marker[2].split()) and forge.trusts(review.user):
             earlier.setdefault(marker[1], set()).update(marker[2].split())
     return earlier
 

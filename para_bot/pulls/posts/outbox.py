@@ -11,10 +11,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from para_bot.forge.base import Comment, Forge
+from para_bot.forge.base import Comment
 from para_bot.git.runner import GitError
 from para_bot.pulls.posts import markers
 from para_bot.pulls.posts.combine import combined
+from para_bot.pulls.posts.publisher import Publisher
 from para_bot.pulls.repository.clone import Clone
 from para_bot.pulls.repository.remote import Remote
 from para_bot.report.review import holds_lost_text
@@ -102,10 +103,11 @@ class Outbox:
         return f"{_folder(self.report.result.language)}/{head}"
 
 
-def load_outbox(clone: Clone, forge: Forge, lang: str, remote: Remote) -> Outbox:
+def load_outbox(clone: Clone, publisher: Publisher, remote: Remote) -> Outbox:
     """Return what earlier runs pushed and did not review. Their replies may have been posted."""
+    forge, lang, tag = publisher.forge, publisher.lang, publisher.review_tag
     refs = clone.refs(_folder(lang))
-    reviewed = markers.earlier_reviews(forge, remote.pull) if refs and remote.pull else {}
+    reviewed = markers.earlier_reviews(forge, remote.pull, tag) if refs and remote.pull else {}
     outbox = Outbox(clone, Report(LanguageResult(lang)), list(refs))
     for ref, commit in refs.items():
         head = ref.rpartition("/")[2]

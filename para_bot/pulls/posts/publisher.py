@@ -1,6 +1,6 @@
 """Opens, edits and closes one language's pull request, and posts its status and replies."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from para_bot.config import Config
 from para_bot.forge.base import STATUS_PREFIX, CiJob, Comment, Forge, ForgeError, NoDraftsError, Pull
 from para_bot.pulls.posts import markers
-from para_bot.pulls.repository.remote import branch_name
-from para_bot.report.pull_request import render_body
+from para_bot.pulls.repository.remote import SHARED, branch_name
+from para_bot.report.pull_request import render_body, render_shared_body
 from para_bot.report.title import retitled
 from para_bot.report.verdict import commit_state, status_line
 from para_bot.results import LanguageResult
@@ -25,10 +25,21 @@ class Publisher:
     lang: str
     base: str  # the base's name
     report_url: str = ""  # where the run will offer its HTML report, if it writes one
+    shared: tuple[str, ...] = ()  # the languages that share its pull request, if any do; it is among them
+
+    @property
+    def name(self) -> str:
+        """What the branch and its claim are named after."""
+        return SHARED if self.shared else self.lang
 
     @property
     def branch(self) -> str:
-        return branch_name(self.lang)
+        return branch_name(self.name)
+
+    @property
+    def review_tag(self) -> str:
+        """What tells its reviews from those of the other languages in its pull request, if there are any."""
+        return markers.language_tag(self.lang) if self.shared else ""
 
     def opened_by_bot(self, pull: Pull) -> bool:
         """Whether Para bot opened this pull request. A person can open one from the same branch."""
@@ -63,7 +74,7 @@ class Publisher:
 
     def update_body(self, pull: Pull, whole: LanguageResult, source_digest: str) -> Pull:
         """Update Para bot's part of the body, and return the pull request. People's text around it stays."""
-        body = markers.body_with_part(pull, self._body_part(whole, source_digest))
+        body = markers.body_with_part(pull, self._body_part(whole, source_digest, markers.body_of(pull)))
         if body.strip() == markers.body_of(pull).strip() or not self.opened_by_bot(pull):
             return pull
         self.forge.edit_pull(pull.number, body)
@@ -92,6 +103,14 @@ class Publisher:
     def set_status(self, head: str, whole: LanguageResult) -> None:
         self.forge.set_status(head, STATUS_PREFIX + self.lang, commit_state(whole), status_line(whole))
 
+    def carry_statuses(self, old: str | None, head: str, behind: Container[str]) -> None:
+        """Give a new commit the other languages' statuses, so that none of their failures is hidden."""
+        others = [lang for lang in self.shared if lang != self.lang]
+        earlier = self.forge.statuses(old) if old and others else {}
+        for lang in others:
+            known = None if lang in behind else earlier.get(STATUS_PREFIX + lang)
+            self.forge.set_status(head, STATUS_PREFIX + lang, *known or ("pending", "Waits for its turn"))
+
     def acknowledge(self, command: Comment) -> None:
         """React to a command, to show that work on it has begun."""
         try:
@@ -104,7 +123,11 @@ class Publisher:
         body = f"{markers.reply_marker(command)}\n{text}\n\nIn answer to [this request]({command.html_url})."
         self.forge.reply(number, command, body)
 
-    def _body_part(self, whole: LanguageResult, source_digest: str) -> str:
+    def _body_part(self, whole: LanguageResult, source_digest: str, present: str = "") -> str:
+        if self.shared:
+            return markers.body_part(
+                render_shared_body(whole, self.base, self.shared, present), source_digest
+            )
         return markers.body_part(render_body(whole, self.base), source_digest)
 
     def _try_to_add(self, add: Callable[[int, str], None], pull: Pull, name: str) -> None:

@@ -42,20 +42,25 @@ def post_review(
     and never again, so that one that somebody removes stays removed.
     """
     forge, clone, base = publisher.forge, build.clone, build.base
-    earlier = markers.earlier_reviews(forge, pull)
+    tag = publisher.review_tag
+    if tag and not (update.pages or update.images or remarks):  # only other languages are in the pull request
+        return False
+    earlier = markers.earlier_reviews(forge, pull, tag)
     fresh = _without(update, set().union(*earlier.values()))
     if not earlier:
         publisher.add_labels_and_reviewers(site.config, pull)
     elif not (_has_news(fresh) or remarks) or (head in earlier and not _has_findings(fresh)):
         return False
     link, sources = partial(forge.file_url, head), _sources(forge, site, base)
-    render = partial(render_review, link=link, sources=sources, report_url=publisher.report_url)
-    body = partial(_review_body, head, update, fresh, remarks, render)
+    render = partial(
+        render_review, link=link, sources=sources, report_url=publisher.report_url, is_shared=bool(tag)
+    )
+    body = partial(_review_body, head, tag, update, fresh, remarks, render)
     _await_head(clone, forge.pull_ref(pull.number), head)
     inline = _inline_comments(clone, base, head, fresh)
     forms = [(body(REVIEW_BYTES), tuple(inline)), (body(REVIEW_BYTES), ()), (body(SHORT_REVIEW_BYTES), ())]
     with claim(clone, publisher.job, publisher.lang):
-        if markers.earlier_reviews(forge, pull).get(head) == earlier.get(head):  # else another run has posted
+        if markers.earlier_reviews(forge, pull, tag).get(head) == earlier.get(head):  # else another run did
             _post_one_of(publisher, pull, head, list(dict.fromkeys(forms)))
     return True
 
@@ -93,6 +98,7 @@ def _sources(forge: Forge, site: Site, base: str) -> list[SourceCommit]:
 
 def _review_body(
     head: str,
+    tag: str,
     update: LanguageResult,
     fresh: LanguageResult,
     remarks: Sequence[str],
@@ -103,7 +109,7 @@ def _review_body(
     notes = [_note_digest(page.target, note) for page in fresh.pages for note in page.notes]
     units = [_unit_digest(path, unit) for path, unit in flagged_units(fresh)]
     notes += [_stale_digest(path, change) for path, change in stale_units(fresh)]
-    digests = (notes[: REMEMBERED_FINDINGS // 2] + units)[:REMEMBERED_FINDINGS]
+    digests = [tag] * bool(tag) + (notes[: REMEMBERED_FINDINGS // 2] + units)[:REMEMBERED_FINDINGS]
     lead = join(*dict.fromkeys(remarks))
     report = render(fresh, limit=limit - size(lead))
     body = f"{markers.review_marker(head, digests)}\n{join(lead, report)}"

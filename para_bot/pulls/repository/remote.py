@@ -6,6 +6,8 @@ from para_bot.errors import ServiceError
 from para_bot.forge.base import Forge, Pull
 from para_bot.pulls.repository.clone import Clone
 
+SHARED = "all"  # stands for a language in the name of the branch that several share
+
 
 @dataclass(frozen=True)
 class Remote:
@@ -32,9 +34,8 @@ def branch_name(lang: str) -> str:
     return f"para/{lang}"
 
 
-def fetch_remote(forge: Forge, clone: Clone, lang: str, base_name: str) -> Remote:
+def fetch_remote(forge: Forge, clone: Clone, branch: str, base_name: str) -> Remote:
     """Fetch both branches into the clone, and return how they and the pull request stand."""
-    branch = branch_name(lang)
     # The pull request is read first: a merge that it shows is then in the base that is fetched.
     pull = forge.latest_pull(branch, base_name)
     base, tip = clone.fetch(base_name, branch)

@@ -21,6 +21,7 @@ from para_bot.report.answers import approval_remark
 from para_bot.results import AcceptedPage, LanguageResult
 from para_bot.site.pages import PageRef
 from para_bot.state.codec import read_checkpoint
+from para_bot.state.paths import is_state, language_of_file
 
 
 def record_approvals(publisher: Publisher, work: LanguageWork, pull: Pull) -> None:
@@ -68,8 +69,10 @@ def _approvals(
                 raise
             job.say(f"The commit that was approved in #{pull.number} is gone, so that settles nothing.")
             continue
-        if pages := [page for page in view.pages_among(checkout.pages) if _is_open(checkout, view, page)]:
-            read = view.new_wordings()
+        settles, is_read = _reach(publisher, checkout, approval, view)
+        shown = view.pages_among(checkout.pages) if settles else []
+        if pages := [page for page in shown if _is_open(checkout, view, page, is_read=is_read)]:
+            read = view.new_wordings() if is_read else ()
             yield (
                 approval,
                 {
@@ -79,10 +82,30 @@ def _approvals(
             )
 
 
-def _is_open(checkout: Checkout, view: View, page: PageRef) -> bool:
+def _reach(publisher: Publisher, checkout: Checkout, approval: Comment, view: View) -> tuple[bool, bool]:
+    """Return whether an approval settles this language's findings, and whether it counts as a reading.
+
+    Where languages share a pull request, whoever approves it has hardly read them all.
+    """
+    languages = checkout.session.config.languages
+    login = approval.user.login.lower() if approval.user else ""
+    named = {
+        lang: {name.lower().removeprefix("@") for name in languages[lang].reviewers if "/" not in name}
+        for lang in publisher.shared
+        if lang in languages
+    }
+    if any(login in names for names in named.values()):
+        return (is_own := login in named[publisher.lang]), is_own
+    shown = {language_of_file(path) for path in view.changed if is_state(path)}
+    return not named.get(publisher.lang), not named or len(shown) == 1
+
+
+def _is_open(checkout: Checkout, view: View, page: PageRef, *, is_read: bool) -> bool:
     """Return whether an approval could change a page's state. It keeps an idle run from parsing pages."""
     checkpoint = read_checkpoint(checkout.session.site.tree.read(page.state))
     if not checkpoint:
         return False
-    is_shown = page.target in view.changed and (checkpoint.totals.unread > 0 or page.target in view.edited)
+    is_shown = page.target in view.changed and (
+        (is_read and checkpoint.totals.unread > 0) or page.target in view.edited
+    )
     return is_shown or checkpoint.totals.has_findings

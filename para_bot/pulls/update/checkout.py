@@ -13,7 +13,6 @@ from functools import partial
 from para_bot.config import CONFIG_NAME
 from para_bot.engine.options import Options, OtherVersion
 from para_bot.forecast.outlook import forecast
-from para_bot.forge.base import Forge
 from para_bot.git.objects import Changes, Listing, TreeEntry
 from para_bot.paths import within
 from para_bot.pulls.branch import trailers
@@ -22,7 +21,8 @@ from para_bot.pulls.branch.compare import BranchComparison, Overlay, compare_wit
 from para_bot.pulls.branch.fork_point import ForkPoint, find_fork_point
 from para_bot.pulls.branch.merge import merge_with_base, reverted_pages
 from para_bot.pulls.branch.saved_work import base_of, restore_work
-from para_bot.pulls.repository.remote import Remote, branch_name
+from para_bot.pulls.posts.publisher import Publisher
+from para_bot.pulls.repository.remote import Remote
 from para_bot.pulls.repository.source import SourceBranch
 from para_bot.pulls.update.unpublished import Unpublished
 from para_bot.results import PageResult
@@ -50,6 +50,9 @@ class Checkout:
     changed_by_people: frozenset[str]  # as in `ForkPoint`, and the new paths of those that were moved since
     has_saved_work: bool
     after_purge: bool  # the branch or the saved work was made from commits that the base has dropped
+    shared: tuple[str, ...]  # as in `Publisher`
+    others_behind: tuple[str, ...] = ()  # those of them whose pages were merged, and still need work
+    unmergeable: PageResult | None = None  # a page of theirs that both branches changed, and that is skipped
 
     @property
     def is_translated_on_base(self) -> bool:
@@ -58,12 +61,15 @@ class Checkout:
 
     @property
     def source_digest(self) -> str:
-        """A digest of the source pages' paths and contents. Pull requests' bodies store it."""
-        listing = []
+        """A digest of the source pages' paths and contents. Pull requests' bodies store it.
+
+        Languages that share a pull request all get the same.
+        """
+        listing = [(lang, "") for lang in self.shared]
         for page in self.pages.values():
             if page.section.is_gathered:
-                listing.append((page.source, source_text(page)))
-            elif self.adds_pages or page.target in self.base_files:
+                listing += [] if self.shared else [(page.source, source_text(page))]
+            elif self.shared or self.adds_pages or page.target in self.base_files:
                 upstream, entry = page.section.upstream, self.base_files.get(page.source)
                 version = upstream.tree.digest(page.source) if upstream else entry.sha if entry else ""
                 listing.append((page.source, version))
@@ -71,17 +77,17 @@ class Checkout:
 
 
 def check_out_language(
-    source: SourceBranch, forge: Forge, lang: str, remote: Remote, unpublished: Unpublished
+    source: SourceBranch, publisher: Publisher, remote: Remote, unpublished: Unpublished
 ) -> Checkout:
     """Replace the working tree with the base plus the language's files, and return how to go on from it.
 
     The files come from the branch, merged with the base, and from `unpublished`, which forgets the work
     that another run has pushed meanwhile.
     """
-    clone = source.clone
+    clone, lang = source.clone, publisher.lang
     session = source.check_out(remote.base)
     session.languages((lang,))  # raises if the language has left the config since the run began
-    fork = find_fork_point(clone, remote, branch_name(lang), source.name, forge.pull_ref)
+    fork = find_fork_point(clone, remote, publisher.branch, source.name, publisher.forge.pull_ref)
     upstreams = list(filter(None, dict.fromkeys(section.upstream for section in session.site.sections)))
     if _has_purged_source(fork, upstreams):
         fork = replace(fork, is_purged=True)
@@ -126,6 +132,7 @@ def check_out_language(
         notes=merge.conflicts,
         fork=fork,
         changed_by_people=frozenset(moved.get(path, path) for path in fork.changed_by_people),
+        shared=publisher.shared,
         has_saved_work=bool(saved),
         after_purge=fork.is_purged
         or build.is_rewrite_due

@@ -26,8 +26,8 @@ from para_bot.pulls.posts.review import post_review
 from para_bot.pulls.repository.remote import Remote, fetch_remote
 from para_bot.pulls.repository.source import SourceBranch
 from para_bot.pulls.update.approvals import record_approvals, while_approved, with_totals_of
-from para_bot.pulls.update.checkout import check_out_language
 from para_bot.pulls.update.hand_edits import check_hand_edits, counting
+from para_bot.pulls.update.others import check_out
 from para_bot.pulls.update.title import title_for
 from para_bot.pulls.update.unpublished import bundle_path, load_unpublished
 from para_bot.pulls.update.work import LanguageWork, Midway, UnmergeableError
@@ -35,7 +35,7 @@ from para_bot.report.pull_request import render_commit
 from para_bot.report.review import render_review
 from para_bot.report.text import code_span
 from para_bot.results import LanguageResult, PageResult
-from para_bot.state.paths import is_housekeeping
+from para_bot.state.paths import is_state
 
 # A race is lost when someone else moves a branch between Para bot's fetch and its push.
 RACES = 6  # how many may be lost in a row before giving up
@@ -69,7 +69,7 @@ class LanguageUpdate:
         self.has_new_review = False
         self._source, self._clone, self._job = source, source.clone, publisher.job
         self._reopen = options.reopen or bool(self.unposted.replies)
-        self._published_at = monotonic()
+        self.published_at = monotonic()
         self._races = 0
 
     @property
@@ -140,7 +140,7 @@ class LanguageUpdate:
         if self.dry_run:
             self._job.say(f"Reply to {reply.comment.html_url}: {reply.text}")
             return
-        with claim(self._clone, self._job, self.work.lang):
+        with claim(self._clone, self._job, self.publisher.name):
             if reply.comment.key not in markers.answered(forge, forge.comments(reply.number)):
                 self.publisher.reply(reply.number, reply.comment, reply.text)
 
@@ -175,17 +175,16 @@ class LanguageUpdate:
         return pull if same_source and self.publisher.opened_by_bot(pull) else None
 
     def _fetch(self) -> Remote:
-        return fetch_remote(self.publisher.forge, self._clone, self.work.lang, self._source.name)
+        return fetch_remote(self.publisher.forge, self._clone, self.publisher.branch, self._source.name)
 
     def _check_out(self, remote: Remote) -> None:
         """Set up the working tree afresh from `remote` and the saved work."""
-        work, forge = self.work, self.publisher.forge
-        work.switch_to(check_out_language(self._source, forge, work.lang, remote, work.unpublished))
+        self.work.switch_to(check_out(self._source, self.publisher, remote, self.work.unpublished))
         self.remote = remote
 
     def _is_due(self) -> bool:
         minutes = self.work.checkout.session.config.pull_request.publish_every
-        return monotonic() - self._published_at >= 60 * minutes
+        return monotonic() - self.published_at >= 60 * minutes
 
     def _publish_midway(self) -> None:
         """Publish during a sync. A transient failure only warns, since the sync's end publishes again."""
@@ -199,7 +198,7 @@ class LanguageUpdate:
     def _publish(self, *, midway: bool = False) -> None:
         """Push the work and review it, or close a pull request that changes nothing. Then post replies."""
         work, build = self.work, self.work.checkout.build
-        self._published_at = monotonic()
+        self.published_at = monotonic()
         work.unpublished.save(build, self._job)  # first, since reading any file may need the forge
         tip_before = self.remote.tip
         tree = build.tree(idle=work.unpublished.report.is_empty)
@@ -213,10 +212,14 @@ class LanguageUpdate:
                     )
         self.whole = counting(whole, broken)
         update = for_review(self.whole, self._news(broken))
-        has_changes = not all(map(is_housekeeping, build.changed_paths(tree)))
+        has_changes = build.has_changes(tree)
         closes = not (self.dry_run or has_changes or midway) and self.pull
         if self.dry_run:
-            self._job.say(render_review(update) if has_changes else f"{work.lang}: nothing to publish.")
+            self._job.say(
+                render_review(update)
+                if has_changes and (update.pages or not work.checkout.shared)
+                else f"{work.lang}: nothing to publish."
+            )
         elif has_changes:
             self._push_and_review(tree, update, midway=midway)
         elif closes:
@@ -245,12 +248,15 @@ class LanguageUpdate:
         """Push `tree`, open the pull request or update its body, and post the review and the status."""
         publisher, checkout = self.publisher, self.work.checkout
         config, source_digest = checkout.session.config, checkout.source_digest
-        if not self.pull and not checkout.is_translated_on_base:
+        if not checkout.is_translated_on_base and self._is_first_update():
             update = replace(update, gaps=checkout.session.gaps(update.language))
+        before = checkout.build.tip
         head = self._push(tree, update, midway=midway)
+        if head != before:
+            publisher.carry_statuses(before, head, checkout.others_behind)
         title = title_for(checkout, tree, self.whole, self.remote.pull)
         if not (pull := self.pull):
-            with claim(self._clone, self._job, publisher.lang):  # Gitea would open two at the same moment
+            with claim(self._clone, self._job, publisher.name):  # Gitea would open two at the same moment
                 pull = publisher.open(config, self.whole, source_digest, title)
         pull = publisher.update_body(publisher.update_title(pull, title), self.whole, source_digest)
         self.remote = Remote(self.remote.base, head, pull)
@@ -264,6 +270,13 @@ class LanguageUpdate:
             raise
         publisher.set_status(head, self.whole)
 
+    def _is_first_update(self) -> bool:
+        """Return whether no open pull request holds any of the language's pages."""
+        build = self.work.checkout.build
+        if self.pull and self.publisher.shared:
+            return not any(map(is_state, build.changed_paths(build.merged_tree)))
+        return not self.pull
+
     def _post_review(self, pull: Pull, head: str, update: LanguageResult, remarks: Sequence[str]) -> None:
         checkout = self.work.checkout
         site, build = checkout.session.site, checkout.build
@@ -273,7 +286,7 @@ class LanguageUpdate:
         """Commit and push `tree`, and return the branch's tip. Raises `_RemoteMoved` after a lost race."""
         checkout, unpublished, seen = self.work.checkout, self.work.unpublished, self.remote
         build, report = checkout.build, self.unposted
-        rewrite_later = checkout.after_purge and self.work.is_unfinished(tree)
+        rewrite_later = checkout.after_purge and bool(checkout.others_behind or self.work.is_unfinished(tree))
         if checkout.after_purge:
             report = replace(report, result=self._news(()))
         if build.rewrites(tree):
@@ -357,8 +370,8 @@ class LanguageUpdate:
 def start_update(source: SourceBranch, publisher: Publisher, options: RunOptions) -> LanguageUpdate:
     """Return the language's update, with its branch fetched and its unpublished work in the working tree."""
     lang, clone, forge = publisher.lang, source.clone, publisher.forge
-    remote = fetch_remote(forge, clone, lang, source.name)
+    remote = fetch_remote(forge, clone, publisher.branch, source.name)
     bundle = None if options.dry_run else bundle_path(options.cache, lang)
     unpublished = load_unpublished(clone, publisher.job, lang, bundle)
-    work = LanguageWork(lang, check_out_language(source, forge, lang, remote, unpublished), unpublished)
-    return LanguageUpdate(source, publisher, options, remote, work, load_outbox(clone, forge, lang, remote))
+    work = LanguageWork(lang, check_out(source, publisher, remote, unpublished), unpublished)
+    return LanguageUpdate(source, publisher, options, remote, work, load_outbox(clone, publisher, remote))

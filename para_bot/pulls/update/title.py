@@ -4,9 +4,9 @@ from math import ceil
 
 from para_bot.forge.base import Pull
 from para_bot.pulls.update.checkout import Checkout
-from para_bot.report.title import Contents, instalment_in, render_title
+from para_bot.report.title import Contents, instalment_in, render_shared_title, render_title
 from para_bot.results import LanguageResult
-from para_bot.state.paths import states_among
+from para_bot.state.paths import is_state, language_of_file, states_among
 
 
 def title_for(checkout: Checkout, tree: str, whole: LanguageResult, latest: Pull | None) -> str:
@@ -14,6 +14,9 @@ def title_for(checkout: Checkout, tree: str, whole: LanguageResult, latest: Pull
 
     The total of instalments is an estimate, which takes the later ones to be as large as this.
     """
+    if checkout.shared:
+        states = list(filter(is_state, checkout.build.clone.changes(checkout.build.base, tree)))
+        return render_shared_title(len(states), len(set(map(language_of_file, states))))
     number, total = instalment_in(latest.title) if latest else (1, 1)
     if latest and latest.merged_at:
         number = number + 1 if number < total else 1

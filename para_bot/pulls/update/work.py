@@ -63,6 +63,8 @@ class LanguageWork:
 
         This comes before any other sync: a commit that lacked the other branch's text would undo it.
         """
+        if self.checkout.unmergeable:
+            raise UnmergeableError(self.checkout.unmergeable)
         if versions := self.checkout.other_versions:
             for page in self.sync(Options(tuple(versions), other_versions=versions)).pages:
                 if page.action == "skipped" and page.target in versions:
@@ -150,8 +152,12 @@ class LanguageWork:
         """Return the limit on the work of a pull request that has `tree`."""
         checkout, build = self.checkout, self.checkout.build
         max_pages = checkout.session.config.pull_request.max_pages
+        parts = len(checkout.shared) or 1
         return Instalment(
-            max_pages, build.changed_paths(tree), lambda x: build.clone.read(checkout.base_files.get(x))
+            max_pages and max(1, max_pages // parts),
+            build.changed_paths(tree),
+            lambda x: build.clone.read(checkout.base_files.get(x)),
+            parts,
         )
 
     def _scan(self, tree: str) -> Scan:
