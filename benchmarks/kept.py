@@ -26,8 +26,11 @@ class KeptModel:
     """A model that is asked each request once."""
 
     def __init__(self, model: Model, folder: Path) -> None:
-        self.name, self.slots, self.info, self.abort = model.name, model.slots, model.info, model.abort
+        self.name, self.info, self.abort = model.name, model.info, model.abort
         self._model, self._folder = model, folder
+
+    slots = property(lambda self: self._model.slots)
+    width = property(lambda self: self._model.width)
 
     def chat(self, request: Request) -> Reply:
         path = self._folder / hashlib.sha256(repr((self.name, request)).encode()).hexdigest()

@@ -17,7 +17,7 @@ from para_bot.engine.cache import cache_folder
 from para_bot.engine.conditions import Conditions, settings_digest
 from para_bot.engine.judge_file import JudgeFile
 from para_bot.engine.logs import append_record
-from para_bot.engine.options import Options, Progress
+from para_bot.engine.options import OnSaved, Options, Progress
 from para_bot.engine.revival import find_revivals, revive
 from para_bot.engine.scan import Scan, scan_language
 from para_bot.errors import UsageError
@@ -204,6 +204,7 @@ class Session:
             budget=self.budget,
             trace=partial(append_record, self.site.tree, TRACE) if debug else None,
             records=records or JudgeFile(self.site.tree, lang),
+            relay=self.shared.relay,
         )
 
     def scan(self, lang: str, options: Options) -> Scan:
@@ -230,13 +231,9 @@ class Session:
             return cut_to_instalment(scan, options.instalment)
         return scan
 
-    def sync(
-        self, lang: str, options: Options, on_saved: Callable[[LanguageResult], str] | None = None
-    ) -> LanguageResult:
+    def sync(self, lang: str, options: Options, on_saved: OnSaved | None = None) -> LanguageResult:
         """Bring one language of the working tree up to date.
 
-        `on_saved` is called with the result so far whenever pages were written and the tree is whole.
-        It returns why the language must pause, or "".
         A failed model server is reported in the result's `error`; bad usage raises `UsageError`.
         """
         config, tree = self.config, self.site.tree
@@ -269,7 +266,10 @@ class Session:
                 translator.prepare(shared.largest_page)
                 return translator
 
-            return Engine(scan, prepared, self.budget, blank, self.on_progress, revived).run(on_saved)
+            engine = Engine(
+                scan, prepared, self.budget, blank, self.on_progress, revived, shared.disk or tree
+            )
+            return engine.run(on_saved)
 
     def adopt(self, lang: str, options: Options, made_from: str = "", *, accept: bool = False) -> "Adoption":
         """Record one language's translations as they are. See `Adopter`."""

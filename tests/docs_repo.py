@@ -42,7 +42,7 @@ class DocsRepo:
         self.settings = {
             "languages": ["fr"],
             "files": [{"source": "docs/en", "target": "docs/{lang}/{path}"}],
-            "model": {"name": model.model, "url": model.url},
+            "model": {"name": model.model, "url": model.url, "concurrency": 1},
             "validator": {"enabled": False},
             "checks": {"language": False},
             "typography": False,

@@ -42,6 +42,9 @@ class JudgeCoverage(Struct, frozen=True):
     calibration: Calibration | None
 
 
+_WORDS_AT_ONCE = 2000  # that the judge is given, so that a server has enough to do
+
+
 def check_pages(scan: Scan, checker: Checker) -> tuple[int, list[PageFinding]]:
     """Return how many translated pages there are, and what is wrong with them."""
     loader = Loader(scan)
@@ -71,7 +74,7 @@ def judge_pages(
     """Return how much the judge read, and its findings. A page that it did not finish gets one too."""
     located: list[PageFinding] = []
     units = judged = 0
-    for wave in _waves(scan, translator.wave_words):
+    for wave in _waves(scan, _WORDS_AT_ONCE):
         pairs = [(Query(pair.source, code=pair.phrase.code), pair.translation) for *_, pair in wave]
         readings = translator.review(pairs)
         unread: dict[str, list[int]] = {}

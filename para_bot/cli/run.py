@@ -9,6 +9,7 @@ from para_bot.cli.progress import plain_progress
 from para_bot.cli.wiring import environment, html_option, stop_on_signals
 from para_bot.config import Config
 from para_bot.engine.options import Options
+from para_bot.site.tree import Tree
 from para_bot.translate.budget import Budget
 
 _EXAMPLES = """\b
@@ -71,5 +72,6 @@ def command(
     default_branch = forge.default_branch()  # before git, since the API says better what is wrong
     with temporary_clone(forge.git_access) as clone:
         source = check_out_source(clone, default_branch, settings.pushed, env, plain_progress, budget_for)
+        source.session.shared.disk = None if dry_run else Tree(options.cache)
         with stop_on_signals(source.session):
             return run(forge, source, ActionsJob(os.environ), options)

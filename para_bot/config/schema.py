@@ -40,7 +40,7 @@ class ModelConfig(_Keys, frozen=True):
         Literal["auto", "chat", "single"], _doc("`single` is one message, for translation-only models.")
     ] = "auto"
     context: Annotated[int, _doc("Context size in tokens; 0 sizes it from the work.", ge=0)] = 0
-    concurrency: Annotated[int, _doc("Requests at a time, per server.", ge=1, le=64)] = 1
+    concurrency: Annotated[int, _doc("The most requests at a time, per server; 0 finds it.", ge=0, le=64)] = 0
     timeout: Annotated[float, _doc("Seconds that one request may take.", gt=0)] = 600
     options: Annotated[dict[str, Any], _doc("Passed to the server, such as `num_thread`.")] = {}
 

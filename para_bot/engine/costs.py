@@ -43,28 +43,26 @@ class CostMeter:
         self._cost = Experience()
         self._started = time.monotonic()
 
-    def add(self, queries: Sequence[Query], usage: Usage) -> None:
-        """Count a finished wave. `usage` is that of all waves so far."""
+    def add(self, queries: Sequence[Query], usage: Usage, width: int) -> None:
+        """Count a finished page. `usage` is that of all pages so far."""
         pages = [[query.text for query in page] for _, page in groupby(queries, lambda query: query.page)]
         self._cost = Experience(
             words=self._cost.words + sum(count_words(query.text) for query in queries),
             estimated=self._cost.estimated + estimate(self._config, self._lang, pages),
             used=usage,
-            seconds=self._seconds(usage.busy_seconds),
+            seconds=self._seconds(usage.busy_seconds, width),
         )
 
     def save(self, tree: Tree) -> None:
-        """Log the run, if it finished any wave. A failure to write is ignored."""
+        """Log the run, if it finished any page. A failure to write is ignored."""
         if self._cost.words:
             run = _Run(self._lang, _setup(self._config, self._lang), self._cost)
             with suppress(OSError, PageError):
                 append_record(tree, COSTS, msgspec.to_builtins(run))
 
-    def _seconds(self, busy: float) -> float:
+    def _seconds(self, busy: float, width: int) -> float:
         """Return the server's busy time, with parallel requests counted once, or else the time elapsed."""
-        elapsed = time.monotonic() - self._started
-        slots = max(len(model.url) * model.concurrency for model in _models(self._config, self._lang))
-        return max(busy / slots, min(busy, elapsed)) if busy else elapsed
+        return busy / max(1, width) if busy else time.monotonic() - self._started
 
 
 def experience(tree: Tree, config: Config, lang: str) -> Experience:

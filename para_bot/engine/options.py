@@ -1,10 +1,14 @@
 """What a caller may ask of a run."""
 
+import math
 from collections.abc import Callable, Collection, Mapping
 
 from msgspec import Struct
 
-from para_bot.results import PageResult
+from para_bot.results import LanguageResult, PageResult
+
+# Called when a page is saved and more are to come, with a way to get the result so far.
+OnSaved = Callable[[Callable[[], LanguageResult]], None]
 
 
 class Redo(Struct, frozen=True):
@@ -49,6 +53,7 @@ class Options(Struct, frozen=True):
     redo: Redo | None = None
     other_versions: Mapping[str, OtherVersion] = {}  # by translated page
     instalment: Instalment | None = None
+    turn: float = math.inf  # the share of the run's budget after which no further page is begun
 
 
 class Progress(Struct, frozen=True):

@@ -1,6 +1,6 @@
 """Turns the segments of planned pages into queries for the translation loop, each distinct one once."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import partial
 
 from para_bot.document.page import Page
@@ -16,20 +16,27 @@ _CONTEXT_CHARS = 300
 
 
 class QuerySet:
-    """The queries for some pages, each given with its name. Equal segments share the first one's query."""
+    """The queries for some pages, each given with its name. Equal segments share the first one's query.
 
-    def __init__(self, plans: Iterable[tuple[str, PagePlan]], instruction: str = "") -> None:
+    A segment gets none if its key is in `elsewhere`.
+    """
+
+    def __init__(
+        self, plans: Iterable[tuple[str, PagePlan]], instruction: str = "", elsewhere: Container[object] = ()
+    ) -> None:
         self.queries: list[Query] = []
         self._indices: dict[Segment, int] = {}
         self._unjudged: list[Unjudged] = []
-        known: dict[object, int] = {}
+        self.keys: dict[object, int] = {}  # the index of each one's query
         for name, plan in plans:
             self._unjudged += plan.unjudged
             for segment, query in _page_queries(name, plan, instruction):
-                if segment.key not in known:
-                    known[segment.key] = len(self.queries)
+                if segment.key in elsewhere:
+                    continue
+                if segment.key not in self.keys:
+                    self.keys[segment.key] = len(self.queries)
                     self.queries.append(query)
-                self._indices[segment] = known[segment.key]
+                self._indices[segment] = self.keys[segment.key]
 
     @property
     def unjudged(self) -> list[tuple[Query, str]]:

@@ -1,5 +1,6 @@
-"""Brings one language up to date, a wave of pages at a time. Every way in writes through this."""
+"""Brings one language up to date. Every way in writes through this."""
 
+import logging
 import math
 import time
 from collections import deque
@@ -13,13 +14,14 @@ from para_bot.engine.costs import CostMeter
 from para_bot.engine.dangling import mend_links
 from para_bot.engine.load import Loader
 from para_bot.engine.logs import log_failures, trim_logs
-from para_bot.engine.options import Progress
+from para_bot.engine.options import OnSaved, Progress
 from para_bot.engine.plan import PlannedPage, plan_page
 from para_bot.engine.precedents import teach
-from para_bot.engine.queries import QuerySet
 from para_bot.engine.quotes import drop_kept_quotes, with_kept_quotes
+from para_bot.engine.replies import ReplyFile, drop_all_replies
 from para_bot.engine.revival import with_revived
 from para_bot.engine.scan import Scan, Work, skipped
+from para_bot.engine.window import OpenPage, Window, needs_model
 from para_bot.engine.write import delete_page, write_page
 from para_bot.errors import PageError, only_this_page
 from para_bot.quality.glossary import Terms
@@ -28,16 +30,16 @@ from para_bot.report.terms import TermTally
 from para_bot.results import LanguageResult, PageResult
 from para_bot.site.images import Images
 from para_bot.site.pages import PageRef
+from para_bot.site.tree import Tree
 from para_bot.sync.plan.memory import Memory
 from para_bot.sync.render import PageUpdate, check_can_render, render
 from para_bot.sync.render.units import Answers
-from para_bot.tags import count_words
 from para_bot.terms.doubted import DoubtedTerms
 from para_bot.translate.budget import Budget
 from para_bot.translate.loop import Translator
 from para_bot.translate.pairs import sentence_pairs
 
-_MAX_WAVE_PAGES = 200
+_log = logging.getLogger(__name__)
 _SECONDS_TO_MEND = 2  # in a cancelled job, which has ten in all and must still push
 
 
@@ -45,7 +47,7 @@ class Engine:
     """Carries out what a scan found. The tree must be locked.
 
     `translator` is called only if there is something to ask. `blank` is the result of doing nothing.
-    `revived` are the pages that were put back before the scan.
+    `revived` are the pages that were put back before the scan. `disk` keeps the replies for unsaved pages.
     """
 
     def __init__(
@@ -55,9 +57,10 @@ class Engine:
         budget: Budget,
         blank: LanguageResult,
         on_progress: Callable[[Progress], None],
-        revived: Sequence[PageResult] = (),
+        revived: Sequence[PageResult],
+        disk: Tree,
     ) -> None:
-        self._revived = revived
+        self._revived, self._disk = revived, disk
         self._scan, self._tree, self._budget = scan, scan.site.tree, budget
         self._loader = Loader(scan)
         self._images = Images(scan.site, scan.lang, scan.image_copies)
@@ -65,6 +68,9 @@ class Engine:
         self._translator: Translator | None = None
         self._blank, self._on_progress = blank, on_progress
         self._queue = deque(scan.work)
+        self._bytes = self._queued_bytes = sum(work.size for work in scan.work)
+        redo = scan.options.redo
+        self._window = Window(self._ready_translator, redo.instruction if redo else "")
         self._pages = list(scan.settled)
         self._before: dict[str, str] = {}  # the digest of each translation before it was rewritten
         self._terms = TermTally(scan.conditions.terms or Terms())
@@ -72,7 +78,7 @@ class Engine:
         self._doubted = DoubtedTerms(self._languages, scan.conditions.terms or Terms())
         self._started = time.monotonic()
         self._units = 0
-        self._paused = ""
+        self._has_finished_job = False
         self._awaits_judge = False
         self._meter = CostMeter(scan.site.config, scan.lang)
 
@@ -82,21 +88,24 @@ class Engine:
         return self._loader.memory()
 
     @property
-    def _halted(self) -> bool:
-        return bool(self._budget.stopped or self._paused or (self._translator and self._translator.error))
+    def _stopped(self) -> str:
+        """Why no further page is begun, or "". Even the shortest turn finishes one."""
+        is_turn_over = self._has_finished_job and self._budget.used >= self._scan.options.turn
+        return self._budget.stopped or ("it was another language's turn" if is_turn_over else "")
 
-    def run(self, on_saved: Callable[[LanguageResult], str] | None) -> LanguageResult:
-        """Do the work and return its result. `on_saved` gets the result so far between two waves."""
+    @property
+    def _halted(self) -> bool:
+        return bool(self._stopped or (self._translator and self._translator.error))
+
+    def run(self, on_saved: OnSaved | None) -> LanguageResult:
+        """Do the work and return its result."""
         scan = self._scan
         trim_logs(self._tree)
         for state in scan.stray_states:
             self._tree.remove(state)
         self._images.fetch_for(work.page for work in scan.work)
         self._images.copy(scan.wanted_images)
-        while self._queue and not self._halted:
-            self._translate_and_save(self._take_wave())
-            if on_saved and self._queue and not self._halted:
-                self._paused = on_saved(self._result("the run is still going"))
+        self._work_through(on_saved)
         self._meter.save(self._tree)
         # Another branch's text is merged in even when nothing more can be translated.
         self._save_unasked(work for work in self._queue if work.page.target in scan.options.other_versions)
@@ -109,12 +118,33 @@ class Engine:
             for page in scan.deleted:
                 self._delete(page)
             self._images.remove(scan.stray_images(self._images))
-        result = self._result(
-            (self._budget.stopped or self._paused) if unfinished or self._awaits_judge else ""
-        )
+            if not scan.options.paths:
+                drop_all_replies(self._disk, scan.lang)
+        result = self._result(self._stopped if unfinished or self._awaits_judge else "")
         pages = with_kept_quotes(self._tree, scan.lang, result.pages)
         drop_kept_quotes(self._tree, scan.lang)
         return structs.replace(result, pages=tuple(sorted(pages, key=lambda page: page.source)))
+
+    def _work_through(self, on_saved: OnSaved | None) -> None:
+        """Save the pages in order, each as soon as it is answered, while the model works on later ones."""
+        unbegun: list[Work] = []
+        try:
+            self._fill_window()
+            while self._window:
+                if not self._finish_oldest():
+                    unbegun.append(self._window.oldest.planned.work)
+                self._window.drop_oldest()
+                if on_saved and (self._queue or self._window) and not self._halted:
+                    on_saved(lambda: self._result("the run is still going"))
+                self._fill_window()
+        finally:
+            if self._translator:
+                self._translator.close()
+        self._queue.extendleft(reversed(unbegun))
+        if (translator := self._translator) and 0 < (width := translator.width) < translator.usage.requests:
+            _log.info(
+                "%s: the server was seen to run %s at a time.", self._scan.lang, count(width, "request")
+            )
 
     def _save_unasked(self, works: Iterable[Work], deadline: float = math.inf) -> None:
         """Take pages off the queue, and save as much of them as needs no model."""
@@ -143,7 +173,8 @@ class Engine:
         )
 
     def _result(self, stopped: str) -> LanguageResult:
-        left = [PageResult(w.page.source, w.page.target, "unchanged", w.totals) for w in self._queue]
+        works = (*(page.planned.work for page in self._window), *self._queue)
+        left = [PageResult(w.page.source, w.page.target, "unchanged", w.totals) for w in works]
         if left:
             stopped = "; ".join(filter(None, (stopped, f"{count(len(left), 'page')} not reached")))
         result = structs.replace(
@@ -175,14 +206,17 @@ class Engine:
             len(self._pages) - len(self._scan.settled),
             len(self._scan.work) + len(self._scan.deleted),
         )
-        self._on_progress(Progress(self._scan.lang, done, total, self._units, page))
+        left = self._queued_bytes + sum(x.planned.work.size * (1 - x.share_done) for x in self._window)
+        tokens = self._translator.usage.output_tokens if self._translator else 0
+        share = 1 - left / max(1, self._bytes)
+        self._on_progress(Progress(self._scan.lang, done, total, self._units, page, share, tokens))
 
     def _plan(self, work: Work) -> PlannedPage | None:
         try:
             with only_this_page():
                 judge = self._confirms if self._scan.conditions.has_judge else None
                 planned = plan_page(self._loader, self._memory, work, judge=judge)
-                if planned.plan.segments or planned.plan.unjudged:
+                if needs_model(planned):
                     check_can_render(planned.plan)
                 return planned
         except PageError as error:
@@ -195,56 +229,72 @@ class Engine:
     def _ready_translator(self) -> Translator:
         if not self._translator:
             self._translator = self._make_translator()
+            self._translator.end_turn_at(self._scan.options.turn)
             teach(self._translator, self._loader)
         return self._translator
 
-    def _take_wave(self) -> list[PlannedPage]:
-        """Take the next pages that need the model off the queue. Others on the way are saved at once."""
-        wave: list[PlannedPage] = []
-        words = 0
-        while self._queue and not self._budget.interrupted and len(wave) < _MAX_WAVE_PAGES:
-            if not (planned := self._plan(self._queue.popleft())):
+    def _fill_window(self) -> None:
+        """Plan pages and start on them. One that needs no model is saved at once, if it is next in order."""
+        while self._queue and not self._halted and self._window.has_room:
+            work = self._queue.popleft()
+            self._queued_bytes -= work.size
+            if not (planned := self._plan(work)):
                 continue
             if self._halted:  # the judge may have left doubts open that the next run can settle
-                self._queue.appendleft(planned.work)
-                break
-            asked = sum(count_words(segment.text) for segment in planned.plan.segments)
-            asked += sum(count_words(unit.source.plain) for unit in planned.plan.unjudged)
-            if not asked:
+                self._queue.appendleft(work)
+            elif self._window or needs_model(planned):
+                self._start(planned)
+            else:
                 self._save(planned, {})
-                continue
-            wave.append(planned)
-            words += asked
-            if words >= self._ready_translator().wave_words:
-                break
-        return wave
+        if self._translator and (self._halted or not self._queue):
+            self._translator.expect_no_more()
 
-    def _translate_and_save(self, wave: list[PlannedPage]) -> None:
-        """Do a wave. If a bug stops it, its pages are tried one by one, to find the one at fault."""
-        if not (translator := self._translator) or not wave:
-            return
+    def _start(self, planned: PlannedPage) -> None:
+        page = planned.work.page
+        self._ready_translator()
         try:
             with only_this_page():
-                answers = self._answers(translator, wave)
+                replies = ReplyFile(self._disk, self._scan.lang, page.source)
+                self._window.add(planned, replies, self._queued_bytes, lambda n: self._progress(units=n))
         except PageError as error:
-            if len(wave) == 1:
-                self._add(skipped(wave[0].work.page.source, wave[0].work.page.target, str(error)))
-            for planned in wave if len(wave) > 1 else ():
-                self._translate_and_save([planned])
-            return
-        for planned in wave:
-            self._save(planned, answers)
-
-    def _answers(self, translator: Translator, wave: list[PlannedPage]) -> Answers:
-        redo = self._scan.options.redo
-        query_set = QuerySet(((p.work.page.source, p.plan) for p in wave), redo.instruction if redo else "")
+            self._add(skipped(page.source, page.target, str(error)))
         self._progress()
-        translations = translator.translate(query_set.queries, lambda units: self._progress(units=units))
-        if not self._halted:
-            self._meter.add(query_set.queries, translator.spent("translation"))
-        verdicts = translator.judge_existing(query_set.unjudged)
-        log_failures(self._tree, self._scan.lang, query_set.queries, translations, self._blank.threshold)
-        answers = query_set.answers(translations, verdicts)
+
+    def _finish_oldest(self) -> bool:
+        """Wait for the oldest page and save it. Return false if the run ended before it was begun."""
+        page, work = self._window.oldest, self._window.oldest.planned.work
+        try:
+            with only_this_page():
+                answers = self._answers(page)
+        except PageError as error:
+            self._add(skipped(work.page.source, work.page.target, str(error)))
+            return True
+        if self._halted and not (page.job and page.job.has_results):
+            return False
+        if not self._halted and any(
+            segment not in answers for segment in page.borrowed
+        ):  # a bug stopped the page that asked
+            self._queue.appendleft(work)
+            self._queued_bytes += work.size
+            return True
+        self._save(page.planned, answers)
+        if page.replies:
+            page.replies.drop()
+        return True
+
+    def _answers(self, page: OpenPage) -> Answers:
+        if not (page.job and (translator := self._translator)):
+            return {}
+        queries = page.queries.queries
+        translations, verdicts = translator.finish(page.job)
+        self._has_finished_job = True
+        if page.job.has_results and not (self._budget.stopped or translator.error):
+            self._meter.add(queries, translator.spent("translation"), translator.width)
+        log_failures(self._tree, self._scan.lang, queries, translations, self._blank.threshold)
+        page.answers |= zip(page.queries.keys, translations, strict=True)
+        borrowed = {x: lent[x.key] for x, lent in page.borrowed.items() if x.key in lent}
+        answers = dict(page.queries.answers(translations, verdicts))
+        answers.update(borrowed.items())
         self._awaits_judge |= any(answer.awaits_judge for answer in answers.values())
         return answers
 

@@ -29,9 +29,6 @@ class Entailment:
         loader.shutdown(wait=False)
         self._running = Lock()  # one call already uses every core
 
-    def is_ready(self) -> bool:
-        return True
-
     def odds(self, pairs: Sequence[TextPair]) -> Sequence[float]:
         """The weaker of two directions: one finds what a translation adds, and the other what it lacks."""
         import numpy as np

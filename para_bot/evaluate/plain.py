@@ -10,9 +10,10 @@ from para_bot.languages import language_name
 from para_bot.quality.glossary import Terms
 from para_bot.translate import sizing
 from para_bot.translate.compose import term_lines
+from para_bot.translate.dispatch import Call
 from para_bot.translate.families import family_of
 from para_bot.translate.model import Message, Model, Request
-from para_bot.translate.scheduler import Call, Scheduler, Task
+from para_bot.translate.scheduler import Scheduler, Task
 
 _WHOLE_FENCE = re.compile(r"\A```(?:markdown|md)\n(.*\n)```\Z", re.DOTALL)
 
@@ -39,5 +40,5 @@ def translate_plainly(
         reply = yield from scheduler.ask(Call("plain", model, Request(messages, cap, context)))
         texts[number] = _WHOLE_FENCE.sub(r"\1", reply.text.strip()) + "\n" if reply else ""
 
-    scheduler.run((ask(number, page) for number, page in enumerate(pages)), model.slots)
+    scheduler.run(scheduler.together(ask(number, page) for number, page in enumerate(pages)))
     return texts

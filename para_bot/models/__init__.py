@@ -9,8 +9,9 @@ from para_bot.models.connection import Connection
 from para_bot.models.failures import MissingModelError
 from para_bot.models.ollama import Ollama
 from para_bot.models.openai import OpenAI
-from para_bot.models.pool import Pool, Server
+from para_bot.models.pool import Pool
 from para_bot.models.privacy import warn_if_outside
+from para_bot.models.server import Server
 from para_bot.translate.model import Model
 
 __all__ = ["MissingModelError", "connect", "pull"]
@@ -36,13 +37,10 @@ def connect(
     if reserved := config.options.keys() & _RESERVED.keys():
         option = min(reserved)
         raise UsageError(f"A model's `options` cannot hold `{option}`. {_RESERVED[option]}")
-    servers = []
-    for url in _urls(config):
-        connections = [Connection(url, config, env) for _ in range(config.concurrency)]
-        servers.append(Server(url, _APIS[config.api](config), connections))
+    servers = [Server(url, _APIS[config.api](config), config, env, pause) for url in _urls(config)]
     for server in servers:
         warn_if_outside(config.name, server.url)
-    return Pool(config.name, servers, pause)
+    return Pool(config.name, servers)
 
 
 def pull(config: ModelConfig, env: Mapping[str, str], progress: Callable[[str, int, int], None]) -> None:

@@ -25,6 +25,8 @@ class RawReply:
     prompt_tokens: int = 0
     output_tokens: int = 0
     seconds: float = 0.0
+    working: float = 0.0  # the part of them that went into the prompt and the reply
+    waiting: float = 0.0  # and the part in the server's queue
     window: int = 0  # the context size, if this server may overrun it in silence
     tokens: Sequence[Token] = ()  # those of `text`, if the server gave log-probabilities
 
@@ -66,7 +68,7 @@ def to_reply(request: Request, raw: RawReply) -> Reply:
         requests=1,
         prompt_tokens=raw.prompt_tokens or sum(len(message.content) for message in request.messages) // 4,
         output_tokens=raw.output_tokens or len(raw.text) // 4,
-        busy_seconds=raw.seconds,
+        busy_seconds=raw.seconds - raw.waiting,
     )
     return Reply(text, complete, usage, raw.calls, first_token(tokens, text), surprise_of(tokens, text))
 

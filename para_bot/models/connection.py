@@ -3,8 +3,9 @@
 import functools
 import re
 import socket
+import time
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, suppress
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -28,10 +29,15 @@ _parsed = functools.lru_cache(httpx.URL)
 
 
 class Connection:
-    """A connection that serves one thread at a time. Any thread may call `cut`."""
+    """A connection that serves one thread at a time. Any thread may call `cut`.
 
-    def __init__(self, url: str, config: ModelConfig, env: Mapping[str, str]) -> None:
-        self.url = url
+    `moved_at` gives the time at which the server last finished another request.
+    """
+
+    def __init__(
+        self, url: str, config: ModelConfig, env: Mapping[str, str], moved_at: Callable[[], float] = float
+    ) -> None:
+        self.url, self._moved_at = url, moved_at
         self.reached = False  # the server has answered at some time; until then nothing is retried
         self._config = config
         self._key = env.get(config.api_key_env, "").strip()
@@ -60,16 +66,34 @@ class Connection:
         return self.decode(self.fetch(path, body, min(LOOK_UP_SECONDS, self._config.timeout)), shape)
 
     def fetch(self, path: str, body: object, seconds: float = 0) -> bytes:
-        """The whole reply to a POST of `body`, or to a GET, within `seconds` or the configured time."""
+        """The whole reply to a POST of `body`, or to a GET, within `seconds` or the configured time.
+
+        The configured time leaves out the wait in a server's queue: until the first byte, it starts again
+        whenever another request is finished.
+        """
         self._late, self._seconds = False, seconds or self._config.timeout
-        with deadline(self._seconds, self._expire):
-            return b"".join(self.stream(path, body))
+        started, pieces = time.monotonic(), list[bytes]()
+
+        def due() -> float:
+            nonlocal started
+            if not (pieces or seconds):
+                started = max(started, self._moved_at())
+            return started + self._seconds
+
+        with deadline(due, self._expire):
+            for piece in self._pieces(path, body, silence=None):
+                due()
+                pieces.append(piece)
+        return b"".join(pieces)
 
     def stream(self, path: str, body: object = None) -> Iterator[bytes]:
         """The reply in pieces as they arrive. It may last any time, as long as it does not fall silent."""
+        return self._pieces(path, body, silence=self._config.timeout)
+
+    def _pieces(self, path: str, body: object, silence: float | None) -> Iterator[bytes]:
         try:
             self._raise_if_broken_off()
-            with closing(self._client.send(self._request(path, body), stream=True)) as response:
+            with closing(self._client.send(self._request(path, body, silence), stream=True)) as response:
                 self.reached = True
                 if not response.is_success:
                     said = self._reason(response.read())
@@ -108,9 +132,9 @@ class Connection:
         self._cut = True
         self._shut_down()
 
-    def _request(self, path: str, body: object) -> httpx.Request:
+    def _request(self, path: str, body: object, silence: float | None) -> httpx.Request:
         headers = {"Content-Type": "application/json", "User-Agent": f"para-bot/{__version__}"}
-        timeout = httpx.Timeout(self._config.timeout, connect=CONNECT_SECONDS)
+        timeout = httpx.Timeout(silence, connect=CONNECT_SECONDS)
         return httpx.Request(
             "GET" if body is None else "POST",
             _parsed(self.url + path),
@@ -141,7 +165,7 @@ class Connection:
         if self._late:
             raise DeadlineError(
                 f"The model server at {self.url} did not finish a reply in {self._seconds:g} s. "
-                "If it is only slow, raise the model's `timeout` or lower its `concurrency`."
+                "If it is only slow, raise the model's `timeout`."
             ) from None
 
     def _reason(self, body: bytes) -> str:

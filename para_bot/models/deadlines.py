@@ -8,15 +8,15 @@ from contextlib import contextmanager
 
 _TICK_SECONDS = 0.2
 _lock = threading.Lock()
-_due: dict[Callable[[], None], float] = {}
+_due: dict[Callable[[], None], Callable[[], float]] = {}
 
 
 @contextmanager
-def deadline(seconds: float, expire: Callable[[], None]) -> Iterator[None]:
-    """Have another thread call `expire` if the block lasts longer than `seconds`."""
+def deadline(due: Callable[[], float], expire: Callable[[], None]) -> Iterator[None]:
+    """Have another thread call `expire` if the block lasts past `due`, a monotonic time that may move."""
     with _lock:
         _start_watching()
-        _due[expire] = time.monotonic() + seconds
+        _due[expire] = due
     try:
         yield
     finally:
@@ -33,6 +33,6 @@ def _watch() -> None:
     while True:
         time.sleep(_TICK_SECONDS)
         with _lock:
-            for expire in [expire for expire, due in _due.items() if due <= time.monotonic()]:
+            for expire in [expire for expire, due in _due.items() if due() <= time.monotonic()]:
                 del _due[expire]
                 expire()

@@ -18,11 +18,15 @@ class PassingError(ServiceError):
         self.retry_after = retry_after
 
 
-class BusyError(PassingError):
+class CrowdedError(PassingError):
+    """The server may have had too many requests at once."""
+
+
+class BusyError(CrowdedError):
     """The server takes no request for now, whatever its text."""
 
 
-class DeadlineError(PassingError):
+class DeadlineError(CrowdedError):
     """The reply was not finished in time."""
 
 
@@ -85,7 +89,7 @@ def explain(config: ModelConfig, url: str, status: int, said: str, retry_after: 
         wait = _seconds(retry_after)
         if wait > LONGEST_RETRY_AFTER:
             return UnusableError(f"{what} It asks for a pause of {wait:.0f} s. Run again after that.")
-        return (BusyError if status in (429, 503) else PassingError)(what, wait)
+        return (BusyError if status in (429, 503) else CrowdedError)(what, wait)
     if _BAD_OUTPUT.search(said):  # first, since it may quote the model, which can say anything
         return BadOutputError(what)
     if "logprobs" in said:  # under 400, 403 or 500, depending on the server

@@ -52,6 +52,9 @@ class _Chunk(Struct):
     prompt_eval_count: int = 0
     eval_count: int = 0
     total_duration: int = 0
+    load_duration: int = 0
+    prompt_eval_duration: int = 0
+    eval_duration: int = 0
 
 
 class _TaggedModel(Struct):
@@ -132,6 +135,7 @@ class Ollama:
         if not chunks:
             raise connection.garbled(data)
         last = chunks[-1]
+        working = last.prompt_eval_duration + last.eval_duration
         return RawReply(
             text="".join(chunk.message.content for chunk in chunks),
             finished=last.done and last.done_reason == "stop",  # the repeat guard ends without `done`
@@ -144,6 +148,8 @@ class Ollama:
             prompt_tokens=last.prompt_eval_count,
             output_tokens=last.eval_count,
             seconds=last.total_duration / 1e9,
+            working=working / 1e9,
+            waiting=max(0, last.total_duration - last.load_duration - working) / 1e9 if working else 0,
             window=0 if self._remote else min(request.context, self._limit or request.context),
             tokens=after_thinking((chunk.message.thinking, chunk.logprobs) for chunk in chunks),
         )

@@ -74,6 +74,10 @@ def quotes_path(lang: str) -> str:
     return f"{LOGS_FOLDER}/unreported-{lang}.jsonl"
 
 
+def replies_folder(lang: str) -> str:
+    return f"{LOGS_FOLDER}/replies-{lang}"
+
+
 def states_among(files: Iterable[str]) -> list[str]:
     """Return the pages' states, sorted, given the files in a language's folder."""
     return sorted(path for path in files if path.endswith(_STATE))

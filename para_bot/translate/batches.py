@@ -1,11 +1,12 @@
 """Batches, which put several queries in one request: their format, and their size."""
 
+import copy
 import re
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from para_bot.translate.query_state import QueryState
-from para_bot.translate.sizing import BATCH_BYTES, size_of
+from para_bot.translate.sizing import BATCH_BYTES, BATCH_QUERIES, size_of
 
 INSTRUCTION = "Each numbered line is a separate text. Reply with the same numbers, one line each."
 _LINE = re.compile(r"\s*(\d{1,3}) ?[.)．、。]\s*(.*)")
@@ -60,27 +61,42 @@ def take(queue: deque[QueryState], count: int, room: int) -> list[QueryState]:
 class BatchSize:
     """How many queries to put in the next batch.
 
-    The number doubles until the model first loses its place. Then it halves, and grows ever more warily.
+    The number halves when the model loses its place, and then grows ever more warily.
     """
 
-    def __init__(self, start: int, most: int) -> None:
-        self.now, self._most = start, most
+    def __init__(self) -> None:
+        self.now = BATCH_QUERIES
+        self.history: list[tuple[int, bool]] = []  # each batch's count, and whether the model kept its place
         self._patience = 0  # good batches before the next step up
         self._streak = 0
 
+    def after(self, history: Iterable[tuple[int, bool]]) -> "BatchSize":
+        """A new size that has also learnt from another's batches, and has no history of its own yet."""
+        size = copy.copy(self)
+        size.history = []
+        for count, is_kept in history:
+            if is_kept:
+                size.kept(count)
+            elif count <= size.now:  # else it is no news
+                size.lost(count)
+        size.history = []
+        return size
+
     def kept(self, count: int) -> None:
         """Note that the model kept its place in a batch of `count`."""
+        self.history.append((count, True))
         if count < self.now:
             return
         self._streak += 1
         if self._streak >= self._patience:
-            self.now = min(self._most, self.now + 1 if self._patience else self.now * 2)
+            self.now = min(BATCH_QUERIES, self.now + 1)
             self._streak = 0
         if self._patience > 1 and self.now > 4:  # a model that copes with this many is no lost cause
             self._patience -= 1
 
     def lost(self, count: int) -> None:
         """Note that the model lost its place in a batch of `count`."""
+        self.history.append((count, False))
         self.now = max(1, min(self.now, count // 2))
         self._patience = min(64, self._patience * 2 or 2)
         self._streak = 0

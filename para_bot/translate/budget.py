@@ -11,6 +11,7 @@ class Budget:
         self._minutes, self._tokens = minutes, tokens
         self._started = time.monotonic()
         self.spent = spent  # tokens
+        self._reserved = 0  # tokens that the requests under way may still cost
         self._lock = threading.Lock()
         self._reason = ""
         self.cancelled = False  # stopped from outside, so the process may have only seconds left
@@ -18,6 +19,18 @@ class Budget:
     def stop(self, reason: str) -> None:
         """End the run; an earlier reason stands. It takes no lock, so a signal handler may call it."""
         self._reason, self.cancelled = self._reason or reason, True
+
+    def reserve(self, tokens: int) -> bool:
+        """Set tokens aside for a request, unless those under way may reach the limit without it."""
+        with self._lock:
+            if 0 < self._tokens <= self.spent + self._reserved:
+                return False
+            self._reserved += tokens
+            return True
+
+    def release(self, tokens: int) -> None:
+        with self._lock:
+            self._reserved -= tokens
 
     def spend(self, tokens: int) -> None:
         with self._lock:

@@ -41,6 +41,12 @@ class Confidence:
         self._lang, self._store = lang, store
         self._samples: dict[str, list[float]] = {}
 
+    def copy(self) -> "Confidence":
+        """Return one that knows the same, and learns by itself from here on."""
+        other = Confidence(self._lang, self._store)
+        other._samples = {model: list(sample) for model, sample in self._samples.items()}
+        return other
+
     def learn(self, model: str, firsts: Iterable[Candidate]) -> None:
         """Take in first translations, until the model's sample is full."""
         sample = self._sample(model)

@@ -8,7 +8,7 @@ from para_bot.languages import base_language, length_ratio, profile
 from para_bot.results import Usage
 from para_bot.translate.families import family_of
 from para_bot.translate.judge.choice import chat_judge
-from para_bot.translate.sizing import BATCH_BYTES, TRANSLATOR_BATCH, size_of
+from para_bot.translate.sizing import BATCH_BYTES, BATCH_QUERIES, size_of
 
 # Tokens beside the text: the prompt and notes of a request, and the numbering of a query.
 _BATCH, _ALONE, _AGENT_STEP, _LINE = 220, 150, 350, 3
@@ -26,7 +26,7 @@ def estimate(config: Config, lang: str, pages: Sequence[Sequence[str]]) -> Usage
     extra = size_of(style.instructions + "".join(each.source + each.target for each in style.samples)) // 4
     agent = config.mode == "agent"
     alone = agent or family_of(config.translator(lang))
-    requests = queries if alone else _batches(pages, TRANSLATOR_BATCH[1])
+    requests = queries if alone else _batches(pages, BATCH_QUERIES)
     usage = _usage(requests, requests * ((_ALONE if alone else _BATCH) + extra) + source, target)
     if _is_judged_on_server(config, lang):
         requests = queries + chars // _SENTENCE_CHARS

@@ -80,7 +80,11 @@ class Model(Protocol):
 
     @property
     def slots(self) -> int:
-        """How many requests may be under way at a time."""
+        """How many requests may be under way at a time. It changes as the width is found."""
+
+    @property
+    def width(self) -> int:
+        """The most requests that the servers were seen to work on at once; 0 if none has shown it."""
 
     def info(self) -> ModelInfo:
         """The server's facts about the model, asked for once.

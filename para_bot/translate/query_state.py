@@ -26,14 +26,16 @@ class QueryState:
 
     query: Query
     terms: tuple[Term, ...]
-    previous: "QueryState | None" = None  # the query before it on the same page
+    previous: "QueryState | None" = None  # the query before it in the same section
     corrections: tuple[Correction, ...] = ()  # those of reviewers that concern it
     candidates: list[Candidate] = field(default_factory=list)
     parts: list["QueryState"] = field(default_factory=list)  # if it is too long, these stand in for it
     last_part_of: "QueryState | None" = None  # the whole query, if this is its last part
+    first: str = ""  # its first translation. Later ones come at no fixed time, so they are no context
     rounds: int = 0  # of correction, so far
     second_looks: int = 0  # the rounds that only the judge's doubt called for
     edited: Candidate | None = None  # what the corrector last tried to edit
+    edits: list[bool] = field(default_factory=list)  # whether this round's edit of a fault changed anything
     reminded: bool = False  # it has had its one round for `relapses`
     finished: bool = False  # no more attempts: they repeat themselves, or are used up
 
@@ -144,7 +146,7 @@ class QueryState:
                 texts.append(state.query.before)
                 break
             state = state.previous
-            texts.append(state.shipped())
+            texts.append(state.first)
         found = [s.strip() for text in reversed(texts) if text for s in split_sentences(text, lang)]
         return strip_tags(" ".join(found[-2:]))[-_CONTEXT_CHARS:]
 

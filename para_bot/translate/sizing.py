@@ -6,8 +6,7 @@ from para_bot.config.schema import Config, ModelConfig
 from para_bot.translate.families import Family
 from para_bot.translate.model import Message
 
-TRANSLATOR_BATCH = (8, 32)  # queries at first, and at most
-BATCH_BYTES = 2000
+BATCH_QUERIES, BATCH_BYTES = 32, 2000  # at most
 LONGEST_QUERY = 3000  # bytes; models start to skip sentences in more
 _LEAST_CONTEXT = 4096  # Ollama's default on a modest GPU, so other clients cause no reload
 _NOTES_TOKENS = 300

@@ -1,9 +1,12 @@
 """The steps of the loop, each a task for the scheduler: translate and improve."""
 
+import hashlib
 import zlib
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Protocol
 
 from para_bot.config.schema import ModelConfig
 from para_bot.quality.rules import Checker
@@ -13,17 +16,17 @@ from para_bot.translate import batches, wire
 from para_bot.translate.batch_check import misplaced
 from para_bot.translate.candidates import Candidate, examine, words
 from para_bot.translate.compose import Composer, Extras, Messages, echoes, fault_lines, without_echo
+from para_bot.translate.dispatch import Call
 from para_bot.translate.families import Family, family_of
 from para_bot.translate.model import Message, Model, Reply, Request
 from para_bot.translate.precedents import Precedent, Precedents
 from para_bot.translate.queries import Query
 from para_bot.translate.query_state import QueryState
 from para_bot.translate.reminder import only_corrects
-from para_bot.translate.scheduler import Call, Scheduler, Task
-from para_bot.translate.sizing import TRANSLATOR_BATCH, output_room, size_of
+from para_bot.translate.scheduler import Scheduler, Task
+from para_bot.translate.sizing import output_room, size_of
 from para_bot.translate.surprise import carried, of_pieces
 
-_FUTILE_EDITS = 3  # a corrector that returns this many faulty candidates in a row, unchanged, cannot edit
 _SECOND_LOOKS = 2  # with more, a wrong translation would pass the judge by luck
 _EXAMPLE_BYTES = 1200  # in one request
 _LEAST_LEAK = 20  # bytes; a shorter example is a term, which a translation may well hold
@@ -53,6 +56,14 @@ class ModelRole:
         return family_of(self.config)
 
 
+class KeptReplies(Protocol):
+    """Keeps replies in case the run is killed. `keep` is called on other threads."""
+
+    def find(self, key: str) -> Reply | None: ...
+
+    def keep(self, key: str, reply: Reply) -> None: ...
+
+
 class Steps:
     """Gets candidates from a model and adds them to the queries' states."""
 
@@ -68,8 +79,7 @@ class Steps:
         self._logprobs = logprobs
         self.scheduler, self.composer, self.checker = scheduler, composer, checker
         self._source_lang, self._lang = languages
-        self._size = batches.BatchSize(*TRANSLATOR_BATCH)
-        self._futile_edits = 0
+        self.kept: KeptReplies | None = None
         self.precedents = Precedents(languages, checker.terms)
 
     def new_state(self, query: Query, previous: QueryState | None) -> QueryState:
@@ -77,41 +87,61 @@ class Steps:
         terms = self.checker.terms.find(query.text)
         return QueryState(query, terms, previous, self.precedents.corrections(query))
 
-    def translate_page(
-        self, role: ModelRole, queue: deque[QueryState], on_done: Callable[[Sequence[QueryState]], None]
+    def translate_section(
+        self,
+        role: ModelRole,
+        queue: deque[QueryState],
+        size: batches.BatchSize,
+        on_done: Callable[[Sequence[QueryState]], None],
+        known_size: Callable[[], Task[int]] | None = None,
     ) -> Task[None]:
-        """Get a first translation of one page's queries, in order, since each is context for the next."""
+        """Get a first translation of a section's queries, in order, since each is context for the next.
+
+        If a batch is lost, `known_size` is asked once how large a one the model has managed elsewhere.
+        """
         while queue:
             first = queue[0]
             if size_of(first.query.text) > role.room and (parts := self.parts_of(first, role.room)):
                 first.parts = parts
                 queue.popleft()
                 queue.extendleft(reversed(parts))
-            batch = batches.take(queue, 1 if role.family else self._size.now, role.room)
-            redo = batch if len(batch) == 1 else (yield from self._translate_batch(role, batch))
+            batch = batches.take(queue, 1 if role.family else size.now, role.room)
+            redo = batch if len(batch) == 1 else (yield from self._translate_batch(role, batch, size))
             if redo is None:
                 queue.extendleft(reversed(batch))
+                if known_size:
+                    size.now, known_size = min(size.now, (yield from known_size())), None
                 continue
+            for state in batch:
+                state.first = state.shipped()
+            if len(batch) == 1:
+                yield from self.translate_alone(role, batch[0], Extras())
+            else:
+                yield from self.scheduler.together(
+                    self.translate_alone(role, state, Extras(context=not state.candidates)) for state in redo
+                )
             for state in redo:
-                yield from self.translate_alone(role, state, Extras(context=not state.candidates))
-            if len(batch) == 1 and batch[0].shipped():
-                self._size.kept(1)
+                state.first = state.shipped()
+            if len(batch) == 1 and batch[0].first:
+                size.kept(1)
             on_done(batch)
 
-    def _translate_batch(self, role: ModelRole, batch: list[QueryState]) -> Task[list[QueryState] | None]:
+    def _translate_batch(
+        self, role: ModelRole, batch: list[QueryState], size: batches.BatchSize
+    ) -> Task[list[QueryState] | None]:
         """Translate the batch in one request, and return the queries that must be redone alone.
 
         It returns None if nothing in the reply can be trusted.
         """
         examples = self._examples(role, batch)
         messages = self.composer.translation(batch, Extras(precedents=examples))
-        reply = yield from self._ask(role, batch, messages)
+        reply = yield from self._ask(role, batch, messages, Extras())
         lines = batches.unpack(reply.text, len(batch)) if reply and reply.complete else None
         sources = [state.query.text for state in batch]
         translations = [self._clean(state, line) for state, line in zip(batch, lines or (), strict=False)]
         doubts = misplaced(sources, translations) if translations else set(range(len(batch)))
         if len(doubts) == len(batch):
-            self._size.lost(len(batch))
+            size.lost(len(batch))
             return None
         assert reply
         assert lines
@@ -127,9 +157,9 @@ class Steps:
                 state.add(candidate)
         redo = [state for state in batch if not state.shipped()]
         if len(redo) * 2 > len(batch):
-            self._size.lost(len(batch))
+            size.lost(len(batch))
         elif len(redo) * 4 <= len(batch):
-            self._size.kept(len(batch))
+            size.kept(len(batch))
         return redo
 
     def translate_alone(self, role: ModelRole, state: QueryState, extras: Extras) -> Task[None]:
@@ -140,6 +170,7 @@ class Steps:
             state.parts = parts
             for part in state.parts:
                 yield from self.translate_alone(role, part, extras)
+                part.first = part.shipped()
         elif not (yield from self.attempt(role, state, Extras(context=False, earlier=False, examples=False))):
             state.add(Candidate("", (_TOO_LONG,)))
             state.finished = True
@@ -155,7 +186,7 @@ class Steps:
             return (yield from self._translate_single(role, role.family, state, extras))
         extras = replace(extras, precedents=self._examples(role, [state]) if extras.examples else ())
         messages = self.composer.translation([state], extras)
-        reply = yield from self._ask(role, [state], messages)
+        reply = yield from self._ask(role, [state], messages, extras)
         if reply is None:
             return None
         candidate = self._candidate(role, state, messages, reply)
@@ -170,7 +201,7 @@ class Steps:
     ) -> Task[Candidate | None]:
         """Ask a model that can only translate, and again without the background if it may have seeped in."""
         single = self.composer.single(state, extras, family)
-        reply = yield from self._ask(role, [state], single.messages)
+        reply = yield from self._ask(role, [state], single.messages, extras)
         if reply is None:
             return None
         if single.may_hold_background(reply.text):
@@ -188,11 +219,11 @@ class Steps:
         if candidate and only_corrects(relapses, (best.text, candidate.text), self._lang):
             state.add(candidate)
 
-    def improve(self, role: ModelRole, state: QueryState) -> Task[None]:
+    def improve(self, role: ModelRole, state: QueryState, *, can_edit: bool) -> Task[None]:
         """Run one round of correction.
 
         It edits the best candidate if that is usable and no edit of it has failed, and else translates
-        afresh.
+        afresh. `can_edit` is false for a model that has returned broken texts unchanged.
         """
         best, known = state.best, len(state.candidates)
         assert best
@@ -200,7 +231,7 @@ class Steps:
         rejected = best.text == state.query.rejected
         if state.is_only_doubted:
             return (yield from self._look_again(role, state, best))
-        futile = _breaks_rule(best) and self._futile_edits >= _FUTILE_EDITS
+        futile = _breaks_rule(best) and not can_edit
         if best.ships and not (role.family or rejected or futile or state.edited is best):
             return (yield from self._edit(role, state, best))
         advice = f"Avoid the faults of an earlier try:\n{fault_lines(best.findings, state.query.text)}"
@@ -230,14 +261,14 @@ class Steps:
     def _edit(self, role: ModelRole, state: QueryState, faulty: Candidate) -> Task[None]:
         state.edited = faulty
         messages = self.composer.correction(state, faulty)
-        reply = yield from self._ask(role, [state], messages, editing=True)
+        reply = yield from self._ask(role, [state], messages, None)
         if reply and not _ignores_edit(state, candidate := self._candidate(role, state, messages, reply)):
             if candidate.surprise and faulty.surprise:  # a model is sure of any word that it only copies
                 copied = carried(faulty.surprise, faulty.text, candidate.text)
                 candidate.surprise = tuple(map(max, candidate.surprise, copied))
             state.add(candidate)
             if _breaks_rule(faulty):  # a judge's finding may be wrong, and then no change is right
-                self._futile_edits = self._futile_edits + 1 if candidate.text == faulty.text else 0
+                state.edits.append(candidate.text != faulty.text)
 
     def _examples(self, role: ModelRole, states: Sequence[QueryState]) -> tuple[Precedent, ...]:
         """The site's translations that bear on the queries, as far as there is room for them."""
@@ -264,16 +295,16 @@ class Steps:
         return parts
 
     def _ask(
-        self, role: ModelRole, states: Sequence[QueryState], messages: Messages, *, editing: bool = False
+        self, role: ModelRole, states: Sequence[QueryState], messages: Messages, extras: Extras | None
     ) -> Task[Reply | None]:
-        """The model's reply to `messages`; None if they do not fit the context.
+        """The model's reply to `messages`; None if they do not fit the context. An edit has no `extras`.
 
         A first try is greedy. Any other samples, with a seed that no earlier try or run had, so that it does
         not repeat them.
         """
         runs = max(state.query.attempt + bool(state.query.rejected) for state in states)
         tries = states[0].rounds + bool(states[0].candidates)
-        temperature = min(60, 15 * (1 if editing else tries + runs)) / 100  # hotter, and meaning drifts
+        temperature = min(60, 15 * (tries + runs if extras else 1)) / 100  # hotter, and meaning drifts
         history = repr([(state.query.attempt, state.query.rejected) for state in states])
         seed = (
             zlib.crc32(f"{tries} {len(states[0].candidates)} {history}".encode()) >> 1 if temperature else 0
@@ -290,7 +321,25 @@ class Steps:
             seed,
             logprobs=self._logprobs,
         )
-        return (yield from self.scheduler.ask(Call(role.name, role.model, request)))
+        keep = None
+        if self.kept:
+            key = self._key(role, states, extras, seed)
+            if reply := self.kept.find(key):
+                return reply
+            keep = partial(self.kept.keep, key)
+        return (yield from self.scheduler.ask(Call(role.name, role.model, request, keep)))
+
+    def _key(self, role: ModelRole, states: Sequence[QueryState], extras: Extras | None, seed: int) -> str:
+        """A digest of what a request asks. It leaves out the examples, which each saved page changes."""
+        asked = [
+            (x.query.text, x.query.earlier, x.query.instruction, x.query.headings, x.terms) for x in states
+        ]
+        corrected = [(each.old, each.new) for state in states for each in state.corrections]
+        tried = [candidate.text for state in states for candidate in state.candidates]
+        model = role.model.name, role.digest, role.config.options, self._logprobs
+        extras = extras and replace(extras, precedents=())
+        facts = model, self.composer.fixed, asked, corrected, tried, extras, seed
+        return hashlib.sha256(ascii(facts).encode()).hexdigest()[:32]
 
     def _clean(self, state: QueryState, reply: str) -> str:
         """A reply as tagged text, with the slips mended that code can mend."""

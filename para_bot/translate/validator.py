@@ -14,7 +14,6 @@ from para_bot.translate.queries import Query
 from para_bot.translate.surprise import of_pieces
 
 DOUBT = "The judge doubts that this says the same as the source."
-_REMEMBERED_PAIRS = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,14 +53,18 @@ class Validator:
 
     def readings(self, candidates: Sequence[tuple[Query, Candidate]]) -> list[list[Reading]]:
         """The sentences of each candidate."""
-        sentences = [self._sentences(query, candidate) for query, candidate in candidates]
-        if len(self._odds) >= _REMEMBERED_PAIRS:
-            self._odds.clear()
-        pairs = dict.fromkeys(pair for each in sentences for pair, _ in each)
-        # A copy, such as a name, is for the rules to allow or refuse.
-        if new := [pair for pair in pairs if pair not in self._odds and not is_copy(*pair)]:
-            self._odds.update(zip(new, self.judge.odds(new), strict=True))
-        return [[self._reading(*sentence) for sentence in each] for each in sentences]
+        if new := self.unread(candidates):
+            self.hear(new, self.judge.odds(new))
+        return [[self._reading(*sentence) for sentence in self._sentences(*each)] for each in candidates]
+
+    def unread(self, candidates: Sequence[tuple[Query, Candidate]]) -> list[TextPair]:
+        """The pairs that the judge has yet to read. A copy, such as a name, is for the rules to judge."""
+        pairs = dict.fromkeys(pair for each in candidates for pair, _ in self._sentences(*each))
+        return [pair for pair in pairs if pair not in self._odds and not is_copy(*pair)]
+
+    def hear(self, pairs: Sequence[TextPair], odds: Sequence[float | None]) -> None:
+        """Take in the judge's odds, for a caller that has asked it so as not to wait in `read`."""
+        self._odds.update(zip(pairs, odds, strict=True))
 
     def _sentences(self, query: Query, candidate: Candidate) -> list[tuple[TextPair, Unsureness | None]]:
         tagged = list(short_pairs((query.text, candidate.text), self._languages))

@@ -1,7 +1,6 @@
 """A text that a sound server fails on holds up nothing else, and is tried again."""
 
 import pytest
-import tenacity
 
 from tests.fakes.model_server import Refused, pseudo
 
@@ -10,7 +9,7 @@ PAGE = "Fuel the engines first.\n\nLaunch the rocket today.\n\nThen watch the sk
 
 @pytest.fixture(autouse=True)
 def _no_pauses(monkeypatch):
-    monkeypatch.setattr("para_bot.models.pool.BACKOFF", tenacity.wait_none())
+    monkeypatch.setattr("para_bot.models.server._LONGEST_PAUSE", 0)
 
 
 def failing_on(word, status):

@@ -101,7 +101,8 @@ def test_a_kill_between_page_and_state_is_mended(site, monkeypatch, moves):
         patch.setattr(os, "replace", replace)
         with pytest.raises(SystemExit):
             site.run("translate")
-    finish(site, ["alpha", "bravo"] if moves == 2 else ["bravo"])
+    assert site.translate().totals["human"] == 0
+    assert all(pseudo("little") in site.read(f"docs/fr/{name}.md") for name in NAMES[:2])
     assert not [path for path in site.files() if path.endswith((".next", ".page"))]
 
 

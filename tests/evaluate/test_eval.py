@@ -141,9 +141,6 @@ class Entailment:
 
     name = ENTAILMENT
 
-    def is_ready(self):
-        return True
-
     def odds(self, pairs):
         return [-5.0 if "50" in text else 9.0 for _, text in pairs]
 

@@ -35,7 +35,7 @@ def queries(texts: Iterable[str], **fields: Any) -> list[Query]:
 
 def configure(server: FakeOllama, *, judge: bool = False, **keys: Any) -> Config:
     """`model` and the roles in `validator` hold only what differs from the server's own model."""
-    base = {"name": server.model, "url": [server.url]}
+    base = {"name": server.model, "url": [server.url], "concurrency": 1}  # so that a script keeps its order
     validator = {"enabled": judge} | ({"judge": {}} if judge else {}) | keys.pop("validator", {})
     validator |= {role: base | validator[role] for role in ("judge", "corrector") if role in validator}
     common = {

@@ -198,7 +198,7 @@ class FakeOllama(LoopbackServer):
             "eval_count": tokens(thought) + tokens(shown + (json.dumps(calls) if calls else "")),
             "total_duration": round(self.seconds * 1e9),
             "prompt_eval_duration": 1_000_000,
-            "eval_duration": 1_000_000,
+            "eval_duration": round(self.seconds * 1e9) - 1_000_000,
         }
         # The repeat guard just stops; and zero counters are left out.
         return chunks if repeats else [*chunks, {key: value for key, value in last.items() if value != 0}]

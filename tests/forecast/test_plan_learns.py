@@ -1,4 +1,6 @@
 import json
+import threading
+import time
 
 import pytest
 
@@ -92,6 +94,10 @@ def test_another_setup_or_language_starts_from_the_guess(site, used):
 
 def test_requests_side_by_side_take_less_time(site):
     site.configure(model=site.settings["model"] | {"concurrency": 2})
+    site.write("docs/en/a.md", "Warm the cups.\n")
+    site.write("docs/en/b.md", "Pour the tea.\n")
+    together = threading.Barrier(2, timeout=30)
+    site.model.answer = lambda text: (together.wait(), time.sleep(1), pseudo(text))[2]
     busy = site.translate().json["languages"][0]["usage"]["busy_seconds"]
     forget_translations(site)
     assert plan(site)["seconds"] == busy / 2

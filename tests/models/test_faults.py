@@ -105,7 +105,7 @@ def test_the_deadline_covers_the_whole_reply_and_is_forgiven_once(server, fault)
 @pytest.mark.parametrize("fault", ["silence", "endless"])
 def test_abort_ends_calls_under_way_waiting_and_later(server, fault):
     server.faults = [fault]
-    model = client(server.url)
+    model = client(server.url, concurrency=1)
     with ThreadPoolExecutor(2) as threads:
         calls = [threads.submit(model.chat, ask()) for _ in range(2)]
         assert server.stalled.wait(PATIENCE)

@@ -85,7 +85,7 @@ class Project:
         return yaml.safe_dump(sort_keys=False, data={
             "languages": ["fr"],
             "files": [{"source": "docs/en", "target": "docs/{lang}/{path}"}],
-            "model": {"name": self.model.model, "url": self.model.url},
+            "model": {"name": self.model.model, "url": self.model.url, "concurrency": 1},
             "validator": {"enabled": False, "rounds": 1},
             "checks": {"language": False},
             "typography": False,

@@ -31,10 +31,25 @@ def on(project, sentence, action):
     project.model.answer = answer
 
 
+def once_published(project, sentence, action):
+    """Do `action` while the model is asked for `sentence`, and an earlier page has got its status."""
+
+    def wait_and_act():
+        for _ in range(600):
+            if project.tip(BRANCH) and project.call("GET", f"/commits/{project.tip(BRANCH)}/statuses").json():
+                return action()
+            time.sleep(0.1)
+        return None
+
+    on(project, sentence, wait_and_act)
+
+
 def test_a_long_run_publishes_as_it_goes(project):
     project.configure(pull_request={"publish_every": 1e-9})
     seen = []
-    on(project, WELCOME, lambda: seen.extend([project.diff(), project.status()[0], project.pull()["body"]]))
+    once_published(
+        project, WELCOME, lambda: seen.extend([project.diff(), project.status()[0], project.pull()["body"]])
+    )
     project.run()
     assert seen[:2] == [[GUIDE], "pending"]
     assert re.search("unfinished|still to do", seen[2])
@@ -47,7 +62,7 @@ def test_a_long_run_publishes_as_it_goes(project):
 
 def test_a_reviewer_can_work_during_a_long_run(project):
     project.push({LAST_EN: f"{BYE}\n", ".para.yml": project.config(pull_request={"publish_every": 1e-9})})
-    on(project, WELCOME, lambda: project.correct(FIRST, MINE))
+    once_published(project, WELCOME, lambda: project.correct(FIRST, MINE))
     asked = project.run().asked
     assert len(asked) == len(set(asked))
     assert project.diff() == [GUIDE, INDEX, LAST]
@@ -104,11 +119,10 @@ def test_a_signal_publishes_what_is_done(project, stop):
 
 @pytest.fixture
 def slow(project, monkeypatch):
-    """Each page takes the model 100 minutes, and is a wave of its own."""
+    """Each page takes the model 100 minutes."""
     passed = []
     clock = SimpleNamespace(monotonic=lambda: time.monotonic() + 6000 * len(passed))
     monkeypatch.setattr("para_bot.translate.budget.time", clock)
-    monkeypatch.setattr("para_bot.translate.loop.Translator.wave_words", 1)
     project.model.answer = lambda text: passed.append(text) or pseudo(text)
     project.push(
         dict.fromkeys((GUIDE_EN, "docs/en/index.md"))
@@ -167,3 +181,14 @@ def test_an_older_workflow_is_told_what_it_lacks(slow, github):
     assert re.search("::warning::.*could not be started.*input `continues`", slow.run().log)
     github.tokens[github.token] = Token(BOT, frozenset({"contents", "pull-requests", "statuses"}))
     assert re.search("::warning::.*could not be started.*`actions: write`", slow.run().log)
+
+
+def test_languages_are_translated_at_once_and_each_gets_only_its_own_pages(project):
+    languages = ["fr", "de", "es"]
+    project.configure(languages=languages, model={"name": project.model.model, "url": project.model.url})
+    together = threading.Barrier(3, timeout=120)
+    on(project, WELCOME, together.wait)
+    assert project.run().outputs["verdict"] == "success"
+    for lang in languages:
+        assert project.diff(f"para/{lang}") == [x.replace("/fr/", f"/{lang}/") for x in (GUIDE, INDEX)]
+    assert not project.run().asked

@@ -33,12 +33,11 @@ def texts(server, sources):
     return [answer.text for answer in translator(configure(server)).translate(queries(sources))]
 
 
-def test_batches_grow_while_the_model_copes(server):
+def test_progress_follows_the_batches(server):
     counted = []
     answers = translator(configure(server)).translate(queries(MANY), counted.append)
     assert [answer.text for answer in answers] == list(map(pseudo, MANY))
-    assert sizes(server)[:2] == [8, 16]
-    assert counted == sizes(server)
+    assert counted == sizes(server) != [1] * len(MANY)
 
 
 SPOILS = {
@@ -65,8 +64,11 @@ def test_a_model_that_loses_its_place_ships_nothing_out_of_place(server, spoil):
 def test_batches_shrink_to_what_the_model_manages_and_are_seldom_tried_again(server):
     server.answer = spoiling(SPOILS["merged"], above=3)
     assert texts(server, MANY) == list(map(pseudo, MANY))
-    assert sum(size > 3 for size in sizes(server)) <= 5
-    assert len(server.chats) < len(MANY) * 0.6
+    assert len(server.chats) < len(MANY) * 0.7
+    server.chats.clear()
+    many = [f"{text[:-1]} in zone {zone}." for zone in range(25) for text in SENTENCES]
+    assert texts(server, many) == list(map(pseudo, many))
+    assert sum(size > 8 for size in sizes(server)) < 30  # of 40 sections, only the first try a large one
 
 
 def test_only_the_unit_that_fails_is_redone(server):

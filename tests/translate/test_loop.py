@@ -98,8 +98,8 @@ def test_only_the_terms_in_the_text_are_sent_and_a_missed_one_is_corrected(serve
 def test_a_term_that_the_corrector_leaves_out_is_put_into_the_text(server):
     server.answer = lambda text: GOOD.replace("le serveur", "l'hôte") if "hôte" in text else GOOD
     loop = translator(configure(server), terms={"server": {"fr": "hôte"}})
-    assert all(loop.translate([Query(SOURCE)])[0].score == 100 for _ in range(5))
-    assert sum("Faults:" in prompt(chat) for chat in server.chats) == 3  # and then it is not asked to edit
+    assert all(loop.translate([Query(SOURCE)])[0].score == 100 for _ in range(20))
+    assert sum("Faults:" in prompt(chat) for chat in server.chats) == 7  # and then it is not asked to edit
 
 
 def test_style_comes_before_anything_that_changes(server):
@@ -121,11 +121,13 @@ def test_style_comes_before_anything_that_changes(server):
 
 def test_a_request_knows_its_place_and_the_last_two_translated_sentences(server):
     place = {"page": "p", "title": "Setup", "headings": ("Linux", "The <x1/> service")}
-    work = [*queries(SENTENCES[:9], **place), Query(SOURCE, page="q", before="Une phrase. La suite. La fin.")]
+    texts = [*SENTENCES[:8], "3. This looks like a batch, and goes alone."]
+    work = [*queries(texts, **place), Query(SOURCE, page="q", before="Une phrase. La suite. La fin.")]
     translator(configure(server)).translate(work)
     assert "Setup > Linux > The service" in prompt(server.chats[0])
-    assert f": {pseudo(SENTENCES[6])} {pseudo(SENTENCES[7])}\n" in prompt(server.chats[1])
-    assert ": La suite. La fin.\n" in prompt(server.chats[2])
+    prompts = "".join(map(prompt, server.chats[1:]))
+    assert f": {pseudo(SENTENCES[6])} {pseudo(SENTENCES[7])}\n" in prompts
+    assert ": La suite. La fin.\n" in prompts
 
 
 def test_a_revision_shows_the_old_pair(server):

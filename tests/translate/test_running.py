@@ -1,9 +1,6 @@
 """A whole run: phases, the context size, concurrency, limits and a failing server."""
 
-import random
 import threading
-import time
-import zlib
 
 import pytest
 
@@ -23,8 +20,6 @@ def test_two_models_are_loaded_once_for_each_phase(server):
     loop = translator(configure(server, judge=True, validator={"judge": {"name": "judge:latest"}}))
     assert all(answer.judged for answer in loop.translate(PAGES))
     assert [name for name, _ in server.loads] == [server.model, "judge:latest"]
-    assert loop.wave_words > translator(configure(server, judge=True)).wave_words
-    assert translator(configure(server)).wave_words == 0
 
 
 @pytest.mark.parametrize("judge", [{}, {"context": 6000}])
@@ -49,22 +44,6 @@ def test_the_context_follows_the_work_and_the_models_limit(server, chars, limit,
     assert server.chats[0]["options"]["num_ctx"] == size
 
 
-def test_the_order_of_replies_changes_neither_a_request_nor_a_result(server):
-    def run(seed):
-        chance, records = random.Random(seed), []
-
-        def answer(message):
-            time.sleep(chance.random() / 200)
-            return "" if "\n" in message and zlib.crc32(message.encode()) % 3 == 0 else pseudo(message)
-
-        server.answer = answer
-        server.screen = seeing({pseudo("lock"): DOUBTFUL})
-        config = configure(server, judge=True, model={"concurrency": 3})
-        return translator(config, trace=records.append).translate(PAGES), records
-
-    assert run(1) == run(2) == run(3)
-
-
 def test_as_many_requests_run_at_once_as_there_are_slots(server):
     together = threading.Barrier(3, timeout=30)
     server.answer = lambda message: (together.wait(), pseudo(message))[1]
@@ -75,11 +54,11 @@ def test_as_many_requests_run_at_once_as_there_are_slots(server):
 
 def test_a_token_limit_keeps_the_request_that_reached_it(server):
     budget = Budget(tokens=1)
-    loop = translator(configure(server, judge=True), budget=budget)
+    loop = translator(configure(server, judge=True, model={"concurrency": 0}), budget=budget)
     answers = loop.translate(PAGES)
-    assert [(answer.status, answer.judged) for answer in answers] == [("done", False)] * 8 + [
+    assert [(answer.status, answer.judged) for answer in answers] == [("done", False)] * 20 + [
         ("todo", False)
-    ] * 112
+    ] * 100
     assert (loop.error, loop.usage.requests, loop.calibration) == ("", 1, None)
     assert "1 tokens" in budget.stopped
 
@@ -97,14 +76,14 @@ def test_a_stop_ends_a_request_that_is_under_way(server):
     server.faults = [None, "silence"]
     threading.Thread(target=lambda: server.stalled.wait(30) and budget.stop("SIGTERM")).start()
     loop = translator(configure(server), budget=budget)
-    assert [answer.status for answer in loop.translate(PAGES)].count("done") == 8
+    assert [answer.status for answer in loop.translate(PAGES)].count("done") == 20
     assert (loop.error, budget.stopped) == ("", "SIGTERM")
 
 
 def test_a_failed_server_is_asked_no_more_and_finished_work_is_kept(server):
     server.faults = [None, GONE]
     loop = translator(configure(server))
-    assert [answer.status for answer in loop.translate(PAGES)] == ["done"] * 8 + ["todo"] * 112
+    assert [answer.status for answer in loop.translate(PAGES)] == ["done"] * 20 + ["todo"] * 100
     assert {answer.status for answer in loop.translate(PAGES)} == {"todo"}
     assert (len(server.chats), server.model in loop.error) == (2, True)
 

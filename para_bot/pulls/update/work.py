@@ -88,18 +88,17 @@ class LanguageWork:
             self._latest_is_complete = not options.paths
             self.error = self.error or so_far.error
 
-        def on_saved(so_far: LanguageResult) -> str:
-            if budget.used >= turn:
-                self.is_paused = True
-                return "it was another language's turn"
+        def on_saved(so_far: Callable[[], LanguageResult]) -> None:
             if midway and midway.is_due():
-                count(so_far)
+                count(so_far())
                 midway.publish()
-            return ""
 
         if not (options.redo or options.other_versions):  # those are about pages that it has already
             options = replace(options, instalment=self._instalment(self.checkout.build.tree()))
+        if midway:  # else a later turn would find nothing of this one
+            options = replace(options, turn=turn)
         result = self.checkout.session.sync(self.lang, options, on_saved if midway else None)
+        self.is_paused = budget.used >= options.turn
         count(result)
         if result.usage.requests and self.unpublished.report.is_empty and self._has_new_state():
             self.unpublished.report += Report(LanguageResult(self.lang), remarks=(READINGS_KEPT,))

@@ -16,9 +16,6 @@ class Judge(Protocol):
     @property
     def name(self) -> str: ...
 
-    def is_ready(self) -> bool:
-        """Whether its verdicts count. The first call may take long: it loads the judge, or tests it."""
-
     def odds(self, pairs: Sequence["TextPair"]) -> Sequence[float | None]:
         """For each pair, the log-odds that its two texts say the same, above the judge's cut-off.
 

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import count, starmap, takewhile
@@ -12,6 +13,7 @@ from msgspec import json, structs
 from para_bot.results import Calibration
 from para_bot.translate.candidates import Candidate
 from para_bot.translate.compose import Composer
+from para_bot.translate.dispatch import Call, HaltedError
 from para_bot.translate.judge import calibration, known_pairs, reasons
 from para_bot.translate.judge.calibration import CalibrationStore, CaseOdds
 from para_bot.translate.judge.known_pairs import Case, KnownPairs
@@ -20,7 +22,7 @@ from para_bot.translate.model import Request
 from para_bot.translate.pairs import TextPair, readable
 from para_bot.translate.prompts import Prompts
 from para_bot.translate.query_state import QueryState
-from para_bot.translate.scheduler import Call, Scheduler, Task
+from para_bot.translate.scheduler import Outcome, Scheduler, Task
 from para_bot.translate.sizing import output_room
 from para_bot.translate.steps import ModelRole
 
@@ -45,7 +47,7 @@ class ChatJudge:
         *,
         store: CalibrationStore | None,
         translator: str,
-        translate: Callable[[Sequence[str]], list[str]],
+        translate: Callable[[Sequence[str]], Task[list[str]]],
     ) -> None:
         self.role, self.name = role, role.model.name
         self.calibration: Calibration | None = None
@@ -76,11 +78,16 @@ class ChatJudge:
         """Whether all candidates are asked for findings: a repository's prompt may look for anything."""
         return "judge" in self._prompts.own
 
-    def is_ready(self) -> bool:
-        if not (self.calibration or self._scheduler.halted):
-            with self._scheduler.counting("test"):
-                self._calibrate()
-        return bool(self.calibration and self.calibration.passed) and not self._scheduler.halted
+    def has_passed(self) -> Task[bool]:
+        """Whether its verdicts count. The first task to ask starts the test, and all wait for it."""
+        yield from self._test.result()
+        if not self.calibration:
+            raise HaltedError
+        return self.calibration.passed
+
+    @cached_property
+    def _test(self) -> Outcome[None]:
+        return self._scheduler.start(self._calibrate(), rank=0, purpose="test")
 
     @cached_property
     def _stamp(self) -> str:
@@ -90,7 +97,7 @@ class ChatJudge:
         facts = calibration.METHOD, judge, self._prompt.prefix, self._known or self._translator
         return hashlib.sha256(json.encode(facts)).hexdigest()[:12]
 
-    def _calibrate(self) -> None:
+    def _calibrate(self) -> Task[None]:
         """Set `calibration` from the stored answers, and ask for those that are missing.
 
         It stays None if the run ends meanwhile.
@@ -99,10 +106,10 @@ class ChatJudge:
         if stored and result:
             self.calibration = calibration.calibrate(stored)  # the stored figures are only for reports
             return
-        tests = self._tests()
-        odds = stored + self._run_tests(tests[len(stored) : calibration.FIRST_TESTS])
+        tests = yield from self._tests()
+        odds = stored + (yield from self._run_tests(tests[len(stored) : calibration.FIRST_TESTS]))
         if calibration.sees_anything(odds[: calibration.FIRST_TESTS]):
-            odds += self._run_tests(tests[len(odds) :])
+            odds += yield from self._run_tests(tests[len(odds) :])
         result = None if self._scheduler.halted else calibration.calibrate(odds)
         self.calibration = result
         # A reply that was neither Yes nor No may be a passing fault, so the next run asks from there on.
@@ -112,10 +119,10 @@ class ChatJudge:
         if result:
             self._warn(result, len(tests), odds)
 
-    def _tests(self) -> Sequence[Case]:
+    def _tests(self) -> Task[Sequence[Case]]:
         if self._known:
             return self._known.tests
-        return known_pairs.tests_from(self._translate(known_pairs.english_tests()))
+        return known_pairs.tests_from((yield from self._translate(known_pairs.english_tests())))
 
     def _warn(self, result: Calibration, tests: int, odds: Sequence[CaseOdds]) -> None:
         if tests <= calibration.FIRST_TESTS:
@@ -127,7 +134,7 @@ class ChatJudge:
         if self.reads_all and not result.passed:
             _log.warning("The judge %s failed its test, so your `judge.txt` is not used.", self.name)
 
-    def _run_tests(self, tests: Sequence[Case]) -> list[CaseOdds]:
+    def _run_tests(self, tests: Sequence[Case]) -> Task[list[CaseOdds]]:
         """The judge's odds for each of `tests`; for only the first few, if the run ends meanwhile."""
         odds: dict[int, CaseOdds] = {}
 
@@ -136,10 +143,16 @@ class ChatJudge:
             good = yield from self._ask(self._test_prompt, test.good)
             odds[number] = CaseOdds(good, (yield from self._ask(self._test_prompt, test.spoilt)))
 
-        self._scheduler.run(map(ask, range(len(tests)), tests), self.role.model.slots)
+        with suppress(HaltedError):
+            yield from self._scheduler.together(map(ask, range(len(tests)), tests))
         return [odds[number] for number in takewhile(odds.__contains__, count())]
 
     def odds(self, pairs: Sequence[TextPair]) -> Sequence[float | None]:
+        self._scheduler.wait(odds := self._scheduler.start(self.read(pairs)))
+        return odds.value or []
+
+    def read(self, pairs: Sequence[TextPair]) -> Task[list[float | None]]:
+        """The task that gives `odds`. If the run ends meanwhile, it gives those that it has."""
         assert self.calibration
         cutoff = self.calibration.cutoff
         odds: dict[TextPair, float] = {}
@@ -148,7 +161,8 @@ class ChatJudge:
             if (given := (yield from self._ask(self._prompt, pair))) is not None:
                 odds[pair] = given - cutoff
 
-        self._scheduler.run(map(ask, pairs), self.role.model.slots)
+        with suppress(HaltedError):
+            yield from self._scheduler.together(map(ask, pairs))
         return [odds.get(pair) for pair in pairs]
 
     def source_words(self, pair: TextPair, words: Sequence[str]) -> Sequence[str]:
@@ -159,9 +173,9 @@ class ChatJudge:
         reply = yield from self._scheduler.ask(call)
         return read_odds(reply, self.calibration.cutoff if self.calibration else 0.0) if reply else None
 
-    def explain(self, candidates: Sequence[tuple[QueryState, Candidate]]) -> None:
+    def explain(self, candidates: Sequence[tuple[QueryState, Candidate]]) -> Task[None]:
         """Ask what is wrong with each candidate, side by side."""
-        self._scheduler.run(starmap(self._explain, candidates), self.role.model.slots)
+        return self._scheduler.together(starmap(self._explain, candidates))
 
     def _explain(self, state: QueryState, candidate: Candidate) -> Task[None]:
         """Ask what is wrong, once. A doubt takes on the first finding, and stands without one."""
