@@ -32,6 +32,9 @@ inputs:
   model_url:
     description: Replaces `model.url` of `.para.yml`.
     default: ""
+  redo:
+    description: "`outdated` translates again what another model, style or prompt made. Later runs go on until it is done."
+    default: ""
   dry_run:
     description: Print the reviews and publish nothing.
     default: "false"
@@ -80,6 +83,7 @@ runs:
         PARA_INPUT_PATHS: ${{ inputs.paths }}
         PARA_INPUT_MODEL: ${{ inputs.model }}
         PARA_INPUT_MODEL_URL: ${{ inputs.model_url }}
+        PARA_INPUT_REDO: ${{ inputs.redo }}
         PARA_INPUT_DRY_RUN: ${{ inputs.dry_run }}
         PARA_INPUT_REPORT: ${{ inputs.report }}
       run: exec bash "$GITHUB_ACTION_PATH/scripts/action"

@@ -100,6 +100,8 @@ class Totals(Struct, frozen=True):
     unsure: int = 0  # units that were not inserted, since a person's text nearby may translate them
     revised: int = 0  # those of `human` in which the model has rewritten sentences
     reviewed: int = 0  # those of `by_model` that a person has read and approved as they stand
+    # Those of `machine` that another model, style or prompt made, and that no person has accepted.
+    outdated: int = 0
 
     @property
     def by_model(self) -> int:
@@ -215,6 +217,8 @@ class PageResult(Struct, frozen=True):
     notes: tuple[Note, ...] = ()
     tried: tuple[Tried, ...] = ()  # the JSON output has `update_totals` in its place
     changes: tuple[Change, ...] = ()
+    redone: int = 0  # units that were outdated, and no longer are
+    kept: int = 0  # those of them whose text stays, since the new one was worse
 
     @property
     def update_totals(self) -> Totals:

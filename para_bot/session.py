@@ -14,7 +14,7 @@ from para_bot.config import CONFIG_NAME, Config, ModelConfig
 from para_bot.config.validation import nearest
 from para_bot.document.digest import file_digest
 from para_bot.engine.cache import cache_folder
-from para_bot.engine.conditions import Conditions, settings_digest
+from para_bot.engine.conditions import Conditions, present_recipe, settings_digest
 from para_bot.engine.judge_file import JudgeFile
 from para_bot.engine.logs import append_record
 from para_bot.engine.options import OnSaved, Options, Progress
@@ -224,7 +224,8 @@ class Session:
         sections = (*self.site.sections, *self.site.label_sections(lang))
         settings = {section: settings_digest(self.site.config, lang, section) for section in sections}
         check_nothing_is_hidden(self.site, lang)
-        scan = scan_language(self.site, lang, options, Conditions(settings, stamp, terms, judge))
+        recipe = str(present_recipe(config, lang, self.prompts))
+        scan = scan_language(self.site, lang, options, Conditions(settings, stamp, terms, judge, recipe))
         if options.instalment and options.instalment.max_pages and (scan.work or scan.deleted):
             from para_bot.instalment.choice import cut_to_instalment
 

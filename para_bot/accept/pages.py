@@ -18,6 +18,7 @@ from para_bot.results import AcceptedPage, Totals
 from para_bot.site.links import Links
 from para_bot.site.pages import PageRef
 from para_bot.state.codec import encode_state, read_checkpoint, read_state
+from para_bot.state.recipes import with_recipes
 from para_bot.sync.plan.memory import Memory
 from para_bot.sync.render import PageUpdate, render
 
@@ -65,7 +66,7 @@ def _accept_page(loader: Loader, page: PageRef, acceptance: Acceptance) -> Accep
     if has_same_source:  # else the next run plans the page anyway, and counts its units
         files = files._replace(state=encode_state(page.source, state.target, marked, checkpoint))
         checkpoint = structs.replace(checkpoint, totals=_rendered(loader, work, files).totals)
-    tree.write(page.state, encode_state(page.source, state.target, marked, checkpoint))
+    tree.write(page.state, encode_state(page.source, state.target, marked, with_recipes(checkpoint, marked)))
     return AcceptedPage(page.target, checkpoint.totals, marker.accepted, marker.reviewed)
 
 

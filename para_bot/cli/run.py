@@ -26,6 +26,11 @@ Examples:
 @click.option("--lang", "langs", multiple=True, metavar="CODE", help="Only this language.")
 @click.option("--path", "paths", multiple=True, metavar="PATH", help="Only this page or folder.")
 @click.option("--resync", is_flag=True, help="Try pending units again, as scheduled and manual runs do.")
+@click.option(
+    "--redo",
+    type=click.Choice(["outdated"]),
+    help="Translate again what another model, style or prompt made. Later runs go on until it is done.",
+)
 @click.option("--reopen", is_flag=True, help="Replace a pull request that was closed, as manual runs do.")
 @click.option("--dry-run", is_flag=True, help="Print the reviews and publish nothing.")
 @html_option("Write the pull requests that it updates to this page, which the workflow must upload.")
@@ -34,6 +39,7 @@ def command(
     langs: tuple[str, ...],
     paths: tuple[str, ...],
     resync: bool,
+    redo: str | None,
     reopen: bool,
     dry_run: bool,
     html: Path | None,
@@ -59,7 +65,11 @@ def command(
 
     options = RunOptions(
         languages=langs,
-        engine=Options(paths, resync=resync or manual or settings.event == "schedule"),
+        engine=Options(
+            paths,
+            resync=resync or manual or settings.event == "schedule",
+            outdated="redo" if redo else "resume",
+        ),
         reopen=reopen or manual,
         dry_run=dry_run,
         commented=settings.commented,

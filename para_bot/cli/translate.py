@@ -4,6 +4,7 @@ import logging
 import os
 from contextlib import closing
 from functools import partial
+from typing import Final
 
 import click
 from msgspec import structs
@@ -12,7 +13,7 @@ from para_bot.cli.progress import Display
 from para_bot.cli.selection import Selection, selecting
 from para_bot.cli.wiring import environment, find_root, json_option, print_json, stop_on_signals
 from para_bot.config import load_config
-from para_bot.engine.options import Redo
+from para_bot.engine.options import Options, Redo
 from para_bot.errors import ServiceError
 from para_bot.report.terminal import result_json, summary
 from para_bot.report.text import log_safe
@@ -34,9 +35,9 @@ Examples:
 @click.option("--resync", is_flag=True, help="Try pending units again.")
 @click.option(
     "--redo",
-    type=click.Choice(["failed", "all"]),
-    help="Translate the bot's units again: those pending or under the threshold, or all. "
-    "Reviewed units stay, unless --file names their page.",
+    type=click.Choice(["outdated", "failed", "all"]),
+    help="Translate the bot's units again: those that another model, style or prompt made; those pending or "
+    "under the threshold; or all. Reviewed units stay, unless `failed` or `all` gets their page in --file.",
 )
 @click.option("--max-minutes", type=click.FloatRange(min=0), help="Stop cleanly after this time.")
 @click.option("--max-tokens", type=click.IntRange(min=0), help="Stop cleanly after this many tokens.")
@@ -61,8 +62,9 @@ def command(
         config.limits.tokens if max_tokens is None else max_tokens,
     )
     session = Session(root, config, environment(debug=debug), budget=budget)
-    options = selection.options(session, resync=resync)
-    if redo:
+    outdated: Final = "redo" if redo == "outdated" else "resume"
+    options = selection.options(session, Options(resync=resync, outdated=outdated))
+    if redo in ("failed", "all"):
         options = structs.replace(options, redo=Redo(failed_only=redo == "failed", named=options.paths))
     languages, relay = session.languages(selection.langs), session.shared.relay
     for path in update_sources(session.site):
@@ -85,9 +87,10 @@ def command(
         for lang in languages:
             relay.wait_for_way(session.models_of(lang))
             relay.start(partial(sync, lang), session.models_of(lang))
-    if redo and any(result.stopped or result.error for result in results):
+    if options.redo and any(result.stopped or result.error for result in results):
         logging.getLogger(__name__).warning(
-            "A later run does not take up `--redo`. Repeat it with --file or --dir for the other pages."
+            "A later run does not take up `--redo %s`. Repeat it with --file or --dir for the other pages.",
+            redo,
         )
     if as_json:
         print_json(result_json(results))

@@ -10,7 +10,10 @@ from para_bot.document.digest import file_digest
 from para_bot.formats import PARSER_VERSION
 from para_bot.results import Totals
 from para_bot.site.section import Section
+from para_bot.state.recipes import Recipe
 from para_bot.state.side_files import JudgeRecord
+from para_bot.translate.families import family_of
+from para_bot.translate.prompts import Prompts
 
 if TYPE_CHECKING:
     from para_bot.quality.glossary import Terms
@@ -22,6 +25,7 @@ class Conditions:
     stamp: str  # a digest of the model and prompts
     terms: "Terms | None"  # None without a glossary, which saves importing its code
     judge: JudgeRecord | None  # None if the judge is off
+    recipe: str  # that new text is made with
 
     @property
     def has_judge(self) -> bool:
@@ -40,6 +44,24 @@ class Conditions:
         words = " ".join(re.sub(r"\]\([^)]*\)|[*_\[\]>]", " ", source.decode(errors="replace")).split())
         found = sorted(term.fingerprint for term in self.terms.find(words))
         return file_digest(" ".join(found).encode())[:12] if found else ""
+
+
+def present_recipe(config: Config, lang: str, prompts: Prompts) -> Recipe:
+    """Return what a language is translated with. Only the user's choices count, so no release changes it."""
+    model, style = config.translator(lang), config.style_for(lang)
+    family = family_of(model)
+    role = family.prompt if family else "translator"
+    samples = (text for sample in style.samples for text in (sample.source, sample.target))
+    return Recipe(
+        model.name.removesuffix(":latest"),
+        _digest_of_words(style.tone or "", style.instructions, *samples),
+        _digest_of_words(prompts.texts[role]) if role in prompts.own else "",
+    )
+
+
+def _digest_of_words(*texts: str) -> str:
+    words = " ".join(texts).split()
+    return file_digest(" ".join(words).encode())[:6] if words else ""
 
 
 def notice_digest(config: Config, lang: str, totals: Totals) -> str:

@@ -117,7 +117,7 @@ class Loader:
 
     def memory(self) -> Memory:
         """Return a translation memory that holds all of the language's states."""
-        scan, memory = self.scan, Memory()
+        scan, memory = self.scan, Memory(self.scan.conditions.recipe)
         for path in scan.states:
             with passing_over_page():
                 state = read_state(self._tree.read(path), path)

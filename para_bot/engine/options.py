@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping
+from typing import Literal
 
 from msgspec import Struct
 
@@ -54,6 +55,8 @@ class Options(Struct, frozen=True):
     other_versions: Mapping[str, OtherVersion] = {}  # by translated page
     instalment: Instalment | None = None
     turn: float = math.inf  # the share of the run's budget after which no further page is begun
+    # What to do with outdated text. `resume` goes on with what an earlier `redo` left.
+    outdated: Literal["leave", "resume", "redo"] = "leave"
 
 
 class Progress(Struct, frozen=True):

@@ -28,6 +28,8 @@ def page_policy(
         suggests=config.only_suggests(scan.lang),
         judges_adopted=not (translation.state or translation.base_is_stated),
         leaves_out=loader.leaves_out,
+        recipe=conditions.recipe,
+        redoes_outdated=page.source in scan.redo.sources and not links_only,
     )  # fmt: skip
     if links_only or not redo or page.source not in scan.chosen:
         return policy

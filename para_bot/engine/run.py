@@ -101,6 +101,7 @@ class Engine:
         """Do the work and return its result."""
         scan = self._scan
         trim_logs(self._tree)
+        scan.redo.save()
         for state in scan.stray_states:
             self._tree.remove(state)
         self._images.fetch_for(work.page for work in scan.work)
@@ -113,13 +114,15 @@ class Engine:
             self._leave_links_whole()
         elif self._before and not self._halted and any(s.syntax.spec.title_keys for s in scan.site.sections):
             self._mend_links(due=scan.chosen)
-        unfinished = self._queue or any(page.totals.todo for page in self._pages)
-        if not unfinished:  # else an old translation may still link to what would go
+        is_behind = any(not x.only_outdated for x in self._queue) or any(x.totals.todo for x in self._pages)
+        unfinished = is_behind or self._queue or any(map(scan.redo.is_due, self._pages))
+        if not is_behind:  # else an old translation may still link to what would go
             for page in scan.deleted:
                 self._delete(page)
             self._images.remove(scan.stray_images(self._images))
-            if not scan.options.paths:
-                drop_all_replies(self._disk, scan.lang)
+        if not (unfinished or scan.options.paths):
+            drop_all_replies(self._disk, scan.lang)
+        scan.redo.end_if_done(scan.pages)
         result = self._result(self._stopped if unfinished or self._awaits_judge else "")
         pages = with_kept_quotes(self._tree, scan.lang, result.pages)
         drop_kept_quotes(self._tree, scan.lang)
@@ -278,7 +281,8 @@ class Engine:
             self._queued_bytes += work.size
             return True
         self._save(page.planned, answers)
-        if page.replies:
+        # A new text that could not be compared with the old one yet is not in the page.
+        if page.replies and not self._scan.redo.is_due(self._pages[-1]):
             page.replies.drop()
         return True
 

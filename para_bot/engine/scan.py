@@ -5,10 +5,13 @@ from collections.abc import Collection, Container, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from msgspec import structs
+
 from para_bot.document.digest import file_digest
 from para_bot.engine.conditions import Conditions, notice_digest
 from para_bot.engine.options import Options
 from para_bot.engine.out_of_work import STILL_PUBLISHED, out_of_work, private_translations
+from para_bot.engine.redo_request import StandingRedo, standing_redo
 from para_bot.errors import PageError, only_this_page
 from para_bot.formats import file_type
 from para_bot.paths import within
@@ -22,6 +25,7 @@ from para_bot.site.sparse import check_nothing_is_hidden
 from para_bot.state import paths
 from para_bot.state.codec import read_checkpoint, read_target
 from para_bot.state.model import Checkpoint
+from para_bot.state.recipes import outdated_by_recipe
 from para_bot.state.side_files import ImageCopies, decode_images
 
 _log = logging.getLogger(__name__)
@@ -38,6 +42,7 @@ class Work:
     size: int
     # Above 0 if a renamed page's translation must first move out of its place. Lower turns go first.
     turn: int = 0
+    only_outdated: bool = False  # it is up to date, and is work only for the redo of its outdated text
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +63,8 @@ class Scan:
     deleted: list[PageRef]  # their source is gone
     wanted_images: set[tuple[str, str]]  # those that unchanged pages show: the original, and the copy
     interrupted: bool  # an earlier run was killed while writing
+    redo: StandingRedo  # of outdated text
+    old_recipes: Collection[str]  # that made the chosen pages' outdated units
     stray_states: tuple[str, ...] = ()  # of pages that are out of the work
     waiting: Sequence[PageRef] = ()  # left for a later instalment, each at the place where it is now
     missing: Sequence[PageRef] = ()  # chosen pages with no translation and no state, once others have one
@@ -66,6 +73,8 @@ class Scan:
     def is_idle(self) -> bool:
         """Whether a run would have nothing to write."""
         if self.work or self.deleted or self.interrupted or self.stray_states:
+            return False
+        if self.redo.is_new and self.waiting:
             return False
         images = Images(self.site, self.lang, self.image_copies)
         return not (images.due(self.wanted_images) or self.stray_images(images))
@@ -112,6 +121,8 @@ def scan_language(
             settled.append(skipped(page.source, page.target, STILL_PUBLISHED.format(page.target)))
         else:
             _log.warning("%s: %s.", page.source, STILL_PUBLISHED.format(page.target))
+    redo = standing_redo(tree, lang, options, conditions.recipe, pages, chosen)
+    old_recipes: set[str] = set()
     queue: list[Work] = []
     wanted_images: set[tuple[str, str]] = set()
     for page in pages:
@@ -120,7 +131,10 @@ def scan_language(
         try:
             with only_this_page():
                 work, source, checkpoint = _read(site, page, origins.get(page.source, page))
-                if checkpoint and _still_holds(checkpoint, site, page, options, conditions):
+                if checkpoint and (outdated := outdated_by_recipe(checkpoint, conditions.recipe)):
+                    old_recipes.update(outdated)
+                    work = replace(work, totals=structs.replace(work.totals, outdated=outdated.total()))
+                if checkpoint and _still_holds(checkpoint, site, work, options, conditions):
                     same_links = _unchanged_links(checkpoint, page, links)
                     wanted_images.update(link.image for link in same_links if link.image)
                     if (
@@ -128,18 +142,20 @@ def scan_language(
                         and _same_terms(checkpoint, source, conditions)
                         and checkpoint.notice == notice_digest(site.config, lang, checkpoint.totals)
                     ):
-                        settled.append(PageResult(page.source, page.target, "unchanged", checkpoint.totals))
-                        continue
+                        if not (work.totals.outdated and page.source in redo.sources):
+                            settled.append(PageResult(page.source, page.target, "unchanged", work.totals))
+                            continue
+                        work = replace(work, only_outdated=True)
             queue.append(replace(work, turn=turns[page]) if page in turns else work)
         except PageError as error:
             settled.append(skipped(page.source, page.target, str(error)))
-    # Pages that only people changed go first, so that others can reuse their text.
-    queue.sort(key=lambda work: (work.turn, work.source_changed))
+    # Pages that only people changed go first, so that others can reuse their text. A redo can wait.
+    queue.sort(key=lambda work: (work.only_outdated, work.turn, work.source_changed))
     deleted = [page for page in deleted if page.source in chosen]
     interrupted = tree.exists(paths.quotes_path(lang)) or bool(paths.staged_states(files))
     return Scan(
         site, lang, options, conditions, pages, chosen, states, links, image_copies,
-        settled, queue, deleted, wanted_images, interrupted, stray_states, missing=missing,
+        settled, queue, deleted, wanted_images, interrupted, redo, old_recipes, stray_states, missing=missing,
     )  # fmt: skip
 
 
@@ -207,7 +223,7 @@ def _chosen(site: Site, lang: str, pages: list[PageRef], options: Options) -> se
 
 
 def _read(site: Site, page: PageRef, origin: PageRef) -> tuple[Work, bytes, Checkpoint | None]:
-    """Return a page as work, its source, and its checkpoint unless the source changed or the page moved."""
+    """Return a page as work, its source, and its checkpoint."""
     tree = site.tree
     check_is_eligible(tree, page)
     source = page.read_source()
@@ -223,14 +239,16 @@ def _read(site: Site, page: PageRef, origin: PageRef) -> tuple[Work, bytes, Chec
         origin = page._replace(target=target)
     changed = not checkpoint or checkpoint.source != file_digest(source)
     work = Work(page, origin, checkpoint.totals if checkpoint else Totals(), changed, len(source))
-    return work, source, checkpoint if origin is page and not changed else None
+    return work, source, checkpoint
 
 
 def _still_holds(
-    checkpoint: Checkpoint, site: Site, page: PageRef, options: Options, conditions: Conditions
+    checkpoint: Checkpoint, site: Site, work: Work, options: Options, conditions: Conditions
 ) -> bool:
-    """Return whether the settings and the translation are as recorded, and no unit needs the model."""
-    totals = checkpoint.totals
+    """Return whether the page and the settings are as recorded, and no unit needs the model."""
+    page, totals = work.page, checkpoint.totals
+    if work.source_changed or work.origin is not page:
+        return False
     if options.redo or page.target in options.other_versions:
         return False
     if checkpoint.settings != conditions.settings[page.section]:

@@ -17,6 +17,7 @@ from para_bot.site.images import Images
 from para_bot.site.pages import PageRef
 from para_bot.state.codec import encode_state
 from para_bot.state.model import Checkpoint
+from para_bot.state.recipes import with_recipes
 from para_bot.sync.render import PageUpdate
 
 _Item = TypeVar("_Item", Flagged, Note, Change)
@@ -81,7 +82,7 @@ def delete_page(scan: Scan, page: PageRef, peoples_text: str) -> PageResult:
 def _checkpoint(scan: Scan, planned: PlannedPage, updated: PageUpdate, content: bytes) -> Checkpoint:
     units = [unit for record in updated.records for unit in record.units]
     is_tried_again = any(unit.status == "pending" and not unit.stamp for unit in units)
-    return Checkpoint(
+    checkpoint = Checkpoint(
         source=file_digest(planned.source),
         target=file_digest(content),
         settings=scan.conditions.settings[planned.work.page.section],
@@ -93,6 +94,7 @@ def _checkpoint(scan: Scan, planned: PlannedPage, updated: PageUpdate, content: 
         awaits_judge=any(unit.awaits_judge for unit in units),
         notice=notice_digest(scan.site.config, scan.lang, updated.totals),
     )
+    return with_recipes(checkpoint, updated.records)
 
 
 def _with_file_lines(result: PageResult, page: PageRef, content: bytes) -> PageResult:
@@ -126,6 +128,7 @@ def _result(planned: PlannedPage, updated: PageUpdate, *, same: bool) -> PageRes
         action, notes = "renamed", (*notes, Note("page", f"Moved from `{was}`."))
     elif planned.adopted:
         action = "adopted"
+    redone = max(updated.kept, planned.work.totals.outdated - updated.totals.outdated)
     return PageResult(
         page.source,
         page.target,
@@ -138,4 +141,6 @@ def _result(planned: PlannedPage, updated: PageUpdate, *, same: bool) -> PageRes
         tried=updated.tried,
         # A link also changes when the page that it leads to gets its translation.
         changes=tuple(each for each in updated.changes if planned.work.source_changed or each.stale),
+        redone=redone if planned.plan.policy.redoes_outdated else 0,
+        kept=updated.kept,
     )

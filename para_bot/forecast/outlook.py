@@ -2,10 +2,12 @@
 
 from msgspec.structs import replace
 
+from para_bot.engine.redo_request import saved_request
 from para_bot.engine.scan import Scan
 from para_bot.report.outlook import Experience, LanguageOutlook, PageOutlook
 from para_bot.results import Usage
 from para_bot.site.images import Images
+from para_bot.state.recipes import Recipe, read_recipe
 
 
 def forecast(scan: Scan) -> LanguageOutlook:
@@ -39,5 +41,23 @@ def forecast(scan: Scan) -> LanguageOutlook:
     images = Images(scan.site, scan.lang, scan.image_copies)
     copies = [copy for _, copy in images.due(wanted_images)] + scan.stray_images(images)
     return LanguageOutlook(
-        scan.lang, tuple(sorted(pages, key=lambda page: page.source)), tuple(copies), cost, learned
+        scan.lang,
+        tuple(sorted(pages, key=lambda page: page.source)),
+        tuple(copies),
+        cost,
+        learned,
+        made_with=_made_with(scan),
+        is_redoing=bool(saved_request(scan.site.tree, scan.lang, scan.conditions.recipe)),
     )
+
+
+def _made_with(scan: Scan) -> tuple[str, ...]:
+    """Return, for each recipe of outdated units, the first way in which it differs from the present one."""
+    present = read_recipe(scan.conditions.recipe)
+
+    def difference(old: Recipe) -> str:
+        if old.model != present.model:
+            return old.model or "a model that an earlier release did not record"
+        return "another style" if old.style != present.style else "another prompt"
+
+    return tuple(sorted({difference(read_recipe(each)) for each in scan.old_recipes}))

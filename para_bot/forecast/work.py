@@ -32,9 +32,11 @@ def preview_work(scan: Scan) -> tuple[list[PageOutlook], set[tuple[str, str]], U
         texts.append([key[0] for key in wanted if key not in asked])
         asked.update(wanted)
         images.update(page.planned.images)
-        words = sum(map(count_words, texts[-1]))
+        words, redone = sum(map(count_words, texts[-1])), totals.outdated * (ref.source in scan.redo.sources)
         people = tuple(in_page(page.planned)) if scan.options.since else ()
-        pages.append(PageOutlook(ref.source, ref.target, _step(page), totals, words, people=people))
+        pages.append(
+            PageOutlook(ref.source, ref.target, _step(page), totals, words, people=people, redone=redone)
+        )
     return pages, images, estimate(scan.site.config, scan.lang, texts)
 
 

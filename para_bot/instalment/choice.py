@@ -110,7 +110,8 @@ class _Choice:
                 self._take(self._with_dependents(page, most=self._max_pages))
         rest = [work for work in rest if work.origin == work.page]
         self._mend(work.page for work in rest if self.need(work) == "links")
-        for page in in_reading_order([work.page for work in rest if self.need(work) == "text"]):
+        pages = in_reading_order([work.page for work in rest if self.need(work) == "text"])
+        for page in sorted(pages, key=self._can_wait):
             if not self._take(self._with_dependents(page), anyway=self._is_empty):
                 break
             self._mend(self._awaiting(page))
@@ -141,7 +142,12 @@ class _Choice:
         return self._needs[work.page]
 
     def _find_need(self, work: Work) -> _Need:
-        if work.turn or work.origin != work.page or not self._tree.exists(work.page.state):
+        if (
+            work.only_outdated
+            or work.turn
+            or work.origin != work.page
+            or not self._tree.exists(work.page.state)
+        ):
             return "text"
         try:
             with only_this_page():
@@ -153,6 +159,12 @@ class _Choice:
                 return "text" if page.update.notes or page.update.flagged else "state"
         except PageError:
             return "skip"
+
+    def _can_wait(self, page: PageRef) -> bool:
+        """Return whether a page is up to date for readers, and needs the model only for a redo."""
+        work = self._work[page]
+        is_redone = work.totals.outdated and page.source in self._scan.redo.sources
+        return bool(is_redone) and not (work.source_changed or work.totals.todo)
 
     def _origin(self, page: PageRef) -> PageRef:
         return self._work[page].origin if page in self._work else page

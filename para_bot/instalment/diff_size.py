@@ -15,6 +15,7 @@ from para_bot.site.images import DOWNLOADS, IMAGES
 from para_bot.site.pages import PageRef
 from para_bot.state.codec import encode_state, read_checkpoint, read_state
 from para_bot.state.model import BlockRecord
+from para_bot.state.recipes import count_outdated
 
 _STATE_GROWTH = 1.6  # a state's bytes for each of its source's, at most
 _CONTEXT = 3  # the lines that a diff shows on each side of a change
@@ -59,7 +60,10 @@ class DiffSizer:
         saved = self._on_base(origin.state) or b""
         state, checkpoint = read_state(saved, origin.state), read_checkpoint(saved)
         texts = [block.gap + block.body for block in source.blocks]
-        shown = _shown(texts, state.records if state else ())
+        records = state.records if state else ()
+        recipe, is_redone = self._scan.conditions.recipe, page.source in self._scan.redo.sources
+        outdated = {each.source for each in records if is_redone and count_outdated([each], recipe)}
+        shown = _shown(texts, records, outdated)
         size = _size(map(str.encode, shown))
         state_size = Size(round(size.bytes * _STATE_GROWTH), _HEADER.lines + len(shown))
         if (
@@ -82,10 +86,10 @@ def _is_text(path: str) -> bool:
     return is_page(path) or name.endswith((".svg", ".csv")) or not name.endswith(IMAGES + DOWNLOADS)
 
 
-def _shown(blocks: list[str], records: Sequence[BlockRecord]) -> list[str]:
+def _shown(blocks: list[str], records: Sequence[BlockRecord], outdated: set[str]) -> list[str]:
     """Return the source of the blocks that a diff shows: the changed ones, those around them, and the old."""
     done = {record.source for record in records if all(unit.status == "done" for unit in record.units)}
-    changed = (number for number, block in enumerate(blocks) if block not in done)
+    changed = (number for number, block in enumerate(blocks) if block not in done or block in outdated)
     near = {number + step for number in changed for step in range(-_CONTEXT, _CONTEXT + 1)}
-    removed = {record.source for record in records} - set(blocks)
+    removed = outdated | ({record.source for record in records} - set(blocks))
     return [*(block for number, block in enumerate(blocks) if number in near), *removed]

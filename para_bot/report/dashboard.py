@@ -27,7 +27,7 @@ class Progress(Struct, frozen=True, omit_defaults=True):
     """How a language's pages stand. All but the first three count the pages that are up to date."""
 
     pages: int = 0
-    waiting: int = 0  # pages that are missing or outdated
+    waiting: int = 0  # pages that are missing or behind their source
     skipped: int = 0
     units: int = 0  # that have a translation
     read: int = 0

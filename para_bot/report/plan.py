@@ -12,7 +12,7 @@ from para_bot.report.verdict import left_to_people
 
 def plan_lines(outlook: LanguageOutlook, speed: float | None) -> Iterator[str]:
     for page in sorted(outlook.work, key=lambda page: page.words > 0):  # the costly ones beside the total
-        todo = page.totals.todo
+        todo = page.totals.todo + page.redone
         size = f": {count(todo, 'unit')}, {count(page.words, 'word')}" if todo else ""
         yield one_line(f"{page.action} {page.source if page.reason else page.target}{size} {page.reason}")
     yield from (one_line(f"image {path}") for path in outlook.images)
@@ -52,7 +52,11 @@ def _basis(experience: Experience, speed: float | None) -> str:
 def plan_json(outlooks: Sequence[LanguageOutlook], speed: float | None) -> dict[str, Any]:
     def page_json(page: PageOutlook) -> dict[str, Any]:
         names = ("source", "target", "action", "words", "reason")
-        counts = {"units": page.totals.todo, "stale": page.totals.stale, "unsure": page.totals.unsure}
+        counts = {
+            "units": page.totals.todo + page.redone,
+            "stale": page.totals.stale,
+            "unsure": page.totals.unsure,
+        }
         return {name: getattr(page, name) for name in names} | counts
 
     languages = [
@@ -61,7 +65,7 @@ def plan_json(outlooks: Sequence[LanguageOutlook], speed: float | None) -> dict[
             "pages": list(map(page_json, outlook.work)),
             "images": outlook.images,
             "people": outlook.people,
-            "units": outlook.totals.todo,
+            "units": outlook.totals.todo + sum(page.redone for page in outlook.pages),
             "stale": outlook.totals.stale,
             "unsure": outlook.totals.unsure,
             "words": sum(page.words for page in outlook.pages),

@@ -13,7 +13,7 @@ from para_bot.report.layout import count
 from para_bot.report.mark import ScoreMark
 from para_bot.report.terms import DOUBTED, DOUBTED_IN_TERMINAL, doubted_terms
 from para_bot.report.text import in_words, log_safe
-from para_bot.report.verdict import left_to_people
+from para_bot.report.verdict import left_to_people, redo_line
 from para_bot.results import Flagged, LanguageResult, PageResult, Totals
 
 _MAX_FLAGGED, _MAX_PLACES = 30, 10
@@ -26,12 +26,13 @@ def one_line(text: str) -> str:
 
 def page_line(page: PageResult) -> str:
     """What the run did to a page, as one line; empty if there is nothing to say."""
-    if page.action == "unchanged" and not (page.totals.todo or left_to_people(page.totals)):
+    if page.action == "unchanged" and not (page.totals.todo or page.redone or left_to_people(page.totals)):
         return ""
     totals = page.totals
     counts = (
         (page.translated, "translated"),
         (page.reused, "reused"),
+        (page.kept, "kept"),
         (totals.pending, "pending"),
         (totals.todo, "to do"),
         (totals.stale, "stale"),
@@ -102,6 +103,8 @@ def summary(result: LanguageResult) -> Iterator[str]:
         yield one_line(f"{result.language}: {translated} translated by {result.model} in {cost}.")
     elif result.clean and not result.images and all(page.action == "unchanged" for page in result.pages):
         yield f"{result.language}: up to date."
+    if redone := redo_line(result):
+        yield f"{result.language}: {redone}"
     if judge := judge_in_terminal(result):
         yield one_line(f"{result.language}: {judge}")
     if result.stopped:

@@ -88,6 +88,13 @@ def scope(result: LanguageResult) -> str:
     return join(_ONLY_ADOPTS if result.only_adopts else "", instalment if result.waiting else "")
 
 
+def redo_line(result: LanguageResult) -> str:
+    """What became of the outdated units that the run translated again; empty if there were none."""
+    redone, kept = (sum(getattr(page, name) for page in result.pages) for name in ("redone", "kept"))
+    stays = f"; for {kept:,} the old text stays, as the new one was worse" if kept else ""
+    return f"{count(redone, 'outdated unit')} redone{stays}." if redone else ""
+
+
 def update_verdict(result: LanguageResult, whole: str) -> str:
     """The verdict on the units that the run wrote or tried, then a line on all pages, led by `whole`."""
     flagged = [unit for _, unit in flagged_units(result)]
@@ -95,6 +102,7 @@ def update_verdict(result: LanguageResult, whole: str) -> str:
     return join(
         "It changes no page: Para bot only recorded people's translations." if result.only_adopts else "",
         _verdict(result, update, flagged),
+        redo_line(result),
         _whole_line(result, whole) if update != result.totals and not result.only_adopts else "",
         f"After this instalment, {_waiting(result)}." if result.waiting else "",
     )

@@ -26,6 +26,7 @@ _HEADER_START, _CHECKPOINT_START = b'{"format"', b'{"seal"'
 _HEADERS = (_HEADER_START, BOM_UTF8 + _HEADER_START)
 HEADER_PATTERN = '{"format":[0-9]'  # makes `git grep` find the header of each page's state
 _SETTINGS = (".para", ".git", ".forgejo")  # how the paths of the bot's and the forge's own files start
+_RECIPES = ("recipe", "outlasted")
 _DAMAGE = (DecodeError, UnicodeDecodeError, RecursionError, zlib.error)
 _MOST_VERSIONS = 16  # that git merged into one file with no run between
 encode_state = v2.encode_state
@@ -121,7 +122,7 @@ def _texts_in(value: object) -> Iterator[str]:
             yield from _texts_in({"links": inner.get("links")} if isinstance(inner, dict) else inner)
         elif name == "links" and isinstance(inner, dict):
             yield from _texts_in([*inner, *inner.values()])
-        elif name.removeprefix("unit.") not in ("key", "seen", "stamp", "status", "link"):
+        elif name.removeprefix("unit.") not in ("key", "seen", "stamp", "status", "link", *_RECIPES):
             yield from _texts_in(inner)
 
 

@@ -37,6 +37,9 @@ class UnitRecord(Struct, frozen=True, omit_defaults=True):
     accepted: bool = False  # it is taken as right: its findings are erased, and it gets no new ones
     reviewed: bool = False  # a person approved a pull request with this text; such a unit is `accepted` too
     unsure: tuple[str, ...] = ()  # of a text in doubt: its words that the model was unsure of
+    judged_alone: bool = False  # `risk` is from a later reading, and so lacks the model's confidence
+    recipe: str = ""  # the model, style and prompt that made it, or the oldest part of it; see `Recipe`
+    outlasted: str = ""  # a later recipe whose translation was worse, so that this one stayed
 
 
 class BlockRecord(Struct, frozen=True, omit_defaults=True):
@@ -74,3 +77,5 @@ class Checkpoint(Struct, frozen=True, omit_defaults=True):
     links: dict[str, str] = {}  # each relative path, after `!` if embedded, and what it became
     awaits_judge: bool = False  # a run ended before its judge read all of the page
     notice: str = ""  # what its notice to readers was made from, if it needs one
+    # How many units a redo may replace, by `recipe` and `outlasted`. If absent, all of the model's, by none.
+    recipes: dict[str, int] | None = None

@@ -66,6 +66,10 @@ def judge_path(lang: str) -> str:
     return f"{language_folder(lang)}/judge.json"
 
 
+def redo_path(lang: str) -> str:
+    return f"{language_folder(lang)}/redo.json"
+
+
 def terms_path(lang: str) -> str:
     return f"{language_folder(lang)}/glossary.txt"
 

@@ -1,4 +1,4 @@
-"""Encodes the files beside the pages' states: copied images, the judge's test, kept quotes and logs.
+"""Encodes the files beside the pages' states: copied images, the judge's test, a redo, quotes and logs.
 
 All of them can be made again or done without, so what cannot be read counts as missing.
 """
@@ -39,6 +39,21 @@ class JudgeRecord(Struct, frozen=True, omit_defaults=True):
         if self.calibration or self.verdict == "not run":
             return self.calibration
         return Calibration(self.verdict == "passed", 0.0, spoilt=0, caught=0, good=0, false_alarms=0)
+
+
+class RedoRequest(Struct, frozen=True, omit_defaults=True):
+    """That someone asked to have the outdated text redone with `recipe`, which is not finished."""
+
+    recipe: str
+    pages: tuple[str, ...] = ()  # source pages; all if empty
+
+
+def decode_redo(data: bytes | None) -> RedoRequest | None:
+    return _decode(data, RedoRequest)
+
+
+def encode_redo(request: RedoRequest) -> bytes:
+    return json.encode(request) + b"\n"
 
 
 def decode_judge(data: bytes | None) -> JudgeRecord:

@@ -14,6 +14,8 @@ on:
     - cron: "17 3 * * 1" # a weekly resync, which tries pending units again
   workflow_dispatch:
     inputs:
+      redo:
+        description: Type "outdated" to redo what another model, style or prompt made
       continues:
         description: Leave empty. A run that is out of time sets it, to start the next.
 
@@ -54,6 +56,7 @@ jobs:
         id: plan
         with:
           command: plan
+          redo: ${{ inputs.redo }}
           source-token: ${{ secrets.PARA_SOURCE_TOKEN }} # optional: reads a private source repository
 
   translate:
@@ -67,7 +70,8 @@ jobs:
     # A newer run replaces a waiting one of its group, so only runs that do the same work share one.
     concurrency:
       group: >-
-        para-bot-${{ matrix.lang }}-${{ github.event_name == 'workflow_dispatch' && !inputs.continues && github.run_id
+        para-bot-${{ matrix.lang }}-${{ github.event_name == 'workflow_dispatch'
+        && (!inputs.continues || inputs.redo) && github.run_id
         || (github.event.issue.state == 'closed' || github.event.pull_request.state == 'closed') && github.run_id
         || github.event_name == 'schedule' && 'resync' || 'changes' }}
     permissions:
@@ -82,6 +86,7 @@ jobs:
         id: para
         with:
           languages: ${{ matrix.lang }}
+          redo: ${{ inputs.redo }}
           app-id: ${{ vars.PARA_APP_ID }} # optional: as an App, your checks run on its pull requests
           app-key: ${{ secrets.PARA_APP_KEY }}
           source-token: ${{ secrets.PARA_SOURCE_TOKEN }} # optional: reads a private source repository

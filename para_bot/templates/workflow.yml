@@ -17,6 +17,8 @@ on:
         description: Only these languages, such as "fr, de"
       paths:
         description: Only these pages or folders
+      redo:
+        description: Type "outdated" to redo what another model, style or prompt made
       continues:
         description: Leave empty. A run that is out of time sets it, to start the next.
 
@@ -44,7 +46,7 @@ jobs:
     concurrency:
       group: >-
         para-bot-${{ github.event_name == 'workflow_dispatch'
-        && (!inputs.continues || inputs.languages || inputs.paths) && github.run_id
+        && (!inputs.continues || inputs.languages || inputs.paths || inputs.redo) && github.run_id
         || (github.event.issue.state == 'closed' || github.event.pull_request.state == 'closed') && github.run_id
         || github.event_name == 'schedule' && 'resync' || 'changes' }}
     permissions:
@@ -64,6 +66,7 @@ jobs:
         with:
           languages: ${{ inputs.languages }}
           paths: ${{ inputs.paths }}
+          redo: ${{ inputs.redo }}
           app-id: ${{ vars.PARA_APP_ID }} # optional: as an App, your checks run on its pull requests
           app-key: ${{ secrets.PARA_APP_KEY }}
           source-token: ${{ secrets.PARA_SOURCE_TOKEN }} # optional: reads a private source repository

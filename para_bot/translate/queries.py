@@ -54,3 +54,4 @@ class Answer:
     attempts: tuple[CandidateRecord, ...] = ()
     awaits_judge: bool = False  # the run ended before the judge could read it
     risk: int = 0  # of an error of meaning in its worst sentence, in percent; 0 if it was not judged
+    judge_doubts: bool = False  # the judge would doubt it even without the translator's confidence

@@ -164,7 +164,8 @@ def to_answer(state: QueryState, checker: Checker, gap: str) -> Answer:
     best = _joined(state.query, bests, checker, gap) if state.parts else bests[0]
     status: Literal["done", "pending"] = "done" if best.ships else "pending"
     chance = 0 if best.odds is None else risk.percent(best.odds)
-    return Answer(status, best.text, best.score, best.findings, best.judged, attempts, risk=chance)
+    answer = Answer(status, best.text, best.score, best.findings, best.judged, attempts, risk=chance)
+    return replace(answer, judge_doubts=any(leaf.judge_doubts for leaf in leaves))
 
 
 def _joined(query: Query, parts: list[Candidate], checker: Checker, gap: str) -> Candidate:

@@ -83,7 +83,9 @@ def test_every_input_reaches_the_script_through_the_environment():
     assert set(re.findall(r"PARA_INPUT_\w+", (ROOT / "scripts/action").read_text())) == set(step["env"])
 
 
-@pytest.mark.parametrize(("name", "value"), [("COMMAND", "serve"), ("DRY_RUN", "yse"), ("REPORT", "on")])
+@pytest.mark.parametrize(
+    ("name", "value"), [("COMMAND", "serve"), ("DRY_RUN", "yse"), ("REPORT", "on"), ("REDO", "all")]
+)
 def test_a_bad_input_is_named(name, value):
     assert refusal(**{variable(name): value}).startswith(f"::error::The input {name.lower()} ")
 

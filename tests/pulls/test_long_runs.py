@@ -192,3 +192,16 @@ def test_languages_are_translated_at_once_and_each_gets_only_its_own_pages(proje
     for lang in languages:
         assert project.diff(f"para/{lang}") == [x.replace("/fr/", f"/{lang}/") for x in (GUIDE, INDEX)]
     assert not project.run().asked
+
+
+def test_a_chain_of_runs_finishes_a_redo(slow, github):
+    slow.configure(limits={"minutes": 1000})
+    slow.run()
+    slow.merge()
+    slow.configure(limits={"minutes": 150}, style={"tone": "informal"})
+    asked = slow.run("--redo", "outdated", event="workflow_dispatch").asked
+    assert github.dispatches
+    for payload in github.dispatches:  # it grows
+        run = slow.run(event="workflow_dispatch", payload=payload)
+        asked += run.asked
+    assert (run.outputs["verdict"], sorted(asked)) == ("success", [f"About the {x}." for x in NAMES])

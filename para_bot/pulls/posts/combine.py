@@ -69,23 +69,26 @@ def without_old_source(result: LanguageResult) -> LanguageResult:
 
 
 def _has_something_to_report(page: PageResult) -> bool:
-    return page.action != "unchanged" or bool(page.translated or page.flagged or page.notes or page.changes)
+    is_news = page.translated or page.redone or page.flagged or page.notes or page.changes
+    return page.action != "unchanged" or bool(is_news)
 
 
 def _combined_page(earlier: PageResult, later: PageResult) -> PageResult:
     """Return what two syncs did to one page. A unit that both tried counts as the later one left it."""
     retried = {unit.key for unit in later.tried}
-    outdated = retried | {digest(unit.source) for unit in later.flagged}
+    superseded = retried | {digest(unit.source) for unit in later.flagged}
     action = later.action
     if action in ("unchanged", "updated") and earlier.action not in ("unchanged", "skipped"):
         action = earlier.action  # a page that was created and then updated is still new to the reviewer
-    still_flagged = [unit for unit in earlier.flagged if digest(unit.source) not in outdated]
+    still_flagged = [unit for unit in earlier.flagged if digest(unit.source) not in superseded]
     tried_only_earlier = [unit for unit in earlier.tried if unit.key not in retried]
     return replace(
         later,
         action=action,
         translated=earlier.translated + later.translated,
         reused=earlier.reused + later.reused,
+        redone=earlier.redone + later.redone,
+        kept=earlier.kept + later.kept,
         flagged=(*still_flagged, *later.flagged),
         tried=(*tried_only_earlier, *later.tried),
         notes=tuple(dict.fromkeys(earlier.notes + later.notes)),

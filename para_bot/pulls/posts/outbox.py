@@ -24,6 +24,7 @@ from para_bot.results import LanguageResult
 READINGS_KEPT = (
     "The judge read text that was there already. Its verdicts are kept, so that it is not read again."
 )
+REDO_WAITS = "The redo of outdated text begins after this pull request, which has no room for it."
 
 
 class CommandReply(Struct, frozen=True):
@@ -61,7 +62,7 @@ class Report(Struct, frozen=True):
         return bool(
             done.units > done.todo
             or is_settled
-            or any(page.flagged for page in pages)
+            or any(page.flagged or page.redone for page in pages)
             or READINGS_KEPT in self.remarks
         )
 

@@ -13,12 +13,12 @@ from para_bot.engine.scan import Scan
 from para_bot.errors import UsageError
 from para_bot.forecast.outlook import forecast
 from para_bot.pulls.posts.combine import since
-from para_bot.pulls.posts.outbox import READINGS_KEPT, Report
+from para_bot.pulls.posts.outbox import READINGS_KEPT, REDO_WAITS, Report
 from para_bot.pulls.update.checkout import Checkout
 from para_bot.pulls.update.unpublished import Unpublished
 from para_bot.results import AcceptedPage, Change, LanguageResult, PageResult, Usage
 from para_bot.site.tree import Tree
-from para_bot.state.paths import is_housekeeping, is_para_file, is_state, source_of_state
+from para_bot.state.paths import is_housekeeping, is_para_file, is_state, redo_path, source_of_state
 
 
 class Midway(NamedTuple):
@@ -100,8 +100,8 @@ class LanguageWork:
         result = self.checkout.session.sync(self.lang, options, on_saved if midway else None)
         self.is_paused = budget.used >= options.turn
         count(result)
-        if result.usage.requests and self.unpublished.report.is_empty and self._has_new_state():
-            self.unpublished.report += Report(LanguageResult(self.lang), remarks=(READINGS_KEPT,))
+        if self.unpublished.report.is_empty and (remark := self._why_publish(options, result)):
+            self.unpublished.report += Report(LanguageResult(self.lang), remarks=(remark,))
         return result
 
     def accept(self, acceptances: Mapping[str, Acceptance]) -> list[AcceptedPage]:
@@ -109,9 +109,15 @@ class LanguageWork:
         self._latest_is_complete = False
         return self.checkout.session.accept(self.lang, acceptances)
 
-    def _has_new_state(self) -> bool:
-        build = self.checkout.build
-        return not all(map(is_housekeeping, build.clone.changes(build.start_tree, build.clone.snapshot())))
+    def _why_publish(self, options: Options, result: LanguageResult) -> str:
+        """Return why a sync that changed no page is worth a commit all the same; "" if it is not."""
+        build, may_wait = self.checkout.build, options.outdated == "redo" and result.waiting
+        if not (result.usage.requests or may_wait):
+            return ""
+        changed = build.clone.changes(build.start_tree, build.clone.snapshot())
+        if result.usage.requests and not all(map(is_housekeeping, changed)):
+            return READINGS_KEPT
+        return REDO_WAITS if may_wait and redo_path(self.lang) in changed else ""
 
     def whole(self, tree: str) -> LanguageResult:
         """Return how a pull request with `tree` stands as a whole.
@@ -160,7 +166,9 @@ class LanguageWork:
         )
 
     def _scan(self, tree: str) -> Scan:
-        return self.checkout.session.scan(self.lang, Options(instalment=self._instalment(tree)))
+        return self.checkout.session.scan(
+            self.lang, Options(instalment=self._instalment(tree), outdated="resume")
+        )
 
     def _scanned(self, tree: str) -> LanguageResult:
         """Return the last sync's report with the totals of all the instalment's pages. No model is asked."""

@@ -11,8 +11,9 @@ from para_bot.sync.plan.blocks import plan_row
 from para_bot.sync.plan.memory import Memory
 from para_bot.sync.plan.model import BlockPlan, PagePlan, Policy
 from para_bot.sync.plan.notes import addition_notes, adoption_notes
+from para_bot.sync.plan.outdated import with_outdated_redone
 from para_bot.sync.plan.sentence_memory import SentenceMemory
-from para_bot.sync.plan.units import UnitPlanner, known_senses, outdated_translations
+from para_bot.sync.plan.units import UnitPlanner, known_senses, superseded_translations
 
 _FENCES = ("opens keys", "closes keys")
 
@@ -22,10 +23,12 @@ def plan(alignment: Alignment, fmt: Format, policy: Policy, memory: Memory) -> P
 
     docs/editing.md has the rules as a table. `memory` is only read.
     """
-    outdated = outdated_translations((*alignment.removed, *alignment.rows), policy.terms)
-    sentences = SentenceMemory(outdated, policy.languages)
+    superseded = superseded_translations((*alignment.removed, *alignment.rows), policy.terms)
+    sentences = SentenceMemory(superseded, policy.languages)
     planner = UnitPlanner(fmt.prose, policy, memory, sentences, known_senses(alignment.rows))
     blocks = [plan_row(row, fmt, planner) for row in _with_wanted_keys(alignment.rows, policy)]
+    if policy.redoes_outdated:
+        blocks = [with_outdated_redone(block, planner) for block in blocks]
     blocks = _fitted(_with_held_dividers(blocks), fmt.layout)
     notes = addition_notes if alignment.has_state else adoption_notes
     blocks = [block.with_notes(*notes(block.row)) for block in blocks]

@@ -39,6 +39,8 @@ class Policy:
     judges_adopted: bool = False  # nothing but a judge can tell if an adopted text is outdated
     leaves_out: Callable[[Block], bool] = lambda _key: False  # whether the team drops a key of front matter
     pin: Pin | None = None
+    recipe: str = ""  # that new text is made with
+    redoes_outdated: bool = False
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -47,6 +49,13 @@ class Unjudged:
 
     source: Phrase
     translation: str
+
+
+class Incumbent(NamedTuple):
+    """An outdated translation, which stays if the new one is worse."""
+
+    text: str  # with the source's tags; empty if it has others, or is a plural
+    revision: Revision | None  # that patches it, or fills it in from memory; None if it is in the page
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +74,7 @@ class UnitPlan:
     unjudged: Unjudged | None = None  # set if the text stays, but the judge is to read it
     only_proposed: bool = False  # the revision goes to the reviewer, and the unit becomes stale
     mismatch: str = ""  # why the unit has just become stale, if its source's change does not say
+    incumbent: Incumbent | None = None  # set if `revision` only redoes outdated text
 
     @property
     def segments(self) -> list[Segment]:

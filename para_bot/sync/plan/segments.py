@@ -91,6 +91,11 @@ class Revision:
         in_forms = [segment for forms in self.forms.values() for form in forms for segment in form.segments]
         return self.sentences + list(self.values.values()) + in_forms
 
+    @property
+    def builds_on_old(self) -> bool:
+        """Whether it keeps or revises words of an existing translation."""
+        return bool(self.kept) or any(segment.earlier for segment in self.segments)
+
     def phrase(self, fill: Callable[[Segment], str]) -> Phrase:
         """Return the phrase, with the text that `fill` gives for each segment."""
         text = "".join(part if isinstance(part, str) else fill(part) for part in self.parts)

@@ -128,7 +128,7 @@ class UnitPlanner:
         broken = [term for term in new_terms if not term.obeyed_by(current.unit.plain)]
         if policy.redo(row, record) or (broken and not row.by_person):
             rejected = in_source_tags(current.unit.phrase, new).plain if base and base.key == new.key else ""
-            revision = self._afresh(unit)
+            revision = self.from_scratch(unit)
             if base and not (policy.redo(row, record) or unit.has_forms):
                 revision = self._for_terms(base, new, current, broken) or revision
             return replace(kept, revision=revision, by_person=False, rejected=rejected)
@@ -183,7 +183,8 @@ class UnitPlanner:
             return Unjudged(pair.phrase.with_text(pair.source), pair.translation)
         return Unjudged(unit.phrase, in_source_tags(translation, unit.phrase).plain)
 
-    def _afresh(self, unit: Unit) -> Revision:
+    def from_scratch(self, unit: Unit) -> Revision:
+        """Return the revision that translates all of a unit, and every form of a plural."""
         if unit.has_forms:
             return revise_forms(
                 self.prose.message(unit, None), self.policy.languages, self.prose, by_person=False
@@ -193,7 +194,7 @@ class UnitPlanner:
     def _translated(self, planned: UnitPlan) -> UnitPlan:
         """Return the plan to translate a unit from nothing but the memories."""
         return self._with_known_sentences(
-            self._from_memory(planned) or replace(planned, revision=self._afresh(planned.unit))
+            self.from_memory(planned) or replace(planned, revision=self.from_scratch(planned.unit))
         )
 
     def _revised(self, planned: UnitPlan, base: Phrase, current: CurrentUnit) -> UnitPlan:
@@ -214,9 +215,9 @@ class UnitPlanner:
         if is_contested and not spares(revision, current.earlier_wording, own, languages[1]):
             return self._as_update(planned, base, current)
         if revision.unpatched and not by_person:
-            revision = self._afresh(unit)  # a formatter respelt the link that changed
-        use_memory = revision.segments and not (by_person and _builds_on_current(revision))
-        remembered = self._from_memory(planned) if use_memory else None
+            revision = self.from_scratch(unit)  # a formatter respelt the link that changed
+        use_memory = revision.segments and not (by_person and revision.builds_on_old)
+        remembered = self.from_memory(planned) if use_memory else None
         revised = self._with_known_sentences(remembered or replace(planned, revision=revision))
         if by_person and self._only_proposes(current.row) and not (only_moves and current.row.certain):
             # A guess is good enough to patch a person's text, and a link's target is no part of their words.
@@ -239,7 +240,7 @@ class UnitPlanner:
             return stale_unit(updated, mismatch)
         return replace(updated, unjudged=self._unjudged(unit, own) if self.policy.has_judge else None)
 
-    def _from_memory(self, planned: UnitPlan) -> UnitPlan | None:
+    def from_memory(self, planned: UnitPlan) -> UnitPlan | None:
         """Return the plan to reuse the translation of an identical unit, if there is one that fits."""
         unit, key = planned.unit, planned.record.key
         known = self.senses.get((key, unit.sense)) if unit.sense else self.memory.find(key)
@@ -248,7 +249,7 @@ class UnitPlanner:
         text = known.record.text
         if not known.by_person and not _obeys(text, unit.plain, self.policy.terms):
             return None
-        record = _rated_like(planned.record, [known.record])
+        record = _rated_like(planned.record, [known.record], self.policy.recipe)
         return replace(
             planned, revision=afresh(unit, self.prose, text), by_person=known.by_person, record=record
         )
@@ -260,7 +261,7 @@ class UnitPlanner:
         if not used:
             return planned
         records = [passage.record for passage in used] + ([planned.record] if planned.revision.kept else [])
-        record = _rated_like(planned.record, records)
+        record = _rated_like(planned.record, records, self.policy.recipe)
         by_person = planned.by_person or any(passage.by_person for passage in used)
         return replace(planned, revision=revision, record=record, by_person=by_person)
 
@@ -279,7 +280,7 @@ def known_senses(rows: Iterable[Row]) -> dict[tuple[str, str], Remembered]:
     return known
 
 
-def outdated_translations(rows: Iterable[Row], terms: Terms) -> Iterator[Passage]:
+def superseded_translations(rows: Iterable[Row], terms: Terms) -> Iterator[Passage]:
     """Yield the sound translations of the paragraphs whose source has changed or gone."""
     for row in rows:
         if not isinstance(row, Matched) or not row.certain or row.joined or len(row.target) != 1:
@@ -294,12 +295,16 @@ def outdated_translations(rows: Iterable[Row], terms: Terms) -> Iterator[Passage
             yield Passage(source, unit.phrase, record, row.by_person)
 
 
-def _rated_like(record: UnitRecord, origins: Sequence[UnitRecord]) -> UnitRecord:
+def _rated_like(record: UnitRecord, origins: Sequence[UnitRecord], recipe: str) -> UnitRecord:
     """Return the record of a reused text, which is only as good as the worst unit that it comes from."""
+    oldest = min(origins, key=lambda origin: recipe in (origin.recipe, origin.outlasted))
     return structs.replace(
         record,
+        recipe=oldest.recipe,
+        outlasted=oldest.outlasted,
         score=min(origin.score for origin in origins),
         judged=all(origin.judged for origin in origins),
+        judged_alone=any(origin.judged_alone for origin in origins),
         risk=max(origin.risk for origin in origins),
         in_doubt=any(origin.in_doubt for origin in origins),
         accepted=all(origin.accepted for origin in origins),
@@ -314,10 +319,6 @@ def _words(text: str) -> list[str]:
 def _shown(phrase: Phrase) -> tuple[list[str], list[str]]:
     """Return the words and the code that a reader sees of a phrase."""
     return strip_tags(phrase.plain).split(), sorted(phrase.code.values())
-
-
-def _builds_on_current(revision: Revision) -> bool:
-    return bool(revision.kept) or any(segment.earlier for segment in revision.segments)
 
 
 def _obeys(translation: str, source: str, terms: Terms) -> bool:

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+from msgspec import structs
+
 from para_bot.results import Change, Flagged, Note, Totals, Tried
 from para_bot.state.model import BlockRecord
+from para_bot.state.recipes import count_outdated
 from para_bot.sync.plan.model import PagePlan
 from para_bot.sync.render.bookkeeping import with_bookkeeping
 from para_bot.sync.render.page import assemble
@@ -23,6 +26,7 @@ class PageUpdate:
     notes: tuple[Note, ...]
     tried: tuple[Tried, ...]
     changes: tuple[Change, ...]
+    kept: int  # outdated units whose new translation was worse
 
 
 def check_can_render(plan: PagePlan) -> None:
@@ -46,14 +50,16 @@ def render(plan: PagePlan, answers: Answers) -> PageUpdate:
         text, blocks = assemble(kept_up, answers)
     flagged, notes = remarks(blocks)
     written = [unit for block in blocks if block.is_shown for unit in block.units if unit.written]
+    records = block_records(blocks, plan.format, plan.policy.stamp)
     return PageUpdate(
         text,
-        block_records(blocks, plan.format, plan.policy.stamp),
-        totals,
+        records,
+        structs.replace(totals, outdated=count_outdated(records, plan.policy.recipe)),
         translated=[(unit.plan.unit.plain, unit.text) for unit in written if unit.by_model],
         reused=sum(not unit.by_model for unit in written),
         flagged=flagged,
         notes=plan.notes + notes,
         tried=tried,
         changes=changes(plan, blocks),
+        kept=sum(unit.outlasts for block in blocks for unit in block.units),
     )

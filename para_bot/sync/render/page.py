@@ -90,7 +90,7 @@ def _with_contents(plan: PagePlan, blocks: Sequence[RenderedBlock]) -> list[Rend
     blocks = list(blocks)
     for n, item in plan.contents.items():
         if not blocks[n].spaced:
-            unit = render_contents_item(plan.blocks[n], item, blocks[item.heading].units[0])
+            unit = render_contents_item(plan.blocks[n], item, blocks[item.heading].units[0], plan.policy)
             blocks[n] = replace(blocks[n], units=(unit,))
     return blocks
 

@@ -12,10 +12,12 @@ from para_bot.state.answers import accepted
 from para_bot.state.model import Status, UnitRecord
 from para_bot.sync.plan.model import BlockPlan, Policy, UnitPlan, Unjudged
 from para_bot.sync.plan.segments import Revision, Segment
+from para_bot.sync.render.comparison import is_worse
 from para_bot.tags import TAG
 from para_bot.translate.queries import Answer
 
 _EARLY_TRIES = 2  # after this many runs, a text that the server fails on waits for a resync like any other
+_STILL_IN_DOUBT = "This was in doubt before, and a new translation was no better."
 Answers = Mapping[Segment | Unjudged, Answer]  # what is not in it was never reached
 
 
@@ -31,6 +33,7 @@ class RenderedUnit:
     candidate: str = ""  # the best text that was refused
     judged_later: bool = False  # this run's judge read the text that an earlier run wrote
     proposal: str = ""  # a revision that is only shown to the reviewer
+    outlasts: bool = False  # this run's new translation was worse, so the outdated one stays
 
     @property
     def is_refused(self) -> bool:
@@ -41,7 +44,7 @@ class RenderedUnit:
     def was_tried(self) -> bool:
         """Whether this run wrote it, tried to, judged it, or found it stale."""
         became_stale = self.record.status == "stale" and bool(self.plan.revision or self.plan.mismatch)
-        return self.written or self.is_refused or self.judged_later or became_stale
+        return self.written or self.is_refused or self.judged_later or self.outlasts or became_stale
 
 
 def render_unit(
@@ -51,6 +54,8 @@ def render_unit(
 
     `refusal` says why a new text may not stand, if the whole page's structure has shown that.
     """
+    if planned.incumbent:
+        return _redone(planned, answers, prose, policy, refusal)
     if planned.unjudged and planned.unjudged in answers:
         return _with_reading(planned, answers[planned.unjudged])
     if not planned.revision:
@@ -62,6 +67,30 @@ def render_unit(
         return revised
     proposal = revised.text if revised.written else ""
     return replace(_unwritten(planned, "stale", policy), proposal=proposal)
+
+
+def _redone(planned: UnitPlan, answers: Answers, prose: Prose, policy: Policy, refusal: str) -> RenderedUnit:
+    """Return an outdated unit with its new translation, unless that is worse or cannot be compared yet."""
+    assert planned.incumbent
+    assert planned.revision
+    as_it_was = replace(planned, revision=planned.incumbent.revision, incumbent=None)
+    old = render_unit(as_it_was, answers, prose, policy, refusal)
+    new = _revised(planned, planned.revision, answers, prose, policy, refusal)
+    is_old_unread = planned.unjudged and old.record.awaits_judge
+    if new.record.status == "todo" or (new.written and (new.record.awaits_judge or is_old_unread)):
+        return old
+    if new.record.status == "pending" and not new.record.stamp and policy.stamp:  # the server failed on it
+        record = structs.replace(old.record, tries=new.record.tries)
+        return replace(old, record=record, findings=new.findings)
+    got = [answers[segment] for segment in planned.revision.segments if segment in answers]
+    if new.written and not is_worse(
+        planned.unit.plain, planned.incumbent.text, old.record, new.record, got, policy
+    ):
+        return replace(new, text=old.text) if new.text.split() == old.text.split() else new
+    record = structs.replace(old.record, outlasted=policy.recipe)
+    doubt = Finding("judge:meaning", "major", _STILL_IN_DOUBT, risk=record.risk, unsure=record.unsure)
+    findings = old.findings or ((doubt,) if record.in_doubt else ())
+    return replace(old, record=record, findings=findings, outlasts=True)
 
 
 def _revised(
@@ -93,7 +122,9 @@ def _revised(
     return RenderedUnit(planned, text, record, planned.by_person, True, bool(got), findings)
 
 
-def render_contents_item(block: BlockPlan, item: ContentsItem, heading: RenderedUnit) -> RenderedUnit:
+def render_contents_item(
+    block: BlockPlan, item: ContentsItem, heading: RenderedUnit, policy: Policy
+) -> RenderedUnit:
     """Return the one unit of an item in a table of contents, copied from its heading."""
     [planned] = block.units
     try:
@@ -101,7 +132,8 @@ def render_contents_item(block: BlockPlan, item: ContentsItem, heading: Rendered
     except MisfitError:
         text = planned.unit.raw
     same = bool(block.row.target) and text.split() == planned.standby.split()
-    record = UnitRecord(planned.record.key, judged=heading.record.judged)
+    recipe = planned.record.recipe if same and not policy.redoes_outdated else policy.recipe
+    record = UnitRecord(planned.record.key, judged=heading.record.judged, recipe=recipe)
     return RenderedUnit(planned, planned.standby if same else text, record, by_person=False, written=not same)
 
 
@@ -153,6 +185,9 @@ def _new_record(
         corrected="" if answers else old.corrected,
         risk=max(part.risk for part in parts),
         revised=planned.by_person and (bool(answers) or old.revised),
+        judged_alone=keeps_old_text and old.judged_alone,
+        recipe=old.recipe if revision.builds_on_old else policy.recipe,
+        outlasted=old.outlasted if revision.builds_on_old else "",
     )
 
 
@@ -164,7 +199,9 @@ def _with_reading(planned: UnitPlan, reading: Answer) -> RenderedUnit:
     if reading.judged:
         score = max(0, record.score - (100 - reading.score))
         in_doubt = any(finding.is_doubt for finding in reading.findings)
-        record = structs.replace(record, judged=True, score=score, in_doubt=in_doubt, risk=reading.risk)
+        record = structs.replace(
+            record, judged=True, judged_alone=True, score=score, in_doubt=in_doubt, risk=reading.risk
+        )
         if record.status == "stale" and not in_doubt:
             record = structs.replace(record, status="done")
     findings = planned.findings + reading.findings
