@@ -20,4 +20,4 @@ class Acceptance(Struct, frozen=True):
     seen: Seen | None = None  # None if they mean the page as it stands
     lines: tuple[int, int] | None = None  # of the page in `seen`, if they mean only those
     read: Container[Wording] = ()  # the units that they have read, which become `reviewed`
-    is_approval: bool = False  # it speaks of no one finding, so a proposal for outdated text still waits
+    is_approval: bool = False  # it speaks of no one finding, so a proposal for stale text still waits

@@ -18,7 +18,7 @@ from para_bot.sync.align.model import (
     Omitted,
     Row,
     Untranslated,
-    is_outdated,
+    is_behind,
     is_unsure,
     joined_of,
     sources_of,
@@ -37,7 +37,7 @@ def audit(rows: Sequence[Row], check: Check, fmt: Format) -> list[_AtLine]:
 
 
 def _is_accepted(row: Row) -> bool:
-    is_same = not (row.edited or is_outdated(row))
+    is_same = not (row.edited or is_behind(row))
     return is_same and bool(row.records) and all(record.accepted for record in row.records)
 
 
@@ -97,7 +97,7 @@ def _about(source: Block, check: str, message: str) -> Finding:
 def _is_stale(row: Matched) -> bool:
     """Return whether a text is behind its source. What a person has just edited may be their update."""
     waits = any(record.base or record.status == "stale" for record in row.records)
-    return not row.edited and (waits or is_outdated(row))
+    return not row.edited and (waits or is_behind(row))
 
 
 def _unit_findings(row: Matched, check: Check, fmt: Format) -> Iterator[_AtLine]:

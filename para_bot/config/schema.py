@@ -65,7 +65,7 @@ class NoticeWording(_Keys, frozen=True):
 
     machine: Annotated[str | None, _doc("Most of the page is the model's, and not reviewed.")] = None
     partly: Annotated[str | None, _doc("Some of it is.")] = None
-    outdated: Annotated[str | None, _doc("Some text translates an older source.")] = None
+    behind: Annotated[str | None, _doc("Some text translates an older source.")] = None
     untranslated: Annotated[str | None, _doc("Some text is not translated yet.")] = None
     link: Annotated[str | None, _doc("The text of the link to the source.")] = None
 
@@ -147,7 +147,7 @@ class Config(_Keys, frozen=True):
     validator: Validator = Validator()
     checks: Annotated[dict[str, bool], _doc("A switch per rule; all are on by default.")] = {}
     anchors: Annotated[bool, _doc("Keep the source's heading anchors.")] = True
-    notice: Annotated[bool, _doc("Tell readers of unreviewed, outdated and untranslated text.")] = False
+    notice: Annotated[bool, _doc("Tell readers what is unreviewed, behind or untranslated.")] = False
     glossary: Annotated[str, _doc("A JSON, YAML or CSV file of terms.")] = ""
     style: Style = Style()
     keep_quoted: Annotated[bool, _doc("Leave quoted interface strings untranslated.")] = False

@@ -14,7 +14,7 @@ from para_bot.errors import PageError
 from para_bot.similarity import is_touch_up, without_numbers
 from para_bot.site.pages import PageRef
 from para_bot.sync.align import align, reworded_blocks
-from para_bot.sync.align.model import Matched, Untranslated, Version, is_outdated
+from para_bot.sync.align.model import Matched, Untranslated, Version, is_behind
 from para_bot.sync.plan.gist import gist
 
 if TYPE_CHECKING:
@@ -126,10 +126,10 @@ def _catches_up(page: PageRef, length_ratio: float, source: Page, before: Versio
     alignment = align(source, before, page.format, length_ratio, keep_copies=True)
     reworded, present = _reworded_prose(before.page, after), {block.key for block in after.blocks}
     rows = (row for row in (*alignment.rows, *alignment.removed) if isinstance(row, Matched))
-    outdated = [row for row in rows if is_outdated(row) and not _is_cosmetic(row.old, row.new)]
-    prose = [row for row in outdated if row.old.units and not _has_same_words(row.old, row.new)]
+    behind = [row for row in rows if is_behind(row) and not _is_cosmetic(row.old, row.new)]
+    prose = [row for row in behind if row.old.units and not _has_same_words(row.old, row.new)]
     answered = [row for row in prose if row.target[0].line in reworded]
-    settings_missed = sum(row.target[0].key in present for row in outdated if row not in prose)
+    settings_missed = sum(row.target[0].key in present for row in behind if row not in prose)
 
     old_keys = {block.key for block in before.base.blocks} if before.base else set()
     new = [row.new for row in alignment.rows if isinstance(row, Untranslated) and row.new.key not in old_keys]

@@ -56,7 +56,7 @@ def mend_links(
     return mended[::-1]
 
 
-def has_outdated_link(tree: Tree, links: Links, page: PageRef) -> bool:
+def has_link_to_mend(tree: Tree, links: Links, page: PageRef) -> bool:
     """Return whether a link in the page's translation must now be written in another way."""
     checkpoint = read_checkpoint(tree.read(page.state))
     recorded = checkpoint.links if checkpoint else {}
@@ -66,7 +66,7 @@ def has_outdated_link(tree: Tree, links: Links, page: PageRef) -> bool:
 def _work_on_links(scan: Scan, page: PageRef) -> Work | None:
     """Return the page as work if a link of it must change, and its source is the one last translated."""
     tree = scan.site.tree
-    if not has_outdated_link(tree, scan.links, page):
+    if not has_link_to_mend(tree, scan.links, page):
         return None
     checkpoint = read_checkpoint(tree.read(page.state))
     assert checkpoint

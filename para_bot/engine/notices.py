@@ -62,7 +62,7 @@ def _kinds(updated: PageUpdate) -> Iterator[str]:
     if totals.unread:
         yield "machine" if totals.is_mostly_unread else "partly"
     if totals.stale or totals.unsure or any(unit.base for unit in waiting):
-        yield "outdated"
+        yield "behind"
     if any(not unit.base for unit in waiting):
         yield "untranslated"
 

@@ -23,7 +23,7 @@ def find_pin(config: Config, translation: Page) -> Pin | None:
     return None
 
 
-def outdated_pin(config: Config, past: Past, page: PageRef, translation: Page, source: bytes) -> Pin | None:
+def pin_to_move(config: Config, past: Past, page: PageRef, translation: Page, source: bytes) -> Pin | None:
     """Return the translation's pin if it names an older source, and a commit has `source` as it is now.
 
     A pin that git does not know is left alone, since it may belong to another repository.

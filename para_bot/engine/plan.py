@@ -13,7 +13,7 @@ from para_bot.engine.earlier import earlier_edits
 from para_bot.engine.load import Loader
 from para_bot.engine.notices import NoticeUpdate, update_notice
 from para_bot.engine.parse import localise, parse_source, parse_translation
-from para_bot.engine.pins import outdated_pin
+from para_bot.engine.pins import pin_to_move
 from para_bot.engine.policy import page_policy
 from para_bot.engine.scan import Scan, Work
 from para_bot.errors import PageError, passing_over_page
@@ -22,7 +22,7 @@ from para_bot.site.links import Link
 from para_bot.site.tree import Tree
 from para_bot.state.codec import encode_state, read_checkpoint
 from para_bot.sync.align import Judge, align
-from para_bot.sync.align.model import OtherBranch, Version, is_outdated
+from para_bot.sync.align.model import OtherBranch, Version, is_behind
 from para_bot.sync.align.state_checks import is_foreign
 from para_bot.sync.plan import only_recorded, plan
 from para_bot.sync.plan.memory import Memory
@@ -142,13 +142,13 @@ def plan_page(
         encoding = encoding.with_parts_of(page.decode_target(other.page)[1])
     policy = replace(
         page_policy(loader, page, translation, target, links_only=links_only),
-        pin=outdated_pin(scan.site.config, loader.past, page, translation.page, source),
+        pin=pin_to_move(scan.site.config, loader.past, page, translation.page, source),
     )
     alignment = align(
         localised, translation, page.format, loader.length_ratio,
         other=other_branch, keep_removed=policy.suggests, judge=judge,
     )  # fmt: skip
-    if is_cut_off and any(row.edited and is_outdated(row) for row in alignment.rows):
+    if is_cut_off and any(row.edited and is_behind(row) for row in alignment.rows):
         raise PageError(_SHALLOW_UPDATE)
     memory.learn_edits(alignment.edits)
     page_plan = plan(alignment, page.format, policy, memory)

@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import Literal
 
-from para_bot.engine.dangling import has_outdated_link
+from para_bot.engine.dangling import has_link_to_mend
 from para_bot.engine.load import Loader
 from para_bot.engine.options import Instalment
 from para_bot.engine.plan import preview
@@ -227,7 +227,7 @@ class _Choice:
         return [
             each
             for each in linking
-            if each not in self._deleted and has_outdated_link(self._tree, links, each)
+            if each not in self._deleted and has_link_to_mend(self._tree, links, each)
         ]
 
     def _linking_to(self, source: str) -> list[PageRef]:

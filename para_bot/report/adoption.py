@@ -10,6 +10,7 @@ from para_bot.report.terminal import one_line
 from para_bot.results import Usage
 
 Lack = Literal["missing", "outdated", "unsure"]
+_WORDS = {"outdated": "behind"}  # for people. The JSON keeps its released name
 _LISTED = 100  # passages of each kind, in the terminal
 _QUOTED_CHARS = 70
 
@@ -66,14 +67,18 @@ def adoption_lines(adoption: Adoption) -> Iterator[str]:
     """The lists of what needs work, and then the counts."""
     yield from _listed("Pages with no translation", adoption.missing_pages)
     for lack in get_args(Lack):
-        yield from _listed(lack.capitalize(), list(map(_passage_line, adoption.passages(lack))))
+        yield from _listed(
+            _WORDS.get(lack, lack).capitalize(), list(map(_passage_line, adoption.passages(lack)))
+        )
     yield from (one_line(f"{page.source}: {page.skipped}") for page in adoption.pages if page.skipped)
     name, recorded = adoption.language, sum(not page.skipped for page in adoption.pages)
     known = f"; {adoption.known_pages:,} had a state already" if adoption.known_pages else ""
     lacking = f"; {len(adoption.missing_pages):,} not translated" if adoption.missing_pages else ""
     yield f"{name}: {count(recorded, 'page')} recorded{known}{lacking}."
     if adoption.units:
-        lacks = ", ".join(f"{len(adoption.passages(lack)):,} {lack}" for lack in get_args(Lack))
+        lacks = ", ".join(
+            f"{len(adoption.passages(lack)):,} {_WORDS.get(lack, lack)}" for lack in get_args(Lack)
+        )
         paired = f"{adoption.paired:,} of {count(adoption.units, 'unit')} paired ({adoption.share:g}%)"
         yield f"{name}: {paired}. Blocks: {lacks}."
     if (usage := adoption.usage).requests:

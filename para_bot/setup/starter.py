@@ -67,7 +67,7 @@ source_language: {source_language}
 languages:{listed}
 files:
 {pages}
-notice: true  # a page says so while it is unreviewed, outdated or partly untranslated
+notice: true  # a page says so while it is unreviewed, behind its source or partly untranslated
 model:
   name: {scalar(model.name)}
   url: {model.url[0]}

@@ -74,7 +74,7 @@ def test_the_report_gives_the_share_and_the_places(site):
         "Missing:",
         f"  {EN}:5: it has no translation: {NEW}",
         "fr: 1 page recorded.",
-        "fr: 5 of 6 units paired (83.3%). Blocks: 1 missing, 0 outdated, 0 unsure.",
+        "fr: 5 of 6 units paired (83.3%). Blocks: 1 missing, 0 behind, 0 unsure.",
     ]
 
 

@@ -17,7 +17,7 @@ EN, FR = "docs/en/a.md", "docs/fr/a.md"
 ONE, TWO, CODE = "Open the lid first.", "Pour 3 cups of water.", "Run `make` now."
 PAGE = f"# Make tea\n\n{ONE}\n\n{TWO}\n"
 MACHINE, PARTLY = "Cette page a été traduite automatiquement", "ont été traduits automatiquement"
-OUTDATED, UNTRANSLATED = "peut-être plus à jour", "pas encore traduits"
+BEHIND, UNTRANSLATED = "peut-être plus à jour", "pas encore traduits"
 
 
 @pytest.fixture
@@ -80,19 +80,19 @@ def test_it_names_untranslated_text_until_that_is_translated(site):
     [unit] = site.translate(code=1).pages[0]["flagged"]
     assert site.read(FR).split("\n")[unit["line"] - 1] == CODE
     assert UNTRANSLATED in notice_in(site)
-    assert OUTDATED not in notice_in(site)
+    assert BEHIND not in notice_in(site)
     site.model.answer = pseudo
     site.translate("--resync")
     assert UNTRANSLATED not in notice_in(site)
 
 
-def test_a_persons_stale_text_is_called_outdated_and_its_suggestion_keeps_its_lines(site):
+def test_a_persons_stale_text_is_called_behind_and_its_suggestion_keeps_its_lines(site):
     site.configure(hand_edits="suggest")
     site.replace(FR, pseudo(TWO), "Versez 3 tasses d’eau.")
     site.translate()
     site.replace(EN, "of water", "of cold milk")
     [change] = site.translate(code=1).pages[0]["changes"]
-    assert OUTDATED in notice_in(site)
+    assert BEHIND in notice_in(site)
     assert site.read(FR).split("\n")[change["line"] - 1 : change["last_line"]] == ["Versez 3 tasses d’eau."]
     assert change["suggestion"]
 

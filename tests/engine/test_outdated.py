@@ -23,7 +23,7 @@ def better(text):
 def switch(docs, name="better", answer=better):
     docs.model.others.append(f"{name}:latest")
     docs.model.answer = answer
-    docs.configure(model={"name": name, "url": docs.model.url})
+    docs.configure(model=docs.settings["model"] | {"name": name})
 
 
 def outdated(docs):

@@ -18,7 +18,7 @@ def switch(project, answer=better, **keys):
         project.run()
         project.merge()
     project.model.others, project.model.answer = ["better:latest"], answer
-    project.configure(model={"name": "better", "url": project.model.url}, **keys)
+    project.configure(model={"name": "better", "url": project.model.url, "concurrency": 1}, **keys)
 
 
 def has_request(project, branch="main"):

@@ -24,7 +24,7 @@ from para_bot.sync.align.model import (
     Row,
     Untranslated,
     Version,
-    is_outdated,
+    is_behind,
 )
 from para_bot.sync.align.orphans import removals
 from para_bot.sync.align.to_new_source import advance
@@ -126,7 +126,7 @@ def _with_older_edits(rows: Sequence[Row], version: Version) -> list[Row]:
 
     return [
         replace(row, edited=False, records=())
-        if isinstance(row, Matched) and row.edited and is_outdated(row) and is_older(row)
+        if isinstance(row, Matched) and row.edited and is_behind(row) and is_older(row)
         else row
         for row in rows
     ]

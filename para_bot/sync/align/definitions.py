@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from para_bot.results import Note
-from para_bot.sync.align.model import Added, Matched, Omitted, Row, Untranslated, is_outdated, translation_of
+from para_bot.sync.align.model import Added, Matched, Omitted, Row, Untranslated, is_behind, translation_of
 
 _LABEL_TAKEN = "The source now defines this label too, and a page shows only one. Rename the person's."
 
@@ -25,7 +25,7 @@ def with_needed_definitions(rows: Sequence[Row]) -> list[Row]:
 
 def with_definitions_for_new_text(rows: Sequence[Row]) -> list[Row]:
     """Return the rows with each link definition that the translation lacks, if text to translate uses it."""
-    new_text = (row.new for row in rows if isinstance(row, Untranslated) or is_outdated(row))
+    new_text = (row.new for row in rows if isinstance(row, Untranslated) or is_behind(row))
     used = "".join(block.body for block in new_text if block and block.units).casefold()
     present = {block.label for row in rows for block in row.target}
     result: list[Row] = []

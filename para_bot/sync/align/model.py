@@ -156,7 +156,7 @@ def with_joined(old_rows: Sequence[OldRow]) -> list[Row]:
     return rows
 
 
-def is_outdated(row: Row) -> bool:
+def is_behind(row: Row) -> bool:
     """Return whether the source of a row's translation has changed."""
     if not isinstance(row, Matched):
         return False

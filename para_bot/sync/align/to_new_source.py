@@ -18,7 +18,7 @@ from para_bot.sync.align.model import (
     Omitted,
     Row,
     Untranslated,
-    is_outdated,
+    is_behind,
     sources_of,
     with_joined,
 )
@@ -55,8 +55,8 @@ def advance(
     rows = list(filter(None, (orphans.get(x, x) if isinstance(x, Matched) else x for x in carried)))
     rows = with_peoples_updates(in_translation_order(rows, unmoved, source, fmt), fmt, length_ratio)
     corrected = {row: each for row, each in orphans.items() if each and was_only_corrected(row)}
-    outdated = {row.target[0].line for row in corrected if row.records and not row.regrouped}
-    rows = _with_mismatches(rows, outdated)
+    behind = {row.target[0].line for row in corrected if row.records and not row.regrouped}
+    rows = _with_mismatches(rows, behind)
     unwanted = [] if keep_removed else list(corrected.values())
     dropped = {*unwanted, *_misplaced_additions([row for row in rows if row not in unwanted], fmt.layout)}
     staying = [row for row in rows if row not in dropped]
@@ -76,7 +76,7 @@ def _with_regrouping(row: Row, source: Page) -> Row:
 
     That is so when the paragraph "Stop. Wait." becomes the two paragraphs "Stop." and "Wait."
     """
-    if not (isinstance(row, Matched) and row.old.is_paragraph and is_outdated(row)):
+    if not (isinstance(row, Matched) and row.old.is_paragraph and is_behind(row)):
         return row
     sentences = _SENTENCE_END.split("".join(row.old.wording.split()))
 

@@ -14,7 +14,7 @@ from para_bot.sync.align.model import (
     Omitted,
     Row,
     Untranslated,
-    is_outdated,
+    is_behind,
     is_unsure,
     sources_of,
     with_joined,
@@ -53,7 +53,7 @@ def _is_in_flux(row: Row) -> bool:
     """Return whether a row lacks one side, or has changed on both."""
     if (row.new or row.target[0]).is_keyed:
         return False
-    return not isinstance(row, Matched) or (row.edited and is_outdated(row))
+    return not isinstance(row, Matched) or (row.edited and is_behind(row))
 
 
 def _with_early_translations(passage: list[Row], fmt: Format, length_ratio: float) -> list[Row]:

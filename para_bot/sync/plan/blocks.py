@@ -69,7 +69,7 @@ def _omitted(row: Omitted, planner: UnitPlanner) -> BlockPlan:
 def _matched(row: Matched, new: Block, fmt: Format, planner: UnitPlanner) -> BlockPlan:
     """Return the plan for a block that has a translation.
 
-    It is revised unit by unit where the units correspond. Otherwise the bot's outdated text is translated
+    It is revised unit by unit where the units correspond. Otherwise the bot's earlier text is translated
     afresh, and a person's is kept.
     """
     layout, policy = fmt.layout, planner.policy

@@ -28,7 +28,8 @@ def _redone(planned: UnitPlan, planner: UnitPlanner) -> UnitPlan:
     if planned.segments:  # no old text says what the source says now, so there is none to compare with
         return replace(planned, revision=anew) if revision and revision.builds_on_old else planned
     known = planner.from_memory(planned)
-    if known and not _has_outdated_text(known, policy.recipe) and known.record.score >= record.score:
+    is_current = known and (known.by_person or not _has_outdated_text(known, policy.recipe))
+    if known and is_current and known.record.score >= record.score:
         return replace(known, unjudged=None, findings=())
     patched = revision and planned.unit.is_reusable and revision.phrase(lambda segment: segment.text).plain
     text = patched or record.text
@@ -39,9 +40,8 @@ def _redone(planned: UnitPlan, planner: UnitPlanner) -> UnitPlan:
 
 def _has_outdated_text(planned: UnitPlan, recipe: str) -> bool:
     """Return whether the text that a plan starts from is outdated. One that is revised will be done."""
-    return is_outdated(
-        structs.replace(planned.record, status="done") if planned.revision else planned.record, recipe
-    )
+    record = structs.replace(planned.record, status="done") if planned.revision else planned.record
+    return is_outdated(record, recipe)
 
 
 def _left(record: UnitRecord, recipe: str) -> UnitRecord:

@@ -14,7 +14,7 @@ from para_bot.quality.score import PENALTIES
 from para_bot.results import Finding
 from para_bot.similarity import without_numbers
 from para_bot.state.model import UnitRecord
-from para_bot.sync.align.model import Matched, Row, is_outdated
+from para_bot.sync.align.model import Matched, Row, is_behind
 from para_bot.sync.phrases import as_correction, in_source_tags, record_of
 from para_bot.sync.plan.forms import revise_forms
 from para_bot.sync.plan.memory import Memory, Remembered
@@ -67,7 +67,7 @@ class CurrentUnit:
             return False
         if recorded.base:
             return _words(recorded.base.plain) != _words(self.old.plain)
-        return is_outdated(self.row)  # the edit follows the source's new change, and not what was amiss
+        return is_behind(self.row)  # the edit follows the source's new change, and not what was amiss
 
     def record(self) -> UnitRecord | None:
         """Return its record, updated for people's edits; None if it was never translated or tried."""

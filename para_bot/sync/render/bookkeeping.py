@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from para_bot.document.format import Layout
 from para_bot.results import Totals
-from para_bot.sync.align.model import Added, is_outdated
+from para_bot.sync.align.model import Added, is_behind
 from para_bot.sync.plan.model import PagePlan
 from para_bot.sync.render.page import RenderedBlock
 
@@ -36,7 +36,7 @@ def _new_citations(blocks: Sequence[RenderedBlock], layout: Layout) -> dict[int,
     for n, block in enumerate(blocks):
         row = block.plan.row
         is_done = bool(block.units) and all(unit.record.status == "done" for unit in block.units)
-        if not (is_done and row.old and row.new and is_outdated(row)):
+        if not (is_done and row.old and row.new and is_behind(row)):
             continue
         for m in sorted(range(max(0, n - _REACH), min(len(blocks), n + _REACH)), key=lambda m: abs(m - n)):
             other, old = blocks[m].plan.row, row.old.body.strip()

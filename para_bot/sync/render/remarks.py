@@ -6,7 +6,7 @@ from msgspec import structs
 
 from para_bot.document.page import splice
 from para_bot.results import Change, Finding, Flagged, Note
-from para_bot.sync.align.model import Matched, Untranslated, is_outdated, translation_of
+from para_bot.sync.align.model import Matched, Untranslated, is_behind, translation_of
 from para_bot.sync.plan.model import PagePlan
 from para_bot.sync.render.page import RenderedBlock
 from para_bot.sync.render.units import RenderedUnit
@@ -85,7 +85,7 @@ def _in_block(block: RenderedBlock) -> Iterator[Change]:
         if not base:
             if unit.written or isinstance(block.plan.row, Untranslated):
                 yield Change(line, "", planned.unit.raw, unit.text)
-        elif base.key != planned.unit.phrase.key and (unit.was_tried or is_outdated(block.plan.row)):
+        elif base.key != planned.unit.phrase.key and (unit.was_tried or is_behind(block.plan.row)):
             change = Change(line, base.unmasked(), planned.unit.raw, unit.text, unit.record.status == "stale")
             if unit.proposal:
                 lines = {"line": first, "last_line": last}
