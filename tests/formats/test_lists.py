@@ -6,6 +6,10 @@ import random
 import pytest
 import yaml
 
+from para_bot.formats.markdown.syntax import Syntax
+from para_bot.formats.strings.format import JSON
+from para_bot.sync.align import align
+from para_bot.sync.align.model import OtherBranch, Version
 from tests.fakes.model_server import pseudo
 
 STEPS = {
@@ -118,3 +122,25 @@ def test_random_changes_of_nested_lists_keep_every_edit(docs, seed):
         tip = chance.choice([tip for group in groups for tip in group["tips"] if tip not in edits])
         edits[tip] = f"Texte relu numéro {step}"
         docs.replace("fr.yml", pseudo(tip), edits[tip])
+
+
+def test_two_branches_keep_their_own_items_and_edits():
+    fmt = JSON(Syntax(languages=("en", "fr"), folder="fr"))
+
+    def page(items):
+        return fmt.parse(fmt.decode(json.dumps(items).encode(), 1000)[0])
+
+    def version(items):
+        return Version(page(items), base=page(menu(0)))
+
+    ours = [*menu(1), {"label": "Mentions légales", "url": "/legal"}]
+    theirs = [*menu(1), {"label": "Nous écrire", "url": "/mail"}]
+    theirs[1] = theirs[1] | {"label": "Fermer mon compte"}
+    other = OtherBranch(version(theirs), page(menu(1)))
+    rows = align(page(menu(0)[::-1]), version(ours), fmt, 1.1, other=other).rows
+    items = {}
+    for block in (block for row in rows for block in row.target):
+        items.setdefault(block.items, []).append(json.loads(block.body.partition("\t")[2]))
+    assert {(label, url) for label, url, *_ in items.values()} == {
+        (each["label"], each["url"]) for each in (*theirs, ours[-1])
+    }

@@ -125,10 +125,12 @@ def test_the_number_becomes_the_placeholder_again_or_the_reply_is_refused(docs, 
 
 
 def test_a_form_for_one_number_may_say_it_in_words(docs):
-    docs.model.answer = lambda text: re.sub(r"\b1 c.*", "Jedna filiżanka gotowa", pseudo(text))
-    assert App(docs, CUPS).values()["cups_one"] == "Jedna filiżanka gotowa"
+    docs.model.answer = lambda text: re.sub(r"\b1 c.*", "Jedna filiżanka jest gotowa", pseudo(text))
+    assert App(docs, CUPS).values()["cups_one"] == "Jedna filiżanka jest gotowa"
     assert docs.run("check").code == 0
     assert App(docs, CUPS, "ru").values(code=1)["cups_one"] == CUPS["cups_one"]  # it is for 21 too
+    docs.model.answer = lambda text: re.sub(r"\b1 c.*", "Tasse ist fertig", pseudo(text))
+    assert App(docs, CUPS, "de").values(code=1)["cups_one"] == CUPS["cups_one"]
 
 
 @pytest.mark.parametrize("has_state", [True, False])
@@ -210,3 +212,23 @@ def test_forms_between_bars_are_as_many_as_the_team_writes(docs):
     app = App(docs, source, theirs=theirs)
     assert app.values() == theirs | {"b": "{n} pot | {n} pots | {n} pots"}
     assert app.values(source | {"a": "{n} mug | {n} cups"})["a"] == "{n} mug | {n} kubki | {n} kubków"
+
+
+def test_two_choices_on_one_number_make_one_sentence(docs):
+    app = App(
+        docs, {"a": "{n, plural, =0 {No} other {#}} {n, plural, one {cup is} other {cups are}} left"}, "de"
+    )
+    assert app.values() == {
+        "a": "{n, plural, =0 {No cups are left} one {# cup is left} other {# cups are left}}"
+    }
+
+
+def test_choosing_one_forms_key_chooses_them_all(docs):
+    app = App(docs, CUPS)
+    docs.configure(files=[{"source": "en.json", "target": "{lang}.json", "keys": ["cups_other"]}])
+    assert len(app.values()) == len(app.asked) == 4
+
+
+def test_a_plural_with_a_refused_form_is_not_written(docs):
+    docs.model.answer = lambda text: pseudo(text).replace(" 2 ", " dwie ")
+    assert App(docs, {"a": SENT}).values(code=1) == {"a": SENT}

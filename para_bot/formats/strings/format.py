@@ -84,7 +84,8 @@ class Strings(Format):
     def _is_wanted(self, key: Key, string: str, is_note: bool) -> bool:
         """Return whether a string may be prose. A note or a setting is, if the config names its very key."""
         keys, name = self.syntax.keys, dotted(key)
-        if settings.is_id(key) or not is_chosen(name, keys) or settings.is_date_pattern(key, string):
+        is_open = not keys or any(is_chosen(dotted(each), keys) for each in (key, *keyed_forms.kin(key)))
+        if settings.is_id(key) or not is_open or settings.is_date_pattern(key, string):
             return False
         return not (is_note or settings.is_setting(key, string)) or not is_chosen(
             name.rpartition(".")[0], keys

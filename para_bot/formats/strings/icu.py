@@ -68,7 +68,8 @@ def replaced(message: str, text_for: Callable[[Choice], str]) -> str:
 
 def form_of(choice: Choice, label: str) -> str:
     """Return the text that a choice shows for a label."""
-    return choice.forms.get(label, choice.forms.get("other", ""))
+    labels = label, "one" if label == "=1" else "other", "other"
+    return next((choice.forms[each] for each in labels if each in choice.forms), "")
 
 
 def whole_forms(message: str, variable: str) -> dict[str, str]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from para_bot.config.validation import LANGUAGE_CODE
 from para_bot.formats.keyed.nodes import Key
-from para_bot.languages import base_language, is_right_to_left, meant_code, normal_code
+from para_bot.languages import base_language, is_right_to_left, meant_code, variant
 
 _CODE_KEYS = ("@@locale", "locale", "lang")
 _DIRECTION_KEYS = ("dir", "direction")
@@ -39,7 +39,7 @@ class Codes(NamedTuple):
 
     def names_source(self, text: str) -> bool:
         is_source = LANGUAGE_CODE.fullmatch(text) and base_language(text) == base_language(self.source)
-        return bool(is_source) and normal_code(text) not in map(normal_code, (self.target, self.folder))
+        return bool(is_source) and text != self.folder and variant(text) != variant(self.target)
 
     def own_value(self, key: Key, value: str) -> str:
         """Return the value that a setting such as `"@@locale": "en"` has in the translation; else empty."""

@@ -29,11 +29,11 @@ class Context:
 
 def message(source: str, earlier: Earlier, context: Context) -> Message:
     """Return a string with the forms that its translation needs, each with what it said `earlier`."""
-    return (
-        _of_icu(Form(source, None), earlier, context)
-        if icu.choices(source)
-        else _of_bars(source, earlier, context)
-    )
+    if not icu.choices(source):
+        return _of_bars(source, earlier, context)
+    was, said = ([choice.forms for choice in icu.choices(text)] for text in earlier or ("", ""))
+    is_untranslated = was and was == said  # only the words around its choices are translated
+    return _of_icu(Form(source, None), None if is_untranslated else earlier, context)
 
 
 def lacks_forms(source: str, translation: str, context: Context, *, by_person: bool) -> bool:
@@ -57,11 +57,13 @@ def lacks_forms(source: str, translation: str, context: Context, *, by_person: b
 def _of_icu(form: Form, earlier: Earlier, context: Context, *, in_choice: bool = False) -> Message:
     """Return the message for an ICU string, or for one of its forms.
 
-    The words around a lone choice go into each form, since they may have to agree with it. With several
-    choices that would multiply the forms, and a `#` would become another number.
+    The words around a choice go into each form, since they may have to agree with it. With choices on several
+    variables that would multiply the forms, and a `#` would become another number.
     """
     text, found = form.text.strip(), icu.choices(form.text)
-    if len(found) == 1 and "#" not in icu.replaced(text, lambda _: ""):
+    if len({(x.variable, x.type, x.offset) for x in found}) == 1 and "#" not in icu.replaced(
+        text, lambda _: ""
+    ):
         old, own = (icu.whole_forms(x, found[0].variable) or {"": x} for x in earlier or ("", ""))
         choice = _choice(found[0], icu.whole_forms(text, found[0].variable), old, own, form.sample, context)
         return Message(Phrase(_ALONE, {"x1": choice[0]}), None, {"x1": choice})
@@ -152,7 +154,8 @@ def _bar_forms(source: str, labels: Collection[str], context: Context) -> dict[s
 
 
 def _leaf(form: Form, earlier: tuple[str, str], context: Context, *, in_choice: bool = False) -> Message:
-    """Return the message for a text with no choice. A blank or a copy of its source is no translation."""
+    """Return the message for a text with no choice. A blank is no translation."""
     new, was, said = (mask(x.strip(), context.protect, in_choice=in_choice) for x in (form.text, *earlier))
-    is_translated = was.text and said.text and (said.key != was.key or not said.has_prose)
-    return Message(structs.replace(new, sample=form.sample), (was, said) if is_translated else None, {})
+    return Message(
+        structs.replace(new, sample=form.sample), (was, said) if was.text and said.text else None, {}
+    )

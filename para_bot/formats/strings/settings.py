@@ -8,9 +8,7 @@ from para_bot.formats.keyed.nodes import ID_KEYS, Key, dotted, is_item
 _WORD = re.compile(r"[^\W\d_]+")
 _LITERAL = re.compile(r"'[^']*'|\[[^\]]*\]")  # the words in a date pattern, as in `d MMM 'at' HH:mm`
 # The letters of ICU's, Moment's and PHP's date patterns, and those that give one away.
-_DATE_LETTERS = re.compile(
-    r"(?:[yY]{2,4}|[ML]{2,5}|[dDE]{2,5}|[hH]{2}|mm|ss|SSS|Do|jS|LTS?|[zZ]{2,4}|aa|T)+|[A-Za-z]"
-)
+_DATE_LETTERS = re.compile(r"[yYMLdDEHhmsSzZT]+|Do|jS|aa|[A-Za-z]")
 _SURELY_A_DATE = re.compile(r"yy|YY|MMM|LLL|EEE|dddd|[Hh]:mm|mm:ss|(?:dd|DD)\W+MM|MM\W+(?:dd|DD)")
 _GO_WORDS = frozenset({"Jan", "January", "Mon", "Monday", "MST", "PM", "pm", "T", "Z"})
 _GO_NUMBER = re.compile(r"(?<!\d)(?:2006|0?2|06|15:04|0?3:04)(?!\d)")
@@ -36,9 +34,9 @@ def is_date_pattern(key: Key, string: str) -> bool:
     """Return whether a string is all pattern, as `MMM d, yyyy` and Go's `Monday, Jan 2` are."""
     if not (words := _WORD.findall(bare := _LITERAL.sub(" ", string))):
         return False
-    is_announced = bool(_FORMAT_KEY.search(dotted(key)))
     if _GO_WORDS.issuperset(words):
-        return is_announced or bool(_GO_NUMBER.search(string))
+        return bool(_FORMAT_KEY.search(key[-1]) or _GO_NUMBER.search(string))
+    is_announced = bool(_FORMAT_KEY.search(dotted(key)))
     return all(map(_DATE_LETTERS.fullmatch, words)) and (is_announced or bool(_SURELY_A_DATE.search(bare)))
 
 

@@ -20,7 +20,7 @@ from para_bot.document.phrase import (
     tag_names,
     unwrap,
 )
-from para_bot.tags import TAG, strip_tags
+from para_bot.tags import TAG, count_words, strip_tags
 
 _LEADING = re.compile(r"<(x\d+)/>\s*")
 _TRAILING = re.compile(r"(?<!\s)\s*<(x\d+)/>$")
@@ -56,8 +56,15 @@ class Segment:
         return self.sample.number if self.sample and not self.characters else ""
 
     def lacks_number(self, translation: str) -> bool:
-        """Return whether a translation has no place for the placeholder that its text shows as a number."""
-        if not self.sample or self.sample.may_go:
+        """Return whether a translation has no place for the placeholder that its text shows as a number.
+
+        Where the number may go, "one list" and a dual will do. But "list" for "1 list" has only lost it, as
+        a model is apt to after the number of its line in a batch.
+        """
+        if not self.sample:
+            return False
+        is_cut = self.text.startswith(("0 ", "1 ")) and count_words(translation) < count_words(self.text)
+        if self.sample.may_go and not is_cut:
             return False
         text = hide_characters(rename_tags(translation, self.names), self.characters)
         return any(tag not in text for tag in self.characters)

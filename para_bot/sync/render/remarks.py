@@ -16,6 +16,7 @@ _NO_PLACE = Finding(
 )
 _REDONE = "A person's text was translated again."
 _REVISED = "The source changed, so a person's text was revised."
+_MORE_FORMS = "A person's plural lacked forms that the language needs, so they were added."
 _UNPATCHED = "A link or code span changed in the source. This text has its own, so it was left as it is."
 
 
@@ -59,6 +60,8 @@ def _rewrite_note(unit: RenderedUnit) -> Note | None:
     quotes = planned.persons_text, planned.unit.raw
     if not planned.by_person:
         return Note("replaced", _REDONE, 0, *quotes)
+    if planned.unit.has_forms and planned.base and planned.base.key == planned.unit.phrase.key:
+        return Note("replaced", _MORE_FORMS, 0, *quotes)
     if planned.revision.dropped or unit.by_model:
         return Note("replaced", _REVISED, 0, *quotes)
     return Note("kept", _UNPATCHED, 0, *quotes) if planned.revision.unpatched else None
