@@ -88,3 +88,12 @@ def test_a_note_for_translators_is_prose_only_if_its_key_is_named(docs):
     text = '{"go": {"message": "Go up", "description": "A button"}}'
     assert translated(docs, "{lang}.json", text) == text.replace("Go up", pseudo("Go up"))
     assert pseudo("A button") in translated(docs, "{lang}.json", text, keys=["message", "description"])
+
+
+@pytest.mark.parametrize(("more", "theirs"), [("b: Go on\n", ""), ("", "fr: {a: Monter}\nde: {a: Hoch}\n")])
+def test_a_top_key_with_others_beside_it_is_refused(docs, more, theirs):
+    docs.configure(files=[{"source": "en.yml", "target": "{lang}.yml"}])
+    docs.write("en.yml", f"en:\n  a: Go up\n{more}")
+    docs.write("fr.yml", theirs)
+    assert "has other top keys" in docs.translate(code=1).notes[0]["message"]
+    assert (docs.read("fr.yml"), docs.asked) == (theirs, [])

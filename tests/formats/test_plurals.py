@@ -232,3 +232,11 @@ def test_choosing_one_forms_key_chooses_them_all(docs):
 def test_a_plural_with_a_refused_form_is_not_written(docs):
     docs.model.answer = lambda text: pseudo(text).replace(" 2 ", " dwie ")
     assert App(docs, {"a": SENT}).values(code=1) == {"a": SENT}
+
+
+def test_choices_on_several_variables_stay_in_their_sentence(docs):
+    text = (
+        "Pay ${n, plural, one {# coin} other {# coins}} for {who, select, me {my tea} other {your tea}} now"
+    )
+    assert App(docs, {"a": text}, "de").values() == {"a": text}
+    assert "Pay" not in docs.read("de.json")

@@ -16,6 +16,7 @@ from para_bot.document.encoding import Encoding
 from para_bot.document.format import Format, Kinship, Layout, Placement, Prose, Renamer, Sighting
 from para_bot.document.page import Block, Frame, Page, Unit
 from para_bot.document.phrase import Phrase, Sample
+from para_bot.errors import PageError
 from para_bot.formats.keyed.nodes import Key, Notation, dotted, is_item
 from para_bot.formats.markdown.rough import rough_prose
 from para_bot.formats.markdown.syntax import Syntax
@@ -87,9 +88,8 @@ class Strings(Format):
         is_open = not keys or any(is_chosen(dotted(each), keys) for each in (key, *keyed_forms.kin(key)))
         if settings.is_id(key) or not is_open or settings.is_date_pattern(key, string):
             return False
-        return not (is_note or settings.is_setting(key, string)) or not is_chosen(
-            name.rpartition(".")[0], keys
-        )
+        is_named = not is_chosen(name.rpartition(".")[0], keys)
+        return is_named or not (is_note or settings.is_setting(key, string))
 
     def fingerprint(self, block: Block, *, former: bool = False) -> str:
         """Return a hash that is the same wherever an item stands, and under any language's top key."""
@@ -130,6 +130,7 @@ class Strings(Format):
         rename = self.renamer(translation, map(Sighting, source.blocks), "translation")
         theirs = {_key_of(rename(block) if rename else block): block for block in translation}
         blocks = {_key_of(block): block for block in source.blocks}
+        self._check_top_keys(list(blocks), list(theirs))
         strings = {key: text for key, x in blocks.items() if (text := string_in(split_line(x.body)[1]))}
         described = {key[0] for key in theirs}
         changes: dict[Key, list[Block]] = {
@@ -149,6 +150,16 @@ class Strings(Format):
             return source
         fitted = (each for key, block in blocks.items() for each in changes.get(key, [block]))
         return Page(tuple(replace(block, line=n) for n, block in enumerate(fitted, 1)))
+
+    def _check_top_keys(self, source: list[Key], translation: list[Key]) -> None:
+        """Raise `PageError` if a translation would be written under a key that names the source language."""
+        first = source[0][0] if source and len(source[0]) > 1 else ""
+        is_top = self.codes.names_source(first) and (self.notation == "yaml" or top_key(source))
+        if is_top and any(key[0] != first for key in (*source, *translation)):
+            raise PageError(
+                f"its top key, `{first}`, names the language, but it or its translation has other top keys."
+                " Put all of each file below its language's code"
+            )
 
 
 JSON, YAML, TOML = partial(Strings, "json"), partial(Strings, "yaml"), partial(Strings, "toml")

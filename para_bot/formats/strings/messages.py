@@ -15,6 +15,7 @@ from para_bot.formats.strings.plurals import CATEGORIES, Form, Plural
 Earlier = tuple[str, str] | None  # an old source, and its translation
 _Forms = Mapping[str, str]  # texts by label
 _ALONE = "<x1/>"
+MARK = "⟦[^⟧]*⟧"  # stands for a choice while the words around it are read
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,9 +48,8 @@ def lacks_forms(source: str, translation: str, context: Context, *, by_person: b
         is_open = choice.type != "select" and (len(choice.forms) > 1 or not by_person)
         if is_open and not _plural(choice, choice.forms, context).is_served_by(choice.forms):
             return True
-        if any(
-            icu.choices(x) and lacks_forms(x, x, context, by_person=by_person) for x in choice.forms.values()
-        ):
+        nested = filter(icu.choices, choice.forms.values())
+        if any(lacks_forms(form, form, context, by_person=by_person) for form in nested):
             return True
     return False
 
@@ -61,9 +61,8 @@ def _of_icu(form: Form, earlier: Earlier, context: Context, *, in_choice: bool =
     variables that would multiply the forms, and a `#` would become another number.
     """
     text, found = form.text.strip(), icu.choices(form.text)
-    if len({(x.variable, x.type, x.offset) for x in found}) == 1 and "#" not in icu.replaced(
-        text, lambda _: ""
-    ):
+    is_one = len({(choice.variable, choice.type, choice.offset) for choice in found}) == 1
+    if is_one and "#" not in icu.replaced(text, lambda _: ""):
         old, own = (icu.whole_forms(x, found[0].variable) or {"": x} for x in earlier or ("", ""))
         choice = _choice(found[0], icu.whole_forms(text, found[0].variable), old, own, form.sample, context)
         return Message(Phrase(_ALONE, {"x1": choice[0]}), None, {"x1": choice})
@@ -88,7 +87,7 @@ def _marked(text: str) -> tuple[str, dict[str, icu.Choice]]:
 
     def mark(choice: icu.Choice) -> str:
         seen[choice.variable] += 1
-        choices[placeholder := f"{{choice {seen[choice.variable]} of {choice.variable}}}"] = choice
+        choices[placeholder := f"⟦{choice.variable} {seen[choice.variable]}⟧"] = choice
         return placeholder
 
     return icu.replaced(text, mark), choices
@@ -121,9 +120,8 @@ def _choice(
 
 def _plural(choice: icu.Choice, texts: _Forms, context: Context) -> Plural:
     ordinal = choice.type == "selectordinal"
-    return Plural(
-        {**texts, "other": _general(texts)}, context.languages, ordinal, choice.variable, choice.offset
-    )
+    texts = {**texts, "other": _general(texts)}
+    return Plural(texts, context.languages, ordinal, choice.variable, choice.offset)
 
 
 def _general(texts: _Forms) -> str:
@@ -148,14 +146,13 @@ def _bar_labels(source: str, count: int, context: Context) -> Sequence[str]:
 def _bar_forms(source: str, labels: Collection[str], context: Context) -> dict[str, Form]:
     texts = [text.strip() for text in bars.split(source)]
     own = bars.labels(context.languages[0], len(texts), len(texts), by_cldr=context.by_cldr)
-    return Plural({"other": texts[-1], **dict(zip(own, texts, strict=False))}, context.languages).forms(
-        labels
-    )
+    by_label = {"other": texts[-1], **dict(zip(own, texts, strict=False))}
+    return Plural(by_label, context.languages).forms(labels)
 
 
 def _leaf(form: Form, earlier: tuple[str, str], context: Context, *, in_choice: bool = False) -> Message:
     """Return the message for a text with no choice. A blank is no translation."""
-    new, was, said = (mask(x.strip(), context.protect, in_choice=in_choice) for x in (form.text, *earlier))
-    return Message(
-        structs.replace(new, sample=form.sample), (was, said) if was.text and said.text else None, {}
-    )
+    protect = (MARK, *context.protect)
+    new, was, said = (mask(text.strip(), protect, in_choice=in_choice) for text in (form.text, *earlier))
+    pair = (was, said) if was.text and said.text else None
+    return Message(structs.replace(new, sample=form.sample), pair, {})

@@ -13,7 +13,7 @@ from para_bot.document.page import Unit
 from para_bot.document.phrase import Phrase, Tag, tag_name, tag_names
 from para_bot.formats.markdown.compare import with_same_tags
 from para_bot.formats.strings import bars, icu, messages
-from para_bot.formats.strings.messages import Context
+from para_bot.formats.strings.messages import MARK, Context
 from para_bot.formats.strings.placeholders import mask
 from para_bot.tags import TAG, is_balanced
 
@@ -42,7 +42,9 @@ class StringsProse(Prose):
             in_order = each if unit.has_forms else unit.phrase
             if not trusted and _order(each, tag_names(each.text)) != _order(in_order, _by_number(in_order)):
                 raise MisfitError("placeholders that are filled by position changed their order")
-        return escaped(phrase.unmasked())
+        if re.search(MARK, string := phrase.unmasked()) and not re.search(MARK, unit.raw):
+            raise MisfitError("one of its choices stands inside markup")
+        return escaped(string)
 
     def characters(self, phrase: Phrase) -> Mapping[str, str]:
         if not (sample := phrase.sample):
@@ -102,8 +104,8 @@ def _check_text(phrase: Phrase, allowed: str, context: Context, *, in_choice: bo
     for char in _SYNTAX + "%" * has_printf:
         if prose.count(char) > allowed.count(char):
             raise MisfitError(f"it adds a `{char}`, which a program may read as syntax")
-    bare = Phrase(phrase.text, {x: Tag("{choice}") if tag.values else tag for x, tag in phrase.tags.items()})
-    if _markup(mask(bare.unmasked(), context.protect, in_choice=in_choice)) != _markup(bare):
+    bare = Phrase(phrase.text, {x: Tag("⟦choice⟧") if tag.values else tag for x, tag in phrase.tags.items()})
+    if _markup(mask(bare.unmasked(), (MARK, *context.protect), in_choice=in_choice)) != _markup(bare):
         raise MisfitError("its placeholders would not be read as the source's are")
 
 
