@@ -112,7 +112,8 @@ def render_inline(unit: Flagged, others: Sequence[Placed] = ()) -> str:
         lead = "**Unchanged:** no new attempt could be used."
     label, text = ("Rejected attempt", unit.target) if unit.refused else ("Source", unit.source)
     also = _also([(path, other.line) for path, other in others], None)
-    return join(lead, _bullets(unit), f"**{label}:** {passage(text)}" if text else "", also)
+    answer = "" if unit.refused else "If it is right, reply `/accept`."
+    return join(lead, _bullets(unit), f"**{label}:** {passage(text)}" if text else "", also, answer)
 
 
 def _also(places: Sequence[tuple[str, int]], link: LineUrl | None) -> str:

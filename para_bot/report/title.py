@@ -19,6 +19,7 @@ class Contents:
     updated: int = 0
     removed: int = 0
     adopted: int = 0
+    reviewed: int = 0  # pages with reviewed units, of which the pull request may hold only the record
     has_labels: bool = False
 
 
@@ -31,6 +32,8 @@ def render_title(language: str, contents: Contents, number: int, total: int) -> 
         holds = ", ".join([count(pages, f"{kind} page"), *(f"{n:,} {other}" for n, other in rest)])
     elif contents.adopted:
         holds = f"{count(contents.adopted, 'existing page')} adopted"
+    elif contents.reviewed and not contents.has_labels:
+        holds = count(contents.reviewed, "approved page")
     else:
         holds = _LABELS if contents.has_labels else _NO_PAGE
     return f"{language_name(language)}: {holds}" + f" ({number} of {total})" * (total > 1)

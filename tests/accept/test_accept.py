@@ -110,6 +110,19 @@ def test_a_stale_text_is_taken_as_right(docs):
     assert (docs.asked, docs.read(FR)) == ([], "Installez d'abord le programme.\n")
 
 
+def test_it_outlasts_a_merge_by_git(doubted):
+    doubted.commit()
+    doubted.git("checkout", "-qb", "other")
+    doubted.replace(EN, "first", "last")
+    doubted.translate("--file", EN, code=1)
+    doubted.commit()
+    doubted.git("checkout", "-q", "main")
+    accept(doubted)
+    doubted.commit()
+    doubted.git("merge", "-q", "other")
+    assert doubted.translate().totals["below_threshold"] == 0
+
+
 def test_a_broken_page_cannot_be_accepted(doubted):
     doubted.write(FR, f"```\n{doubted.read(FR)}")
     files = doubted.files()

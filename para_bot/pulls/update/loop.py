@@ -203,9 +203,9 @@ class LanguageUpdate:
         tip_before = self.remote.tip
         tree = build.tree(idle=work.unpublished.report.is_empty)
         whole, broken = work.whole(tree), check_hand_edits(work.checkout, work.lang)
-        if self.pull and (broken or whole.totals.has_findings):
+        if self.pull:
             with while_approved(self.publisher, work, self.pull) as accepted:
-                if accepted:
+                if accepted:  # as the pull request stands with its approvals
                     whole, broken = (
                         with_totals_of(accepted, whole),
                         check_hand_edits(work.checkout, work.lang),

@@ -20,7 +20,8 @@ def title_for(checkout: Checkout, tree: str, whole: LanguageResult, latest: Pull
     number, total = instalment_in(latest.title) if latest else (1, 1)
     if latest and latest.merged_at:
         number = number + 1 if number < total else 1
-    size = sum(page.action != "skipped" for page in whole.pages)
+    size = sum(page.action != "skipped" and not page.totals.reviewed for page in whole.pages)
+    size = size or len(whole.pages)  # approved pages ride along with the next instalment
     total = number + ceil(whole.waiting / max(1, size))
     return render_title(whole.language, _contents(checkout, tree, whole), number, total)
 
@@ -33,4 +34,5 @@ def _contents(checkout: Checkout, tree: str, whole: LanguageResult) -> Contents:
     new = sum(page.target not in checkout.base_files for page in pages)
     removed = states_among({path for path, entry in changes.items() if not entry})
     adopted = len(states_among(set(changes))) if whole.only_adopts else 0
-    return Contents(new, len(pages) - new, len(removed), adopted, has_labels=written != pages)
+    reviewed = sum(bool(page.totals.reviewed) for page in whole.pages)
+    return Contents(new, len(pages) - new, len(removed), adopted, reviewed, has_labels=written != pages)

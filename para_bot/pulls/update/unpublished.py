@@ -75,7 +75,10 @@ class Unpublished:
         pages = tuple(page for page in result.pages if done.isdisjoint((page.source, page.target)))
         images = tuple(image for image in result.images if image not in theirs)
         self.report = replace(self.report, result=replace(result, pages=pages, images=images))
-        if self.report.is_empty or (self.report.replies and pages != result.pages):
+        overlaps = pages != result.pages or not theirs.isdisjoint(
+            clone.changes(f"{self.commit}^", self.commit)
+        )
+        if self.report.is_empty or (self.report.replies and overlaps):
             self.forget()
         return theirs
 

@@ -30,16 +30,18 @@ class _SinceAncestor:
         deleted = row.edited and not row.target and not is_unsure(row)
         return row.by_person and (deleted or self.changed(row))
 
-    def rank(self, rows: Sequence[Row]) -> tuple[bool, ...]:
+    def rank(self, rows: Sequence[Row]) -> tuple[int, ...]:
         """Return a sort key for one side's rows of a source block. The higher wins.
 
-        A person's new edit counts most, then being up to date, then any change, then a person's older text.
+        A person's new edit counts most, then being up to date, then any change, then a person's older text,
+        and last that a person accepted or reviewed the text.
         """
         return (
             any(map(self.changed_by_person, rows)),
             all(map(_is_up_to_date, rows)),
             any(map(self.changed, rows)),
             any(row.by_person for row in rows),
+            sum(record.accepted + record.reviewed for row in rows for record in row.records),
         )
 
 

@@ -22,6 +22,7 @@ from tests.pulls.project import (
     GUIDE_EN,
     INDEX,
     INDEX_EN,
+    MINE,
     NEW,
     SECOND,
     THIRD,
@@ -120,6 +121,36 @@ def test_a_persons_finding_is_settled_but_not_a_broken_page(project, answer):
     project.edit(GUIDE, pseudo(SECOND), f"```\n{pseudo(SECOND)}", BRANCH)
     assert answered() == "failure"
     assert answer == "approve" or "is broken at line 5" in project.replies()[-1]
+
+
+def test_an_approval_settles_adopted_text_but_leaves_a_proposal(project):
+    project.push({GUIDE: f"# Le guide\n\n{MINE}\n\nOuvrez une fenêtre.\n\nFermez-la à la fin.\n"})
+    project.model.screen = seeing({"fenêtre": DOUBTFUL})
+    project.configure(**JUDGED, hand_edits="suggest")
+    project.run()
+    assert "1 unit in doubt" in project.status()[1]
+    project.edit(GUIDE_EN, "first", "before all else")
+    project.run()
+    project.approve()
+    project.run()
+    assert project.status()[1].endswith("; 1 unit stale")
+    project.comment("/accept")
+    project.run()
+    assert project.status()[0] == "success"
+    assert MINE in project.read(GUIDE)
+
+
+def test_an_answer_on_the_source_branch_joins_the_open_pull_request(project):
+    doubting(project).merge()
+    project.edit(GUIDE_EN, THIRD, NEW)
+    project.run()
+    assert project.status()[0] == "failure"
+    git(project.clone, "checkout", "-q", "--detach", project.tip("main"))
+    with contextlib.chdir(project.clone):
+        assert main(["accept"]) == 0
+    project.commit({}, "main")
+    project.run()
+    assert project.status()[0] == "success"
 
 
 def test_a_pending_unit_stays_red(project):
@@ -325,7 +356,7 @@ def test_a_kill_after_any_write_loses_no_answer(project, github, monkeypatch, an
         saved()
         left = iter(range(writes - 1, -99, -1))
         cut = Hook(
-            "(POST|PATCH) (?!/git-upload)",
+            "(POST|PATCH) (?!/git-upload).*",
             lambda left=left: next(left) or github.tokens.pop(github.token),
             True,
             99,
@@ -339,8 +370,7 @@ def test_a_kill_after_any_write_loses_no_answer(project, github, monkeypatch, an
         project.run()
         assert project.status()[0] == "success", writes
         assert len(project.replies()) == (answer != "approve"), writes
-        project.merge()
-        assert totals(project)["reviewed"] == (6 if answer == "approve" else 0), writes
+        assert answer != "approve" or "6 units reviewed" in "".join(project.reviews(2)), writes
     assert writes > 5
 
 
