@@ -34,6 +34,19 @@ def test_mkdocs_with_a_blog(docs):
     assert "fr/_lid/index.html" in follow(site, "fr/blog/index.html")
 
 
+def test_a_plugin_of_mkdocs_finds_the_files_beside_a_translated_page(docs):
+    plugin = (
+        "from pathlib import Path\n"
+        "def on_page_markdown(markdown, page, **_):\n"
+        "    return markdown + Path(page.file.abs_src_path).with_name('prices.csv').read_text()\n"
+    )
+    config = "site_name: Teapot\ntheme: {name: material, font: false}\nhooks: [table.py]\n"
+    init(docs, {"mkdocs.yml": config, "table.py": plugin, "docs/index.md": "# Cups\n", "docs/prices.csv": "3,4"})
+    docs.translate()
+    run(docs, sys.executable, "-m", "mkdocs", "build", "--strict")
+    assert "3,4" in BuiltPage(docs.root / "site/fr/index.html").text
+
+
 def test_mkdocs_with_its_own_plugin(docs):
     config = (
         MKDOCS["mkdocs.yml"].replace("plugins: [search, blog]\n", PLUGIN).replace("navigation.instant", "")
