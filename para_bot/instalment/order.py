@@ -10,7 +10,7 @@ from para_bot.errors import PageError
 from para_bot.generators.common.order import in_navigation, is_index
 from para_bot.site.pages import PageRef
 
-_ADDRESS = re.compile(r'"(/[^"]*)"')
+_ADDRESS = re.compile(r'"([\w-]*/[^"]*)"')  # `/guide/setup`, or `fr/guide/setup`
 
 
 def in_reading_order(pages: Sequence[PageRef]) -> list[PageRef]:
@@ -29,7 +29,7 @@ def in_reading_order(pages: Sequence[PageRef]) -> list[PageRef]:
     by_depth = sorted(set(pages) - set(menus), key=_depth)
     listed = _listed(by_depth)
     homes = [page for page in by_depth if _depth(page)[:2] == (0, False)]
-    first = [page for page in by_depth if link_name(page.source) in named]
+    first = [page for page in (*listed, *by_depth) if link_name(page.source) in named]
     return list(dict.fromkeys((*homes * bool(first), *first, *menus, *homes, *listed, *by_depth)))
 
 

@@ -181,11 +181,21 @@ def _generator(tree: Tree, pages: list[str], language: str, source: str) -> Gene
         key=lambda site: (site.folder != ".", site.folder.count("/"), language not in site.folder.split("/"))
     )
     for site in sites:
+        if site.folder == "." and len(sites) > 1 and not _has_own_pages(site, pages, language):
+            continue  # a theme, whose docs are a site of their own
         folders = (site.folder, *folders_outside(site))
         has_pages = any(page.startswith(f"{folder}/") for folder in folders for page in pages)
         if has_pages or site.folder == "." or site.pages_may_lie_outside:
             return site
     return GENERATORS["github"](tree)
+
+
+def _has_own_pages(site: Generator, pages: list[str], language: str) -> bool:
+    with suppress(PageError):
+        folders = (site.named_source(language), *site.sources)
+        roots = [root.source for root in site.content_roots(language)] + folders_outside(site)
+        return any(_holds(root, pages) for root in (*roots, *map(site.at, filter(None, folders))))
+    return True
 
 
 def _source(tree: Tree, generator: Generator, named: str, pages: list[str], language: str) -> str:

@@ -20,7 +20,9 @@ def with_languages(folders: Mapping[str, str], codes: list[str], site: Recognise
         if normal_code(code) in map(normal_code, found):
             continue
         if normal_code(code) == normal_code(site.language):
-            raise UsageError(f"The pages are in {language_name(code)} already. If not, name their language with --from.")
+            raise UsageError(
+                f"The pages are in {language_name(code)} already. If not, name their language with --from."
+            )
         if site.mistaken_for and variant(code).language == variant(site.mistaken_for).language:
             raise UsageError(
                 f"{site.generator.path} says that the pages are in `{site.mistaken_for}` already, but they"

@@ -113,7 +113,8 @@ class Translations:
             return False
         named = [x for x in twinned if posixpath.basename(x.twin).lower().partition(".")[0] not in _INDEXES]
         is_likely = is_plain_code and 2 * len(twinned) >= len(group)
-        if is_likely and len(named) >= _MANY_TWINS:
+        is_variant = base_language(code) == base_language(self._source_language)  # so its words tell nothing
+        if is_likely and (len(named) >= _MANY_TWINS or is_variant):
             return True
         read = (twinned + [each for each in group if not each.twin])[:_READ_PAGES]
         words, twins_words = self._words(x.page for x in read), set(self._words(x.twin for x in read))

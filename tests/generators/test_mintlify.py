@@ -4,6 +4,9 @@ import json
 
 import pytest
 
+from para_bot.config import load_config
+from para_bot.instalment.order import in_reading_order
+from para_bot.site.pages import Site
 from tests.fakes.model_server import pseudo
 from tests.generators.starters import MINTLIFY, TITLED, init, set_up
 
@@ -40,6 +43,23 @@ def test_labels_are_translated_and_paths_lead_to_translations(docs):
             {"tab": pseudo("For programs"), "openapi": specification},
         ],
     }
+
+
+def test_it_follows_the_source_and_keeps_a_persons_label(docs):
+    init(docs, MINTLIFY)
+    docs.translate()
+    docs.replace(FRENCH, pseudo("First cups"), "Premières tasses")
+    config = read(docs, "docs.json")
+    groups = config["navigation"]["languages"][0]["tabs"][0]["groups"]
+    groups[0]["pages"] = ["guide/brew", "pots"]
+    groups.insert(0, {"group": "Welcome in", "pages": ["index"]})
+    docs.write("docs.json", json.dumps(config))
+    docs.write("pots.mdx", TITLED)
+    docs.translate()
+    assert read(docs, FRENCH)["tabs"][0]["groups"] == [
+        {"group": pseudo("Welcome in"), "pages": ["fr/index"]},
+        {"group": "Premières tasses", "icon": "mug", "pages": ["fr/guide/brew", "fr/pots"]},
+    ]
 
 
 def test_a_page_that_gets_no_translation_is_left_out_with_its_empty_group(docs):
@@ -81,3 +101,9 @@ def test_a_teams_own_language_stays_and_its_missing_pages_are_named(docs):
 def test_what_would_break_the_site_is_left_to_a_person(docs, navigation, code, step):
     assert step in set_up(docs, site(navigation), code).out
     assert read(docs, "docs.json") == {"navigation": navigation}
+
+
+def test_the_navigation_waits_for_the_instalment_that_has_its_pages(docs):
+    init(docs, MINTLIFY)
+    order = in_reading_order(Site(docs.root, load_config(docs.root, {})).pages("fr"))
+    assert [page.target for page in order] == ["fr/index.mdx", "fr/guide/brew.mdx", FRENCH]

@@ -291,3 +291,9 @@ def test_a_vitepress_config_among_the_pages_is_a_gap_until_the_language_has_its_
     assert gaps(docs) == {"Labels in configs among the pages": ["docs/guide/config.ts"]}
     docs.write("docs/fr/guide/config.ts", layer)
     assert gaps(docs) == {}
+
+
+def test_a_vitepress_config_that_a_plugin_extends_is_a_gap(docs):
+    config = "import {withMenu} from 'menu'\nexport default withMenu({title: 'Teapot'}, {top: 'docs'})\n"
+    init(docs, VITEPRESS | {"docs/.vitepress/config.mjs": config})
+    assert list(gaps(docs)) == ["Labels that are computed during the build"]

@@ -41,7 +41,10 @@ def test_a_plugin_of_mkdocs_finds_the_files_beside_a_translated_page(docs):
         "    return markdown + Path(page.file.abs_src_path).with_name('prices.csv').read_text()\n"
     )
     config = "site_name: Teapot\ntheme: {name: material, font: false}\nhooks: [table.py]\n"
-    init(docs, {"mkdocs.yml": config, "table.py": plugin, "docs/index.md": "# Cups\n", "docs/prices.csv": "3,4"})
+    init(
+        docs,
+        {"mkdocs.yml": config, "table.py": plugin, "docs/index.md": "# Cups\n", "docs/prices.csv": "3,4"},
+    )
     docs.translate()
     run(docs, sys.executable, "-m", "mkdocs", "build", "--strict")
     assert "3,4" in BuiltPage(docs.root / "site/fr/index.html").text
@@ -121,7 +124,7 @@ def test_vitepress(docs):
     ],
 )
 def test_vitepress_with_rewrites(docs, rewrites):
-    theme = "{outline: [2, 3], nav: [{text: 'Our lids', link: '/lid/use'}]}"
+    theme = "{outline: [2, 3], nav: [{text: ['U', 'se'].join(''), link: '/lid/use'}]}"
     hero = "---\nlayout: home\nhero: {actions: [{text: Go on, link: /brew}]}\n---\n"
     files = {
         "docs/.vitepress/config.mjs": f"export default {{rewrites: {rewrites}, themeConfig: {theme}}}\n",
@@ -139,7 +142,7 @@ def test_vitepress_with_rewrites(docs, rewrites):
     assert "/fr/lid/use.html#use" in BuiltPage(site / "fr/brew.html").links
     assert {"fr/brew.html", "later.html", "lid/use.html"} <= follow(site, "fr/lid/use.html")
     assert '<a href="/lid/use.html">Lire l' in (site / "fr/lid/use.html").read_text("utf-8")
-    assert_translated(site, "brew.html", "On this page")
+    assert_translated(site, "brew.html", "On this page", "Use")
 
 
 def test_starlights_module_gives_it_locales_and_labels(docs):

@@ -29,6 +29,10 @@ SITES = {
         {"hugo.toml": 'baseURL = "/"\n', "content/en/a.md": PAGE},
         *("hugo", "content/en", "content/{lang}/{path}"),
     ),
+    "a theme with its site": (
+        {"hugo.toml": "", "site/hugo.toml": "", "site/content/a.md": PAGE},
+        *("hugo", "site/content", "site/content/{dir}/{stem}.{lang}{ext}"),
+    ),
     "jekyll": ({"_config.yml": "", "a.md": PAGE}, "jekyll", ".", "_translations/{lang}/{path}"),
     "myst": (
         {"doc/conf.py": "extensions = ['myst_parser']", "doc/a.md": PAGE},

@@ -188,3 +188,12 @@ def test_a_language_that_the_site_declares_is_no_source_whatever_its_name(docs):
     assert [page["source"] for page in docs.translate().pages if "#" not in page["source"]] == [
         "content/tea.md"
     ]
+
+
+def test_a_translation_into_another_script_of_the_sources_language_is_found(docs):
+    set_up(docs, {"README.md": TRADITIONAL * 3, "README.zh-Hans.md": TRADITIONAL * 2 + CHINESE}, "zh-CN")
+    assert load_config(docs.root, {}).folder("zh-CN") == "zh-Hans"
+
+
+def test_the_sources_own_language_is_refused(docs):
+    assert "--from" in set_up(docs, {"README.md": GERMAN}, "de", code=2).err

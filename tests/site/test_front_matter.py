@@ -178,3 +178,9 @@ def test_a_site_that_sets_languages_apart_itself_keeps_the_address(docs, plugin,
     docs.write(EN, page("permalink: /lid/"))
     docs.translate()
     assert "permalink: /lid/" in docs.read(FR)
+
+
+def test_a_tab_inside_a_plain_value_hides_no_other_key(docs):
+    docs.write("docs/en/a.md", "---\nicon: M5,5\tc6,9\ntitle: Brew the tea\n---\n")
+    docs.translate()
+    assert docs.read("docs/fr/a.md") == f"---\nicon: M5,5\tc6,9\ntitle: {pseudo('Brew the tea')}\n---\n"

@@ -8,7 +8,7 @@ from para_bot.generators.answers import Catalog, Change, Navigation
 from para_bot.generators.base import SiteLanguage
 from para_bot.generators.common.script import WRAPPER, Scripts, text_of
 from para_bot.generators.common.settings import text_at
-from para_bot.generators.common.values import LabelFinder, member, objects
+from para_bot.generators.common.values import Computed, LabelFinder, Place, Value, member, objects
 from para_bot.generators.common.wrapper import wrap
 from para_bot.results import Gap
 
@@ -56,9 +56,18 @@ def read_navigation(site: SiteLanguage) -> Navigation:
         singles = (each[key] for each in objects(theme) for key in each if _SINGLE_KEY.fullmatch(key))
         for value in (member(level, "description"), *singles):
             labels += finder.texts(value)
+    finder.computed += _made_by_plugins(config)
     target = site.generator.at(FOLDER, f"{site.folder}.json")
     catalog = Catalog("labels", target, {label: label for label in (*labels, *_THEME_LABELS)})
     return Navigation(WRAPPER in site.generator.config, [catalog], finder.gaps + layered)
+
+
+def _made_by_plugins(config: Value) -> Iterator[Place]:
+    """Yield each call such as `withSidebar(config, options)`, which may add labels of its own."""
+    if isinstance(config, Computed):
+        *arguments, _function = config.parts or [None]
+        yield from [config.place] if len(arguments) > 1 and not config.is_known else ()
+        yield from _made_by_plugins(arguments[0] if arguments else None)
 
 
 def _layered_configs(site: SiteLanguage) -> list[Gap]:

@@ -71,12 +71,17 @@ function served(file, rewrites = {}) {
   return file;
 }
 
-/** Where a link from the top of the site leads in a language: to the translation, if there is one. */
-function linker(folder, pages, rewrites) {
+/** A language's files from its folder, by the page that each is served as. */
+function translationsIn(folder, pages, rewrites) {
   const top = new URL(`${folder}/`, pages);
   const files = existsSync(top) ? readdirSync(top, { recursive: true }).filter((name) => name.endsWith('.md')) : [];
-  const translated = new Set(files.map((name) => pageOf(served(`${folder}/${name.replaceAll('\\', '/')}`, rewrites))));
-  return (to) => (translated.has(pageOf(inFolder(folder, to))) ? `/${inFolder(folder, to)}` : to);
+  return new Map(files.map((name) => [pageOf(served(`${folder}/${name.replaceAll('\\', '/')}`, rewrites)), name]));
+}
+
+/** The `title` of a page's front matter, and its first heading. */
+function titlesOf(file) {
+  const text = existsSync(file) ? readFileSync(file, 'utf8') : '';
+  return [/^title: *(["']?)(.+?)\1\s*$/m, /^#( +)(.+?)(?: *\{#.*\})?\s*$/m].map((title) => text.match(title)?.[2]);
 }
 
 /** With `rewrites`, a link names an address, and Para bot only knows files. This mends a translation's link. */
@@ -89,23 +94,24 @@ function mended(href, address, link, pages, rewrites) {
   const file = fileOf(resolved(globalThis.VITEPRESS_CONFIG?.rewrites.inv[address] ?? address));
   if (file) return `/${served(file, rewrites)}${rest}`;
   if (/\.(?!md$|html$)[a-z]+$/.test(path)) return href; // a download
-  const goal = link[folder](resolved(address).replace(new RegExp(`^/${folder}/`), '/'));
+  const goal = link(folder, resolved(address).replace(new RegExp(`^/${folder}/`), '/'));
   const isToSource = !rest && path.startsWith('/') && pageOf(goal) === pageOf(address);
   return isToSource ? href : goal + rest;
 }
 
 /** A copy of the theme's settings with translated labels, and links to the pages that are translated. */
-function localised(theme, folder, translate, link) {
+function localised(theme, folder, translate, link, title) {
   const moved = (path) => `/${inFolder(folder, path)}`;
   function copy(value, key, base = '') {
     if (Array.isArray(value)) return value.map((item) => copy(item, key, base));
     if (value?.constructor === Object) {
       const { base: own = base, ...rest } = value;
       const name = (each) => (key === 'sidebar' && !Array.isArray(theme.sidebar) ? moved(each) : each);
-      return Object.fromEntries(Object.entries(rest).map(([each, inner]) => [name(each), copy(inner, each, own)]));
+      const item = Object.fromEntries(Object.entries(rest).map(([each, inner]) => [name(each), copy(inner, each, own)]));
+      return item.link && item.text && item.text === rest.text ? { ...item, text: title(folder, item.link, item.text) } : item;
     }
     if (typeof value !== 'string') return value;
-    if (key === 'link') return isExternal(value) ? value : link((base + value).replace('//', '/'));
+    if (key === 'link') return isExternal(value) ? value : link(folder, (base + value).replace('//', '/'));
     if (key === 'activeMatch') return value.replace(/^\^\//, `^/${folder}/`);
     return LABELS.test(key) && value !== theme.siteTitle ? translate(value) : value;
   }
@@ -131,14 +137,22 @@ export async function withLanguages(given) {
   const locales = { ...(!source && { root: { label: locale(SOURCE_LANGUAGE).label } }), ...config.locales };
   const sourceFolder = existsSync(new URL(`${SOURCE_LANGUAGE}/`, pages)) ? `${SOURCE_LANGUAGE}/` : '';
   const rewrites = config.rewrites && rewritesForAll(config.rewrites, sourceFolder);
-  const link = Object.fromEntries(languages.map(([folder]) => [folder, linker(folder, pages, rewrites)]));
+  const files = Object.fromEntries(languages.map(([folder]) => [folder, translationsIn(folder, pages, rewrites)]));
+  /** Where a link from the top of the site leads in a language: to the translation, if there is one. */
+  const link = (folder, to) => (files[folder].has(pageOf(inFolder(folder, to))) ? `/${inFolder(folder, to)}` : to);
+  /** A label that is its page's title, as in a sidebar that a plugin makes, becomes the translation's title. */
+  function title(folder, to, text) {
+    const name = files[folder].get(pageOf(to));
+    const [source, own] = [sourceFolder, `${folder}/`].map((top) => (name ? titlesOf(new URL(top + name, pages)) : []));
+    return own[source.indexOf(text)] ?? text;
+  }
   const mend = (href, address) => (rewrites ? mended(href, address, link, pages, rewrites) : href);
   for (const [folder, translate] of languages) {
     locales[folder] ??= {
       ...locale(folder),
       title: source?.title,
       description: translate(source?.description ?? config.description),
-      themeConfig: localised({ ...config.themeConfig, ...source?.themeConfig }, folder, translate, link[folder]),
+      themeConfig: localised({ ...config.themeConfig, ...source?.themeConfig }, folder, translate, link, title),
     };
   }
   function markdown(md) {
