@@ -11,6 +11,9 @@ from para_bot.results import LanguageResult, PageResult
 # Called when a page is saved and more are to come, with a way to get the result so far.
 OnSaved = Callable[[Callable[[], LanguageResult]], None]
 
+# What to do with outdated text. `resume` goes on with what an earlier `redo` left.
+Outdated = Literal["leave", "resume", "redo"]
+
 
 class Redo(Struct, frozen=True):
     """Translate units again although their source is the same. It applies to the selected pages."""
@@ -55,8 +58,7 @@ class Options(Struct, frozen=True):
     other_versions: Mapping[str, OtherVersion] = {}  # by translated page
     instalment: Instalment | None = None
     turn: float = math.inf  # the share of the run's budget after which no further page is begun
-    # What to do with outdated text. `resume` goes on with what an earlier `redo` left.
-    outdated: Literal["leave", "resume", "redo"] = "leave"
+    outdated: Outdated = "leave"
 
 
 class Progress(Struct, frozen=True):

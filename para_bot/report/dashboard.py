@@ -36,6 +36,7 @@ class Progress(Struct, frozen=True, omit_defaults=True):
     stale: int = 0
     unsure: int = 0
     score: str = "-"
+    outdated: int = 0
 
 
 class Standing(Struct, frozen=True, omit_defaults=True):
@@ -65,6 +66,7 @@ def progress_of(current: Iterable[Totals], waiting: int, skipped: int, probe: Pr
         totals.stale,
         totals.unsure,
         ScoreMark(totals, probe).cell,
+        totals.outdated,
     )
 
 
@@ -88,7 +90,7 @@ def _cells(standing: Standing, *, on_forge: bool) -> list[str]:
     waits = (
         (progress.waiting, "page", "to translate"),
         (progress.skipped, "page", "skipped"),
-        *((getattr(progress, word), "unit", word) for word in ("pending", "stale", "unsure")),
+        *((getattr(progress, word), "unit", word) for word in ("pending", "stale", "unsure", "outdated")),
     )
     waiting = [f"{count(number, noun)} {words}" for number, noun, words in waits if number]
     return [

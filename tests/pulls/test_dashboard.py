@@ -167,3 +167,12 @@ def test_status_starts_with_the_same_table(docs):
         "Translated": "50% (1 of 2 pages)", "Reviewed": "100%", "In doubt": "0%", "Score": "-",
         "Waiting": "1 page to translate",
     }  # fmt: skip
+
+
+def test_a_page_that_waits_for_a_redo_is_translated_and_outdated(project):
+    project.run()
+    project.merge()
+    project.configure(dashboard=True, pull_request={"max_pages": 1}, style={"tone": "informal"})
+    project.run("--redo", "outdated")
+    row = rows(project)["fr"]
+    assert (row["Translated"], row["Waiting"]) == ("100% (2 of 2 pages)", "4 units outdated")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from para_bot.accept.model import Acceptance
-from para_bot.engine.options import Instalment, Options
+from para_bot.engine.options import Instalment, Options, Outdated
 from para_bot.engine.scan import Scan
 from para_bot.errors import UsageError
 from para_bot.forecast.outlook import forecast
@@ -125,6 +125,9 @@ class LanguageWork:
         It has the pages that the pull request changes, and any that are still to do or were skipped.
         """
         latest = self.whole_site = self._latest if self._latest_is_complete else self._scanned(tree)
+        session = self.checkout.session
+        if latest.waiting and session.config.dashboard and session.site.tree.exists(redo_path(self.lang)):
+            self.whole_site = self._scanned(tree, "leave")  # a page that waits for a redo is translated
         changed = self.checkout.build.changed_paths(tree)
         new_states = {x for x in changed if is_state(x)} - self.checkout.base_files.keys()
         only_adopts = bool(new_states) and all(map(is_para_file, changed))
@@ -165,14 +168,14 @@ class LanguageWork:
             parts,
         )
 
-    def _scan(self, tree: str) -> Scan:
+    def _scan(self, tree: str, outdated: Outdated = "resume") -> Scan:
         return self.checkout.session.scan(
-            self.lang, Options(instalment=self._instalment(tree), outdated="resume")
+            self.lang, Options(instalment=self._instalment(tree), outdated=outdated)
         )
 
-    def _scanned(self, tree: str) -> LanguageResult:
+    def _scanned(self, tree: str, outdated: Outdated = "resume") -> LanguageResult:
         """Return the last sync's report with the totals of all the instalment's pages. No model is asked."""
-        scan, results = self._scan(tree), []
+        scan, results = self._scan(tree, outdated), []
         for page in forecast(scan).pages:
             result = PageResult(page.source, page.target, "unchanged", page.totals)
             results.append(replace(result, action="skipped") if page.action == "skip" else result)
