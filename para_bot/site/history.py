@@ -1,8 +1,8 @@
 """What git remembers: the source that a translation was made from, and what changed since a date."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -84,7 +84,9 @@ class LocalHistory(Objects):
 
     def __init__(self, root: Path) -> None:
         super().__init__(Git(root))
-        self._walks: Counter[str] = Counter()  # by top folder
+        self._asked: defaultdict[str, set[str]] = defaultdict(set)  # about their commits, by top folder
+        self._source_at = lru_cache(4)(self._read_source)  # a page is planned several times
+        self._renames = cache(self._renamed_from)
         self._changes_below = cache(self._all_changes)
         self._deleted_pages = cache(self._pages_deleted_in)
 
@@ -92,19 +94,26 @@ class LocalHistory(Objects):
         return self.commit_of(revision)
 
     def source_at(self, revision: str, path: str) -> bytes | None:
-        if not (commit := self.commit_of(revision)):
-            return None
+        return self._source_at(revision, path)
+
+    def _read_source(self, revision: str, path: str) -> bytes | None:
+        [source] = self.contents([(f"{revision}^{{commit}}", path)])
+        if source or not (commit := self.commit_of(revision)):
+            return source
         return next(iter(self.sources_beside([commit], path)[0]), None)
 
     def sources_beside(self, local_commits: Sequence[str], path: str) -> list[list[bytes]]:
         found = self.contents([(commit, path) for commit in local_commits])
-        for n, commit in enumerate(local_commits):
-            if not found[n]:
-                [found[n]] = self.contents([(commit, self._name_then(commit, path))])
+        for n in reversed(range(len(found))):
+            if not found[n] and (name := self._name_then(local_commits[n], path)) != path:
+                # The commits before it may well know the page by that name too.
+                older = self.contents([(commit, name) for commit in local_commits[: n + 1]])
+                found[: n + 1] = [known or source for known, source in zip(found, older, strict=False)]
         return [[source] if source else [] for source in found]
 
     def last_commit(self, path: str) -> str:
-        return self.git.text("rev-list", "-1", "HEAD", "--", path)
+        changes = self._known_changes(path)
+        return changes[0][0] if changes else self.git.text("rev-list", "-1", "HEAD", "--", path)
 
     def changed_since(self, since: str) -> set[str]:
         """Return the paths that changed since a revision or a date, committed or not."""
@@ -125,14 +134,19 @@ class LocalHistory(Objects):
 
     def writing(self, tip: str, path: str, most: int, *, first_parent: bool) -> list[str]:
         """Return the last commits that added or changed a file, the newest first."""
-        if tip == "HEAD" and not first_parent:
-            top = path.partition("/")[0]
-            self._walks[top] += 1
-            if self._walks[top] > _ONE_BY_ONE:
-                present, changes = self._changes_below(top)
-                if _is_one_line(present.get(path, ""), [change for _, change in changes[path]]):
-                    return [commit for commit, change in changes[path] if change.status in "AM"][:most]
+        if tip == "HEAD" and not first_parent and (changes := self._known_changes(path)):
+            return [commit for commit, change in changes if change.status in "AM"][:most]
         return self._log(tip, path, f"-{most}", "--diff-filter=AM", *["--first-parent"] * first_parent)
+
+    def _known_changes(self, path: str) -> list[tuple[str, FileChange]]:
+        """Return a page's commits with their changes, the newest first; none if git must walk for them."""
+        top = path.partition("/")[0]
+        self._asked[top].add(path)
+        if len(self._asked[top]) <= _ONE_BY_ONE:
+            return []
+        present, changes = self._changes_below(top)
+        is_known = _is_one_line(present.get(path, ""), [change for _, change in changes[path]])
+        return changes[path] if is_known else []
 
     def _all_changes(self, folder: str) -> tuple[dict[str, str], dict[str, list[tuple[str, FileChange]]]]:
         """Return the blob of each page below a folder, and its changes on all branches, the newest first."""
@@ -150,11 +164,11 @@ class LocalHistory(Objects):
 
     def former_name(self, commit: str, path: str) -> str:
         """Return the file that a commit renamed to `path`; empty if it renamed none."""
-        return self._renamed_from(path, f"{commit}^", commit)
+        return self._renames(path, f"{commit}^", commit)
 
     def _name_then(self, commit: str, path: str) -> str:
         """Return what a file was called in `commit`, through staged and committed renames."""
-        tip, path = "HEAD", self._renamed_from(path, "HEAD") or path
+        tip, path = "HEAD", self._renames(path, "HEAD") or path
         while added := self._log(f"{commit}..{tip}", path, "-1", "--diff-filter=A"):
             if not (former := self.former_name(added[0], path)):
                 break

@@ -38,6 +38,7 @@ def test_a_pages_commits_do_not_depend_on_how_many_pages_came_before(tmp_path, s
     for page in PAGES * 2:
         alone = git(tmp_path, "log", "-3", "--format=%H", "-s", "--diff-filter=AM", "--", page).split()
         assert history.writing("HEAD", page, 3, first_parent=False) == alone
+        assert history.last_commit(page) == git(tmp_path, "rev-list", "-1", "HEAD", "--", page)
 
 
 def test_files_are_read_together_whatever_is_missing_among_them(tmp_path):
