@@ -5,6 +5,7 @@ from pathlib import Path
 
 from para_bot.engine.options import Options
 from para_bot.forge.base import CiJob
+from para_bot.pulls.update.approvals import while_approved
 from para_bot.pulls.update.loop import LanguageUpdate
 from para_bot.report.html.model import LanguageView
 
@@ -24,8 +25,9 @@ class HtmlReport:
 
         checkout, lang = update.work.checkout, update.work.lang
         targets = {page.target for page in update.whole.pages}
-        scan = checkout.session.scan(lang, Options())
-        view = side_by_side(scan, checkout.build.base, update.publisher.base, targets)
+        with while_approved(update.publisher, update.work, update.pull):
+            scan = checkout.session.scan(lang, Options())
+            view = side_by_side(scan, checkout.build.base, update.publisher.base, targets)
         self._views[lang] = replace(view, pull_url=update.pull.html_url)
 
     def write(self, job: CiJob) -> str:

@@ -1,5 +1,7 @@
 """`para-bot report --html`, from a repository to what a real browser shows."""
 
+import shlex
+
 import pytest
 
 from tests.fakes.judge import seeing
@@ -61,12 +63,22 @@ def test_the_marks_outlast_a_change_of_another_sentence_and_follow_reused_text(d
 
 
 @pytest.mark.real
+def test_the_command_that_it_offers_settles_the_doubt(doubted, report):
+    command = shlex.split(report().value("document.querySelector('.copy').dataset.text"))
+    assert doubted.run(*command[1:]).code == 0
+    assert report().texts("[data-filter]") == ["All 4", "Doubts 0", "Changes 0", "Unread 4"]
+    doubted.run(*command[1:], "--reviewed")
+    assert report().texts("[data-filter=unread], .unit mark, .copy") == ["Unread 0"]
+
+
+@pytest.mark.real
 def test_the_filters_and_the_search(doubted, report):
     doubted.replace(GUIDE_EN, "noon", "night")
     doubted.translate(code=1)
     doubted.replace(GUIDE, pseudo(FIRST), "Installez d'abord le programme.")
     page = report()
     assert page.texts("[data-filter]") == ["All 4", "Doubts 1", "Changes 2", "Unread 3"]
+    assert page.texts(".unit:has(.sign[title='by a person']) .line") == ["3"]
     for name, lines in {"doubts": ["5"], "changes": ["3", "7"], "unread": ["1", "5", "7"]}.items():
         page.click(f"[data-filter={name}]")
         assert page.texts(".line") == lines
@@ -95,7 +107,7 @@ def test_what_is_not_finished_says_so(docs, report):
     docs.write("docs/en/new.md", "Hello again.\n")
     docs.write("docs/fr/broken.md", "<<<<<<< ours\nSalut.\n")
     page = report()
-    assert page.texts(".badge:not(.read)") == ["waiting", "stale", "pending"]
+    assert page.texts(".badge") == ["waiting", "stale", "pending"]
     assert page.texts(TARGET) == [pseudo(FIRST), "Fermez-le à midi.", "Not translated"]
     assert "conflict markers" in page.texts("section")[0]
     assert "1 page with no translation yet" in page.texts(".about")[0]

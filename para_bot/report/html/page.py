@@ -24,7 +24,11 @@ _TROUBLES: dict[Trouble, str] = {
     "unsure": "Not inserted, as a person's text nearby may say it.",
     "waiting": "The next run translates it.",
 }
-_READERS: dict[Reader, str] = {"accepted": "accepted", "reviewed": "reviewed", "person": "by a person"}
+_READERS: dict[Reader, tuple[str, str]] = {
+    "person": ("✎", "by a person"),
+    "reviewed": ("✓", "reviewed"),
+    "accepted": ("○", "accepted"),
+}
 _FILTERS = {
     "all": ("All", "Every unit: a paragraph, heading, item or cell"),
     "doubts": ("Doubts", "What needs a person: in doubt, flagged, pending, stale or unsure"),
@@ -97,6 +101,7 @@ def _summary(view: LanguageView) -> str:
         f'The pages of <a href="{escape(view.pull_url)}">this pull request</a>.' * bool(view.pull_url),
         "<mark>Marked words</mark> are those that the model was unsure of.",
         f"<ins>Changes</ins> count from <code>{escape(view.against)}</code>.",
+        ", ".join(f"{_sign(reader)} {meaning}" for reader, (_, meaning) in _READERS.items()) + ".",
         f"Not shown: {count(view.missing, 'page')} with no translation yet." * bool(view.missing),
     ]
     names = (escape(language_name(code)) for code in (view.source_language, view.language))
@@ -137,8 +142,15 @@ def _unit(unit: UnitView, sides: tuple[str, str]) -> str:
     source = _side(unit.source, sides[0], "Only in the translation")
     lack = "Left out by a person" if unit.reader == "person" else "Not translated"
     target = _side(unit.target, sides[1], lack, unit.unsure)
-    line = f'<span class="line">{unit.line}</span>'
-    return f'<div class="{names}">{line}<div>{source}</div><div>{target}{_notes(unit)}</div></div>'
+    cells = f'<span class="line">{unit.line}</span><div>{source}</div><div>{target}{_notes(unit)}</div>'
+    return f'<div class="{names}">{cells}{_sign(unit.reader)}</div>'
+
+
+def _sign(reader: Reader) -> str:
+    if reader not in _READERS:
+        return ""
+    sign, meaning = _READERS[reader]
+    return f'<span class="sign" role="img" title="{meaning}">{sign}</span>'
 
 
 def _side(side: Side, attributes: str, lack: str, unsure: Sequence[str] = ()) -> str:
@@ -152,6 +164,4 @@ def _notes(unit: UnitView) -> str:
     if unit.trouble:
         risk = f" · risk {unit.risk}%" if unit.trouble == "in doubt" and unit.risk else ""
         notes.insert(0, f'<span class="badge">{unit.trouble}{risk}</span> {_TROUBLES[unit.trouble]}')
-    if unit.reader in _READERS and unit.target.text:
-        notes.append(f'<span class="badge read">{_READERS[unit.reader]}</span>')
     return f'<p class="note">{" ".join(notes)}</p>' if notes else ""
