@@ -49,7 +49,7 @@ def with_repeats(units: Sequence[Placed]) -> list[tuple[Placed, list[Placed]]]:
     def kind(placed: Placed) -> Hashable:
         _, unit = placed
         texts = (unit.source, unit.target) if any(x.by_judge for x in unit.findings) else ()
-        return frozenset((x.check, x.severity, x.message) for x in unit.findings), unit.pending, texts
+        return frozenset((x.check, x.message, x.quote) for x in unit.findings), unit.pending, texts
 
     return once_each(units, kind)
 

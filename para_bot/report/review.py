@@ -30,7 +30,7 @@ from para_bot.results import Finding, Flagged, LanguageResult, Note, Severity
 REVIEW_BYTES = 58_000  # a forge takes 65,536 characters, and the hidden marker needs some
 IN_SUMMARY = "See the run's job summary."
 PULL_REQUEST = "The whole pull request"
-_MOST_PLACES = 30
+_BYTES_PER_PLACE = 1_900  # of the limit: a review names 30 places of one finding, and a job summary hundreds
 _SEVERITIES: tuple[Severity, ...] = ("critical", "major", "minor")
 
 
@@ -74,7 +74,7 @@ def render_review(
     bottom = "" if result.only_adopts and not result.usage.requests else _checked(result, mark)
     notes = [(page.target, note) for page in result.pages for note in page.notes]
     lost_texts = [_note(path, note, link) for path, note in notes if holds_lost_text(note)]
-    remarks = _remarks([(path, note) for path, note in notes if not holds_lost_text(note)], link)
+    remarks = _remarks([(path, note) for path, note in notes if not holds_lost_text(note)], link, limit)
     stale, changes = stale_section(result, link), changes_section(result, link)
     groups = [group_of(unit) for _, unit in flagged_units(result)]
     # A group of findings leaves room for the sections after it, if there are any.
@@ -87,7 +87,7 @@ def render_review(
         _terms_to_settle(result, is_shared=is_shared),
         ReportSection("Notes", remarks, 0.25),
         ReportSection("What readers will still see untranslated", list(map(gap_markdown, result.gaps)), 0.15),
-        *(_findings(result, group, link, share) for group, share in zip(GROUPS, shares, strict=True)),
+        *(_findings(result, group, link, share, limit) for group, share in zip(GROUPS, shares, strict=True)),
         stale,
         changes,
     ]
@@ -111,17 +111,16 @@ def render_inline(unit: Flagged, others: Sequence[Placed] = ()) -> str:
     elif unit.refused:
         lead = "**Unchanged:** no new attempt could be used."
     label, text = ("Rejected attempt", unit.target) if unit.refused else ("Source", unit.source)
-    also = _also([(path, other.line) for path, other in others], None)
+    also = _also([(path, other.line) for path, other in others], None, REVIEW_BYTES)
     answer = "" if unit.refused else "If it is right, reply `/accept`."
-    return join(lead, _bullets(unit), f"**{label}:** {passage(text)}" if text else "", also, answer)
+    return join(lead, _bullets(unit), f"**{label}:** {passage(text)}" if text else "", answer, also)
 
 
-def _also(places: Sequence[tuple[str, int]], link: LineUrl | None) -> str:
+def _also(places: Sequence[tuple[str, int]], link: LineUrl | None, limit: int) -> str:
     """The further places, each a path and a line, of something that is listed once."""
-    names = ", ".join(
-        place(path, line, link if line else None) for path, line in sorted(places)[:_MOST_PLACES]
-    )
-    more = f" and {len(places) - _MOST_PLACES:,} more" if places[_MOST_PLACES:] else ""
+    most = limit // _BYTES_PER_PLACE
+    names = ", ".join(place(path, line, link if line else None) for path, line in sorted(places)[:most])
+    more = f" and {len(places) - most:,} more" if places[most:] else ""
     return f"**The same in {len(places):,} more places:** {names}{more}." if places else ""
 
 
@@ -137,7 +136,9 @@ def _bullets(unit: Flagged) -> str:
     return "\n".join([*map(bullet, findings[:8]), *more])
 
 
-def _findings(result: LanguageResult, group: Group, link: LineUrl | None, share: float) -> ReportSection:
+def _findings(
+    result: LanguageResult, group: Group, link: LineUrl | None, share: float, limit: int
+) -> ReportSection:
     earlier = {(page.target, x.after): x.before for page in result.pages for x in page.changes if x.after}
 
     def block(path: str, unit: Flagged, others: list[Placed]) -> str:
@@ -149,7 +150,7 @@ def _findings(result: LanguageResult, group: Group, link: LineUrl | None, share:
         head, texts = table_head(*cells, text_columns=len(cells)), row(*cells.values())
         label = unit.label(result.threshold) if group == OTHER else f"risk {unit.risk}%" * bool(unit.risk)
         title = " · ".join(filter(None, (place(path, unit.line, link), label)))
-        also = _also([(where, other.line) for where, other in others], link)
+        also = _also([(where, other.line) for where, other in others], link, limit)
         return join(f"#### {title}", _bullets(unit), f"{head}\n{texts}", also)
 
     units = [(path, unit) for path, unit in flagged_units(result) if group_of(unit) == group]
@@ -158,9 +159,9 @@ def _findings(result: LanguageResult, group: Group, link: LineUrl | None, share:
     return ReportSection(title, blocks, share, lead=group.meaning)
 
 
-def _remarks(notes: Sequence[tuple[str, Note]], link: LineUrl | None) -> list[str]:
+def _remarks(notes: Sequence[tuple[str, Note]], link: LineUrl | None, limit: int) -> list[str]:
     return [
-        join(_note(*first, link), _also([(path, note.line) for path, note in others], link))
+        join(_note(*first, link), _also([(path, note.line) for path, note in others], link, limit))
         for first, others in once_each(notes, lambda x: (x[1].message, x[1].text, x[1].source))
     ]
 

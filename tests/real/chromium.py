@@ -56,8 +56,8 @@ class Browser:
         return [event["params"] for event in self.events if event.get("method") in methods]
 
     def value(self, script):
-        """What the script gives, once the page has been drawn."""
-        drawn = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+        """What the script gives, once the page has been drawn a few times."""
+        drawn = "(async () => { for (let n = 0; n < 8; n++) await new Promise(requestAnimationFrame) })()"
         expression = f"{drawn}.then(() => {script})"
         answer = self.call("Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True)
         assert "exceptionDetails" not in answer, answer

@@ -18,6 +18,7 @@ def test_a_rules_finding_is_listed_once_with_its_places():
     assert (review.count("A number is missing."), lines.count("A number is missing.")) == (1, 1)
     assert all("Another." in text and "ame in 39 more places" in text for text in (review, lines))
     assert all(words in review for words in ("Other findings: 41 units", "`fr/p30.md:3` and 9 more."))
+    assert "`fr/p39.md:3`." in render_review(found, limit=900_000)
 
 
 def test_doubts_are_the_same_only_with_the_same_text():

@@ -50,6 +50,12 @@ function showFromTop() {
   scrollTo(0, 0);
 }
 
+// The heights of units that were never on the screen are guesses, so a jump is repeated as they become known.
+function jumpTo(element, block, frames = 5) {
+  element?.scrollIntoView({ block });
+  if (frames) requestAnimationFrame(() => jumpTo(element, block, frames - 1));
+}
+
 // Go to the doubt after or before the one in view, or else to the first below the top of the screen.
 let current;
 function step(by) {
@@ -60,7 +66,7 @@ function step(by) {
   if (!(current = doubts.at(index % doubts.length))) return;
   current.tabIndex = -1;
   current.focus({ preventScroll: true });
-  current.scrollIntoView({ block: "center" });
+  jumpTo(current, "center");
 }
 
 async function copy(button) {
@@ -75,7 +81,8 @@ async function copy(button) {
 }
 
 addEventListener("click", ({ target }) => {
-  const button = target.closest("button");
+  const button = target.closest("button"), link = target.closest("nav a");
+  if (link) jumpTo(document.getElementById(link.hash.slice(1)), "start");
   if (button === next) step(1);
   else if (button?.dataset.text) copy(button);
   else if (button) (filter = button.dataset.filter), showFromTop();

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,11 @@ def with_a_bad_unit(project):
     project.edit(GUIDE_EN, SECOND, CODE)
     project.model.answer = botches
     return project
+
+
+def botches_each_in_its_own_way(text):
+    """So that no two units have the same finding."""
+    return re.sub(r"made-up(?= \S+ (\d+))", r"made-up/\1", botches(text))
 
 
 def test_a_finding_is_in_the_review_and_on_its_line_and_is_posted_once(anywhere):
@@ -75,7 +81,7 @@ def test_a_review_that_keeps_getting_502_goes_lighter_and_is_never_given_up(proj
     project.push(
         {GUIDE_EN: "".join(f"Run `make` {n} times, {'and wait, ' * 30}or not.\n\n" for n in range(15))}
     )
-    project.model.answer = botches
+    project.model.answer = botches_each_in_its_own_way
     github.hooks.append(Hook("POST /pulls/1/reviews", Refusal(502, "Bad Gateway"), times=25))
     project.run(code=3)
     assert project.status() == ("error", "The review could not be posted. The next run tries again")
@@ -89,13 +95,22 @@ def test_a_huge_report_is_cut_and_the_rest_is_in_the_summary(project):
     project.configure(validator={"enabled": False, "rounds": 0})
     words = "and then wait for a long while, " * 10
     project.push({GUIDE_EN: "".join(f"Run `make` {n} times {words}or not.\n\n" for n in range(90))})
-    project.model.answer = botches
+    project.model.answer = botches_each_in_its_own_way
     run = project.run()
     [review] = project.reviews()
     assert "more did not fit" in review
     assert "did not fit" not in run.summary
     assert run.summary.count("| Rejected attempt |") == 90
     assert len(project.inline()) == 20
+
+
+def test_the_same_finding_on_many_units_gets_one_inline_comment(project):
+    project.configure(validator={"enabled": False, "rounds": 0})
+    project.push({GUIDE_EN: "".join(f"Run `make` {n} times.\n\n" for n in range(4))})
+    project.model.answer = botches
+    project.run()
+    [(_, line, body)] = project.inline()
+    assert (line, f"3 more places:** `{GUIDE}:3`, `{GUIDE}:5`, `{GUIDE}:7`." in body) == (1, True)
 
 
 def test_text_from_pages_and_models_issues_no_commands(project):
