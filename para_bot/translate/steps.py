@@ -331,9 +331,7 @@ class Steps:
 
     def _key(self, role: ModelRole, states: Sequence[QueryState], extras: Extras | None, seed: int) -> str:
         """A digest of what a request asks. It leaves out the examples, which each saved page changes."""
-        asked = [
-            (x.query.text, x.query.earlier, x.query.instruction, x.query.headings, x.terms) for x in states
-        ]
+        asked = [(replace(x.query, misfit=None, vocabulary=frozenset()), x.terms) for x in states]
         corrected = [(each.old, each.new) for state in states for each in state.corrections]
         tried = [candidate.text for state in states for candidate in state.candidates]
         model = role.model.name, role.digest, role.config.options, self._logprobs
