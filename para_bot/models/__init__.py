@@ -14,7 +14,7 @@ from para_bot.models.privacy import warn_if_outside
 from para_bot.models.server import Server
 from para_bot.translate.model import Model
 
-__all__ = ["MissingModelError", "connect", "pull"]
+__all__ = ["MissingModelError", "connect", "is_on_cpu", "pull"]
 
 _APIS: Mapping[str, Callable[[ModelConfig], Api]] = {"ollama": Ollama, "openai": OpenAI}
 _RESERVED = {
@@ -57,6 +57,14 @@ def pull(config: ModelConfig, env: Mapping[str, str], progress: Callable[[str, i
             api.info(connection)
         except MissingModelError:
             api.pull(connection, progress)
+
+
+def is_on_cpu(config: ModelConfig, env: Mapping[str, str]) -> bool:
+    """Whether the first server, an Ollama, says that it runs the model without a GPU."""
+    try:
+        return Ollama(config).is_on_cpu(Connection(_urls(config)[0], config, env))
+    except ServiceError:  # Open WebUI tells only its admins
+        return False
 
 
 def _urls(config: ModelConfig) -> list[str]:

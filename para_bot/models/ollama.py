@@ -73,6 +73,15 @@ class _ModelDetails(Struct):
     remote_host: str = ""
 
 
+class _LoadedModel(Struct):
+    name: str
+    size_vram: int = 0
+
+
+class _Loaded(Struct):
+    models: list[_LoadedModel] | None = None
+
+
 class _PullStep(Struct):
     status: str = ""
     completed: int = 0
@@ -153,6 +162,12 @@ class Ollama:
             window=0 if self._remote else min(request.context, self._limit or request.context),
             tokens=after_thinking((chunk.message.thinking, chunk.logprobs) for chunk in chunks),
         )
+
+    def is_on_cpu(self, connection: Connection) -> bool:
+        """Whether the model is loaded, and no part of it on a GPU."""
+        names = (self._name.lower(), f"{self._name.lower()}:latest")
+        loaded = connection.look_up("/api/ps", _Loaded).models or []
+        return any(each.name.lower() in names and not each.size_vram for each in loaded)
 
     def pull(self, connection: Connection, progress: Callable[[str, int, int], None]) -> None:
         step, rest = _PullStep(), b""

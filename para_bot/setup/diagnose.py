@@ -18,9 +18,11 @@ from para_bot.report.layout import count
 from para_bot.results import ENTAILMENT, Gap
 from para_bot.session import Session
 from para_bot.setup.memory import advice
+from para_bot.setup.slots import slots_advice
 from para_bot.setup.workflow import OPEN_RUNNER, asks_for_own_runner, workflow_warnings
 from para_bot.setup.written_in import other_languages, sample
 from para_bot.translate.model import SMALLEST_REQUEST
+from para_bot.translate.sizing import LONGEST_QUERY, context_size
 
 _SMALL_CONTEXT = 2048
 
@@ -185,6 +187,10 @@ def _model(
             "failed",
             f"{config.name} cannot call tools. Take another model, or remove `mode: agent`.",
         )
+    if config.api == "ollama" and "translator" in roles:
+        context = context_size(session.config, config, LONGEST_QUERY, limit)
+        if slots := slots_advice(config, session.env, context):
+            yield Diagnosis("speed", *slots)
 
 
 def _memory(session: Session) -> Iterator[Diagnosis]:

@@ -94,6 +94,7 @@ class FakeOllama(LoopbackServer):
         self.capabilities = ["completion"]  # and "tools", "thinking"
         self.context_limit = 32768
         self.remote_host = ""
+        self.vram = 4_000_000_000  # bytes of the loaded model that are on a GPU
         self.seconds = 0.003  # that it says each reply took
         self.version = (0, 24, 0)  # later ones reload for `shift`, and cut a prompt to half the window
         self.must_think = False  # as some Gemma 4 builds, whose replies are empty with `think: false`
@@ -114,6 +115,8 @@ class FakeOllama(LoopbackServer):
                 return Response({"version": ".".join(map(str, self.version))})
             case "GET", "/api/tags":
                 return Response({"models": [self._listing(name) for name in (self.model, *self.others)]})
+            case "GET", "/api/ps":
+                return Response({"models": [{"name": x, "size_vram": self.vram} for x, _ in self.loads[-1:]]})
             case "POST", "/api/show":
                 return self._show(body)
             case "POST", "/api/pull":

@@ -1,4 +1,6 @@
 import os
+import threading
+import time
 
 import pytest
 
@@ -18,7 +20,7 @@ def test_a_sound_setup_passes_and_nothing_is_written(site):
     outcomes = {check["subject"]: check["outcome"] for check in run.json["checks"]}
     passed = dict.fromkeys(("config", "pages", "model", "memory"), "ok")
     assert outcomes == passed | {"token": "not checked"}
-    assert (run.code, site.files(), site.model.chats) == (0, before, [])
+    assert (run.code, site.files()) == (0, before)
 
 
 @pytest.mark.parametrize(
@@ -59,6 +61,30 @@ def test_the_advice_goes_by_the_gpu_only_if_the_server_has_it(tmp_path, monkeypa
     (tmp_path / "nvidia-smi").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
     assert expected in advice([url])
+
+
+@pytest.mark.parametrize(
+    ("slots", "vram", "concurrency", "outcome", "words"),
+    [
+        (1, 10**9, 0, "warning", "OLLAMA_NUM_PARALLEL=4"),
+        (1, 0, 0, "ok", "no GPU"),
+        (2, 10**9, 0, "ok", "runs 2 requests"),
+        (8, 10**9, 1, "warning", "Remove `concurrency: 1`"),
+    ],
+)
+def test_it_says_what_holds_a_gpu_back(site, slots, vram, concurrency, outcome, words):
+    free = threading.Semaphore(slots)
+
+    def answer(_):
+        with free:
+            time.sleep(0.8)
+        return "eight"
+
+    site.model.answer, site.model.seconds, site.model.vram = answer, 0.8, vram
+    site.configure(model=site.settings["model"] | {"concurrency": concurrency})
+    run = site.run("doctor", "--json")
+    [check] = [check for check in run.json["checks"] if check["subject"] == "speed"]
+    assert (run.code, check["outcome"], words in check["message"]) == (0, outcome, True)
 
 
 def test_a_small_context_fails(site):
