@@ -4,7 +4,8 @@ import math
 from collections import deque
 from dataclasses import dataclass
 
-FIRST_LIMIT, MOST = 8, 64  # a server with fewer slots queues the rest, which costs it nothing
+FIRST_LIMIT, MOST = 16, 64  # a server with fewer slots queues the rest, which costs it nothing
+_LEAP = 4  # times the requests that ran without a wait, until the first has had to wait
 _TOO_QUICK = 0.02  # seconds; the time of such a reply is mostly noise
 _LONG_WAIT = 0.5  # of the time that the request itself took
 _REMEMBERED = 4 * MOST  # replies
@@ -45,6 +46,7 @@ class Width:
         self._accepted = self._most  # how many the server takes without refusing one
         self._patience, self._since_change = _PATIENCE[0], 0
         self._refused_at = 0
+        self._has_queued = False
         self._spans: deque[_Span] = deque(maxlen=_REMEMBERED)
         self._sample: list[Timing] = []
         self._rates: dict[int, float] = {}  # tokens a second, by limit
@@ -74,7 +76,7 @@ class Width:
             self._accepted, self._since_change = self._accepted + 1, 0
 
     def _follow_waits(self, timing: Timing) -> None:
-        """Allow one more request for each that did not wait, which doubles the limit in a round of replies.
+        """Allow more requests for each that did not wait: many more at first, and later one.
 
         One that waited takes one away, down to a single spare, which keeps a slot from idling.
         """
@@ -82,6 +84,9 @@ class Width:
         self.found = max(self.found, min(running, self._accepted))
         if timing.waiting > _LONG_WAIT * timing.working:
             self._wanted = max(running + 1, self._wanted - 1)
+            self._has_queued = True
+        elif not self._has_queued:
+            self._wanted = max(self._wanted, _LEAP * timing.under_way)
         elif self._wanted < 2 * max(running, timing.under_way):  # else there is too little work to tell
             self._wanted += 1
         self._wanted = min(self._wanted, self._most)

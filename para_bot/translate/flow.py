@@ -26,7 +26,7 @@ from para_bot.translate.validator import Validator
 
 _SECOND_LOOK_SHARE = 0.08  # of the text that is translated, so that the server's time grows by about a tenth
 _REQUEST_BYTES = 100  # of text, that take the server as long as the prompt around a single query
-_AT_ONCE = 24  # sections that begin before anything is known of the model
+_AT_ONCE = 32  # sections that begin before anything is known of the model
 _FUTILE_EDITS = 3  # a corrector that returns this many faulty candidates in a row, unchanged, cannot edit
 
 

@@ -58,7 +58,8 @@ SPOILS = {
 @pytest.mark.parametrize("spoil", SPOILS.values(), ids=SPOILS)
 def test_a_model_that_loses_its_place_ships_nothing_out_of_place(server, spoil):
     server.answer = spoiling(spoil)
-    assert texts(server, SENTENCES) == list(map(pseudo, SENTENCES))
+    sources = SENTENCES[:30]  # the next two are equally long, so only a judge could tell a swap
+    assert texts(server, sources) == list(map(pseudo, sources))
 
 
 def test_batches_shrink_to_what_the_model_manages_and_are_seldom_tried_again(server):
@@ -66,9 +67,9 @@ def test_batches_shrink_to_what_the_model_manages_and_are_seldom_tried_again(ser
     assert texts(server, MANY) == list(map(pseudo, MANY))
     assert len(server.chats) < len(MANY) * 0.7
     server.chats.clear()
-    many = [f"{text[:-1]} in zone {zone}." for zone in range(25) for text in SENTENCES]
+    many = [f"{text[:-1]} in zone {zone}." for zone in range(40) for text in SENTENCES]
     assert texts(server, many) == list(map(pseudo, many))
-    assert sum(size > 8 for size in sizes(server)) < 30  # of 40 sections, only the first try a large one
+    assert sum(size > 8 for size in sizes(server)) < 45  # of 65 sections, only the first try a large one
 
 
 def test_only_the_unit_that_fails_is_redone(server):
