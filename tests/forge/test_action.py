@@ -16,6 +16,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from para_bot.config import load_config
+from para_bot.forge.base import DASHBOARD_MARK
 from para_bot.setup.origin import Address, Origin
 from para_bot.setup.workflow import workflow_text
 from tests.fakes.github import git
@@ -254,6 +255,30 @@ def test_a_copy_on_another_server_is_fetched_at_its_commit(project, runner, gite
     git(copy, "push", "-q", url, "HEAD:refs/heads/main")
     origin = Origin(Address(gitea.url, repository), git(copy, "rev-parse", "HEAD^"))
     assert "verdict=success" in act(project, runner, written(project, origin), "schedule")
+
+
+@pytest.mark.real
+def test_answers_start_a_job_and_other_talk_does_not(project, runner):
+    workflow = yaml.safe_load(WORKFLOWS[0].read_text())
+    job = {"runs-on": "self-hosted", "if": workflow["jobs"]["translate"]["if"], "steps": [{"run": "true"}]}
+    (file := project.folder / "if.yml").write_text(yaml.safe_dump({"on": workflow[True], "jobs": {"a": job}}))
+
+    def reviewed(state, branch="para/fr", home=project.env["GITHUB_REPOSITORY"]):
+        pull = {"head": {"ref": branch, "repo": {"full_name": home}}}
+        fields = {"number": 1, "review": {"state": state}, "pull_request": pull}
+        return "Job succeeded" in act(project, runner, file, "pull_request_review", **fields)
+
+    def commented(text, **issue):
+        said = {"body": text, "user": {"type": "User"}}
+        return "Job succeeded" in act(project, runner, file, "issue_comment", issue=issue, comment=said)
+
+    assert reviewed("approved")
+    assert commented("/accept", pull_request={"url": "x"})
+    assert commented("/glossary a = b", body=f"{DASHBOARD_MARK} [] -->")
+    assert not any(
+        (reviewed("commented"), reviewed("approved", "fix"), reviewed("approved", home="eve/docs"))
+    )
+    assert not commented("/accept", body="A bug")
 
 
 @pytest.mark.real
