@@ -180,6 +180,10 @@ def native_name(code: str) -> str:
     """The name that a language has for itself, as a switcher shows it."""
     locale = _cldr(code)
     name = (locale and locale.display_name) or language_name(code)
+    if locale and locale.language == "zh" and locale.script and locale.territory in (None, "CN", "TW"):
+        name = locale.languages[
+            f"zh_{locale.script}"
+        ]  # 简体中文, where CLDR's full name is 中文 (简体, 中国)
     return name[:1].upper() + name[1:]
 
 

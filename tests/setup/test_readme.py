@@ -98,3 +98,30 @@ def test_a_readme_that_outweighs_the_docs_folder_is_taken_too(docs, length, sour
     docs.write("doc/sponsors.md", BODY * 2)
     init(docs, "--lang", "fr")
     assert [x["source"] for x in docs.settings["files"]] == sources
+
+
+@pytest.mark.parametrize("has_own", [False, True])
+def test_peoples_translation_gets_the_switcher_and_keeps_its_words(docs, has_own):
+    theirs = "Elle fait bouillir de l’eau pour vous.\n"
+    docs.write("README.md", "# Kettle\n\n" + "English | [Français](README.fr.md)\n\n" * has_own + BODY)
+    docs.write("README.fr.md", "# Bouilloire\n\n" + "[English](README.md) | Français\n\n" * has_own + theirs)
+    docs.commit()
+    init(docs, "--lang", "fr,de")
+    docs.translate("--lang", "fr")
+    line = f"[English](README.md) | **Français** | [Deutsch](README.de.md) {MARK}"
+    assert (docs.read("README.fr.md"), docs.asked) == (f"# Bouilloire\n\n{line}\n\n{theirs}", [])
+    docs.replace("README.fr.md", "[English]", "[Anglais]")
+    docs.configure(languages=["fr", "de", "it"])
+    run = docs.translate("--lang", "fr")
+    assert "Italiano" in switcher(docs, "README.fr.md")
+    assert "Anglais" in docs.read("README.fr.md") + str(run.notes)
+
+
+def test_a_merge_of_two_edits_of_a_switcher_cuts_no_link(docs):
+    docs.write(source := "docs/en/a.md", "English | [Français](../x.md)\n")
+    docs.translate()
+    docs.write("docs/fr/a.md", "[English](../en/a.md) | Français\n")
+    docs.translate()
+    docs.write(source, "English | **Français** | [Deutsch](../y.md)\n")
+    docs.translate(code=None)
+    assert "[Deutsch](../y.md)" in docs.read("docs/fr/a.md")

@@ -102,6 +102,7 @@ class Dialect(Struct, frozen=True, cache_hash=True):
 GITHUB = Dialect(
     "github", address_keys=("permalink",), redirect_keys=("redirect_from",), shows_templates=True
 )
+SWITCHER_MARK = "<!-- para:languages -->"  # on a language switcher that follows the config
 TITLE = r"\S(?:.*\S)?"
 COMMENT = between("<!--", "-->")
 MOUSTACHE = Inline(between(r"\{\{", r"\}\}"))

@@ -7,10 +7,11 @@ from urllib.parse import quote, unquote
 
 from para_bot.document.page import Page
 from para_bot.errors import PageError
-from para_bot.formats.markdown.blocks.switchers import LINK, MARK, is_switcher, outside_links, unlinked_name
+from para_bot.formats.markdown.blocks.switchers import LINK, is_switcher, outside_links, unlinked_name
+from para_bot.formats.markdown.dialect import SWITCHER_MARK
 from para_bot.formats.markdown.notices import Style, ends_in_code, place_below_title
 
-_MARK = re.compile(rf"(?<!`) *{re.escape(MARK)}(?!`)")
+_MARK = re.compile(rf"(?<!`) *{re.escape(SWITCHER_MARK)}(?!`)")
 _PARTS = re.compile(
     r"""<a\b[^<>]*\bhref=["']?(?P<href>[^"'\s>]*)[^<>]*>(?P<inner>.*)</a>|\[(?P<text>.*)\]\((?P<path>[^()\s]*).*\)""",
     re.S,
@@ -33,13 +34,13 @@ def with_mark(page: Page, own_name: str) -> str:
     if not found:
         at = place_below_title(text, Style())
         before, after = text[:at] + "\n" * bool(at), text[at:].removeprefix("\n")
-        return f"{before}**{own_name}** {MARK}\n" + f"\n{after}" * bool(after)
+        return f"{before}**{own_name}** {SWITCHER_MARK}\n" + f"\n{after}" * bool(after)
     block = found[0]
     if block.kind != "html" and (block.kind != "paragraph" or block.depth):
         raise PageError("It has a language switcher of its own")
     start = sum(len(line) + 1 for line in text.split("\n")[: block.line - 1])
     at = start + max(link.end() for link in LINK.finditer(block.body))
-    return f"{text[:at]} {MARK}{text[at:]}"
+    return f"{text[:at]} {SWITCHER_MARK}{text[at:]}"
 
 
 def with_languages(text: str, names: Mapping[str, str], is_gone: Callable[[str], bool]) -> str:
@@ -86,7 +87,7 @@ def in_translation(text: str, own: str, source: str, source_name: str) -> str:
 
 def _parts(text: str) -> tuple[str, str, str] | None:
     """Return the text before the switcher's paragraph, that paragraph up to the mark, and the rest."""
-    marks = _MARK.finditer(text) if MARK in text else ()
+    marks = _MARK.finditer(text) if SWITCHER_MARK in text else ()
     if not (mark := next((each for each in marks if not ends_in_code(text[: each.start()])), None)):
         return None
     start = text.rfind("\n\n", 0, mark.start()) + 1

@@ -3,6 +3,7 @@
 import re
 
 from para_bot.document.page import Block
+from para_bot.formats.markdown.dialect import SWITCHER_MARK
 from para_bot.formats.markdown.rough import rough_prose
 
 # Each language in its own words.
@@ -18,7 +19,6 @@ LANGUAGE_NAME = re.compile(
     r"(?![\w-]|\.\w)"
 )
 LINK = re.compile(r"<a\b.*?</a>|\[(?:[^\[\]]|\[[^\[\]]*\])*\](?:\([^()]*\))?", re.S)
-MARK = "<!-- para:languages -->"  # on one that follows the config's list of languages
 _KINDS = ("paragraph", "html", "row", "heading")
 _MOST_CHARS = 5000
 _MOST_OTHER_WORDS = 6  # as in "Read this page in other languages"
@@ -28,7 +28,7 @@ def is_switcher(block: Block) -> bool:
     """Return whether a block is links that are named after languages, with at most a short lead-in."""
     if not block.paths or block.kind not in _KINDS or len(block.body) > _MOST_CHARS:
         return False
-    if f" {MARK}" in block.body and f"{MARK}`" not in block.body:
+    if f" {SWITCHER_MARK}" in block.body and f"{SWITCHER_MARK}`" not in block.body:
         return True
     if not LANGUAGE_NAME.search(block.body):
         return False

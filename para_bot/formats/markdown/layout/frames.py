@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from para_bot.document.format import Placement
 from para_bot.document.page import Block, Frame
+from para_bot.formats.markdown.dialect import SWITCHER_MARK
 from para_bot.formats.markdown.layout.tables import merge_divider
 from para_bot.sequences import equal_runs, gaps
 from para_bot.similarity import adds_words
@@ -37,7 +38,9 @@ def frame_words(frame: Frame) -> list[str]:
 def merge_frame(old: Block, new: Block, target: Block) -> tuple[Frame, bool]:
     """Return the frame of `target` with the source's change made in it, and whether words of it were lost."""
     underlined = any(block.heading and block.frame[-1].count("\n") > 1 for block in (old, new, target))
-    if old.frame != new.frame and (underlined or not old.kind == new.kind == target.kind):
+    # A switcher that gets the mark has all of its links changed.
+    is_taken_over = SWITCHER_MARK in new.body and SWITCHER_MARK not in old.body
+    if old.frame != new.frame and (underlined or is_taken_over or not old.kind == new.kind == target.kind):
         return _replaced(old.frame, new.frame, target.frame)
     if new.kind == "divider":
         return merge_divider(old, new, target), False
@@ -94,7 +97,14 @@ def _three_way(old: Frame, new: Frame, own: Frame) -> tuple[Frame, bool]:
         merged[span.start : span.stop] = tokens
     prefix = prefix_of(own[0] if prefix_of(old[0]) == prefix_of(new[0]) else new[0])
     frame = tuple((prefix + "".join(space + word for space, word in merged)).split(_UNIT))
-    return (frame, lost) if len(frame) == len(new) else _replaced(old, new, own)
+    is_whole = len(frame) == len(new) and _unpaired(frame) in (_unpaired(new), _unpaired(own))
+    return (frame, lost) if is_whole else _replaced(old, new, own)
+
+
+def _unpaired(frame: Frame) -> list[int]:
+    """Return how many brackets of each kind are left open. Two edits of a link can cut one away."""
+    text = "".join(frame)
+    return [text.count(opener) - text.count(closer) for opener, closer in ("[]", "()", "{}")]
 
 
 def _diff(base: list[_Token], changed: list[_Token]) -> tuple[list[_Edit], dict[int, _Token]]:
