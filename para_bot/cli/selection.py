@@ -8,13 +8,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
-from msgspec import structs
 
-from para_bot.engine.options import Options
+from para_bot.engine.options import Options, Outdated
 from para_bot.engine.scan import Scan
 from para_bot.session import Session
-
-_PLAIN = Options()
 
 
 class Selection(NamedTuple):
@@ -24,7 +21,7 @@ class Selection(NamedTuple):
     paths: tuple[str, ...] = ()
     since: str = ""
 
-    def options(self, session: Session, wanted: Options = _PLAIN) -> Options:
+    def options(self, session: Session, *, resync: bool = False, outdated: Outdated = "leave") -> Options:
         """The run's options. Paths that are absolute, or count from here, are made to count from the root."""
 
         def from_root(path: str) -> str:
@@ -32,11 +29,13 @@ class Selection(NamedTuple):
             inside = full.exists() and full.is_relative_to(session.root)
             return full.relative_to(session.root).as_posix() if inside else path
 
-        return structs.replace(wanted, paths=tuple(map(from_root, self.paths)), since=self.since)
+        return Options(tuple(map(from_root, self.paths)), self.since, resync, outdated=outdated)
 
-    def scans(self, session: Session, wanted: Options = _PLAIN) -> Iterator[Scan]:
+    def scans(
+        self, session: Session, *, resync: bool = False, outdated: Outdated = "leave"
+    ) -> Iterator[Scan]:
         """A scan of each selected language. After the last, it warns if `--since` left no page."""
-        options, empty = self.options(session, wanted), True
+        options, empty = self.options(session, resync=resync, outdated=outdated), True
         for lang in session.languages(self.langs):
             yield (scan := session.scan(lang, options))
             empty = empty and not scan.chosen

@@ -12,7 +12,7 @@ from para_bot.cli.progress import Display
 from para_bot.cli.selection import Selection, selecting
 from para_bot.cli.wiring import environment, find_root, json_option, print_json, stop_on_signals
 from para_bot.config import load_config
-from para_bot.engine.options import Options, Outdated, Redo
+from para_bot.engine.options import Redo
 from para_bot.errors import ServiceError
 from para_bot.report.terminal import result_json, summary
 from para_bot.report.text import log_safe
@@ -61,8 +61,7 @@ def command(
         config.limits.tokens if max_tokens is None else max_tokens,
     )
     session = Session(root, config, environment(debug=debug), budget=budget)
-    outdated: Outdated = "redo" if redo == "outdated" else "resume"
-    options = selection.options(session, Options(resync=resync, outdated=outdated))
+    options = selection.options(session, resync=resync, outdated="redo" if redo == "outdated" else "resume")
     if redo in ("failed", "all"):
         options = structs.replace(options, redo=Redo(failed_only=redo == "failed", named=options.paths))
     languages, relay = session.languages(selection.langs), session.shared.relay
