@@ -5,7 +5,7 @@ import re
 from collections.abc import Container, Iterable
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from para_bot.document.encoding import decode
 from para_bot.document.page import BY_TITLE, FORMER_ADDRESS, FROM_SITE, IN_LANGUAGE, OWN_ADDRESS, TO_SOURCE
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 _NOT_A_FILE = re.compile(r"=?(?:[A-Za-z][\w+.-]*:|//)|.*[{}<>]")
 _ESCAPE = re.compile(r"\\(?=[()_ ])")
+_IN_REPOSITORY = re.compile(r"(?:/blob/[^/]+/|path=(?:(?:lab/|lab%2F)?tree(?:/|%2F))?)([^?#&]+)$")
 _MEDIA = IMAGES + DOWNLOADS
 _SERVED_FROM_TOP = ("public", "static", ".vuepress/public")  # folders of a site
 _INDEX_PAGES = ("/index.md", "/index.mdx", "/index.qmd", "/README.md", "/_index.md")
@@ -57,6 +58,14 @@ def link_key(path: str, embedded: bool) -> str:
 def _copied(page: PageRef) -> tuple[str, ...]:
     """Return the suffixes of linked files to copy. A language built as its own site needs downloads too."""
     return _MEDIA if page.section.generator.is_built_apart(page.target) else IMAGES
+
+
+def _to_own_file(page: PageRef, url: str) -> str:
+    """Return the URL of the translation, given one that opens its source on a forge, Colab or Binder."""
+    found = _IN_REPOSITORY.search(url)
+    if not found or page.section.upstream or unquote(found[1]) != page.source:
+        return ""
+    return url[: found.start(1)] + quote(page.target, safe="" if "%2F" in found[1] else "/")
 
 
 def _root(section: Section) -> str:
@@ -115,6 +124,8 @@ class Links:
             return Link(" ".join(listed(self._site, page.section, page.source)))
         if key.startswith(BY_TITLE):
             return Link(BY_TITLE + self._titles.translated(key.removeprefix(BY_TITLE), page))
+        if key.startswith(OWN_ADDRESS) and (own := _to_own_file(page, key)):
+            return Link(own)
         if key.startswith(OWN_ADDRESS):
             lead = FORMER_ADDRESS if key.startswith(FORMER_ADDRESS) else OWN_ADDRESS
             return Link(lead + self._own_address(page.section, key.removeprefix(lead), lead))

@@ -77,6 +77,30 @@ def test_material_gets_its_own_code_for_each_language(docs, plugin):
     }
 
 
+def test_zensical_with_the_config_of_mkdocs(docs, tmp_path):
+    config = MKDOCS["mkdocs.yml"].replace("plugins: [search, blog]", "site_author: !ENV [AUTHOR, Nobody]")
+    init(docs, MKDOCS | {"mkdocs.yml": config, "requirements.txt": "zensical==0.1.6\n"})
+    docs.translate()
+    run(docs, sys.executable, "-m", "venv", "--without-pip", tmp_path / "zensical")
+    python = tmp_path / "zensical/bin/python"
+    run(
+        docs,
+        sys.executable,
+        "-m",
+        "pip",
+        "--python",
+        python,
+        "install",
+        "--no-compile",
+        "-r",
+        "requirements.txt",
+    )
+    run(docs, python, "languages/build.py")
+    site = docs.root / "site"
+    assert_translated(site, "guide/brew/index.html", "First cups", "Made by the tea club", "Tip", "Use a lid")
+    assert {"index.html", "fr/guide/brew/index.html", "fr/cup.svg"} <= follow(site, "fr/index.html")
+
+
 def test_hugo(docs):
     init(docs, HUGO)
     docs.translate()

@@ -1,25 +1,38 @@
-"""A notebook as a `Format`: Markdown, read cell by cell, between blocks that stand for all the rest."""
+"""A notebook as a `Format`: Markdown, read cell by cell, until blocks that stand for all the rest."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import ClassVar
 
 from msgspec import structs
 
 from para_bot.document.encoding import Encoding
-from para_bot.document.format import Landmarks, Layout
-from para_bot.document.page import Block, Kind, Page
+from para_bot.document.format import Landmarks, Layout, Relink
+from para_bot.document.page import OWN_ADDRESS, Block, Kind, Page
 from para_bot.formats.markdown.blocks.parser import parse
-from para_bot.formats.markdown.dialect import HTML_ID, Dialect
+from para_bot.formats.markdown.dialect import HTML_ID, LATEX, LATEX_BLOCK, Dialect, Inline, until
 from para_bot.formats.markdown.fingerprint import fingerprint
 from para_bot.formats.markdown.format import Markdown, MarkdownLayout
 from para_bot.formats.markdown.layout.indents import reindent
 from para_bot.formats.markdown.layout.landmarks import block_landmarks
+from para_bot.formats.markdown.syntax import Syntax
 from para_bot.formats.notebook.encoding import HEADER, MARK, decode_notebook
 
 _KINDS: dict[str, Kind] = {"notebook": "front", "markdown": "marker", "code": "code"}
 _DIGEST = re.compile(rf"\A({MARK}\w+):\w+")
+_ENVIRONMENT = Inline(r"\\begin\{(?P<env>[\w*]+)\}" + until(r"\\begin\{", r"\\end\{(?P=env)\}", nested=30))
+_TO_NOTEBOOK = re.compile(r"""(\]\(|\]: +|\bhref=["'])(https?://[^\s"'<>()]+\.ipynb)""")
+
+
+@lru_cache(maxsize=16)
+def _with_latex(syntax: Syntax) -> Syntax:
+    """Jupyter renders LaTeX's environments with no dollar signs, whatever the site does."""
+    dialect = syntax.dialect
+    markers, inline = (*dialect.markers, LATEX_BLOCK), (*dialect.inline, LATEX, _ENVIRONMENT)
+    unique = {"markers": tuple(dict.fromkeys(markers)), "inline": tuple(dict.fromkeys(inline))}
+    return structs.replace(syntax, dialect=structs.replace(dialect, **unique))
 
 
 def _without_digest(block: Block) -> Block:
@@ -62,12 +75,20 @@ class Notebook(Markdown):
     def fingerprint(block: Block, *, former: bool = False) -> str:
         return fingerprint(block if block.kind == "marker" else _without_digest(block), former=former)
 
+    def localise(self, text: str, relink: Relink, *, anchors: bool, toc: bool) -> Page:
+        """Also have a button such as "Open in Colab" open the translation."""
+
+        def moved(link: re.Match[str]) -> str:
+            return link[1] + relink(OWN_ADDRESS + link[2], False).removeprefix(OWN_ADDRESS)
+
+        return Markdown.localise(self, _TO_NOTEBOOK.sub(moved, text), relink, anchors=anchors, toc=toc)
+
     def parse(self, text: str) -> Page:
         blocks: list[Block] = []
         at = lines = 0
         for header in (*HEADER.finditer(text), None):
             markdown = text[at : header.start() if header else len(text)]
-            cell = parse(markdown, self.syntax) if markdown.strip() else Page(tail=markdown)
+            cell = parse(markdown, _with_latex(self.syntax)) if markdown.strip() else Page(tail=markdown)
             blocks += _moved_down(cell, lines)
             lines += markdown.count("\n")
             if header:

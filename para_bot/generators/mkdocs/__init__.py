@@ -13,7 +13,7 @@ from para_bot.errors import PageError
 from para_bot.formats.markdown.dialect import Dialect
 from para_bot.generators.answers import Change, Navigation, Rule
 from para_bot.generators.base import SUFFIXED, Generator, SiteLanguage
-from para_bot.generators.common.settings import code_in, strings, strings_in, table, text_at
+from para_bot.generators.common.settings import code_in, strings, strings_in, table
 from para_bot.generators.common.unpublished import any_of, below, gitignore
 from para_bot.generators.mkdocs.dialect import DIALECT, configured, include_roots
 from para_bot.generators.mkdocs.settings import (
@@ -26,23 +26,12 @@ from para_bot.generators.mkdocs.settings import (
     plugin_languages,
     plugin_options,
 )
+from para_bot.generators.mkdocs.zensical import is_zensical, toml_extensions
 from para_bot.languages import standard_code
 from para_bot.paths import within
 
-_ZENSICAL_EXTENSIONS = ["attr_list", "pymdownx.emoji"]  # of its default ones, those that shape the dialect
 _ALWAYS = ".*\n/templates/\n"  # `exclude_docs` can take these back
 _PLUGIN_LOCALE = re.compile(r"[a-z]{2}(?:-[A-Za-z]{4})?(?:-[A-Z]{2})?")
-_ZENSICAL_BUILD = re.compile(r"(?m)^[^#\n]*\bzensical build\b")
-_OLDER_BUILD = re.compile(r"(?m)^[^#\n]*\b(?:mkdocs|properdocs) (?:build|gh-deploy)\b")
-_BUILD_FILES = (
-    ".readthedocs.yaml",
-    ".readthedocs.yml",
-    ".gitlab-ci.yml",
-    "Makefile",
-    "justfile",
-    "netlify.toml",
-)
-_PACKAGE_FILES = ("pyproject.toml", "requirements.txt", "requirements-docs.txt", "docs/requirements.txt")
 
 
 class MkDocs(Generator):
@@ -64,7 +53,7 @@ class MkDocs(Generator):
         """YAML that holds the Markdown extensions. A plain config in YAML is not parsed for it."""
         with suppress(PageError):  # `unpublished` tells of it
             if self.path.endswith(".toml"):
-                return extensions_text({"markdown_extensions": _ZENSICAL_EXTENSIONS} | self.settings)
+                return extensions_text({"markdown_extensions": toml_extensions(self.settings)})
             if "INHERIT" in self.config:
                 return extensions_text(self.settings)
         return self.config
@@ -72,26 +61,6 @@ class MkDocs(Generator):
     @property
     def settings(self) -> dict[str, Any]:
         return mkdocs_settings(self.tree, self.path)
-
-    @cached_property
-    def is_zensical(self) -> bool:
-        """Whether Zensical builds the site: by its config, the build's command, or else its package."""
-        if self.path.endswith(".toml"):
-            return True
-        tops = dict.fromkeys((".", self.at()))
-
-        def text_of(*names: str) -> str:
-            return "\n".join(
-                text_at(self.tree, posixpath.normpath(f"{x}/{name}")) for x in tops for name in names
-            )
-
-        commands = text_of(*_BUILD_FILES, *self.tree.walk(".github/workflows"))
-        if _OLDER_BUILD.search(commands):
-            return False
-        return bool(
-            _ZENSICAL_BUILD.search(commands)
-            or re.search(r"(?m)^[^#\n]*\bzensical\b", text_of(*_PACKAGE_FILES))
-        )
 
     def default_language(self) -> str:
         theme, languages = table(self.settings.get("theme")), plugin_languages(self.settings)
@@ -120,7 +89,7 @@ class MkDocs(Generator):
 
     def menu(self, folder: str) -> Iterator[str]:
         """Without a `nav`, a folder's pages come before its folders."""
-        if nav := mkdocs_settings(self.tree, self.path).get("nav"):
+        if nav := self.settings.get("nav"):
             return (f"{folder}/{path}" for path in strings_in(nav))
         return iter(
             sorted({posixpath.dirname(x) for x in self.tree.walk(folder)}, key=lambda x: x.split("/"))
@@ -148,7 +117,7 @@ class MkDocs(Generator):
         with suppress(PageError):
             settings = self.settings
             has_own_way = i18n_plugin(settings) or "alternate" in table(settings.get("extra"))
-            if inside != "." and not has_own_way and (has_material(settings) or self.is_zensical):
+            if inside != "." and not has_own_way and (has_material(settings) or is_zensical(self)):
                 return f"{self.folder}/{FOLDER}/{{lang}}/{inside}/{{path}}"
         return ""
 
@@ -166,4 +135,4 @@ class MkDocs(Generator):
     def turn_on(self, site: SiteLanguage, pages: Files) -> Iterator[Change]:
         from para_bot.generators.mkdocs.turn_on import turn_on
 
-        return turn_on(site, is_zensical=self.is_zensical)
+        return turn_on(site)

@@ -19,19 +19,20 @@ from para_bot.generators.mkdocs.settings import (
     i18n_plugin,
     mkdocs_settings,
 )
+from para_bot.generators.mkdocs.zensical import is_zensical
 from para_bot.languages import native_name
 
 
-def turn_on(site: SiteLanguage, *, is_zensical: bool) -> Iterator[Change]:
+def turn_on(site: SiteLanguage) -> Iterator[Change]:
     tree, path = site.tree, site.generator.path
     settings = mkdocs_settings(tree, path)
     has_plugin = bool(i18n_plugin(settings))
-    if is_zensical and has_plugin:
+    if has_plugin and is_zensical(site.generator):
         yield Change(
             path, "Zensical ignores the `i18n` plugin. Remove it, or build with MkDocs or ProperDocs."
         )
         return
-    if is_zensical:
+    if is_zensical(site.generator):
         script = site.generator.at(BUILD_SCRIPT)
         if not tree.exists(script):
             yield from new_file(
