@@ -1,8 +1,9 @@
 """The messages of each request.
 
-What is the same for a whole language comes first, so that the server's prefix cache holds it: the
-role's prompt and the style. The notes for this text follow in the same message, then one short
-example, then the site's own, and last the text alone. Notes are no turn of their own, because a small
+What is the same for a whole language comes first, so that the server's prefix cache holds it: the role's
+prompt, the style, and one short example. It is kept short too, since a model with a sliding window or a
+recurrent state cannot resume so near a prompt's start. The notes for this text follow in the same message,
+then the site's own examples, and last the text alone. Notes are no turn of their own, because a small
 model then answers the text as it answered the notes; and many chat templates allow only one system message.
 """
 
@@ -76,29 +77,13 @@ class Composer:
         self._source_lang = config.source_language
 
     @cached_property
-    def _sentences(self) -> tuple[ExampleSentences, ExampleSentences] | None:
-        """The example sentences in the source and the target language, if both have them."""
+    def _examples(self) -> ExampleSentences:
+        """A line for each example sentence with its translation; empty unless both languages have them."""
         source, target = example_sentences(self._source_lang), example_sentences(self._lang)
-        return (source, target) if source and target else None
-
-    @cached_property
-    def _examples(self) -> dict[bool, Messages]:
-        """The example turns for a single text, by whether that text has emphasis."""
-        if not self._sentences:
-            return {}
-        source, target = self._sentences
-        tagged = _turn(source.tagged, target.tagged)
-        return {False: tagged, True: tagged + _turn(source.emphasised, target.emphasised)}
-
-    @cached_property
-    def _batch_example(self) -> Messages:
-        if not self._sentences:
-            return ()
-        asked, replied = (
-            batches.pack([side.heading, wire.show(side.tagged), wire.show(side.emphasised)])
-            for side in self._sentences
-        )
-        return _turn(asked, replied)
+        if not (source and target):
+            return ExampleSentences("", "")
+        pairs = zip(source, target, strict=True)
+        return ExampleSentences(*(f'Example: "{wire.show(a)}" becomes "{wire.show(b)}"' for a, b in pairs))
 
     def system(self, role: str, *notes: str) -> Message:
         """The system message: the role's prompt, and then each note on a line of its own."""
@@ -107,7 +92,7 @@ class Composer:
     @property
     def fixed(self) -> Messages:
         """The messages that every batch carries, whatever its text."""
-        return (self.system("translator", batches.INSTRUCTION), *self._batch_example)
+        return (self.system("translator", self._examples.tagged, batches.INSTRUCTION),)
 
     def translation(self, states: Sequence[QueryState], extras: Extras) -> Messages:
         """The messages that ask a chat model to translate a batch, or to translate or revise one query."""
@@ -115,14 +100,16 @@ class Composer:
         text = Message("user", batches.pack([_shown(state, extras) for state in states]))
         # The most telling example goes last, next to the text.
         pairs = [_without_markup(example) for example in reversed(extras.precedents)]
+        turns = [message for pair in pairs for message in _turn(*pair)]
+        if any("<i" in state.query.text for state in states):
+            notes.insert(0, self._examples.emphasised)
         if len(states) > 1:
-            own = _turn(*map(batches.numbered, zip(*pairs, strict=True))) if pairs else ()
-            return (self.system("translator", batches.INSTRUCTION, *notes), *self._batch_example, *own, text)
-        own = tuple(message for pair in pairs for message in _turn(*pair))
-        if earlier and extras.earlier:
-            return (self.system("translator", *notes, _REVISE), *own, *_turn(*earlier), text)
-        example = self._examples.get("<i" in states[0].query.text, ())
-        return (self.system("translator", *notes), *example, *own, text)
+            notes.insert(0, batches.INSTRUCTION)
+            turns = [*_turn(*map(batches.numbered, zip(*pairs, strict=True)))] if pairs else []
+        elif earlier and extras.earlier:
+            notes.append(_REVISE)
+            turns += _turn(*earlier)
+        return (self.system("translator", self._examples.tagged, *notes), *turns, text)
 
     def single(self, state: QueryState, extras: Extras, family: Family) -> SingleMessage:
         """The one message for a model that can only translate, with what its family has a place for."""

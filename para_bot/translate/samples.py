@@ -2,17 +2,17 @@
 
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
 from para_bot.languages import fallbacks
 
 
-class ExampleSentences(msgspec.Struct, frozen=True, array_like=True):
-    """One language's sentences: one with tags, a heading, and one with emphasis."""
+class ExampleSentences(NamedTuple):
+    """One language's sentences: one with tags, and one with emphasis."""
 
     tagged: str
-    heading: str
     emphasised: str
 
 
