@@ -102,7 +102,9 @@ def test_a_word_that_translates_many_is_no_term():
 
 def test_a_term_stays_text_in_the_reports():
     found = result(doubted_terms=(DoubtedTerm("a|b", "@all\n::error::", 2, 1),))
-    assert "| `a\\|b` | `@all ::error::` (2) | 1 |" in render_review(found)
+    assert "| `a\\|b` | `@all ::error::` (2) | `/glossary a\\|b = @all ::error::` | 1 |" in render_review(
+        found
+    )
     assert any(line.startswith("  a|b: @all") and "(2 sentences)" in line for line in summary(found))
     assert not any(line.lstrip().startswith("::") for line in "\n".join(summary(found)).splitlines())
 
