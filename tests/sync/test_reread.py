@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from para_bot.formats.markdown.blocks import reader
 from tests.fakes.model_server import pseudo
 from tests.state.format_1 import downgrade
 
@@ -152,7 +153,7 @@ def test_a_state_with_former_fingerprints_still_knows_the_bots_text(docs, monkey
 def test_a_sentence_that_an_older_parser_left_in_an_attribute_is_translated(docs, monkeypatch, tag):
     with monkeypatch.context() as earlier:
         earlier.setattr("para_bot.formats.markdown.inline.arguments.is_sentence", lambda *_: False)
-        earlier.setattr("para_bot.formats.markdown.blocks.reader._SHORT_RUN", 0)  # nothing is cached
+        earlier.setattr(reader, "_read", reader._read.__wrapped__)  # nothing is cached
         earlier.setattr("para_bot.engine.conditions.PARSER_VERSION", 2)
         translated(docs, tag.format("Mind the step.") + "\n")
     assert "Mind the step." in docs.read("docs/fr/page.md")

@@ -34,19 +34,19 @@ FINGERPRINTS = [
     ("<div>Some tea</div>\n", "<div>Some\n  tea</div>\n", "26afd7face17"),
 ]
 SETTINGS = {
-    "mkdocs": "ec6294fef826",
-    "docusaurus": "0831949e6c96",
-    "vitepress": "20b4aeaf8d48",
-    "mdbook": "264a5e00c521",
-    "hugo": "651e681e270c",
-    "myst": "135e06a3a57f",
-    "jekyll": "ddc8918d24cc",
-    "github": "ac41d72c486a",
+    "mkdocs": "abda1821c7a2",
+    "docusaurus": "eb7eac60bce1",
+    "vitepress": "05fe8ee63b47",
+    "mdbook": "d92b9ab56635",
+    "hugo": "57b5783d0e80",
+    "myst": "d1d086a20479",
+    "jekyll": "0521d214705d",
+    "github": "04926395b92d",
 }
 MKDOCS_SLUGS = {
-    "pymdownx.slugs.slugify": "e5d46efd89e6",
-    "pymdownx.slugs.uslugify": "c50ccd9ba5a6",
-    "slugify_unicode": "c9d6a6482645",
+    "pymdownx.slugs.slugify": "28c201f906a2",
+    "pymdownx.slugs.uslugify": "037f8be51bfb",
+    "slugify_unicode": "58b3f2d2a246",
 }
 
 
