@@ -4,18 +4,20 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 from para_bot.config import Files
 from para_bot.errors import PageError
 from para_bot.formats import is_page
-from para_bot.formats.markdown.dialect import Dialect
+from para_bot.formats.markdown.dialect import Dialect, NoticeStyle
 from para_bot.generators.answers import Change, Navigation, Rule
 from para_bot.paths import FileTree, within
 
 # Layouts of translations. `init` fills in `source` and `site`, which leaves a `target`.
 NESTED = "{source}/{{lang}}/{{path}}"
 SUFFIXED = "{source}/{{dir}}/{{stem}}.{{lang}}{{ext}}"
+
+_FRAGMENT = re.compile(r"(?:^|/)(?:_(?!index\.)[^/]*|SUMMARY\.md)$")
 
 
 def script_files(stem: str) -> tuple[str, ...]:
@@ -51,6 +53,8 @@ class Generator:
     strings_folder = ""  # of its interface strings, if `strings_name` names their files
 
     position_key = ""  # a pattern for the key whose number sorts a page or a folder in the navigation
+
+    notice_style = NoticeStyle()
 
     # How a language is set up.
     layout = NESTED  # the usual one
@@ -144,6 +148,22 @@ class Generator:
         """Return what finds pages among `sources` for the links of the language with this folder."""
         return PageFinder()
 
+    def site_notice_style(self) -> NoticeStyle:
+        """Return `notice_style` as the site's config adapts it."""
+        return self.notice_style
+
+    def is_fragment(self, source: str) -> bool:
+        """Return whether a file is a menu or a part of other pages, as `_sidebar.md` is."""
+        return bool(_FRAGMENT.search(source))
+
+    def source_link(self, source: "Source", text: str) -> str:
+        """Return a link with this text to the source's built page; empty if its address cannot be known.
+
+        The default links to its file. Most generators need another way, since they send such a link to the
+        reader's own language, or stop the build.
+        """
+        return "" if source.is_overlaid else f"[{text}]({source.relative})"
+
     def language_folder(self, code: str) -> str:
         """Return a code as the site must spell it."""
         return code
@@ -218,3 +238,20 @@ class SiteLanguage:
     @property
     def tree(self) -> FileTree:
         return self.generator.tree
+
+
+class Source(NamedTuple):
+    """The source of a translation in the same repository."""
+
+    path: str
+    folder: str  # the `source` of its entry in `files`
+    language: str
+    relative: str  # the file's path from the translation
+    locale: str  # what the site calls the translation's language
+    is_overlaid: bool
+    is_built_apart: bool
+
+    def name(self, top: str) -> str:
+        """Return the page's path from the folder `top`, with no suffix."""
+        stem = posixpath.splitext(posixpath.relpath(f"/{self.path}", f"/{top}"))[0]
+        return stem.removesuffix(f".{self.language}")

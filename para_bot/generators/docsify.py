@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from para_bot.formats.markdown.dialect import Dialect
-from para_bot.generators.base import Generator
+from para_bot.formats.markdown.dialect import Dialect, NoticeStyle
+from para_bot.generators.base import Generator, Source
 from para_bot.generators.common.unpublished import summarised
 
 
@@ -20,6 +20,7 @@ class Docsify(Generator):
     sources = (".",)
     absolute_links = "site"
     advice = "Link to /{lang}/ from _navbar.md, so that readers find it."
+    notice_style = NoticeStyle("?> {}")
     dialect = Dialect(
         "docsify",
         slug=_slug,
@@ -33,3 +34,8 @@ class Docsify(Generator):
 
     def links_from_site(self) -> bool:
         return not re.search(r"\brelativePath:\s*true", self.config)
+
+    def source_link(self, source: Source, text: str) -> str:
+        from para_bot.generators.common.source_links import from_top
+
+        return from_top(source, text, self.at())

@@ -1,7 +1,7 @@
 """Fumadocs. The `items` of its tabs are ids as well as labels, so they stay."""
 
 from para_bot.formats.markdown.dialect import Dialect
-from para_bot.generators.base import SUFFIXED, Generator, script_files
+from para_bot.generators.base import SUFFIXED, Generator, Source, script_files
 
 
 class Fumadocs(Generator):
@@ -16,3 +16,7 @@ class Fumadocs(Generator):
         includes=r"<include\b[^<>]*+>(?P<path>[^<>#\s]++)",
         heading_id="{text} [#{id}]",
     )
+
+    def source_link(self, source: Source, text: str) -> str:
+        """The site's own code sets its routes."""
+        return ""

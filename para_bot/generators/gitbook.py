@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from para_bot.formats.markdown.dialect import Dialect
+from para_bot.formats.markdown.dialect import Dialect, NoticeStyle
 from para_bot.generators.answers import Rule
 from para_bot.generators.base import Generator
 from para_bot.generators.common.settings import read_settings, table
@@ -19,6 +19,7 @@ class GitBook(Generator):
     configs = (".gitbook.yaml", ".gitbook.yml", ".gitbook/")
     sources = (".",)
     advice = "Sync the {lang} folder with a space of its own, and add that to the site as a variant."
+    notice_style = NoticeStyle('{{% hint style="info" %}}\n{}\n{{% endhint %}}')
     dialect = Dialect(
         "gitbook",
         includes=r"""\{%\s*include\s+["'](?P<path>[^"'\n]+)""",

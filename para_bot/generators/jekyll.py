@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec import structs
 
-from para_bot.formats.markdown.dialect import Dialect, Marker, between
+from para_bot.formats.markdown.dialect import Dialect, Marker, NoticeStyle, between
 from para_bot.generators.answers import Rule
-from para_bot.generators.base import Generator
+from para_bot.generators.base import Generator, Source
 from para_bot.generators.common.settings import read_settings, strings, table, text_at
 from para_bot.generators.common.unpublished import below, globs
 
@@ -22,6 +22,7 @@ class Jekyll(Generator):
     language_setting = r"^(?:default_lang|lang|language|locale) *: *"
     advice = "Jekyll builds one language at a time: lay {lang} over a copy, as the manual shows."
     position_key = "nav_order"
+    notice_style = NoticeStyle(follows_lead=True)
     dialect = Dialect(
         "jekyll",
         markers=(
@@ -64,6 +65,11 @@ class Jekyll(Generator):
             return not is_on and not _OWN_CHOICE.search(text_at(self.tree, f"{top}/{path}"))
 
         return Rule(below(top, hides), covers_images=True)
+
+    def source_link(self, source: Source, text: str) -> str:
+        if source.is_overlaid:
+            return f"[{text}]({{{{ site.baseurl }}}}/..{{{{ page.url }}}})"
+        return "" if "polyglot" in self.config else super().source_link(source, text)
 
 
 def _matches(path: str, patterns: list[str]) -> bool:

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from para_bot.formats.markdown.dialect import Dialect, Directive, Inline, Marker, between
 from para_bot.generators.answers import Rule
-from para_bot.generators.base import Generator
+from para_bot.generators.base import Generator, Source
 from para_bot.generators.common.settings import read_settings, table
 from para_bot.generators.common.unpublished import folders_above, summarised, unlisted
 
@@ -61,3 +61,8 @@ class MdBook(Generator):
         folders = folders_above(f"{folder}/{_SUMMARY}", self.at()) if self.path else ()
         top = next((each for each in folders if self.tree.is_file(f"{each}/{_SUMMARY}")), "")
         return unlisted(self.tree, top, _SUMMARY, also=("404.md",)) if top else Rule()
+
+    def source_link(self, source: Source, text: str) -> str:
+        from para_bot.generators.common.source_links import to_html_file
+
+        return to_html_file(source, text)

@@ -10,7 +10,7 @@ from msgspec import structs
 from para_bot.errors import PageError
 from para_bot.formats.markdown.dialect import LATEX_BLOCK, Dialect, Directive, Inline, Marker
 from para_bot.generators.answers import Matcher, Rule
-from para_bot.generators.base import Generator
+from para_bot.generators.base import Generator, Source
 from para_bot.generators.common.settings import read_settings, strings, table, text_at
 from para_bot.generators.common.unpublished import any_of, below, globs, warn_computed
 from para_bot.paths import within
@@ -108,6 +108,16 @@ class Myst(Generator):
             return Rule()
         is_listed = globs(".", [each + tail for each in _entries(toc) for tail in ("", ".*")] or ["**"])
         return Rule(any_of(globs(top, exclude), below(top, lambda path: not is_listed(path))))
+
+    def source_link(self, source: Source, text: str) -> str:
+        from para_bot.generators.common.source_links import one_folder_up
+
+        if not source.is_overlaid:
+            return super().source_link(source, text)
+        has_versions = any(self.tree.is_file(f".readthedocs.{ext}") for ext in ("yaml", "yml"))
+        if has_versions or not self.path.endswith("conf.py"):
+            return ""
+        return one_folder_up(source, text, f"{source.name(self.at())}.html")
 
 
 def _entries(toc: object) -> Iterator[str]:

@@ -1,7 +1,10 @@
 """Nextra, on Next.js."""
 
+import posixpath
+import re
+
 from para_bot.formats.markdown.dialect import Dialect
-from para_bot.generators.base import Generator, script_files
+from para_bot.generators.base import Generator, Source, script_files
 
 
 class Nextra(Generator):
@@ -17,3 +20,12 @@ class Nextra(Generator):
         heading_id="{text} [#{id}]",
         first_anchor_level=2,
     )
+
+    def source_link(self, source: Source, text: str) -> str:
+        """Each language has a folder, which is the start of its addresses."""
+        from para_bot.generators.common.source_links import to_address
+
+        if posixpath.basename(source.folder) != source.language:
+            return ""
+        name = source.name(posixpath.dirname(source.folder))
+        return to_address(source, text, "/" + re.sub(r"/(?:index|page)$", "", name))

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from para_bot.formats.markdown.dialect import LATEX_BLOCK, Dialect, Marker
+from para_bot.formats.markdown.dialect import LATEX_BLOCK, Dialect, Marker, NoticeStyle
 from para_bot.generators.answers import Rule
-from para_bot.generators.base import SUFFIXED, Generator
+from para_bot.generators.base import SUFFIXED, Generator, Source
 from para_bot.generators.common.settings import read_settings, strings, strings_in, table
 from para_bot.generators.common.unpublished import below, folders_above, globs
 
@@ -24,6 +24,7 @@ class Quarto(Generator):
     advice = "Quarto has no languages of its own: render the site with babelquarto, and list {lang} there."
     own_suffixes = (".qmd",)
     addresses_from_language = True
+    notice_style = NoticeStyle('::: {{.callout-note appearance="simple"}}\n{}\n:::')
     dialect = Dialect(
         "quarto",
         redirect_keys=("aliases",),
@@ -75,6 +76,11 @@ class Quarto(Generator):
             return "/_" in f"/{path}" or is_draft or is_out(path) or not is_in(path)
 
         return Rule(below(top, hides))
+
+    def source_link(self, source: Source, text: str) -> str:
+        from para_bot.generators.common.source_links import to_html_file
+
+        return to_html_file(source, text)
 
 
 def _anywhere(pattern: str) -> str:

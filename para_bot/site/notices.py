@@ -12,9 +12,9 @@ from para_bot.document.encoding import Notice
 from para_bot.document.page import TO_SOURCE
 from para_bot.errors import passing_over_page
 from para_bot.formats import file_type
-from para_bot.formats.markdown.notices import Style, wording_digest
-from para_bot.generators.base import SiteLanguage
-from para_bot.generators.notices import Source, is_fragment, notice_style, source_link
+from para_bot.formats.markdown.dialect import DEFINITION_MARK, NoticeStyle
+from para_bot.formats.markdown.notices import wording_digest
+from para_bot.generators.base import Source
 from para_bot.languages import fallbacks, is_dense, name_in
 from para_bot.site.links import Links
 from para_bot.site.pages import PageRef, Site
@@ -22,8 +22,9 @@ from para_bot.site.pages import PageRef, Site
 _log = logging.getLogger(__name__)
 
 
-def style_of(page: PageRef) -> Style:
-    return notice_style(page.section.generator, is_mdx=page.syntax.spec.jsx)
+def style_of(page: PageRef) -> NoticeStyle:
+    style = page.section.generator.site_notice_style()
+    return style._replace(mark=DEFINITION_MARK) if page.syntax.spec.jsx else style
 
 
 def worded_notice(site: Site, lang: str, links: Links, page: PageRef, kinds: Sequence[str]) -> Notice | None:
@@ -33,7 +34,7 @@ def worded_notice(site: Site, lang: str, links: Links, page: PageRef, kinds: Seq
     """
     if not kinds or file_type(page.source).kind != "page":
         return None
-    if is_fragment(page.section.generator, page.source) or page.source in site.included:
+    if page.section.generator.is_fragment(page.source) or page.source in site.included:
         return None
     own = structs.asdict(site.config.languages[lang].notice)
     own = {key: " ".join(text.split()) for key, text in own.items() if text is not None}
@@ -55,11 +56,17 @@ def _link(site: Site, lang: str, links: Links, page: PageRef, text: str) -> str:
     relative = links.resolve(page, TO_SOURCE).written.removeprefix(TO_SOURCE)
     if section.upstream:
         return f"[{text}]({relative})" if relative else ""
-    language = SiteLanguage(section.generator, config.source_language, lang, config.folder(lang))
-    is_apart = section.generator.is_built_apart(page.target)
+    source = Source(
+        path=page.source,
+        folder=section.folder,
+        language=config.source_language,
+        relative=relative,
+        locale=config.folder(lang),
+        is_overlaid=section.files.overlay,
+        is_built_apart=section.generator.is_built_apart(page.target),
+    )
     with passing_over_page():  # a config that cannot be read leaves the address unknown
-        source = Source(language, page.source, section.folder, relative, section.files.overlay, is_apart)
-        return source_link(source, text)
+        return section.generator.source_link(source, text)
     return ""
 
 

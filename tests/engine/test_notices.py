@@ -9,7 +9,8 @@ import pytest
 
 import para_bot
 from para_bot.document.encoding import Notice
-from para_bot.formats.markdown.notices import DEFINITION, Style, cut_notice, with_notice
+from para_bot.formats.markdown.dialect import DEFINITION_MARK, NoticeStyle
+from para_bot.formats.markdown.notices import cut_notice, with_notice
 from para_bot.languages import fallbacks
 from tests.fakes.model_server import pseudo
 
@@ -245,7 +246,9 @@ def test_the_link_names_the_built_page(docs, config, text, source, target, link)
     ],
 )
 def test_its_place_leaves_the_title_and_the_description_alone(page, follows_lead):
-    marked = with_notice(page.replace("@", ""), Notice("> A", "0" * 12), Style(follows_lead=follows_lead))
+    marked = with_notice(
+        page.replace("@", ""), Notice("> A", "0" * 12), NoticeStyle(follows_lead=follows_lead)
+    )
     assert cut_notice(marked)[1].line == page.partition("@")[0].count("\n")
 
 
@@ -266,7 +269,7 @@ def test_cutting_undoes_adding_and_lines_are_mapped():
     chance = random.Random(1)
     for _ in range(2000):
         page = "".join(f"{chance.choice(lines)}\n" for _ in range(chance.randint(1, 7)))
-        style = Style(mark=DEFINITION, follows_lead=chance.random() < 0.5)
+        style = NoticeStyle(mark=DEFINITION_MARK, follows_lead=chance.random() < 0.5)
         marked = with_notice(page, Notice("> A", "0" * 12), style)
         text, notice = cut_notice(marked)
         assert (text, notice.text) == (page, "> A")

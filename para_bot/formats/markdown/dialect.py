@@ -7,7 +7,7 @@ as `site` is one relative to the site's folder.
 
 import unicodedata
 from collections.abc import Callable
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -37,6 +37,17 @@ class Directive(Struct, frozen=True):
     argument: Literal["keep", "title", "path", "asset", "attributes"] = "keep"
     prose: bool = False
     entries: bool = False  # its lines may read `A title <target>`
+
+
+DEFINITION_MARK = "[//]: # ({})"  # hidden also where HTML comments are refused
+
+
+class NoticeStyle(NamedTuple):
+    """How a generator's pages hold a notice."""
+
+    box: str = "> {}"  # a quotation, which every theme styles and which needs no extension and no title
+    mark: str = "<!-- {} -->"
+    follows_lead: bool = False  # a page with no `description` is described by its first paragraph
 
 
 def github_slug(text: str) -> str:

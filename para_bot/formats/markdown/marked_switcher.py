@@ -8,8 +8,8 @@ from urllib.parse import quote, unquote
 from para_bot.document.page import Page
 from para_bot.errors import PageError
 from para_bot.formats.markdown.blocks.switchers import LINK, is_switcher, outside_links, unlinked_name
-from para_bot.formats.markdown.dialect import SWITCHER_MARK
-from para_bot.formats.markdown.notices import Style, ends_in_code, place_below_title
+from para_bot.formats.markdown.dialect import SWITCHER_MARK, NoticeStyle
+from para_bot.formats.markdown.notices import ends_in_code, place_below_title
 
 _MARK = re.compile(rf"(?<!`) *{re.escape(SWITCHER_MARK)}(?!`)")
 _PARTS = re.compile(
@@ -32,7 +32,7 @@ def with_mark(page: Page, own_name: str) -> str:
     text = page.text
     found = [block for block in page.blocks if is_switcher(block) and re.search(r"(?i)\.md\b", block.body)]
     if not found:
-        at = place_below_title(text, Style())
+        at = place_below_title(text, NoticeStyle())
         before, after = text[:at] + "\n" * bool(at), text[at:].removeprefix("\n")
         return f"{before}**{own_name}** {SWITCHER_MARK}\n" + f"\n{after}" * bool(after)
     block = found[0]

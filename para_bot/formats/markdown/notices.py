@@ -5,14 +5,11 @@ checks a page ever sees it.
 """
 
 import re
-from typing import NamedTuple
 
 from para_bot.document.digest import digest
 from para_bot.document.encoding import Notice
 from para_bot.formats.keyed.front import find_front
-
-COMMENT = "<!-- {} -->"
-DEFINITION = "[//]: # ({})"  # hidden also where HTML comments are refused
+from para_bot.formats.markdown.dialect import NoticeStyle
 
 _MARK = r"""^(?:<!--|\[//\]: \S++) *+["'(]?para:{}["')]? *+(?:-->)? *+\n"""
 _START = re.compile(_MARK.format(r"notice (?P<digest>[0-9a-f]{12})"), re.M)
@@ -28,14 +25,6 @@ _SWITCHER = re.compile(r"\n*+[*\[\w].*<!-- para:languages -->\n(?=\n|\Z)")
 _LEAD = re.compile(
     r"\n*+(?!import\s|export\s)(?:#{2,6} .*\n|(?>(?!.*\{[{%])[\w*\[](?![.) ]|//).*\n)++)(?=\n(?![\s:])|\Z)"
 )
-
-
-class Style(NamedTuple):
-    """How a generator's pages hold a notice."""
-
-    box: str = "> {}"
-    mark: str = COMMENT
-    follows_lead: bool = False  # a page with no `description` is described by its first paragraph
 
 
 def wording_digest(text: str) -> str:
@@ -69,7 +58,7 @@ def cut_notice(page: str) -> tuple[str, Notice | None]:
     return before + after, Notice(text.strip("\n"), start["digest"], before.count("\n"), lines)
 
 
-def with_notice(page: str, notice: Notice, style: Style) -> str:
+def with_notice(page: str, notice: Notice, style: NoticeStyle) -> str:
     """Return a page with the notice below its title, or else at its top."""
     first, last = style.mark.format(f"para:notice {notice.digest}"), style.mark.format("para:end-notice")
     marked, at = f"{first}\n\n{notice.text}\n\n{last}\n", place_below_title(page, style)
@@ -77,7 +66,7 @@ def with_notice(page: str, notice: Notice, style: Style) -> str:
     return f"{before}\n{marked}{after}" if before and after[:1] in "\n" else f"{before}{marked}\n{after}"
 
 
-def place_below_title(page: str, style: Style) -> int:
+def place_below_title(page: str, style: NoticeStyle) -> int:
     """Return the offset for a notice. Generators take a page's title only from a heading that comes first."""
     front = find_front(page)
     at = front.end if front else 0

@@ -1,5 +1,6 @@
 """Docusaurus, whose pages are MDX."""
 
+import json
 import re
 from collections.abc import Iterator
 from functools import cached_property
@@ -8,9 +9,9 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 from para_bot.config import Files
-from para_bot.formats.markdown.dialect import Dialect, Directive
+from para_bot.formats.markdown.dialect import DEFINITION_MARK, Dialect, Directive, NoticeStyle
 from para_bot.generators.answers import Change, Navigation, Rule
-from para_bot.generators.base import Generator, SiteLanguage, script_files
+from para_bot.generators.base import Generator, SiteLanguage, Source, script_files
 from para_bot.generators.common.settings import script_may_set, text_at
 from para_bot.generators.common.unpublished import globs
 from para_bot.languages import standard_code
@@ -37,6 +38,9 @@ class Docusaurus(Generator):
     pages_may_lie_outside = True
     has_labels = True
     position_key = "(?:sidebar_)?position"
+    notice_style = NoticeStyle(
+        '<div className="alert alert--info margin-bottom--md" role="note">{}</div>', DEFINITION_MARK, True
+    )
     dialect = Dialect(
         "docusaurus",
         directive=_directive,
@@ -97,3 +101,22 @@ class Docusaurus(Generator):
         from para_bot.generators.docusaurus.turn_on import turn_on
 
         return turn_on(site)
+
+    @property
+    def _reads_plain_markdown(self) -> bool:
+        return bool(re.search(r"""\bformat:\s*["'`](?:detect|md)\b""", self.config))
+
+    def site_notice_style(self) -> NoticeStyle:
+        style = self.notice_style
+        return style._replace(box=NoticeStyle().box) if self._reads_plain_markdown else style
+
+    def source_link(self, source: Source, text: str) -> str:
+        """The page asks for its own address, which its slug, its version and its plugin all shape."""
+        import html
+
+        if self._reads_plain_markdown and not source.path.endswith(".mdx"):
+            return ""
+        # `localeConfigs` may give a locale's folder another name.
+        locale = self._locales.locale(source.locale) if "localeConfigs" in self.config else source.locale
+        own = 'require("@docusaurus/router").useLocation().pathname'
+        return f'<a href={{{own}.replace({json.dumps(f"/{locale}/")}, "/")}}>{html.escape(text)}</a>'

@@ -10,9 +10,16 @@ from msgspec import structs
 
 from para_bot.config import Files
 from para_bot.errors import PageError
-from para_bot.formats.markdown.dialect import LATEX, LATEX_BLOCK, Dialect, github_slug
+from para_bot.formats.markdown.dialect import (
+    DEFINITION_MARK,
+    LATEX,
+    LATEX_BLOCK,
+    Dialect,
+    NoticeStyle,
+    github_slug,
+)
 from para_bot.generators.answers import Change, Navigation, Rule
-from para_bot.generators.base import SUFFIXED, Generator, PageFinder, SiteLanguage
+from para_bot.generators.base import SUFFIXED, Generator, PageFinder, SiteLanguage, Source
 from para_bot.generators.common.own_strings import own_strings, strings_by_code
 from para_bot.generators.common.settings import code_in, strings, table
 from para_bot.generators.hugo.links import HugoPages
@@ -57,6 +64,7 @@ class Hugo(Generator):
     has_labels = True
     labels_are_config = True
     position_key = "weight"
+    notice_style = NoticeStyle(mark=DEFINITION_MARK, follows_lead=True)
     dialect = Dialect(
         "hugo",
         markers=(LATEX_BLOCK,),
@@ -136,3 +144,13 @@ class Hugo(Generator):
         from para_bot.generators.hugo.turn_on import turn_on
 
         return turn_on(site, pages)
+
+    def is_fragment(self, source: str) -> bool:
+        """A file beside an `index.md` is a resource of that leaf bundle."""
+        folder, name = posixpath.split(source)
+        may_be_resource = not name.startswith("index.") and posixpath.basename(folder) != "content"
+        return (may_be_resource and self.tree.is_file(f"{folder}/index.md")) or super().is_fragment(source)
+
+    def source_link(self, source: Source, text: str) -> str:
+        pages = HugoPages(self, (), source.language, source.locale)
+        return f"[{text}]({pages.reference(source.path)})" if pages.is_content(source.path) else ""

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from para_bot.config import Files
-from para_bot.formats.markdown.dialect import Dialect
+from para_bot.formats.markdown.dialect import Dialect, NoticeStyle
 from para_bot.generators.answers import Change, Navigation, Rule
-from para_bot.generators.base import Generator, SiteLanguage
+from para_bot.generators.base import Generator, SiteLanguage, Source
 from para_bot.generators.common.settings import read_settings, strings_in, text_at
 from para_bot.generators.common.unpublished import gitignore
 from para_bot.generators.mintlify.labels import read_navigation
@@ -28,6 +28,7 @@ class Mintlify(Generator):
         zh-CN zh-Hans zh-Hant zh-TW
         """.split()
     )
+    notice_style = NoticeStyle("<Note>{}</Note>")
     dialect = Dialect(
         "mintlify",
         jsx=True,
@@ -66,3 +67,8 @@ class Mintlify(Generator):
         from para_bot.generators.mintlify.turn_on import turn_on
 
         return turn_on(site)
+
+    def source_link(self, source: Source, text: str) -> str:
+        from para_bot.generators.common.source_links import from_top
+
+        return from_top(source, text, self.at())

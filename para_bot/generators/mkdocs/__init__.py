@@ -12,7 +12,7 @@ from para_bot.config import Files
 from para_bot.errors import PageError
 from para_bot.formats.markdown.dialect import Dialect
 from para_bot.generators.answers import Change, Navigation, Rule
-from para_bot.generators.base import SUFFIXED, Generator, SiteLanguage
+from para_bot.generators.base import SUFFIXED, Generator, SiteLanguage, Source
 from para_bot.generators.common.settings import code_in, strings, strings_in, table
 from para_bot.generators.common.unpublished import any_of, below, gitignore
 from para_bot.generators.mkdocs.dialect import DIALECT, configured, include_roots
@@ -22,6 +22,7 @@ from para_bot.generators.mkdocs.settings import (
     extensions_text,
     has_material,
     i18n_plugin,
+    is_blog_post,
     mkdocs_settings,
     plugin_languages,
     plugin_options,
@@ -136,3 +137,16 @@ class MkDocs(Generator):
         from para_bot.generators.mkdocs.turn_on import turn_on
 
         return turn_on(site)
+
+    def source_link(self, source: Source, text: str) -> str:
+        from para_bot.generators.common.source_links import as_folder, as_index, one_folder_up
+
+        settings = self.settings if self.path else {}
+        if not (source.is_overlaid or source.is_built_apart or i18n_plugin(settings)):
+            return super().source_link(source, text)
+        name = source.name(self.at(settings.get("docs_dir") or "docs"))
+        name = as_index(name.removeprefix(f"{source.language}/") if i18n_plugin(settings) else name)
+        if is_blog_post(settings, name):
+            return ""  # its address comes from its date and its translated title
+        is_folder = settings.get("use_directory_urls") is not False
+        return one_folder_up(source, text, as_folder(name) if is_folder else f"{name}.html")

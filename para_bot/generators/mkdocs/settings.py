@@ -6,8 +6,8 @@ from typing import Any
 
 import yaml
 
-from para_bot.generators.common.settings import code_in, merged, read_settings, table
-from para_bot.paths import FileTree
+from para_bot.generators.common.settings import code_in, merged, read_settings, strings, table
+from para_bot.paths import FileTree, within
 
 FOLDER = "languages"  # of the hook and the translations, from the site's
 HOOK = f"{FOLDER}/hook.py"
@@ -54,6 +54,14 @@ def plugin_options(settings: dict[str, Any], name: str) -> dict[str, Any]:
     plugins = settings.get("plugins")
     listed = plugins if isinstance(plugins, list) else [plugins]
     return next((table(plugin[name]) for plugin in map(table, listed) if name in plugin), {})
+
+
+def is_blog_post(settings: dict[str, Any], name: str) -> bool:
+    """Return whether the `blog` plugin takes a page for a post, given its path from `docs_dir`."""
+    blog = plugin_options(settings, "blog")
+    posts = str(blog.get("post_dir") or "{blog}/posts").replace("{blog}", str(blog.get("blog_dir", "blog")))
+    plugins = [*strings(settings.get("plugins")), *table(settings.get("plugins"))]
+    return bool(blog or "blog" in plugins) and within(name, posixpath.normpath(posts))
 
 
 def extensions_text(settings: dict[str, Any]) -> str:

@@ -1,17 +1,19 @@
 """Starlight, on Astro. It shows `{#id}` as text, so a heading gets an HTML anchor."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
 from para_bot.config import Files
 from para_bot.errors import PageError
-from para_bot.formats.markdown.dialect import Dialect
+from para_bot.formats.keyed.front import find_front
+from para_bot.formats.markdown.dialect import Dialect, github_slug
 from para_bot.generators.answers import Change, Navigation, Rule
-from para_bot.generators.base import Generator, SiteLanguage, script_files
+from para_bot.generators.base import Generator, SiteLanguage, Source, script_files
 from para_bot.generators.common.own_strings import own_strings
-from para_bot.generators.common.settings import script_may_set, strings_in
+from para_bot.generators.common.settings import script_may_set, strings_in, text_at
 from para_bot.languages import normal_code, standard_code
 
 
@@ -90,3 +92,17 @@ class Starlight(Generator):
         from para_bot.generators.starlight.labels import turn_on
 
         return turn_on(site)
+
+    def source_link(self, source: Source, text: str) -> str:
+        from para_bot.generators.common.source_links import as_folder, to_address
+
+        base = re.search(r"""\bbase\b\s*(?::\s*(?:["']([^"']*)["'])?|(?=[,}]))""", self.config)
+        top, found, _ = source.path.rpartition("content/docs/")
+        if not found or (base and base[1] is None):
+            return ""
+        front = find_front(text_at(self.tree, source.path).replace("\r\n", "\n"))
+        own = re.search(r"""(?m)^slug: *["']?([^\s"']+)""", front.text) if front else None
+        slug = own[1].strip("/") if own else "/".join(map(github_slug, source.name(top + found).split("/")))
+        address = posixpath.join("/", base[1].strip("/") if base else "", as_folder(slug))
+        is_bare = re.search(r"""\b(?:trailingSlash:\s*["']never|format:\s*["']file)""", self.config)
+        return to_address(source, text, (address.rstrip("/") or "/") if is_bare else address)

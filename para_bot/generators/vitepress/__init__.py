@@ -9,8 +9,8 @@ from msgspec import structs
 from para_bot.config import Files
 from para_bot.formats.markdown.dialect import Dialect, Marker
 from para_bot.generators.answers import Change, Navigation, Rule
-from para_bot.generators.base import Generator, SiteLanguage
-from para_bot.generators.common.settings import script_may_set
+from para_bot.generators.base import Generator, SiteLanguage, Source
+from para_bot.generators.common.settings import script_may_set, text_at
 from para_bot.generators.common.unpublished import globs
 
 
@@ -90,3 +90,16 @@ class VitePress(Generator):
         from para_bot.generators.vitepress.labels import turn_on
 
         return turn_on(site)
+
+    def source_link(self, source: Source, text: str) -> str:
+        """With `rewrites`, a link names the page's new place, unless the generated module sees to that."""
+        from para_bot.generators.common.source_links import from_top
+
+        if "rewrites" not in self.config:
+            return super().source_link(source, text)
+        language = re.escape(source.language)
+        if re.search(rf"""\{{\s*["']{language}/(:\w+\*)["']\s*:\s*["']\1["'],?\s*\}}""", self.config):
+            return from_top(source, text, source.folder, ".md")
+        module = text_at(self.tree, self.at(".vitepress/languages/index.mjs"))
+        is_mended = "rewrites" in module and source.locale not in self.locales()
+        return super().source_link(source, text) if is_mended else ""
