@@ -6,7 +6,7 @@ from para_bot.report.layout import count, join
 from para_bot.report.text import clip, code_span, prose
 from para_bot.results import AcceptedPage
 
-_MOST_NAMES = 10
+_MOST_NAMES, _MOST_TERMS = 10, 50
 
 
 def not_accepted(page: AcceptedPage) -> str:
@@ -43,12 +43,13 @@ def approval_remark(login: str, number: int, pages: Sequence[AcceptedPage]) -> s
 def glossary_reply(terms: Mapping[str, str], pages: Mapping[str, int], path: str) -> str:
     """The reply to `/glossary`. `pages` says how many source pages have each term."""
     lines = []
-    for term, translation in terms.items():
+    for term, translation in list(terms.items())[:_MOST_TERMS]:
         where = f"in {count(pages[term], 'page')}" if pages[term] else "**in no source page so far**"
         lines.append(f"- {code_span(term)} = {code_span(translation)}, {where}")
     return join(
         f"Recorded in {code_span(path)}, which outranks the glossary:",
         "\n".join(lines),
+        f"And {count(len(terms) - len(lines), 'more term')}." * (len(terms) > len(lines)),
         "The model's sentences that say it otherwise are translated again, and the review tells how that "
         "went. People's text stays.",
     )

@@ -2,7 +2,13 @@ import pytest
 
 from para_bot.errors import UsageError
 from para_bot.quality.glossary import Term
-from para_bot.quality.glossary.settled import parse_term, read_settled, with_settled
+from para_bot.quality.glossary.settled import (
+    merged_settled,
+    parse_term,
+    read_settled,
+    settled_text,
+    with_settled,
+)
 from tests.fakes.model_server import pseudo
 
 
@@ -13,13 +19,22 @@ from tests.fakes.model_server import pseudo
         (" `cache`=«\xa0cache\xa0» ", ("cache", "cache")),
         ("cache＝キャッシュ", ("cache", "キャッシュ")),
         ("key=value pair = paire clé=valeur", ("key=value pair", "paire clé=valeur")),
+        ("`cache = mémoire cache`", ("cache", "mémoire cache")),
+        ('"cache = mémoire cache"', ("cache", "mémoire cache")),
+        ("cache => „Puffer“", ("cache", "Puffer")),
+        ("**`cache`** = 「缓存」", ("cache", "缓存")),
+        ("'app' = 'l'appli'", ("app", "l'appli")),
+        ('"a" or "b" = "a" ou "b"', ('"a" or "b"', '"a" ou "b"')),
     ],
 )
 def test_spellings(line, term):
     assert parse_term(line) == term
+    assert read_settled(settled_text(dict([term])), "x") == dict([term])
 
 
-@pytest.mark.parametrize("line", ["cache", "cache =", "= x", "a = b = c", "a = …", f"a = {'b' * 201}"])
+@pytest.mark.parametrize(
+    "line", ["cache", "cache =", "= x", "a = b = c", "`a =` = b", "a = …", f"a = {'b' * 201}"]
+)
 def test_malformed(line):
     with pytest.raises(UsageError):
         parse_term(line)
@@ -29,6 +44,11 @@ def test_a_file_as_an_editor_saves_it():
     assert read_settled(b"\xef\xbb\xbfa = b\r\n\r\nc = d\r\n", "x") == {"a": "b", "c": "d"}
     with pytest.raises(UsageError, match="x, line 2"):
         read_settled(b"a = b\nc\n", "x")
+
+
+def test_two_branches_are_merged_by_term():
+    assert merged_settled(b"a = 1\nb = 3\n", b"a = 1\nb = 2\n", b"b = 2\nc = 4\n") == b"b = 3\nc = 4\n"
+    assert merged_settled(b"a = 1\n", None, b"a = 2\n") is None
 
 
 def test_a_settled_term_replaces_the_glossarys_but_not_a_name():

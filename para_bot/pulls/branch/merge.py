@@ -15,6 +15,7 @@ from para_bot.errors import PageError
 from para_bot.git.objects import Changes, Listing, TreeEntry
 from para_bot.pulls.branch.compare import BranchComparison, Overlay, same_files, taken_from
 from para_bot.pulls.branch.rewrite import added_lines
+from para_bot.quality.glossary.settled import merged_settled
 from para_bot.results import Note, PageResult
 from para_bot.similarity import RENAMED, overlap
 from para_bot.site.pages import PageRef
@@ -126,7 +127,10 @@ def _merge_file(
         return None, Note("removed", "The source branch dropped this file, so it went here too.", text=added)
     if not (ours and theirs):
         return ours or theirs, Note("page", "One branch deleted it and the other changed it, so it stays.")
-    merged = branches.clone.merge_lines(ours, ancestor, theirs)
+    clone = branches.clone
+    if is_terms(path) and (terms := merged_settled(*map(clone.read, (ours, ancestor, theirs)))):
+        return TreeEntry(ours.mode, clone.blob(terms)), None
+    merged = clone.merge_lines(ours, ancestor, theirs)
     if not merged.conflicted:
         return merged.entry, None
     message = "Both branches changed this file. Where they conflict, the base's version gave way."

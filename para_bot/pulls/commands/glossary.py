@@ -9,7 +9,7 @@ from para_bot.pulls.commands.request import Request
 from para_bot.pulls.update.checkout import Checkout
 from para_bot.pulls.update.loop import LanguageUpdate
 from para_bot.quality.glossary import Term, Terms
-from para_bot.quality.glossary.settled import parse_term
+from para_bot.quality.glossary.settled import SPACED_EQUALS, parse_term
 from para_bot.report.answers import glossary_reply
 from para_bot.state.paths import terms_path
 
@@ -17,13 +17,19 @@ from para_bot.state.paths import terms_path
 def glossary(update: LanguageUpdate, request: Request) -> None:
     """Record the comment's terms. The sync that follows the commands mends, publishes and replies."""
     try:
-        terms = dict(parse_term(arguments.partition("\n")[0]) for arguments in request.arguments)
+        terms = dict(parse_term(line) for arguments in request.arguments for line in _term_lines(arguments))
     except UsageError as error:
         raise CommandError(str(error)) from None
     checkout, lang = update.work.checkout, update.work.lang
     checkout.session.settle_terms(lang, terms)
     reply = glossary_reply(terms, _pages_with(checkout, list(terms)), terms_path(lang))
     update.reply_after_publishing(request.reply(reply))
+
+
+def _term_lines(arguments: str) -> list[str]:
+    """Return the command's own line, and those below it that are further terms and not a remark."""
+    first, *rest = arguments.split("\n")
+    return [first, *(line for line in rest if SPACED_EQUALS.search(line) or "＝" in line)]
 
 
 def _pages_with(checkout: Checkout, words: list[str]) -> Counter[str]:

@@ -11,14 +11,24 @@ from para_bot.errors import UsageError
 from para_bot.quality.glossary.reading import MAX_TERM, clean_text
 from para_bot.quality.glossary.terms import Term
 
-_QUOTES = re.compile(r"""`(.+)`|"(.+)"|'(.+)'|“(.+)”|«(.+)»""")
+_QUOTED = re.compile(
+    r"""`([^`]+)`|"([^"]+)"|'((?:[^']|\b'\b)+)'|\*\*([^*]+)\*\*"""
+    r"|[“„]([^“”„]+)[”“]|‘([^‘]+)’|«([^«»]+)»|「([^「」]+)」|『([^『』]+)』"
+)
+_EQUALS = "(?:=>|[=＝])"
+SPACED_EQUALS = re.compile(f" {_EQUALS} ")
 
 
 def parse_term(line: str) -> tuple[str, str]:
-    """Return the two sides of `TERM = TRANSLATION`. Either may be in quotes."""
-    line = clean_text(line)
-    sides = [_unquoted(side.strip()) for side in re.split(" = " if " = " in line else "[=＝]", line)]
-    if len(sides) != 2 or not all(re.search(r"\w", side) for side in sides):
+    """Return the two sides of `TERM = TRANSLATION`. Either may be in quotes, and so may the whole.
+
+    What it returns is read the same from a line of the file.
+    """
+    line = _unquoted(clean_text(line))
+    sides = [
+        _unquoted(side) for side in re.split(SPACED_EQUALS if SPACED_EQUALS.search(line) else _EQUALS, line)
+    ]
+    if len(sides) != 2 or not all(re.search(r"\w", x) and not SPACED_EQUALS.search(f" {x} ") for x in sides):
         raise UsageError("Write a term as `TERM = TRANSLATION`, such as `cache = mémoire cache`.")
     if max(map(len, sides)) > MAX_TERM:
         raise UsageError(f"A term and its translation may each have {MAX_TERM} characters.")
@@ -26,8 +36,9 @@ def parse_term(line: str) -> tuple[str, str]:
 
 
 def _unquoted(text: str) -> str:
-    quoted = _QUOTES.fullmatch(text)
-    return quoted[quoted.lastindex or 0].strip() if quoted else text
+    while quoted := _QUOTED.fullmatch(text := text.strip()):
+        text = quoted[quoted.lastindex or 0]
+    return text
 
 
 def read_settled(content: bytes | None, name: str) -> dict[str, str]:
@@ -47,6 +58,22 @@ def read_settled(content: bytes | None, name: str) -> dict[str, str]:
 
 def settled_text(terms: Mapping[str, str]) -> bytes:
     return "".join(f"{term} = {terms[term]}\n" for term in sorted(terms, key=str.casefold)).encode()
+
+
+def merged_settled(ours: bytes | None, ancestor: bytes | None, theirs: bytes | None) -> bytes | None:
+    """Return two branches' files merged term by term; None if they disagree on one, or cannot be read."""
+    try:
+        own, old, other = (read_settled(content, "") for content in (ours, ancestor, theirs))
+    except UsageError:
+        return None
+    terms = {}
+    for term in own | other:
+        changes = {side.get(term) for side in (own, other)} - {old.get(term)}
+        if len(changes) > 1:
+            return None
+        if translation := changes.pop() if changes else old[term]:
+            terms[term] = translation
+    return settled_text(terms)
 
 
 def with_settled(terms: Iterable[Term], settled: Iterable[tuple[str, str]]) -> list[Term]:
