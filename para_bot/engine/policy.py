@@ -66,7 +66,9 @@ def _redo_test(
             return False
         if record.status != "done":
             return True
-        if spares_reviewed and any(each.reviewed for each in row.records):
+        # `--failed` asks for a doubtful new sentence, even if reviewed ones stand beside it.
+        is_reviewed = (each.reviewed if redo.failed_only else each.has_reviewed_text for each in row.records)
+        if spares_reviewed and any(is_reviewed):
             return False
         is_merged = spared.issuperset(map(fmt.fingerprint, row.target))
         return not is_merged and (not redo.failed_only or record.score < threshold)

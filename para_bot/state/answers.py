@@ -4,6 +4,7 @@ from collections import Counter
 
 from msgspec import structs
 
+from para_bot.state.codec import read_checkpoint
 from para_bot.state.model import BlockRecord, PageState, UnitRecord
 
 Wording = tuple[str, ...]  # stands for a unit's source with its translation, wherever that is
@@ -36,9 +37,16 @@ def accepted(unit: UnitRecord, *, reviewed: bool = False) -> UnitRecord:
         risk=0 if unit.in_doubt else unit.risk,
         accepted=True,
         reviewed=reviewed or unit.reviewed,
+        keeps_reviewed=unit.keeps_reviewed and not reviewed,
     )
 
 
 def with_sure_pairing(block: BlockRecord) -> BlockRecord:
     """Return the record with a guessed pairing taken as right, and a withheld block as left out."""
     return structs.replace(block, link="" if block.seen else "deleted") if block.link == "unsure" else block
+
+
+def records_approval(old_state: bytes | None, new_state: bytes | None) -> bool:
+    """Return whether a page's new state has the same source as its old one, and more reviewed units."""
+    old, new = read_checkpoint(old_state), read_checkpoint(new_state)
+    return bool(old and new and old.source == new.source and old.totals.reviewed < new.totals.reviewed)

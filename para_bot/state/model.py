@@ -36,10 +36,15 @@ class UnitRecord(Struct, frozen=True, omit_defaults=True):
     # A person's answers. Each holds until the text or its source changes.
     accepted: bool = False  # it is taken as right: its findings are erased, and it gets no new ones
     reviewed: bool = False  # a person approved a pull request with this text; such a unit is `accepted` too
+    keeps_reviewed: bool = False  # it is not `reviewed`, but has sentences of a text that was
     unsure: tuple[str, ...] = ()  # of a text in doubt: its words that the model was unsure of
     judged_alone: bool = False  # `risk` is from a later reading, and so lacks the model's confidence
     recipe: str = ""  # the model, style and prompt that made it, or the oldest part of it; see `Recipe`
     outlasted: str = ""  # a later recipe whose translation was worse, so that this one stayed
+
+    @property
+    def has_reviewed_text(self) -> bool:
+        return self.reviewed or self.keeps_reviewed
 
 
 class BlockRecord(Struct, frozen=True, omit_defaults=True):

@@ -59,4 +59,4 @@ def _counts(checkpoint: Checkpoint) -> Mapping[str, int]:
 
 
 def _is_replaceable(unit: UnitRecord) -> bool:
-    return unit.status == "done" and not unit.accepted
+    return unit.status == "done" and not (unit.accepted or unit.keeps_reviewed)

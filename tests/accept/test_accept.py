@@ -159,3 +159,26 @@ def test_reviewed_text_is_preferred_for_reuse_and_shown_as_an_example(docs):
     docs.translate()
     assert docs.read("docs/fr/c.md").startswith(anew(SOUND))
     assert anew(SOUND) in json.dumps(docs.model.chats[-1], ensure_ascii=False)
+
+
+@pytest.mark.parametrize("redo", ["all", "outdated"])
+def test_reviewed_sentences_are_spared_after_another_in_their_paragraph_changed(docs, redo):
+    docs.write(EN, f"{SOUND} Open a window.\n\nWait for a while.\n")
+    docs.translate()
+    accept(docs, "--reviewed")
+    docs.write(EN, f"{SOUND} Open a new window.\n\nWait for a long while.\n")
+    assert docs.translate().totals["reviewed"] == 0
+    docs.model.answer = anew
+    docs.configure(style="informal")
+    docs.translate("--redo", redo)
+    assert docs.asked == ["Wait for a long while."]
+    assert pseudo(SOUND) in docs.read(FR)
+
+
+def test_a_notice_goes_once_the_page_is_reviewed_and_not_when_it_is_accepted(doubted):
+    doubted.configure(notice=True)
+    doubted.translate(code=None)
+    for arguments, has_notice in (((), True), (("--reviewed",), False)):
+        accept(doubted, *arguments)
+        doubted.translate()
+        assert (doubted.asked, "para:notice" in doubted.read(FR)) == ([], has_notice)

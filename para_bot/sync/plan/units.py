@@ -114,7 +114,9 @@ class UnitPlanner:
         base = record.base or (current.old if record.status in ("done", "stale") else None)
         by_person = bool(base) and row.by_person
         if record.key != (key := digest(new.plain)):
-            record = structs.replace(record, key=key, accepted=False, reviewed=False)
+            record = structs.replace(
+                record, key=key, accepted=False, reviewed=False, keeps_reviewed=record.has_reviewed_text
+            )
         kept = UnitPlan(
             unit,
             record,
@@ -308,6 +310,7 @@ def _rated_like(record: UnitRecord, origins: Sequence[UnitRecord], recipe: str) 
         risk=max(origin.risk for origin in origins),
         in_doubt=any(origin.in_doubt for origin in origins),
         accepted=all(origin.accepted for origin in origins),
+        keeps_reviewed=any(origin.has_reviewed_text for origin in origins),
         unsure=tuple(dict.fromkeys(word for origin in origins for word in origin.unsure)),
     )
 

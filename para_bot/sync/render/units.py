@@ -185,6 +185,7 @@ def _new_record(
         corrected="" if answers else old.corrected,
         risk=max(part.risk for part in parts),
         revised=planned.by_person and (bool(answers) or old.revised),
+        keeps_reviewed=keeps_old_text and old.has_reviewed_text,
         judged_alone=keeps_old_text and old.judged_alone,
         recipe=old.recipe if revision.builds_on_old else policy.recipe,
         outlasted=old.outlasted if revision.builds_on_old else "",
