@@ -183,3 +183,16 @@ def test_open_pull_requests_go_on_when_the_key_changes(project):
     assert branches() == ["para/fr", ALL]
     project.configure(languages=["fr", "de"])
     assert (branches(), project.diff()) == (["para/fr", ALL], [GUIDE_DE, INDEX_DE])
+
+
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_a_language_that_leaves_the_config_leaves_the_pull_request_but_for_peoples_edits(project, is_edited):
+    combine(project).run()
+    if is_edited:
+        project.edit(GUIDE_DE, pseudo(FIRST), "Von Hand.", ALL)
+    assert combine(project, ["fr"]).run().asked == []
+    assert project.diff() == [GUIDE_DE] * is_edited + [GUIDE, INDEX]
+    assert "`de` has left the config" in project.reviews()[-1]
+    tip = project.tip()
+    project.run()
+    assert (project.tip(), "German" in project.pull()["body"]) == (tip, False)

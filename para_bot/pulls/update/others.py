@@ -8,7 +8,9 @@ concerns is checked out and merged first. No model is asked: what is left to tra
 import dataclasses
 from collections.abc import Callable
 
+from para_bot.config import CONFIG_NAME
 from para_bot.git.objects import TreeEntry
+from para_bot.pulls.branch.compare import taken_from
 from para_bot.pulls.posts.outbox import Report
 from para_bot.pulls.posts.publisher import Publisher
 from para_bot.pulls.repository.remote import Remote
@@ -16,9 +18,11 @@ from para_bot.pulls.repository.source import SourceBranch
 from para_bot.pulls.update.checkout import Checkout, check_out_language
 from para_bot.pulls.update.unpublished import Unpublished
 from para_bot.pulls.update.work import LanguageWork, UnmergeableError
-from para_bot.results import LanguageResult, PageResult
+from para_bot.results import LanguageResult, Note, PageResult
 from para_bot.site.pages import Site
-from para_bot.state.paths import language_of_file
+from para_bot.state.codec import read_target
+from para_bot.state.paths import images_path, is_state, is_terms, language_of_file
+from para_bot.state.side_files import decode_images
 from para_bot.translate.budget import Budget
 
 
@@ -43,12 +47,39 @@ def check_out(
         build.merged_tree = clone.tree(build.merged_tree, own)
         build.collides |= merge.collides or bool(own)
         notes += merge.notes
+    notes += _take_out_former_languages(checkout, owner)
     return dataclasses.replace(
         checkout,
         notes=tuple(notes),
         others_behind=tuple(lang for lang, merge in zip(due, merges, strict=True) if merge.is_unfinished),
         unmergeable=next(filter(None, (merge.unmergeable for merge in merges)), None),
     )
+
+
+def _take_out_former_languages(checkout: Checkout, owner: Callable[[str], str]) -> list[PageResult]:
+    """Undo Para bot's work for languages that have left the config, and return the review's notes on that.
+
+    A page that a person has edited on the branch stays with its state, and so do the terms that people settled.
+    """
+    build, clone, notes = checkout.build, checkout.build.clone, []
+    changes = clone.changes(build.base, build.merged_tree)
+    for lang in sorted(set(map(language_of_file, changes)) - {"", *checkout.session.config.languages}):
+        undone: set[str] = set()
+        for path in (path for path in changes if language_of_file(path) == lang and not is_terms(path)):
+            content = clone.read(changes[path] or checkout.base_files.get(path))
+            files = {path, *(decode_images(content) if path == images_path(lang) else ())}
+            if is_state(path) and (target := read_target(content, path)):
+                files.add(target)
+            if files.isdisjoint(checkout.changed_by_people) and not any(map(owner, files)):
+                undone |= files
+        if undone:
+            build.merged_tree = clone.tree(build.merged_tree, taken_from(checkout.base_files, undone))
+            build.collides = True
+            note = Note(
+                "page", f"`{lang}` has left the config, so its pages leave too, unless people edited them."
+            )
+            notes.append(PageResult(CONFIG_NAME, CONFIG_NAME, "updated", notes=(note,)))
+    return notes
 
 
 def _owners(site: Site, langs: tuple[str, ...]) -> Callable[[str], str]:
