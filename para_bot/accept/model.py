@@ -1,6 +1,6 @@
 """What a person said of a page."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 
 from msgspec import Struct
 
@@ -18,6 +18,6 @@ class Acceptance(Struct, frozen=True):
     """A person's word that a page is right. It does not hold for what has changed since they saw it."""
 
     seen: Seen | None = None  # None if they mean the page as it stands
-    lines: tuple[int, int] | None = None  # of the page in `seen`, if they mean only those
+    lines: Sequence[tuple[int, int]] = ()  # each a first and a last in `seen`, if they mean only those
     read: Container[Wording] = ()  # the units that they have read, which become `reviewed`
     is_approval: bool = False  # it speaks of no one finding, so a proposal for stale text still waits

@@ -64,5 +64,6 @@ class Marker:
         return {
             page.format.fingerprint(block)
             for block in parse_translation(page, content).blocks
-            if not lines or (in_file(block.line) <= lines[1] and in_file(block.last_line) >= lines[0])
+            if not lines
+            or any(in_file(block.line) <= last and in_file(block.last_line) >= first for first, last in lines)
         }

@@ -76,6 +76,7 @@ class Pull(Struct, frozen=True):
     user: User | None = None
     title: str = ""
     body: str | None = None
+    updated_at: str | None = None
     closed_at: str | None = None
     merged_at: str | None = None
     merge_commit_sha: str | None = None
@@ -195,6 +196,9 @@ class Forge(Protocol):
 
     def last_merged(self, branch: str, base: str) -> Pull | None:
         """Return the newest of the branch's merged pull requests."""
+
+    def discussed_after_closing(self, base: str, since: float) -> list[Pull]:
+        """Return the closed pull requests that got a comment, or another change, after the time `since`."""
 
     def open_pulls(self) -> list[tuple[str, Pull]]:
         """Return each open pull request from one of this repository's own branches, with that branch."""

@@ -1,7 +1,7 @@
 """The client for Gitea and Forgejo."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, ClassVar
 from urllib.parse import quote
 
 from msgspec import Struct
@@ -38,6 +38,7 @@ class _OwnPermissions(Struct, frozen=True):
 
 class Gitea(GitHubLike):
     committer = ("Para bot", "para-bot@noreply.invalid")
+    _latest_change_first: ClassVar = {"sort": "recentupdate"}
     cannot_check_access = (
         "Gitea tells only a repository's administrators who may write to it, so Para bot cannot obey "
         "commands or count approvals. Make the token's user an administrator of the repository."

@@ -1,7 +1,7 @@
 """The client for GitHub and GitHub Enterprise Server."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, ClassVar
 from urllib.parse import quote
 
 from msgspec import Struct
@@ -68,6 +68,7 @@ class _IssueEvent(Struct, frozen=True):
 
 class GitHub(GitHubLike):
     committer = ("github-actions[bot]", "41898282+github-actions[bot]@users.noreply.github.com")
+    _latest_change_first: ClassVar = {"sort": "updated", "direction": "desc"}
 
     def file_url(self, commit: str, path: str, line: int) -> str:
         address = f"{self.settings.server_url}/{self.settings.repository}/blob/{commit[:12]}/{quote(path)}"

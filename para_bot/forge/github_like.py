@@ -5,8 +5,8 @@ import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from itertools import takewhile
-from typing import Any
+from itertools import islice, takewhile
+from typing import Any, ClassVar
 from urllib.parse import quote
 
 from msgspec import Struct, json
@@ -34,6 +34,7 @@ from para_bot.forge.settings import CHAIN_INPUT, ForgeSettings
 from para_bot.git.access import GitAccess
 
 _DASHBOARD_LABEL = "para-bot"  # finds the dashboard in one request, however many issues there are
+_CLOSING = 60  # seconds in which a pull request still changes by being closed, as when its branch is deleted
 _MERGE_METHODS = ("squash", "merge", "rebase")  # the first that the repository allows is used
 
 
@@ -57,6 +58,7 @@ class GitHubLike(ABC):
     """Implements `base.Forge`, where the public methods are described. Subclasses fill in what differs."""
 
     committer: tuple[str, str]  # the name and the email address on Para bot's commits
+    _latest_change_first: ClassVar[dict[str, str]]  # the query that sorts pull requests so
     cannot_check_access = (
         "The token may not look up who can write to this repository, so Para bot cannot obey "
         "commands or count approvals. Give the token write access, with the `metadata` permission."
@@ -150,8 +152,7 @@ class GitHubLike(ABC):
         # An older one may have been reopened and merged after the newest was closed.
         for older in pulls:
             if older.merged_at:
-                is_later = datetime.fromisoformat(older.merged_at) > datetime.fromisoformat(newest.closed_at)
-                return older if is_later else newest
+                return older if _seconds(older.merged_at) > _seconds(newest.closed_at) else newest
         return newest
 
     def closed_since_merge(self, branch: str, base: str) -> Iterator[Pull]:
@@ -161,6 +162,14 @@ class GitHubLike(ABC):
     def last_merged(self, branch: str, base: str) -> Pull | None:
         closed = self._pulls(branch, base, "closed")
         return next((x for x in closed if x.merged_at and self.is_between(x, branch, base)), None)
+
+    def discussed_after_closing(self, base: str, since: float) -> list[Pull]:
+        listed = self._api.pages("/pulls", Pull, state="closed", base=base, **self._latest_change_first)
+        return [
+            pull
+            for pull in islice(listed, 50)  # one request
+            if _seconds(pull.updated_at) > max(since, _seconds(pull.closed_at) + _CLOSING)
+        ]
 
     def _pulls_between(self, branch: str, base: str) -> Iterator[Pull]:
         """Yield the open pull requests and then the closed ones, requesting no more than are read."""
@@ -358,3 +367,7 @@ class GitHubLike(ABC):
         """Whether Para bot wrote one of `comments` with the first line of `body`."""
         first = body.partition("\n")[0]
         return any((x.body or "").startswith(first) and self.trusts(x.user) for x in comments)
+
+
+def _seconds(stamp: str | None) -> float:
+    return datetime.fromisoformat(stamp).timestamp() if stamp else 0

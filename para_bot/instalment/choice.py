@@ -23,6 +23,7 @@ from para_bot.instalment.order import in_reading_order, link_name
 from para_bot.results import PageResult
 from para_bot.site.links import Links
 from para_bot.site.pages import PageRef
+from para_bot.state.answers import records_approval
 from para_bot.state.codec import read_checkpoint
 from para_bot.state.paths import is_state
 from para_bot.sync.plan.memory import Memory
@@ -66,17 +67,6 @@ def _pages_changed(scan: Scan, instalment: Instalment) -> set[PageRef]:
     return {page for page, place in places if place.target in changed or place.state in changed}
 
 
-def _is_only_approved(scan: Scan, instalment: Instalment, page: PageRef) -> bool:
-    """Return whether a page is in the pull request for an approval of the last one, with the same source.
-
-    Else a full instalment that was approved would leave the next no room.
-    """
-    before, now = map(read_checkpoint, (instalment.on_base(page.state), scan.site.tree.read(page.state)))
-    return bool(
-        before and now and before.source == now.source and before.totals.reviewed < now.totals.reviewed
-    )
-
-
 class _Choice:
     """The pages that are taken into the pull request, starting with the `earlier` ones that it has.
 
@@ -88,7 +78,11 @@ class _Choice:
         self._loader, self._sizer = Loader(now), DiffSizer(whole, instalment)
         self._work, self._deleted = {work.page: work for work in now.work}, set(now.deleted)
         self._catalogs = {page.state for page in now.pages if page.section.is_gathered}
-        self._only_approved = {page.state for page in earlier if _is_only_approved(now, instalment, page)}
+        # Else a full instalment that was approved would leave the next no room.
+        states = (page.state for page in earlier)
+        self._only_approved = {
+            x for x in states if records_approval(instalment.on_base(x), self._tree.read(x))
+        }
         self._needs: dict[PageRef, _Need] = {}
         self._mends, self._parts = 0, instalment.parts
         self._diff_of = cache(self._measure)

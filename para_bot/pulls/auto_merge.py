@@ -38,13 +38,15 @@ def merge_instalments(
         reasons = [*_shortfalls_of_all(updates), *_needs_a_reader(update, pull)]
         if not reasons and any(each.remote.base != update.remote.base for each in updates):
             reasons = [_MOVED]
-        if pages in merged_pages:
+        # An approved pull request is followed by one with the same pages, which records the approval.
+        approvers = frozenset(x.user for x in update.publisher.forge.approvals(pull.number))
+        if (pages, approvers) in merged_pages:
             reasons.append("this run has merged the same pages once already")
         reasons = reasons or _merge(update, pull)
         if not reasons:
             update.publisher.job.note(f"{update.publisher.name}: merged #{pull.number}.", pull.html_url)
             yield pull
-            merged_pages.add(pages)
+            merged_pages.add((pages, approvers))
             moves = 0
             if update.work.checkout.session.budget.stopped:
                 return

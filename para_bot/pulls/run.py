@@ -13,10 +13,11 @@ from msgspec.structs import replace
 
 from para_bot.engine.logs import copy_logs
 from para_bot.errors import PageError, ParaError, ServiceError
-from para_bot.forge.base import CiJob, Forge, Pull
+from para_bot.forge.base import CiJob, Forge
 from para_bot.git.failures import QueuedError
 from para_bot.pulls.auto_merge import merge_instalments
 from para_bot.pulls.commands.answer import answer_commands
+from para_bot.pulls.commands.inbox import Inbox
 from para_bot.pulls.dashboard import Dashboard
 from para_bot.pulls.html_report import HtmlReport
 from para_bot.pulls.leftovers import close_leftovers
@@ -47,12 +48,13 @@ def run(forge: Forge, source: SourceBranch, job: CiJob, options: RunOptions) -> 
         for lang in languages
     ]
     tally, budget = _RunTally(job, HtmlReport(options.html)), source.session.budget
-    updates, unfinished = _take_turns(source, publishers, options, tally)
+    inbox = Inbox(forge, source.name, forge.pull(options.commented) if options.commented else None)
+    updates, unfinished = _take_turns(source, publishers, options, tally, inbox)
     # Only now, so that no language waits for another's checks or instalments.
     for group in () if options.dry_run else by_pull_request(updates):
         with tally.failures_of(group[-1].work.lang):
             give_early_statuses(group)
-            _merge_pull_request(source, group, options, tally)
+            _merge_pull_request(source, group, options, tally, inbox)
     try:
         if not options.dry_run:
             close_leftovers(forge, source, job, source.session.languages())
@@ -80,15 +82,14 @@ def run(forge: Forge, source: SourceBranch, job: CiJob, options: RunOptions) -> 
 
 
 def _take_turns(
-    source: SourceBranch, publishers: list[Publisher], options: RunOptions, tally: "_RunTally"
+    source: SourceBranch, publishers: list[Publisher], options: RunOptions, tally: "_RunTally", inbox: Inbox
 ) -> tuple[list[LanguageUpdate], list[str]]:
     """Update the languages in rounds, each with an equal share of what is left of the budget.
 
     Return each one's last update, and the languages that the budget cut short, the longest waiting first.
     """
-    budget, forge, job = source.session.budget, publishers[0].forge, publishers[0].job
-    pull = forge.pull(options.commented) if options.commented else None
-    commented = {x.lang: pull for x in publishers if pull and forge.is_between(pull, x.branch, x.base)}
+    budget, job, pull = source.session.budget, publishers[0].job, inbox.commented
+    commented = {x.lang for x in publishers if pull and x.forge.is_between(pull, x.branch, x.base)}
     first = next((n for n, x in enumerate(publishers) if options.chain and x.lang == options.chain.first), 0)
     # Someone is waiting for the one with the comment.
     queue = sorted(publishers[first:] + publishers[:first], key=lambda x: x.lang not in commented)
@@ -99,9 +100,7 @@ def _take_turns(
         lang = publisher.lang
         updates.pop(lang, None)
         with tally.failures_of(lang), source.borrowed() as own:
-            update = updates[lang] = _update_language(
-                own, publisher, options, tally, commented.pop(lang, None), turn
-            )
+            update = updates[lang] = _update_language(own, publisher, options, tally, inbox, turn)
             tally.report(update)
             if update.work.is_stopped and update.whole.stopped:
                 queue.append(publisher)
@@ -138,14 +137,14 @@ def _update_language(
     publisher: Publisher,
     options: RunOptions,
     tally: "_RunTally",
-    commented: Pull | None,
+    inbox: Inbox,
     turn: float = math.inf,
 ) -> LanguageUpdate:
     """Answer the language's commands, then sync and publish it. Return the finished update."""
     update = start_update(source, publisher, options)
     tally.dashboard.updates.append(update)
     try:
-        answer_commands(update, commented)
+        answer_commands(update, inbox)
         update.sync_and_publish(options.engine, turn)
     except UnmergeableError as error:
         update.hold(error)
@@ -159,14 +158,14 @@ def _update_language(
 
 
 def _merge_pull_request(
-    source: SourceBranch, updates: list[LanguageUpdate], options: RunOptions, tally: "_RunTally"
+    source: SourceBranch, updates: list[LanguageUpdate], options: RunOptions, tally: "_RunTally", inbox: Inbox
 ) -> None:
     """Merge the pull request of these updates if it may be, and then each further instalment."""
 
     def update_again() -> list[LanguageUpdate]:
         again = []
         for update in updates:
-            again.append(_update_language(source, update.publisher, _going_on(options), tally, None))
+            again.append(_update_language(source, update.publisher, _going_on(options), tally, inbox))
             tally.report(again[-1])
         give_early_statuses(again)
         return again

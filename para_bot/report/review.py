@@ -112,8 +112,9 @@ def render_inline(unit: Flagged, others: Sequence[Placed] = ()) -> str:
         lead = "**Unchanged:** no new attempt could be used."
     label, text = ("Rejected attempt", unit.target) if unit.refused else ("Source", unit.source)
     also = _also([(path, other.line) for path, other in others], None, REVIEW_BYTES)
-    answer = "" if unit.refused else "If it is right, reply `/accept`."
-    return join(lead, _bullets(unit), f"**{label}:** {passage(text)}" if text else "", answer, also)
+    answer = "If all of these are right, reply `/accept`." if others else "If it is right, reply `/accept`."
+    quoted = f"**{label}:** {passage(text)}" if text else ""
+    return join(lead, _bullets(unit), quoted, also, "" if unit.refused else answer)
 
 
 def _also(places: Sequence[tuple[str, int]], link: LineUrl | None, limit: int) -> str:

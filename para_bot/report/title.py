@@ -7,7 +7,7 @@ from para_bot.languages import language_name
 from para_bot.report.layout import count
 
 _LABELS, _NO_PAGE = "menus and labels", "no page changes"
-_HOLDS = rf"[\d,]+ \w+ pages?(?: adopted)?(?:, [\d,]+ (?:updated|removed))*|{_LABELS}|{_NO_PAGE}"
+_HOLDS = rf"[\d,]+ \w+ pages?(?: adopted)?(?:, [\d,]+ (?:updated|removed|approved))*|{_LABELS}|{_NO_PAGE}"
 _PLACE = re.compile(r" \((\d{1,6}) of (\d{1,6})\)")
 
 
@@ -19,21 +19,24 @@ class Contents:
     updated: int = 0
     removed: int = 0
     adopted: int = 0
-    reviewed: int = 0  # pages with reviewed units, of which the pull request may hold only the record
+    approved: int = 0  # it records an earlier pull request's approval of them
     has_labels: bool = False
 
 
 def render_title(language: str, contents: Contents, number: int, total: int) -> str:
     """The title of instalment `number` of `total`."""
-    kinds = {"new": contents.new, "updated": contents.updated, "removed": contents.removed}
+    kinds = {
+        "new": contents.new,
+        "updated": contents.updated,
+        "removed": contents.removed,
+        "approved": contents.approved,
+    }
     parts = [(pages, kind) for kind, pages in kinds.items() if pages]
     if parts:
         (pages, kind), *rest = parts
         holds = ", ".join([count(pages, f"{kind} page"), *(f"{n:,} {other}" for n, other in rest)])
     elif contents.adopted:
         holds = f"{count(contents.adopted, 'existing page')} adopted"
-    elif contents.reviewed and not contents.has_labels:
-        holds = count(contents.reviewed, "approved page")
     else:
         holds = _LABELS if contents.has_labels else _NO_PAGE
     return f"{language_name(language)}: {holds}" + f" ({number} of {total})" * (total > 1)
@@ -41,7 +44,8 @@ def render_title(language: str, contents: Contents, number: int, total: int) -> 
 
 def render_shared_title(pages: int, languages: int) -> str:
     """The title of a pull request that several languages share."""
-    return f"Translations: {count(pages, 'page')} in {count(languages, 'language')}"
+    holds = f"{count(pages, 'page')} in {count(languages, 'language')}"
+    return f"Translations: {holds if pages else _NO_PAGE}"
 
 
 def instalment_in(title: str) -> tuple[int, int]:
@@ -54,5 +58,5 @@ def retitled(present: str, language: str, title: str) -> str:
     """The `present` title with Para bot's part replaced. What people wrote, such as `docs: `, stays."""
     name = re.escape(language_name(language))
     own = rf"{name}: (?:{_HOLDS})(?:{_PLACE.pattern})?|Update the {name} translation"
-    own += r"|Translations: [\d,]+ pages? in \d+ languages?"
+    own += rf"|Translations: (?:[\d,]+ pages? in \d+ languages?|{_NO_PAGE})"
     return re.sub(own, lambda _: title, present, count=1)

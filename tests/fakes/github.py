@@ -165,9 +165,10 @@ class FakeGitHub(Wire):
     @route("GET", "/pulls")
     def list_pulls(self, call: Call) -> list[Json]:
         state, head = call.query.get("state", "open"), call.query.get("head", "")
+        by_change = sorted(self.pulls, key=lambda pull: pull.get("updated_at", ""))
         return [
             {key: x for key, x in pull.items() if self.names_merge_commits or key != "merge_commit_sha"}
-            for pull in reversed(self.pulls)
+            for pull in reversed(by_change if call.query.get("sort") == "updated" else self.pulls)
             if state in ("all", pull["state"])
             and (":" not in head or head == pull["head"]["label"])
             and call.query.get("base") in (None, pull["base"]["ref"])
@@ -382,8 +383,9 @@ class FakeGitHub(Wire):
 
     @route("POST", "/issues/{issue_number}/comments", 201, "pull-requests")
     def create_comment(self, call: Call, number: str) -> Json:
-        self._comments[int(number)].append(self._written(call, call.body["body"]))
-        return self._comments[int(number)][-1]
+        self._comments[int(number)].append(comment := self._written(call, call.body["body"]))
+        _numbered(self.pulls + self.issues, number)["updated_at"] = comment["created_at"]
+        return comment
 
     def _react(self, call: Call, comments: dict[int, list[Json]], comment: str) -> Json:
         if not any(x["id"] == int(comment) for group in comments.values() for x in group):

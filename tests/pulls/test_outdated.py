@@ -6,6 +6,7 @@ from tests.engine.test_outdated import REDO, REQUEST, better
 from tests.fakes.github import git
 from tests.fakes.model_server import pseudo
 from tests.pulls.project import FIRST, GUIDE, INDEX, INDEX_EN, MINE, SECOND, WELCOME
+from tests.pulls.test_dashboard import rows
 
 pytestmark = pytest.mark.real  # real git, and npm for GitHub's OpenAPI description
 
@@ -106,3 +107,30 @@ def test_approved_text_stays_although_no_run_came_between(project):
     switch(project)
     assert not project.run(*REDO).asked
     assert pseudo(WELCOME) in project.read(INDEX, "para/fr" if project.pulls() else "main")
+
+
+def test_a_redo_spares_an_approved_pull_request_that_is_still_open(project):
+    project.run()
+    project.approve()
+    switch(project)
+    assert project.run(*REDO).asked == []
+    assert pseudo(FIRST) in project.read(GUIDE)
+
+
+def test_languages_that_share_a_pull_request_are_redone_in_instalments(project):
+    project.branch, keys = "para/all", {"languages": ["fr", "de"], "dashboard": True}
+    project.configure(**keys, pull_request={"combine": True})
+    switch(project, **keys, pull_request={"combine": True, "max_pages": 2})
+    file = project.folder / "report.html"
+    project.run(*REDO, "--html", str(file))
+    assert project.diff() == ["docs/de/index.md", INDEX]
+    assert project.pull()["title"] == "Translations: 2 pages in 2 languages"
+    assert all(f"/retranslate {page}" in file.read_text() for page in project.diff())
+    assert {(x["Translated"], x["Pull request"], x["Waiting"]) for x in rows(project).values()} == {
+        ("100% (2 of 2 pages)", "#3", "4 units outdated")
+    }
+    project.merge()
+    project.run()
+    assert project.diff() == ["docs/de/guide.md", GUIDE]
+    project.merge()
+    assert (project.run().asked, project.pulls(), has_request(project)) == ([], [], False)

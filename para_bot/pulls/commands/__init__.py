@@ -1,1 +1,1 @@
-"""The commands in comments: `answer` finds them, `parse` reads them, and each has a module."""
+"""The commands in comments: `inbox` finds them, `parse` reads them, and each has a module."""

@@ -30,7 +30,7 @@ _ACCEPT = """\
 ```
 
 It settles the findings in this pull request, or in these pages. As a comment on lines of the diff, it settles
-those on the lines."""
+those on the lines, and the repeats that Para bot's comment there lists."""
 _GLOSSARY = """\
 ```text
 /glossary TERM = TRANSLATION

@@ -11,7 +11,6 @@ from para_bot.pulls.commands.parse import COMMIT_GONE, CommandError, parse_comma
 from para_bot.pulls.commands.request import Request
 from para_bot.pulls.posts.combine import combined
 from para_bot.pulls.repository.clone import Clone
-from para_bot.pulls.update.approvals import record_approvals
 from para_bot.pulls.update.checkout import Checkout
 from para_bot.pulls.update.loop import LanguageUpdate
 from para_bot.pulls.update.work import LanguageWork
@@ -29,8 +28,7 @@ def retranslate(update: LanguageUpdate, request: Request) -> None:
     options = _engine_options(update.work.checkout, request)
     if options.redo:
         update.work.finish_merge()
-        for pull in filter(None, (update.last_merged, update.pull)):  # so that reviewed text is spared
-            record_approvals(update.publisher, update.work, pull)
+        update.record_approvals(before_redo=True)
         text = _redo(update.work, options.paths, options.redo, request.comment)
         still_to_sync = None
     else:

@@ -5,12 +5,15 @@ its author with `Forge.trusts`.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from urllib.parse import quote, unquote
 
-from para_bot.forge.base import Comment, Forge, Pull
+from para_bot.forge.base import INLINE_MARK, Comment, Forge, Place, Pull
 
 _BODY_PART = re.compile(r"(?ms)^<!-- para-bot source=(\w*) -->$.*?^<!-- /para-bot -->$")
 _REVIEW = re.compile(r"<!-- para-bot review (\w+)([ \w]*) -->")
+_REPEATS = re.compile(rf"{INLINE_MARK}\n<!-- para-bot also((?: [^\s:]+:\d{{1,9}})+) -->")
+_REPEATS_LENGTH = 40_000  # a comment takes 65,536 characters
 _REPLY = re.compile(r"<!-- para-bot answer (\S+) -->")
 
 
@@ -80,6 +83,24 @@ def commit_reviewed_by(forge: Forge, number: int, time: float) -> str:
         if marker and review.state != "PENDING" and review.time <= time and forge.trusts(review.user):
             return marker[1]
     return ""
+
+
+def inline_marker(repeats: Iterable[tuple[str, int]] = ()) -> str:
+    """Return the start of an inline comment. `repeats` are the other paths and lines with its finding."""
+    places = "".join(f" {quote(path, errors='replace')}:{line}" for path, line in repeats)
+    places = places[:_REPEATS_LENGTH].rpartition(" ")[0] if places[_REPEATS_LENGTH:] else places
+    return f"{INLINE_MARK}\n<!-- para-bot also{places} -->" if places else INLINE_MARK
+
+
+def repeats_at(forge: Forge, number: int, place: Place) -> list[tuple[str, int]]:
+    """Return the other paths and lines that Para bot's inline comment at `place` stands for."""
+    for comment in forge.comments(number):
+        at, marker = comment.place, _REPEATS.match(comment.body or "")
+        is_there = at and (at.path, at.commit, at.lines) == (place.path, place.commit, place.lines)
+        if marker and is_there and forge.trusts(comment.user):
+            places = (each.split(":") for each in marker[1].split())
+            return [(unquote(path), int(line)) for path, line in places]
+    return []
 
 
 def reply_marker(command: Comment) -> str:

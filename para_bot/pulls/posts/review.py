@@ -8,7 +8,7 @@ from time import sleep
 from msgspec.structs import replace
 from tenacity import Retrying, retry_if_result, stop_after_attempt, wait_exponential
 
-from para_bot.forge.base import INLINE_MARK, Forge, ForgeError, InlineComment, InlineRefusedError, Pull
+from para_bot.forge.base import Forge, ForgeError, InlineComment, InlineRefusedError, Pull
 from para_bot.git.runner import GitError
 from para_bot.pulls.branch.build import BranchBuild
 from para_bot.pulls.posts import markers
@@ -148,14 +148,15 @@ def _inline_comments(clone: Clone, base: str, head: str, update: LanguageResult)
     # Each page costs a diff, so only the first are looked at.
     for (path, unit), others in with_repeats(flagged_units(update))[: 5 * INLINE_COMMENTS]:
         if unit.line in lines_in_diff(path):
-            comments.append(InlineComment(path, unit.line, f"{INLINE_MARK}\n{render_inline(unit, others)}"))
+            marker = markers.inline_marker((where, other.line) for where, other in others)
+            comments.append(InlineComment(path, unit.line, f"{marker}\n{render_inline(unit, others)}"))
         if len(comments) == INLINE_COMMENTS:
             return comments
     for path, change in stale_units(update)[: 5 * INLINE_COMMENTS]:
         first, last = change.line, max(change.line, change.last_line)
         if first in lines_in_diff(path):
             is_shown = lines_in_diff(path).issuperset(range(first, last + 1))
-            body = f"{INLINE_MARK}\n{render_stale_inline(change, suggest=is_shown)}"
+            body = f"{markers.inline_marker()}\n{render_stale_inline(change, suggest=is_shown)}"
             is_range = is_shown and last > first
             comments.append(
                 InlineComment(path, last, body, first) if is_range else InlineComment(path, first, body)

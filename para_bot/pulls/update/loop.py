@@ -106,8 +106,7 @@ class LanguageUpdate:
             try:
                 self.work.finish_merge()
                 if options is not None:
-                    if merged := self.last_merged:
-                        record_approvals(self.publisher, self.work, merged)
+                    self.record_approvals(before_redo=options.outdated == "redo")
                     midway = None if self.dry_run else Midway(self._is_due, self._publish_midway)
                     self.work.sync(options, midway, turn)
                 self._publish()
@@ -124,6 +123,11 @@ class LanguageUpdate:
             "and its source has not changed since. "
             "To get a new one, run the workflow by hand or comment `/retranslate` on it."
         )
+
+    def record_approvals(self, *, before_redo: bool) -> None:
+        """Record the last merged pull request's; before a redo, which must spare them, the open one's too."""
+        for pull in filter(None, (self.last_merged, self.pull if before_redo else None)):
+            record_approvals(self.publisher, self.work, pull)
 
     def reply_after_publishing(self, reply: CommandReply) -> None:
         """Queue the reply to a command that was carried out.

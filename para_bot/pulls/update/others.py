@@ -59,7 +59,7 @@ def check_out(
 def _take_out_former_languages(checkout: Checkout, owner: Callable[[str], str]) -> list[PageResult]:
     """Undo Para bot's work for languages that have left the config, and return the review's notes on that.
 
-    A page that a person has edited on the branch stays with its state, and so do the terms that people settled.
+    A page that a person has edited on the branch stays, with its state. So do the settled terms.
     """
     build, clone, notes = checkout.build, checkout.build.clone, []
     changes = clone.changes(build.base, build.merged_tree)

@@ -84,6 +84,17 @@ def test_inline_it_accepts_only_that_line(anywhere):
     assert anywhere.status()[0] == "success"
 
 
+def test_on_a_finding_that_is_listed_once_it_accepts_each_place(anywhere):
+    anywhere.push({f"docs/en/{name}.md": f"# About {name}\n\n{SECOND}\n" for name in ("x y", "été")})
+    inline = doubting(anywhere, "window", "done").inline()
+    [(path, line, body)] = (x for x in inline if "2 more places" in x[2])
+    assert "If all of these are right" in body
+    anywhere.comment_on_line("/accept", line, path=path)
+    anywhere.run()
+    assert "Accepted 3 units" in anywhere.replies()[0]
+    assert "1 unit under" in anywhere.status()[1]
+
+
 def test_it_does_not_accept_what_came_after_the_comment(project, github):
     doubting(project, "window", "green")
     github._reviews[1][0]["submitted_at"] = "2020-01-01T00:00:00Z"
@@ -243,6 +254,26 @@ def test_an_automatic_merge_and_a_bots_approval_review_nothing(project, github, 
     assert (project.pulls(), totals(project)["reviewed"]) == ([], 0)
 
 
+def test_auto_merge_takes_an_approved_pull_request_and_then_its_record(project, monkeypatch):
+    monkeypatch.setattr("para_bot.pulls.auto_merge.sleep", lambda _: None)
+    doubting(project, pull_request={"auto_merge": True}, notice=True).approve()
+    assert project.run(**REVIEW).outputs["merged"] == "[1, 2]"
+    assert (totals(project)["reviewed"], "para:notice" in project.read(GUIDE, "main")) == (6, False)
+
+
+def test_a_title_tells_approved_pages_from_updated_ones(project):
+    project.push({"docs/en/last.md": f"{NEW}\n"})
+    project.configure(pull_request={"max_pages": 1}, notice=True)
+    project.run()
+    project.approve()
+    project.merge()
+    project.run()
+    assert project.pull()["title"] == "French: 1 new page, 1 approved (2 of 3)"
+    project.approve(number=2)
+    project.run()
+    assert project.pull()["title"] == "French: 1 new page, 1 approved (2 of 3)"
+
+
 def test_an_approved_instalment_leaves_the_next_its_room(project):
     project.configure(pull_request={"max_pages": 1})
     project.run()
@@ -293,6 +324,38 @@ def test_glossary_mends_the_sentences_and_languages_do_not_conflict(anywhere):
     assert "fenêtre" in anywhere.read(GUIDE, "main")
     assert anywhere.read(".para/fr/glossary.txt", "main") == "widnow = x\nwindow = fenêtre\n"
     assert anywhere.run().asked == []
+
+
+def test_glossary_takes_a_list_and_keeps_the_terms_of_both_branches(project):
+    project.run()
+    many = "".join(f"{'term' * 40}{number} = {'mot' * 40}\r\n" for number in range(220))
+    project.comment(f"/glossary `b = deux`\r\n{many}See https://example.org/?q=1")
+    project.run()
+    assert "And 171 more terms." in project.replies()[0]
+    project.push({".para/fr/glossary.txt": "a = un\n"})
+    project.run()
+    lines = project.read(".para/fr/glossary.txt").splitlines()
+    assert (lines[:2], len(lines)) == (["a = un", "b = deux"], 222)
+
+
+def test_a_command_on_an_older_pull_request_outlasts_the_run_that_it_started(anywhere, monkeypatch):
+    monkeypatch.setattr("para_bot.forge.github_like._CLOSING", -1)  # Gitea's clock cannot be put on
+    anywhere.configure(pull_request={"max_pages": 1})
+    for _ in range(2):
+        anywhere.run()
+        anywhere.merge()
+    anywhere.model.answer = anew
+    anywhere.comment("/retranslate index.md")
+    anywhere.run()
+    assert (anywhere.diff(), len(anywhere.replies())) == ([INDEX], 1)
+
+
+def test_an_idle_run_reads_the_dashboards_comments_once(project, github):
+    project.configure(languages=["fr", "de"], dashboard=True)
+    project.run()
+    github.requests.clear()
+    project.run()
+    assert github.requests.count("GET /issues/3/comments") == 1
 
 
 def test_a_term_that_changes_no_page_still_gets_a_pull_request(project):
