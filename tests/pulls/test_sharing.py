@@ -196,3 +196,11 @@ def test_a_language_that_leaves_the_config_leaves_the_pull_request_but_for_peopl
     tip = project.tip()
     project.run()
     assert (project.tip(), "German" in project.pull()["body"]) == (tip, False)
+
+
+def test_an_approval_from_before_the_key_was_set_is_recorded(project):
+    project.run()
+    project.approve()
+    project.merge()
+    combine(project).run()
+    assert "`ana` approved #1:** 6 units reviewed" in project.reviews(2)[0]

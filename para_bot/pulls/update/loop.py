@@ -23,7 +23,7 @@ from para_bot.pulls.posts.combine import combined, for_review, without_old_sourc
 from para_bot.pulls.posts.outbox import CommandReply, Outbox, Report, load_outbox
 from para_bot.pulls.posts.publisher import Publisher
 from para_bot.pulls.posts.review import post_review
-from para_bot.pulls.repository.remote import Remote, fetch_remote
+from para_bot.pulls.repository.remote import Remote, branch_name, fetch_remote
 from para_bot.pulls.repository.source import SourceBranch
 from para_bot.pulls.update.approvals import record_approvals, while_approved, with_totals_of
 from para_bot.pulls.update.hand_edits import check_hand_edits, counting
@@ -91,6 +91,17 @@ class LanguageUpdate:
     def _merged_earlier(self) -> Pull | None:
         return self.publisher.forge.last_merged(self.publisher.branch, self.publisher.base)
 
+    @cached_property
+    def _merged_before_sharing(self) -> Pull | None:
+        """The last pull request of the language's own, if no shared one has been merged since."""
+        publisher, shared = self.publisher, self.last_merged
+        own = (
+            publisher.forge.last_merged(branch_name(publisher.lang), publisher.base)
+            if publisher.shared
+            else None
+        )
+        return own if own and (not shared or str(own.merged_at) > str(shared.merged_at)) else None
+
     @property
     def unposted(self) -> Report:
         """All that is still to be said, of work that is pushed or not."""
@@ -126,7 +137,9 @@ class LanguageUpdate:
 
     def record_approvals(self, *, before_redo: bool) -> None:
         """Record the last merged pull request's; before a redo, which must spare them, the open one's too."""
-        for pull in filter(None, (self.last_merged, self.pull if before_redo else None)):
+        for pull in filter(
+            None, (self._merged_before_sharing, self.last_merged, self.pull if before_redo else None)
+        ):
             record_approvals(self.publisher, self.work, pull)
 
     def reply_after_publishing(self, reply: CommandReply) -> None:
