@@ -39,6 +39,7 @@ class ReplyFile:
     def keep(self, key: str, reply: Reply) -> None:
         if reply.complete and reply.text.strip():
             with _folder, suppress(OSError, PageError, UnicodeError):
+                self._tree.root.mkdir(mode=0o700, parents=True, exist_ok=True)  # if it is the cache
                 # The line before may have been cut off by the kill.
                 self._tree.append(
                     self._path, b"\n" + msgspec.json.encode(_Line(key, replace(reply, usage=Usage())))

@@ -44,7 +44,7 @@ class Contender:
         loop = self.new_loop()
         started = time.monotonic()
         verdicts = loop.review(own)
-        seconds = max(0, time.monotonic() - started - loop.spent("test").busy_seconds)
+        seconds = max(0, time.monotonic() - started - loop.spent("test").busy_seconds / max(1, loop.width))
         self.error = loop.error
         if loop.halted:
             return None

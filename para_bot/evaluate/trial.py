@@ -91,7 +91,7 @@ class Trial:
         started = time.monotonic()
         queries = [query for sample in self.samples for query in sample.queries()]
         answers = self._translate(loop, queries)
-        seconds = max(0, time.monotonic() - started - loop.spent("test").busy_seconds)
+        seconds = max(0, time.monotonic() - started - loop.spent("test").busy_seconds / max(1, loop.width))
         self._error = loop.error
         if self._halted:
             return None
