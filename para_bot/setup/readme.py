@@ -22,7 +22,7 @@ from para_bot.site.tree import Tree
 # A licence binds only in its own words, and a changelog grows with every release.
 _COMPANION = re.compile(
     r"(?i)(?:\.github/)?(?:contributing|code.of.conduct|security|support|governance|install(?:ation)?|usage|faq"
-    r"|building|develop(?:ment|ing)|troubleshooting|upgrading)\.(?:md|markdown)"
+    r"|building|develop(?:ment|ing)|troubleshooting|upgrading)"
 )
 
 
@@ -44,8 +44,8 @@ def readme_entries(tree: Tree, site: Recognised) -> Iterator[Files]:
         yield (readme := recognise(tree, site.language, name).files)
     mark = re.search(r"[._-](?=\{lang\}\.\w+$)", readme.target)
     for path in sorted({*top, *tree.walk(".github", hidden=True)}):
-        if _COMPANION.fullmatch(path) and not tree.is_link(path):
-            stem, ext = posixpath.splitext(path)
+        stem, ext = posixpath.splitext(path)
+        if _COMPANION.fullmatch(stem) and is_page(path) and not tree.is_link(path):
             target = f"{stem}{mark[0] if mark else '.'}{{lang}}{ext}"
             yield structs.replace(readme, source=path, target=target)
 
