@@ -1,10 +1,13 @@
 """The messages of each request.
 
 What is the same for a whole language comes first, so that the server's prefix cache holds it: the role's
-prompt, the style, and one short example. It is kept short too, since a model with a sliding window or a
-recurrent state cannot resume so near a prompt's start. The notes for this text follow in the same message,
-then the site's own examples, and last the text alone. Notes are no turn of their own, because a small
-model then answers the text as it answered the notes; and many chat templates allow only one system message.
+prompt, the style and, for a batch, one line with an example. That is kept short, since a model with a sliding
+window or a recurrent state cannot resume so near a prompt's start. The notes for this text follow in the same
+message, then the site's own examples, and last the text alone.
+
+A text that goes alone gets its example as a turn, without which a small model leaves part of a fragment
+untranslated. Notes are no turn of their own, because such a model then answers the text as it answered the
+notes; and many chat templates allow only one system message.
 """
 
 import re
@@ -25,7 +28,7 @@ from para_bot.translate.model import Message
 from para_bot.translate.precedents import Correction, Precedent
 from para_bot.translate.prompts import Prompts
 from para_bot.translate.query_state import QueryState
-from para_bot.translate.samples import ExampleSentences, example_sentences
+from para_bot.translate.samples import example_sentences
 from para_bot.translate.single import SingleMessage
 
 Messages = tuple[Message, ...]
@@ -77,13 +80,10 @@ class Composer:
         self._source_lang = config.source_language
 
     @cached_property
-    def _examples(self) -> ExampleSentences:
-        """A line for each example sentence with its translation; empty unless both languages have them."""
+    def _examples(self) -> list[tuple[str, str]]:
+        """A sentence with tags and one with emphasis, in both languages; none if one lacks them."""
         source, target = example_sentences(self._source_lang), example_sentences(self._lang)
-        if not (source and target):
-            return ExampleSentences("", "")
-        pairs = zip(source, target, strict=True)
-        return ExampleSentences(*(f'Example: "{wire.show(a)}" becomes "{wire.show(b)}"' for a, b in pairs))
+        return list(zip(source, target, strict=True)) if source and target else []
 
     def system(self, role: str, *notes: str) -> Message:
         """The system message: the role's prompt, and then each note on a line of its own."""
@@ -92,7 +92,7 @@ class Composer:
     @property
     def fixed(self) -> Messages:
         """The messages that every batch carries, whatever its text."""
-        return (self.system("translator", self._examples.tagged, batches.INSTRUCTION),)
+        return (self.system("translator", batches.INSTRUCTION, *map(_example_line, self._examples[:1])),)
 
     def translation(self, states: Sequence[QueryState], extras: Extras) -> Messages:
         """The messages that ask a chat model to translate a batch, or to translate or revise one query."""
@@ -100,16 +100,14 @@ class Composer:
         text = Message("user", batches.pack([_shown(state, extras) for state in states]))
         # The most telling example goes last, next to the text.
         pairs = [_without_markup(example) for example in reversed(extras.precedents)]
-        turns = [message for pair in pairs for message in _turn(*pair)]
-        if any("<i" in state.query.text for state in states):
-            notes.insert(0, self._examples.emphasised)
+        examples = self._examples[: 2 if any("<i" in state.query.text for state in states) else 1]
         if len(states) > 1:
-            notes.insert(0, batches.INSTRUCTION)
-            turns = [*_turn(*map(batches.numbered, zip(*pairs, strict=True)))] if pairs else []
-        elif earlier and extras.earlier:
-            notes.append(_REVISE)
-            turns += _turn(*earlier)
-        return (self.system("translator", self._examples.tagged, *notes), *turns, text)
+            own = _turn(*map(batches.numbered, zip(*pairs, strict=True))) if pairs else ()
+            system = self.system("translator", batches.INSTRUCTION, *map(_example_line, examples), *notes)
+            return (system, *own, text)
+        if earlier and extras.earlier:
+            return (self.system("translator", *notes, _REVISE), *_turns([*pairs, earlier]), text)
+        return (self.system("translator", *notes), *_turns([*examples, *pairs]), text)
 
     def single(self, state: QueryState, extras: Extras, family: Family) -> SingleMessage:
         """The one message for a model that can only translate, with what its family has a place for."""
@@ -291,3 +289,11 @@ def _line(text: str) -> str:
 
 def _turn(asked: str, answered: str) -> Messages:
     return Message("user", wire.show(asked)), Message("assistant", wire.show(answered))
+
+
+def _turns(pairs: Iterable[tuple[str, str]]) -> Messages:
+    return tuple(message for pair in pairs for message in _turn(*pair))
+
+
+def _example_line(pair: tuple[str, str]) -> str:
+    return f'Example: "{wire.show(pair[0])}" becomes "{wire.show(pair[1])}"'

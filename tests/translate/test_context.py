@@ -27,12 +27,18 @@ def test_a_short_text_that_goes_alone_is_told_its_surroundings(docs, old, new, n
     assert set(notes) <= set(prompt(docs.model.chats[-1]).split("\n"))
 
 
-def test_what_is_the_same_for_every_request_stands_before_the_notes(docs):
+def test_what_is_the_same_for_every_batch_stands_before_the_notes(docs):
     docs.write("docs/en/a.md", "# Hooks\n\nThey run *before* a commit.\n")
-    docs.write("docs/en/b.md", "Nothing runs after it.\n")
+    docs.write("docs/en/b.md", "Nothing runs after it.\n\nThat is all.\n")
     docs.translate()
-    prompts = sorted((prompt(chat).split("\n") for chat in docs.model.chats), key=len)
-    [instruction, example, _] = prompts[0]
-    assert example.startswith('Example: "Run `x1` and read [the guide](2) **first**." becomes "Exécutez')
-    assert prompts[1][:2] == [instruction, example]
-    assert any("*chaque fichier*" in line for line in prompts[1][2:])
+    short, long = sorted((chat["messages"][0]["content"] for chat in docs.model.chats), key=len)
+    assert '\nExample: "Run `x1` and read [the guide](2) **first**." becomes "Exécutez' in short
+    assert long.startswith(short)
+    assert long.index("*chaque fichier*") < long.index("Section: Hooks")
+
+
+def test_a_text_that_goes_alone_has_its_example_as_a_turn(docs):
+    docs.write("docs/en/a.md", "duplicate or invalid\n")
+    docs.translate()
+    [chat] = docs.model.chats
+    assert [message["role"] for message in chat["messages"]] == ["system", "user", "assistant", "user"]
