@@ -13,6 +13,7 @@ import msgspec
 from para_bot.engine.cache import cache_folder
 from para_bot.errors import UsageError
 from para_bot.forge.base import Chain
+from para_bot.git.urls import server_of_api
 
 CHAIN_INPUT = "continues"
 _GITEA_API = "/api/v1"
@@ -134,8 +135,7 @@ def _addresses(api: str, server: str) -> tuple[str, str]:
     parts = urlsplit(api)
     if parts.scheme not in ("http", "https") or not parts.hostname:
         raise UsageError("GITHUB_API_URL must be an address that starts with https:// or http://.")
-    web = re.sub(r"/api/v[13]$", "", api) if parts.path else api.replace("://api.", "://", 1)
-    return api, server or web
+    return api, server or server_of_api(api)
 
 
 def _app(app_id: str, key: str) -> App | None:

@@ -1,4 +1,4 @@
-"""Reads the address of a remote repository."""
+"""Reads the address of a remote repository, or of its forge."""
 
 import re
 from typing import NamedTuple
@@ -30,3 +30,9 @@ def parse_url(text: str) -> Url | None:
     is_plain = scheme == "ssh" if login is None else bool(re.fullmatch(r"\w[\w.-]*", login, re.A))
     host = host.removeprefix("ssh.")  # GitHub's `ssh.github.com` serves no pages
     return Url(f"https://{host}", repository, False, is_plain and scheme != "git")
+
+
+def server_of_api(api: str) -> str:
+    """Return a forge's web address, given that of its API: `https://api.HOST`, or `https://HOST/api/v3`."""
+    has_path = "/" in api.partition("://")[2]
+    return re.sub(r"/api/v[13]$", "", api) if has_path else api.replace("://api.", "://", 1)

@@ -10,7 +10,7 @@ from para_bot.config.repository import LOCAL, ON_FORGE
 from para_bot.errors import UsageError
 from para_bot.git.access import SOURCE_TOKEN
 from para_bot.git.local import remote_url
-from para_bot.git.urls import parse_url
+from para_bot.git.urls import parse_url, server_of_api
 
 SOURCE_HOST = "PARA_SOURCE_HOST"
 
@@ -81,5 +81,6 @@ def _server(url: str) -> str:
 def _job_server(env: Mapping[str, str]) -> str:
     """Return the address of the forge that runs this job; empty outside a job."""
     server, api = (env.get(f"GITHUB_{name}_URL", "").strip().rstrip("/") for name in ("SERVER", "API"))
-    of_api = re.sub(r"/api/v[13]$", "", api) if "/api/v" in api else api.replace("://api.", "://", 1)
-    return server or of_api or "https://github.com" * bool(env.get("GITHUB_REPOSITORY", "").strip())
+    return (
+        server or server_of_api(api) or "https://github.com" * bool(env.get("GITHUB_REPOSITORY", "").strip())
+    )
