@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from para_bot.errors import UsageError
 from para_bot.generators.base import Generator
-from para_bot.languages import closest_code, language_name, normal_code, variant
+from para_bot.languages import closest_code, language_name, meant_code, normal_code, variant
 
 
 def folder_for(generator: Generator, code: str, present: Mapping[str, str], taken: Collection[str]) -> str:
@@ -21,8 +21,8 @@ def folder_for(generator: Generator, code: str, present: Mapping[str, str], take
             return name
     for name in namesakes:
         theirs = variant(present[name])
-        is_other = theirs.script != wanted.script or (wanted.region and theirs.region != wanted.region)
-        if theirs.language == wanted.language and is_other:
+        is_other = theirs[:2] != wanted[:2] or (wanted.region and theirs.region != wanted.region)
+        if normal_code(name) in used or (is_other and meant_code(present[name])):
             raise UsageError(
                 f"The site's `{name}` is {language_name(present[name])}. Pass `--lang {present[name]}` for"
                 f" that, or a fuller code than `{code}` for {language_name(code)}."

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import cast
@@ -17,13 +17,13 @@ from para_bot.generators.detect import folders_outside, generator_of, generators
 from para_bot.generators.table import GENERATORS
 from para_bot.git.local import LIST_IGNORED
 from para_bot.git.runner import Git
-from para_bot.languages import base_language, language_name, meant_code, normal_code, variant
+from para_bot.languages import meant_code, normal_code, variant
 from para_bot.paths import within
 from para_bot.session import Session
-from para_bot.setup.written_in import other_languages, sample, with_script
+from para_bot.setup.folder_languages import believed, language_of_pages, may_name, own_folders
+from para_bot.setup.written_in import sample, with_script
 from para_bot.site.section import Section
 from para_bot.site.tree import Tree
-from para_bot.site.unlisted import suspects_among
 
 _REPOSITORY_FILE = re.compile(r"(?i)readme|change|licen[sc]e|contributing|security|code.of")
 
@@ -53,7 +53,7 @@ def recognise(tree: Tree, source_language: str, source: str) -> Recognised:
     language, named, default, declared = source_language or "en", "", "", {}
     with suppress(PageError):  # a config that cannot be read says nothing
         if generator.path:
-            default, declared = generator.default_language(), generator.locales()
+            default, declared = generator.default_language(), believed(generator.locales())
         named = generator.named_source(source_language or default or "en")
         language = source_language or meant_code(default) or meant_code(declared.get(default, "")) or "en"
         roots = (root.source for root in generator.content_roots(language))
@@ -67,11 +67,12 @@ def recognise(tree: Tree, source_language: str, source: str) -> Recognised:
             f"There is no Markdown page {where}. Name the folder of your pages with --source.{hint}"
         )
     if not source_language:
-        language = _language_of(tree, source, everything, language, declared)
-    overlay = _overlay_target(generator, source, language)
+        language = language_of_pages(tree, source, everything, language, declared)
+    spelt = next((part for part in source.split("/") if may_name(part, language)), language)
+    overlay = _overlay_target(generator, source, spelt)
     dialect = cast(DialectName, generator.name)
     options = []
-    for target in filter(None, (overlay, *_usual_targets(generator, source, language))):
+    for target in filter(None, (overlay, *_usual_targets(generator, source, spelt))):
         files = Files(source, posixpath.normpath(target), dialect, overlay=target == overlay)
         options.append(_with_layout(tree, files, generator, everything, language))
     site = max(options, key=lambda option: sum(option.translations.values()))
@@ -83,32 +84,6 @@ def recognise(tree: Tree, source_language: str, source: str) -> Recognised:
         languages=_languages(tree, site, everything, declared),
         mistaken_for="" if is_declared or not declared else default,
     )
-
-
-def _language_of(
-    tree: Tree, source: str, everything: list[str], assumed: str, declared: Iterable[str]
-) -> str:
-    """The language of the source pages: as their folder names it, or else as their text reads."""
-    parts = source.split("/")
-    if named := next((part for part in parts for x in (assumed, "en", *declared) if _may_name(part, x)), ""):
-        return named
-    pages = [page for page in everything if within(page, source)]
-    own = (each for each in suspects_among(pages, source, assumed) if not _may_name(each.code, assumed))
-    translations = {each.page for each in own}
-    texts = sample([page for page in pages if page not in translations] or pages, tree.read)
-    language, *others = other_languages(texts, assumed) or [with_script(assumed, texts)]
-    if named := next((part for part in parts for x in (language, *others) if _may_name(part, x)), ""):
-        return named
-    if others:
-        names = " or ".join(map(language_name, (language, *others)))
-        raise UsageError(f"The pages read as {names}. Name their language, as in `--from {language}`.")
-    return language
-
-
-def _may_name(folder: str, code: str) -> bool:
-    """Whether a folder may hold the pages of a language, as `zh` and `zh-cn` may those of zh-Hans."""
-    is_same = folder in (code, base_language(code)) or variant(folder) == variant(code)
-    return is_same and meant_code(folder) == folder
 
 
 def _languages(
@@ -207,8 +182,8 @@ def _source(tree: Tree, generator: Generator, named: str, pages: list[str], lang
     readme = next((page for page in pages if page.lower() == "readme.md"), "")
     paths = [generator.at(name) for name in names]
     for path in paths + sorted(folders_outside(generator), key=lambda path: path.count("/")):
-        own = (name for name in tree.listing(path)[0] if _may_name(name, language))
-        for folder in (*(posixpath.normpath(f"{path}/{name}") for name in (language, *own)), path):
+        own = own_folders(tree, path, language)
+        for folder in (*(posixpath.normpath(f"{path}/{name}") for name in own), path):
             if folder == "." or any(page.startswith(f"{folder}/") for page in pages):
                 return folder
     return readme if tree.is_file(readme) and not _likely_folders(pages) else ""

@@ -19,7 +19,7 @@ def with_languages(folders: Mapping[str, str], codes: list[str], site: Recognise
     for code in codes:
         if normal_code(code) in map(normal_code, found):
             continue
-        if normal_code(code) == normal_code(site.language):
+        if variant(code) == variant(site.language):
             raise UsageError(
                 f"The pages are in {language_name(code)} already. If not, name their language with --from."
             )
@@ -29,7 +29,9 @@ def with_languages(folders: Mapping[str, str], codes: list[str], site: Recognise
                 f" are in {language_name(site.language)}. Make `{site.language}` the default language there,"
                 " and run `para-bot init` again."
             )
-        taken = {site.language, *found, *found.values(), *codes} - {code}
+        others = (each for each in codes if normal_code(each) != normal_code(code))
+        of_source = (name for name, each in site.languages.items() if each == site.language)
+        taken = {site.language, *of_source, *found, *found.values(), *others}
         found[code] = code
         with suppress(PageError):  # turning the language on will tell of it
             found[code] = folder_for(site.generator, code, site.languages, taken)

@@ -107,3 +107,17 @@ def test_the_navigation_waits_for_the_instalment_that_has_its_pages(docs):
     init(docs, MINTLIFY)
     order = in_reading_order(Site(docs.root, load_config(docs.root, {})).pages("fr"))
     assert [page.target for page in order] == ["fr/index.mdx", "fr/guide/brew.mdx", FRENCH]
+
+
+@pytest.mark.parametrize(("present", "code"), [("pt", "pt-PT"), ("fr", "fr-BE"), ("zh-Hant", "zh-HK")])
+def test_a_language_is_never_listed_as_another_region(docs, present, code):
+    navigation = {"languages": [{"language": "en", "pages": ["index"]}, {"language": present, "pages": []}]}
+    assert "Mintlify has no code" in set_up(docs, site(navigation), code).out
+    assert read(docs, "docs.json") == {"navigation": navigation}
+
+
+def test_the_sources_navigation_may_lie_among_the_catalogs(docs):
+    languages = [{"language": "en", "$ref": "./languages/en.json"}]
+    init(docs, site({"languages": languages}) | {"languages/en.json": '{"pages": ["index"]}'})
+    docs.translate()
+    assert read(docs, FRENCH) == {"pages": ["fr/index"]}

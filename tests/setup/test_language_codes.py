@@ -3,9 +3,12 @@
 import json
 
 import pytest
+import yaml
 
 from para_bot.config import load_config
-from para_bot.languages import closest_code, standard_code
+from para_bot.languages import closest_code, native_name, standard_code
+from para_bot.setup.recognise import recognise
+from para_bot.site.tree import Tree
 from tests.generators.starters import TITLED, set_up
 
 CURRENT = "docusaurus-plugin-content-docs/current"
@@ -197,3 +200,67 @@ def test_a_translation_into_another_script_of_the_sources_language_is_found(docs
 
 def test_the_sources_own_language_is_refused(docs):
     assert "--from" in set_up(docs, {"README.md": GERMAN}, "de", code=2).err
+
+
+@pytest.mark.parametrize(
+    ("files", "code"),
+    [
+        (starlight("locales: {root: {lang: 'zh-CN'}}") | {"src/content/docs/tea.md": CHINESE}, "zh-Hans"),
+        (docusaurus("{defaultLocale: 'de', locales: ['de']}") | {"docs/tea.md": GERMAN}, "de-DE"),
+    ],
+)
+def test_another_code_for_the_sources_language_is_refused(docs, files, code):
+    assert "--from" in set_up(docs, files, code, code=2).err
+
+
+@pytest.mark.parametrize(
+    ("files", "code"),
+    [
+        (starlight("locales: {root: {lang: 'en'}, uk: {lang: 'en-GB'}}"), "uk"),
+        (hugo('[languages.en]\n[languages.ca]\nlocale = "fr-CA"\n'), "ca"),
+        (
+            docusaurus("{defaultLocale: 'en', locales: ['en'], localeConfigs: {en: {htmlLang: 'en-GB'}}}"),
+            "en",
+        ),
+    ],
+)
+def test_a_code_that_names_another_languages_folder_is_refused(docs, files, code):
+    assert f"The site's `{code}` is" in set_up(docs, files, code, code=2).err
+
+
+def test_a_tag_that_was_copied_to_each_language_is_not_believed(docs):
+    config = "".join(f'[languages.{name}]\nlanguageCode = "en-us"\n' for name in ("en", "de"))
+    set_up(docs, hugo(config) | {"content/tea.de.md": GERMAN}, "de")
+    assert load_config(docs.root, {}).folder("de") == "de"
+    assert recognise(Tree(docs.root), "", "").languages["de"] == "de"
+
+
+def test_starlights_strings_never_take_the_file_of_a_language_with_the_same_tag(docs):
+    strings = {"src/content/i18n/en.yaml": "edit: Improve this page\n"}
+    set_up(docs, starlight("locales: {root: {lang: 'en'}, fr: {lang: 'en'}}") | strings, "fr")
+    docs.translate()
+    assert docs.read("src/content/i18n/en.yaml") == "edit: Improve this page\n"
+    assert docs.exists("src/content/i18n/fr.yaml")
+
+
+@pytest.mark.parametrize(
+    ("pages", "language", "source", "target"),
+    [
+        (["en/tea.md"], "en-US", "docs/en", "docs/{lang}/{path}"),
+        (["zh-tw/tea.md", "zh/tea.md"], "zh-Hant", "docs/zh-tw", "docs/{lang}/{path}"),
+        (["tea.md", "pt/tea.md"], "pt-BR", "docs", "docs/{lang}/{path}"),
+    ],
+)
+def test_the_source_is_the_folder_of_its_own_variant_and_holds_no_other(
+    docs, pages, language, source, target
+):
+    set_up(docs, {f"docs/{page}": SHORT for page in pages}, "fr", "--from", language)
+    files = load_config(docs.root, {}).files[0]
+    assert (files.source, files.target) == (source, target)
+
+
+def test_a_name_with_a_comma_stays_one_value_in_the_i18n_plugin(docs):
+    config = "site_name: Tea\nplugins:\n  - i18n: {languages: [{locale: en, name: English, default: true}]}\n"
+    set_up(docs, {"mkdocs.yml": config, "docs/tea.md": TITLED}, "sr-Latn-RS")
+    _, added = yaml.safe_load(docs.read("mkdocs.yml"))["plugins"][0]["i18n"]["languages"]
+    assert added == {"locale": "sr-Latn-RS", "name": native_name("sr-Latn-RS")}

@@ -44,6 +44,9 @@ def read_navigation(site: SiteLanguage) -> Navigation:
     source = languages.get(closest_code(site.source_language, languages)) or next(
         iter(languages.values()), top
     )
+    if REFERENCE in source:
+        beside = {key: value for key, value in source.items() if key != REFERENCE}
+        source = read_config(site.generator, site.generator.at(FOLDER, source[REFERENCE])) | beside
     own, copier = entry_of(site, languages), _Copier(site)
     if own and REFERENCE not in own:
         wanted = set(_pages(copier.copy(source))) - set(_pages(own))

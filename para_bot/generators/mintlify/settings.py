@@ -13,8 +13,11 @@ FOLDER = "languages"  # of each language's navigation, from the site's
 REFERENCE = "$ref"
 
 
-def read_config(generator: Generator) -> dict[str, Any]:
-    """Return the config with each reference replaced by its file. One to a catalog only gains `language`."""
+def read_config(generator: Generator, part: str = "") -> dict[str, Any]:
+    """Return the config, or the file `part` of it, with each reference replaced by its file.
+
+    One to a catalog is not followed, and keeps only the file's name.
+    """
 
     def read(path: str, above: tuple[str, ...]) -> Any:
         if path in above or path.startswith("..") or not generator.tree.is_file(path):
@@ -37,7 +40,7 @@ def read_config(generator: Generator) -> dict[str, Any]:
         other = read(path, files)
         return other | own if isinstance(other, dict) else other
 
-    return table(read(generator.path, ()))
+    return table(read(part, (generator.path,)) if part else read(generator.path, ()))
 
 
 def by_language(config: dict[str, Any]) -> dict[str, dict[str, Any]]:

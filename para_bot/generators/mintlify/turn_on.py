@@ -11,7 +11,7 @@ from para_bot.generators.base import SiteLanguage
 from para_bot.generators.common.changes import new_file
 from para_bot.generators.mintlify.labels import entry_of
 from para_bot.generators.mintlify.settings import FOLDER, REFERENCE, by_language, entries_in, read_config
-from para_bot.languages import closest_code, language_name
+from para_bot.languages import closest_code, language_name, variant
 
 
 def turn_on(site: SiteLanguage) -> Iterator[Change]:
@@ -20,7 +20,8 @@ def turn_on(site: SiteLanguage) -> Iterator[Change]:
     if entry_of(site, languages):
         return
     source = closest_code(site.source_language, generator.own_codes)
-    code = closest_code(site.code, (each for each in generator.own_codes if each not in (*languages, source)))
+    free = (each for each in generator.own_codes if each not in (*languages, source))
+    code = closest_code(site.code, (each for each in free if _may_stand_for(each, site.code)))
     if not code or not (source or languages):
         name = language_name(site.source_language if code else site.code)
         yield Change(generator.path, f"Mintlify has no code for {name}, so it cannot show {site.code}.")
@@ -37,6 +38,11 @@ def turn_on(site: SiteLanguage) -> Iterator[Change]:
         yield Change(generator.path, instruction, partial(_with_languages, source, entry), "languages")
     else:
         yield Change(generator.path, instruction)
+
+
+def _may_stand_for(own: str, code: str) -> bool:
+    """Return whether one of Mintlify's codes names no other region: `fr` may stand for fr-BE, `fr-CA` not."""
+    return not own[-1].isupper() or variant(own) == variant(code)
 
 
 def _navigation(text: str) -> Node | None:

@@ -46,7 +46,7 @@ def turn_on(site: SiteLanguage) -> Iterator[Change]:
         if obstacle := _obstacle(site):
             yield obstacle
             return
-        locale, name = f"locale: {scalar(site.folder)}", f"name: {native_name(site.code)}"
+        locale, name = f"locale: {scalar(site.folder)}", f"name: {scalar(native_name(site.code))}"
         instruction = f"Add `{{{locale}, {name}}}` to the `languages` of the `i18n` plugin."
         edit = partial(_with_entry, ("i18n", "languages"), f"{{{locale}, {name}}}", f"- {locale}\n  {name}")
         is_here = isinstance(i18n_plugin(read_settings(tree, path)).get("languages"), list)

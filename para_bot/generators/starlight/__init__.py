@@ -66,9 +66,10 @@ class Starlight(Generator):
         return own_strings(self.tree, self.at(self.strings_folder), source_language)
 
     def strings_name(self, folder: str) -> str:
-        """The locale's `lang`, which the generated module spells in the standard way."""
+        """The locale's `lang`, unless another has it too. The generated module has the standard spelling."""
         with suppress(PageError):
-            return self._tags.get(folder) or standard_code(folder)
+            tag = self._tags.get(folder, "")
+            return tag if list(self._tags.values()).count(tag) == 1 else standard_code(folder)
         return folder
 
     def menu(self, folder: str) -> Iterator[str]:
