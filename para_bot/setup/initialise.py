@@ -1,28 +1,20 @@
 """Carries out `init`: the config, the workflow, and the site's own languages."""
 
-import posixpath
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
-
-from msgspec import structs
 
 from para_bot.config import CONFIG_NAME, Config, Files, ModelConfig, load_config, parse_config, parse_yaml
 from para_bot.errors import PageError
-from para_bot.formats import is_strings
 from para_bot.generators.answers import Change
 from para_bot.generators.base import SiteLanguage
-from para_bot.generators.common.settings import text_at
 from para_bot.generators.detect import generator_in
-from para_bot.paths import within
 from para_bot.setup import readme, starter
 from para_bot.setup.changes import apply
+from para_bot.setup.entries import all_files
 from para_bot.setup.extend import missing_from
 from para_bot.setup.origin import UnknownOriginError, home_of, installed_origin
 from para_bot.setup.recognise import Recognised
 from para_bot.setup.workflow import SET_USES, WORKFLOW, source_branches, workflow_text, workflow_warnings
-from para_bot.site.coverage import included_by
 from para_bot.site.pages import Site
-from para_bot.site.section import Section
 from para_bot.site.tree import Tree
 
 
@@ -38,7 +30,7 @@ class Initialiser:
     ) -> None:
         """Set up each language. `folders` has what `{lang}` stands for, and `config` is the present one."""
         site, generator = self._site, self._site.generator
-        files = _all_files(self._tree, site, only_named=only_named)
+        files = all_files(self._tree, site, only_named=only_named)
         configured = {each.source: each for each in reversed(config.files)} if config else {}
         pages = configured.get(files[0].source, files[0])
         is_known = generator.can_turn_on(pages)
@@ -116,38 +108,6 @@ class Initialiser:
                     step = f"{change.path}: {error}. {change.instruction or 'Edit it yourself.'}"
             if step not in self.by_hand:
                 self.by_hand.append(step)
-
-
-def _all_files(tree: Tree, site: Recognised, *, only_named: bool) -> list[Files]:
-    """Return an entry for each folder of pages and each file of strings, or just for the recognised one."""
-    roots, main = [], site.files
-    with suppress(PageError):  # turning the language on will tell of it
-        roots = site.generator.content_roots(site.language)
-    roots = [each for each in roots if Section(tree, Config({}, ()), each, site.generator).candidates]
-    if same := next((root for root in roots if root.source == main.source), None):
-        roots.remove(same)
-        main = main if site.translations else structs.replace(main, target=same.target)
-    if main.overlay and site.generator.can_turn_on(main):
-        roots += _included(tree, site)
-    roots += () if only_named else readme.readme_entries(tree, site)
-    entries = [main] if only_named else [main, *roots]
-    return [
-        each if is_strings(each.source) else structs.replace(each, dialect=site.files.dialect)
-        for each in entries
-    ]
-
-
-def _included(tree: Tree, site: Recognised) -> Iterator[Files]:
-    """Yield an entry for each file outside the pages that they include, as a home page does a README."""
-    section, top = Section(tree, Config({}, ()), site.files, site.generator), site.generator.at()
-    paths: set[str] = set()
-    for page in section.candidates:
-        with suppress(PageError):
-            paths.update(included_by(page, section, text_at(tree, page)))
-    for path in sorted(paths):
-        if within(path, top) and not within(path, section.folder):
-            inside = posixpath.relpath(f"/{path}", f"/{top}")
-            yield Files(path, f"{site.files.target.partition('{lang}')[0]}{{lang}}/{inside}", overlay=True)
 
 
 def _site_changes(site: Recognised, pages: Files, code: str, folder: str) -> Iterator[Change]:
