@@ -1,5 +1,6 @@
 """Which language a folder of pages holds, by its name, the site's config and its text."""
 
+import posixpath
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
@@ -41,12 +42,19 @@ def may_name(folder: str, code: str) -> bool:
 def own_folders(tree: Tree, path: str, language: str) -> list[str]:
     """The names in `path` that may be the folder of a language's pages, the likeliest first.
 
-    `pt` may hold pt-BR, but beside pages that lie in `path` itself it is a translation of those.
+    `pt` may hold pt-BR, but not if `path` itself has each of its pages: then it holds their translations.
     """
-    folders, files = tree.listing(path)
-    names = [name for name in folders if may_name(name, language)]
+
+    def has_own_pages(name: str) -> bool:
+        top = posixpath.normpath(f"{path}/{name}")
+        twins = (
+            posixpath.normpath(path + page.removeprefix(top)) for page in tree.walk(top) if is_page(page)
+        )
+        return not all(map(tree.is_file, twins))
+
+    names = [name for name in tree.listing(path)[0] if may_name(name, language)]
     exact = [name for name in names if variant(name) == variant(language)]
-    return [language, *exact, *(() if any(map(is_page, files)) else names)]
+    return [language, *exact, *filter(has_own_pages, names)]
 
 
 def believed(declared: Mapping[str, str]) -> dict[str, str]:

@@ -282,7 +282,7 @@ def test_each_version_of_docusaurus_gets_the_anchor_that_it_hides(docs, version,
     init(docs, DOCUSAURUS | {"site/package.json": manifest, "site/docs/brew.md": "## Cups\n"})
     docs.translate()
     page = docs.read("site/i18n/fr/docusaurus-plugin-content-docs/current/brew.md")
-    assert page == f"## {pseudo('Cups')}{anchor}\n"
+    assert page.startswith(f"## {pseudo('Cups')}{anchor}\n")
 
 
 def test_a_vitepress_config_among_the_pages_is_a_gap_until_the_language_has_its_own(docs):

@@ -247,6 +247,7 @@ def test_starlights_strings_never_take_the_file_of_a_language_with_the_same_tag(
     ("pages", "language", "source", "target"),
     [
         (["en/tea.md"], "en-US", "docs/en", "docs/{lang}/{path}"),
+        (["index.md", "en/index.md", "en/tea.md"], "en-US", "docs/en", "docs/{lang}/{path}"),
         (["zh-tw/tea.md", "zh/tea.md"], "zh-Hant", "docs/zh-tw", "docs/{lang}/{path}"),
         (["tea.md", "pt/tea.md"], "pt-BR", "docs", "docs/{lang}/{path}"),
     ],
