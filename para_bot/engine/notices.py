@@ -6,7 +6,7 @@ from typing import NamedTuple
 from para_bot.document.encoding import Notice
 from para_bot.engine.conditions import notice_digest
 from para_bot.engine.scan import Scan
-from para_bot.formats.markdown.notices import is_edited, with_notice
+from para_bot.formats.markdown.notices import is_edited, moved_to, with_notice
 from para_bot.results import Note
 from para_bot.site.notices import style_of, worded_notice
 from para_bot.site.pages import PageRef
@@ -21,11 +21,20 @@ _BACK = "Its notice had been deleted. It is back, since there is something new t
 
 class NoticeUpdate(NamedTuple):
     notice: Notice | None
-    changes: bool  # whether it differs from the one in the page
+    present: Notice | None  # the one in the page
     notes: tuple[Note, ...] = ()
 
-    def added_to(self, page: PageRef, text: str) -> str:
-        return with_notice(text, self.notice, style_of(page)) if self.notice else text
+    @property
+    def changes(self) -> bool:
+        return self.notice != self.present
+
+    def added_to(self, page: PageRef, text: str, earlier_text: str) -> str:
+        """Return a page's text with the notice, at the place that a person gave it in the earlier text."""
+        if not self.notice:
+            return text
+        style = style_of(page)
+        between = moved_to(earlier_text, self.present, style) if self.present else None
+        return with_notice(text, self.notice, style, between)
 
 
 def update_notice(
@@ -50,7 +59,7 @@ def update_notice(
             notice = None
         else:
             notes.append(Note("page", _BACK))
-    return NoticeUpdate(notice, notice != present, tuple(notes))
+    return NoticeUpdate(notice, present, tuple(notes))
 
 
 def _kinds(updated: PageUpdate) -> Iterator[str]:

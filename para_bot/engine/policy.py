@@ -8,6 +8,7 @@ from para_bot.engine.load import Loader
 from para_bot.engine.options import Redo
 from para_bot.engine.parse import parse_translation
 from para_bot.quality.glossary import Terms
+from para_bot.site.notices import says_unread
 from para_bot.site.pages import PageRef
 from para_bot.state.model import UnitRecord
 from para_bot.sync.align.model import Row, Version
@@ -22,11 +23,13 @@ def page_policy(
     config, conditions, redo = scan.site.config, scan.conditions, scan.options.redo
     languages, threshold = (config.source_language, scan.lang), config.validator.threshold
     resync, terms = scan.options.resync and not links_only, conditions.terms or Terms()
+    notice = page.decode_target(target)[1].notice if config.notice and not translation.state else None
     policy = Policy(
         languages, conditions.stamp, threshold, resync, terms, conditions.has_judge,
         check=lambda source, text: loader.checker.check(source, text),
         suggests=config.only_suggests(scan.lang),
         judges_adopted=not (translation.state or translation.base_is_stated),
+        adopts_unread=bool(notice and says_unread(scan.site, scan.lang, notice)),
         leaves_out=loader.leaves_out,
         recipe=conditions.recipe,
         redoes_outdated=page.source in scan.redo.sources and not links_only,

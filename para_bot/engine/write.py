@@ -32,8 +32,9 @@ def write_page(scan: Scan, images: Images, planned: PlannedPage, updated: PageUp
         raise PageError(f"{origin.target} was edited while Para bot worked. Run it again")
     notice = planned.notice(scan, updated)
     same = planned.target is not None and planned.has_text(updated.text) and not notice.changes
-    content = (same and planned.target) or planned.encoding.encode(notice.added_to(page, updated.text))
+    content = planned.target or b""
     if not same:
+        content = planned.encoding.encode(notice.added_to(page, updated.text, planned.plan.target.text))
         other = scan.options.other_versions.get(page.target)
         check_before_writing(planned, content, other.page if other else None)
     state = encode_state(

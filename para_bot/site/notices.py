@@ -36,11 +36,7 @@ def worded_notice(site: Site, lang: str, links: Links, page: PageRef, kinds: Seq
         return None
     if page.section.generator.is_fragment(page.source) or page.source in site.included:
         return None
-    own = structs.asdict(site.config.languages[lang].notice)
-    own = {key: " ".join(text.split()) for key, text in own.items() if text is not None}
-    wording = own
-    if not own.keys() >= {*kinds, "link"}:
-        wording = _built_in(lang, site.config.source_language) | own
+    wording = _wording(site, lang, {*kinds, "link"})
     sentences = [wording[kind] for kind in kinds if wording[kind]]
     if not sentences:
         return None
@@ -49,6 +45,19 @@ def worded_notice(site: Site, lang: str, links: Links, page: PageRef, kinds: Seq
         text += f" {link}"
     boxed = style_of(page).box.format(text)
     return Notice(boxed, wording_digest(boxed))
+
+
+def says_unread(site: Site, lang: str, notice: Notice) -> bool:
+    """Return whether a notice says that its page has text which no person has reviewed."""
+    kinds, words = {"machine", "partly"}, " ".join(notice.text.replace("\n>", " ").split())
+    return any(text and text in words for kind, text in _wording(site, lang, kinds).items() if kind in kinds)
+
+
+def _wording(site: Site, lang: str, needed: set[str]) -> dict[str, str]:
+    """Return the team's wording, with the built-in one if theirs lacks a key that is `needed`."""
+    given = structs.asdict(site.config.languages[lang].notice)
+    own = {key: " ".join(text.split()) for key, text in given.items() if text is not None}
+    return own if own.keys() >= needed else _built_in(lang, site.config.source_language) | own
 
 
 def _link(site: Site, lang: str, links: Links, page: PageRef, text: str) -> str:

@@ -154,12 +154,48 @@ def test_its_link_follows_a_rename(site):
     assert notice_in(site, "docs/fr/deep/b.md").endswith("(../../en/deep/b.md)")
 
 
-def test_adoption_sees_no_notice(site):
+@pytest.mark.parametrize("command", ["adopt", "translate"])
+def test_it_outlasts_a_lost_state_until_people_have_read_the_page(site, command):
+    before = site.read(FR)
     for state in site.root.glob(".para/fr/**/*.jsonl"):
         state.unlink()
-    site.run("adopt")
-    run = site.translate()
-    assert (run.totals["human"], run.notes, notice_in(site)) == (3, [], "")
+    site.run(command)
+    site.translate()
+    assert (site.read(FR), is_idle(site)) == (before, True)
+    for old, new in ((ONE, "Ouvrez le couvercle."), (TWO, "Versez 3 tasses."), ("Make tea", "Faire du thé")):
+        site.replace(FR, pseudo(old), new)
+    site.translate()
+    assert not notice_in(site)
+
+
+def marked(docs):
+    return re.search(r"(?s)<!-- para:notice.*end-notice -->\n", docs.read(FR))[0]
+
+
+@pytest.mark.parametrize("place", [0, 2, 3])
+def test_it_stays_where_a_person_moved_it(site, place):
+    blocks, notice = [f"{pseudo(x)}\n" for x in ("# Make tea", ONE, TWO)], marked(site)
+    site.write(FR, moved := "\n".join([*blocks[:place], notice, *blocks[place:]]))
+    site.replace(EN, "water", "milk")
+    site.translate()
+    assert site.read(FR) == moved.replace(pseudo("water"), pseudo("milk"))
+
+
+@pytest.mark.parametrize("words", [MACHINE, "Un robot l’a traduite"])
+def test_a_second_mark_that_was_moved_down_takes_none_of_the_page(site, words):
+    end = "\n<!-- para:end-notice -->\n"
+    site.write(FR, site.read(FR).replace(end, "").replace(MACHINE, words) + end)
+    site.replace(EN, "water", "milk")
+    assert not site.translate().notes
+    assert pseudo(ONE) in cut_notice(site.read(FR))[0]
+    assert words in notice_in(site)
+
+
+def test_a_copy_of_it_goes_with_it(site):
+    site.write(FR, f"{site.read(FR)}\n{marked(site)}")
+    site.configure(notice=False)
+    site.translate()
+    assert site.read(FR) == pseudo(PAGE)
 
 
 def test_a_team_words_it(site):
@@ -239,6 +275,8 @@ def test_the_link_names_the_built_page(docs, config, text, source, target, link)
         ("<!-- Licence\n\ntext -->\n\n# Title\n{: .big }\n@\nText.\n", False),
         ("import A from 'a'\nimport {\n  B,\n} from 'b'\n\n# Title\n@import C from 'c'\n", False),
         ("(label)=\nTitle\n=====\n@\n## Part\n", False),
+        ("@<h1>Title</h1>\n<p>Text.</p>\n\n<details>\n\n<h1>Next</h1>\n\n</details>\n", False),
+        ("@#hashtag and\nmore.\n", False),
         ("@export const A = () => {\n\n# not a title\n}\n", False),
         ("# Title\n\nThe lead\ngoes on.\n@\nMore.\n", True),
         ("---\ndescription: A\n---\n\n# Title\n@\nText.\n", True),

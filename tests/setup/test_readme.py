@@ -73,6 +73,16 @@ def test_it_follows_the_list_of_languages(docs):
             "[English](README.md) / [Français](https://a.example/a/b/blob/x/README.fr.md)",
             "[English](README.md) / **Français**",
         ),
+        (
+            "English | [한국어](https://a.example/fork/b/blob/x/README.ko.md)",
+            "[English](README.md) | [한국어](https://a.example/fork/b/blob/x/README.ko.md) | **Français**",
+        ),
+        ("[日本語](README.ja.md) | English", "[日本語](README.ja.md) | **Français** | [English](README.md)"),
+        ("[日本語](README.ja.md)", "[日本語](README.ja.md) | **Français** | [English](README.md)"),
+        (
+            "Other languages: _[日本語](README.ja.md)_",
+            "Other languages: _[日本語](README.ja.md)_ | **Français** | [English](README.md)",
+        ),
     ],
 )
 def test_a_switcher_that_is_there_is_extended_in_its_own_style(docs, own, french):
@@ -81,6 +91,15 @@ def test_a_switcher_that_is_there_is_extended_in_its_own_style(docs, own, french
     init(docs, "--lang", "fr")
     docs.translate()
     assert switcher(docs, "README.fr.md") == french
+
+
+def test_a_title_right_above_a_switcher_is_no_part_of_it(docs):
+    docs.write("README.md", f"# Tea, in English\n[日本語](README.ja.md)\n\n{BODY}")
+    docs.write("README.ja.md", "# やかん\n")
+    init(docs, "--lang", "fr")
+    docs.translate()
+    assert docs.read("README.fr.md").split("\n")[0].endswith(pseudo("Tea, in English"))
+    assert switcher(docs, "README.md") == "[日本語](README.ja.md) | [Français](README.fr.md)"
 
 
 def test_a_list_of_languages_and_no_site_leave_the_source_to_a_person(docs):

@@ -18,6 +18,9 @@ _PARTS = re.compile(
 )
 _ON_FORGE = re.compile(r"^https?://.*?/(?:blob|tree)/[^/]+/")
 _SEPARATOR = "[|·•/,]"
+_CLOSERS = re.compile("(?:[*_]|</(?:b|strong|i|em)>)*")
+_OPENERS = "(?:[*_]|<(?:b|strong|i|em)>)*"
+_BEFORE_PARAGRAPH = re.compile(r"^(?:#{1,6} .*|[=-]{3,} *|[ \t]*)\n", re.M)
 
 
 def has_switcher(text: str) -> bool:
@@ -40,6 +43,7 @@ def with_mark(page: Page, own_name: str) -> str:
         raise PageError("It has a language switcher of its own")
     start = sum(len(line) + 1 for line in text.split("\n")[: block.line - 1])
     at = start + max(link.end() for link in LINK.finditer(block.body))
+    at += len(closers[0]) if (closers := _CLOSERS.match(text, at)) else 0
     return f"{text[:at]} {SWITCHER_MARK}{text[at:]}"
 
 
@@ -52,13 +56,12 @@ def with_languages(text: str, names: Mapping[str, str], is_gone: Callable[[str],
         return text
     before, entries, after = parts
     links = LINK.findall(entries)
-    mark = re.search(_SEPARATOR, outside_links(entries))
-    separator = f" {mark[0]} ".replace(" ,", ",") if mark else " | "
     for path in [path for path in names if path not in map(_path_of, links)]:
-        entries += separator + _link(names[path], path, is_html=_is_html(entries))
+        entries = _with_link(entries, names[path], path)
     for link in links:
-        if (path := _path_of(link)) and path not in names and is_gone(path):
-            own = re.escape(link)
+        is_local = not re.search(r"""https?://[^\s"')]*\.md\b""", link)  # else it may be a fork's translation
+        if is_local and (path := _path_of(link)) and path not in names and is_gone(path):
+            own = _OPENERS + re.escape(link) + _CLOSERS.pattern
             entries = re.sub(rf"\s*{_SEPARATOR}\s*{own}|{own}\s*{_SEPARATOR}?\s*", "", entries, count=1)
     return before + entries + after
 
@@ -68,21 +71,35 @@ def in_translation(text: str, own: str, source: str, source_name: str) -> str:
     if not (parts := _parts(text)):
         return text
     before, entries, after = parts
-    is_html = _is_html(entries)
-    at = outside_links(entries).find(source_name)
-    span = (at, at + len(source_name)) if at >= 0 else unlinked_name(entries)
-    if span and source not in map(_path_of, LINK.findall(entries)):
-        head, name, tail = entries[: span[0]], entries[span[0] : span[1]], entries[span[1] :]
-        for opener, closer in (("**", "**"), ("<b>", "</b>"), ("<strong>", "</strong>")):
-            if head.endswith(opener) and tail.startswith(closer):
-                head, tail = head.removesuffix(opener), tail.removeprefix(closer)
-        entries = head + _link(name, source, is_html=is_html) + tail
+    rest, line_break, after = after.partition("\n")  # the source's own name may follow the mark
+    if source not in map(_path_of, LINK.findall(entries + rest)):
+        linked = _with_name_linked(entries + rest, source_name, source)
+        entries = linked or _with_link(entries, source_name, source) + rest
+    else:
+        entries += rest
     for link in LINK.findall(entries):
         if _path_of(link) == own and (found := _PARTS.fullmatch(link)):
             entries = entries.replace(
                 link, f"**{found['text']}**" if found["text"] else f"<b>{found['inner']}</b>"
             )
-    return before + entries + after
+    return before + entries + line_break + after
+
+
+def _with_name_linked(entries: str, name: str, path: str) -> str:
+    """Return a switcher in which the page's own language is a link; empty if it does not name that."""
+    at = outside_links(entries).find(name)
+    if not (span := (at, at + len(name)) if at >= 0 else unlinked_name(entries)):
+        return ""
+    head, name, tail = entries[: span[0]], entries[span[0] : span[1]], entries[span[1] :]
+    for opener, closer in (("**", "**"), ("<b>", "</b>"), ("<strong>", "</strong>")):
+        if head.endswith(opener) and tail.startswith(closer):
+            head, tail = head.removesuffix(opener), tail.removeprefix(closer)
+    return head + _link(name, path, entries) + tail
+
+
+def _with_link(entries: str, name: str, path: str) -> str:
+    mark = re.search(_SEPARATOR, outside_links(entries))
+    return entries + (f" {mark[0]} ".replace(" ,", ",") if mark else " | ") + _link(name, path, entries)
 
 
 def _parts(text: str) -> tuple[str, str, str] | None:
@@ -90,7 +107,7 @@ def _parts(text: str) -> tuple[str, str, str] | None:
     marks = _MARK.finditer(text) if SWITCHER_MARK in text else ()
     if not (mark := next((each for each in marks if not ends_in_code(text[: each.start()])), None)):
         return None
-    start = text.rfind("\n\n", 0, mark.start()) + 1
+    start = max((line.end() for line in _BEFORE_PARAGRAPH.finditer(text, 0, mark.start())), default=0)
     return text[:start], text[start : mark.start()], text[mark.start() :]
 
 
@@ -100,9 +117,7 @@ def _path_of(link: str) -> str:
     return posixpath.normpath(unquote(written)).lstrip("/") if written and ":" not in written else ""
 
 
-def _is_html(entries: str) -> bool:
-    return entries.endswith("</a>")
-
-
-def _link(name: str, path: str, *, is_html: bool) -> str:
+def _link(name: str, path: str, entries: str) -> str:
+    """Return a link in the style of a switcher's others."""
+    is_html = "</a>" in entries or bool(re.match(r"\s*<(?:p|div|h\d)\b", entries))
     return f'<a href="{quote(path)}">{name}</a>' if is_html else f"[{name}]({quote(path)})"

@@ -37,6 +37,7 @@ class Policy:
     check: Callable[[str, str], tuple[Finding, ...]] = lambda _source, _translation: ()  # the rules
     suggests: bool = False  # a person's text is never changed; a revision of it is only proposed
     judges_adopted: bool = False  # nothing but a judge can tell if an adopted text is behind its source
+    adopts_unread: bool = False  # the page has lost its state, but its notice says that a model wrote in it
     leaves_out: Callable[[Block], bool] = lambda _key: False  # whether the team drops a key of front matter
     pin: Pin | None = None
     recipe: str = ""  # that new text is made with

@@ -113,6 +113,8 @@ class UnitPlanner:
         policy, row, new = self.policy, current.row, unit.phrase
         base = record.base or (current.old if record.status in ("done", "stale") else None)
         by_person = bool(base) and row.by_person
+        if policy.adopts_unread and by_person and not current.recorded:
+            record = structs.replace(record, revised=True)
         if record.key != (key := digest(new.plain)):
             record = structs.replace(
                 record, key=key, accepted=False, reviewed=False, keeps_reviewed=record.has_reviewed_text
