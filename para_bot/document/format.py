@@ -191,6 +191,10 @@ class Layout:
         """Return the text inside a block that is one comment; empty for any other block."""
         return ""
 
+    def has_id(self, item: tuple[str, ...]) -> bool:
+        """Return whether one of a block's `items` has a name of its own, and not only a place in its list."""
+        return True
+
     def is_quotation(self, block: Block) -> bool:
         """Return whether a block cites someone else's words, which may rightly stay in their language."""
         return False

@@ -17,7 +17,7 @@ from para_bot.formats.guard.values import Contents, Path, names_of, read_content
 from para_bot.formats.keyed.front import find_front
 from para_bot.formats.keyed.nodes import ID_KEYS, Key, outside_lists
 from para_bot.formats.strings.format import Strings, is_chosen
-from para_bot.formats.strings.keyed_forms import kin
+from para_bot.formats.strings.keyed_forms import as_plural, kin
 from para_bot.formats.strings.language_keys import is_language_setting, top_key
 from para_bot.formats.strings.settings import is_metadata
 from para_bot.site.pages import PageRef
@@ -70,6 +70,8 @@ def _fault_in_keys(
     if isinstance(fmt := page.format, Strings) and fmt.codes.names_source(top := top_key(names)):
         wanted, written = with_top_key(wanted, top), with_top_key(written, top)
         before = [each and with_top_key(each, top) for each in before]
+    own_names = {tuple(map(str, names_of(path))) for path in written.values}
+    names |= {other for name in names if name for other in as_plural(name) if other in own_names}
     leeway = keys.Leeway(
         lambda path: _is_prose(page, path),
         {(_bare(key), _bare(link.written)) for key, link in planned.links.items()},
@@ -106,7 +108,9 @@ def _is_prose(page: PageRef, path: Path) -> bool:
 
 def _is_per_language(key: Key, source: set[Key]) -> bool:
     """Return whether a key of a file of strings is a plural's form, the language's code or ARB's metadata."""
-    return bool(key) and (is_language_setting(key) or is_metadata(key) or not source.isdisjoint(kin(key)))
+    if not key:
+        return False
+    return is_language_setting(key) or is_metadata(key) or not source.isdisjoint(kin(key) + as_plural(key))
 
 
 def _bare(link: str) -> str:

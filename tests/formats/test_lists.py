@@ -144,3 +144,28 @@ def test_two_branches_keep_their_own_items_and_edits():
     assert {(label, url) for label, url, *_ in items.values()} == {
         (each["label"], each["url"]) for each in (*theirs, ours[-1])
     }
+
+
+@pytest.mark.parametrize("written", ["Achetez les feuilles.", "Buy the leaves."])
+def test_a_list_of_another_length_is_unsure_until_a_person_completes_it(docs, written):
+    docs.configure(files=[{"source": "en.json", "target": "{lang}.json"}])
+    docs.write("fr.json", json.dumps(theirs := list(STEPS.values())))
+    assert after(docs, steps := ["Buy the leaves.", *STEPS], code=1) == theirs
+    assert docs.translate("--resync", code=1).totals["unsure"] == 4
+    docs.write("fr.json", json.dumps([written, *theirs]))
+    assert after(docs, steps) == [pseudo(written) if written in steps else written, *theirs]
+    assert after(docs, steps[2:]) == theirs[1:]
+
+
+def test_a_shorter_list_with_links_or_ids_is_sure(docs):
+    news = {"/news": ("Read the news", pseudo("Read the news"))}
+    own, new = {"id": "law", "label": "Mentions légales"}, {"id": "tea", "label": "Tea"}
+    adopted(docs, {"a": menu(0, **news), "b": [new]}, {"a": menu(1), "b": [own]})
+    found = json.loads(docs.read("fr.json"))
+    assert (found["a"], len(found["b"])) == (menu(1, **news), 2)
+
+
+def test_one_new_translation_for_two_new_items_is_unsure(docs):
+    adopted(docs, list(STEPS), list(STEPS.values()))
+    docs.write("fr.json", json.dumps(theirs := [*STEPS.values(), "Buvez-le."]))
+    assert after(docs, [*STEPS, "Add milk.", "Drink it."], code=1) == theirs

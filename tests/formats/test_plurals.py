@@ -240,3 +240,61 @@ def test_choices_on_several_variables_stay_in_their_sentence(docs):
     )
     assert App(docs, {"a": text}, "de").values() == {"a": text}
     assert "Pay" not in docs.read("de.json")
+
+
+@pytest.mark.parametrize(
+    ("source", "theirs", "wanted"),
+    [
+        (
+            "Cups: {n}",
+            "{n, plural, one {# kubek} few {# kubki} other {# kubków}}",
+            "{n, plural, one {Mugs: {n}} few {Mugs: {n}} many {Mugs: {n}} other {Mugs: {n}}}",
+        ),
+        (
+            "Cups of {who}",
+            "{sex, select, f {Kubki pani {who}} other {Kubki pana {who}}}",
+            "{sex, select, f {Mugs of {who}} other {Mugs of {who}}}",
+        ),
+        ("Cups: {n}", "{n} kubek | {n} kubki | {n} kubków", "Mugs: {n} | Mugs: {n} | Mugs: {n}"),
+        ("Cups: :count", ":count kubek|:count kubki|:count kubków", "Mugs: :count|Mugs: :count|Mugs: :count"),
+    ],
+)
+def test_a_string_keeps_the_forms_that_only_the_team_gave_it(docs, source, theirs, wanted):
+    app = App(docs, {"a": source}, theirs={"a": theirs})
+    assert (app.values(), docs.run("check").code) == ({"a": theirs}, 0)
+    assert app.values({"a": source.replace("Cups", "Mugs")}) == {"a": wanted}
+    assert app.values({"a": source.replace("Cups", "Pots")}) == {"a": wanted.replace("Mugs", "Pots")}
+    assert (app.values({"a": "All the pots"}) == {"a": "All the pots"}) == ("select" not in theirs)
+
+
+FORMS = dict.fromkeys(("one", "few", "many", "other"), "Wybrano {{count}}")
+
+
+@pytest.mark.parametrize(
+    ("lang", "source", "theirs"),
+    [
+        ("pl", {"a": "{{count}} selected"}, {f"a_{form}": text for form, text in FORMS.items()}),
+        ("pl", {"a": "{{count}} selected"}, {"a": FORMS}),
+        ("pl", {"a": {"other": "The selected"}}, {"a": {form: f"Wybrano {form}" for form in FORMS}}),
+        ("ja", {"a": {"one": "One selected", "other": "{{count}} selected"}}, {"a": "Wybrano {{count}}"}),
+    ],
+)
+def test_a_change_reaches_a_plural_whose_keys_the_team_chose(docs, lang, source, theirs):
+    app = App(docs, source, lang, theirs)
+    assert (app.values(), app.run.notes) == (theirs, [])
+    found = app.values(json.dumps(source).replace("selected", "chosen"))
+    assert str(found).count("chosen") == str(theirs).count("Wybrano")
+    assert "Wybrano" not in str(found)
+    again = app.values(json.dumps(source).replace("selected", "marked"))
+    assert str(again) == str(found).replace("chosen", "marked")
+
+
+def test_a_bare_key_beside_other_is_the_singular(docs):
+    found = App(docs, {"a": "A cup", "a_other": "{{count}} cups"}, "de").values()
+    assert found == {"a": "A cup", "a_one": "A cup", "a_other": "{{count}} cups"}
+
+
+def test_hugos_description_of_a_lone_form_is_no_prose(docs):
+    app = App(docs, '[a]\ndescription = "About it"\nother = "{{ .Count }} words"\n', ext="toml")
+    app.text()
+    assert ("About it" in docs.read(app.target), docs.run("check").code) == (True, 0)

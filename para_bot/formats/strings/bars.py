@@ -7,7 +7,7 @@ from para_bot.similarity import letter_likeness
 
 _BAR = re.compile(r"\|(?![^{}]*\})")
 _RANGE = re.compile(r"\s*(?:[\[\]]-?\w+,|\{[1-9][\d, ]*\}\s)")  # the form names its own numbers
-_NUMBER = re.compile(r"\{\s*(?:n|count)\s*\}|%count%|:count\b")
+NUMBER = re.compile(r"\{\s*(?:n|count)\s*\}|%count%|:count\b")
 _ONE = re.compile(r"\b(?:1|one|an?)\b", re.I)
 _ALIKE = 0.8  # of their letters, that "cup" and "cups" share
 
@@ -23,9 +23,9 @@ def is_plural(string: str) -> bool:
     if not all(map(str.strip, forms)) or any(map(_RANGE.match, forms)):
         return False
     one, other = (form.strip().lower() for form in forms[-2:])
-    if _NUMBER.search(other) and (len(forms) > 2 or _NUMBER.search(one) or _ONE.search(one)):
+    if NUMBER.search(other) and (len(forms) > 2 or NUMBER.search(one) or _ONE.search(one)):
         return True
-    one, other = (_ONE.sub("", _NUMBER.sub("", form)).strip() for form in (one, other))
+    one, other = (_ONE.sub("", NUMBER.sub("", form)).strip() for form in (one, other))
     same_words = len(one.split()) == len(other.split())
     return letter_likeness(one, other) >= _ALIKE or (same_words and other.startswith(one[:-1] or "\0"))
 

@@ -25,7 +25,7 @@ from para_bot.formats.strings.encoding import decode_strings
 from para_bot.formats.strings.items import Leaf, is_place, pair_items
 from para_bot.formats.strings.language_keys import Codes, is_code, top_key
 from para_bot.formats.strings.lines import NO_VALUE, line_of, split_line, string_in
-from para_bot.formats.strings.messages import Context
+from para_bot.formats.strings.messages import Context, has_own_forms
 from para_bot.formats.strings.placeholders import mask
 from para_bot.formats.strings.prose import StringsProse, escaped
 
@@ -36,6 +36,9 @@ class StringsLayout(Layout):
     def frame_words(self, frame: Frame) -> list[str]:
         value = "".join(frame).partition("\t")[2].strip()
         return [] if value in NO_VALUE else value.split()
+
+    def has_id(self, item: Key) -> bool:
+        return not is_place(item[-1])
 
     def gap(self, previous: Placement | None, placement: Placement, *, spaced: bool) -> str:
         return ""
@@ -145,7 +148,7 @@ class Strings(Format):
                 self._block(key, f'"{escaped(text)}"', 0, is_note=False, sample=sample)
                 for key, (text, sample) in forms.items()
             ]
-        changes |= _with_usual_forms(blocks, theirs)
+        changes |= _with_usual_forms(blocks, theirs) | _with_own_forms(blocks, theirs)
         if not changes:
             return source
         fitted = (each for key, block in blocks.items() for each in changes.get(key, [block]))
@@ -187,6 +190,17 @@ def _with_usual_forms(
         if count := usual.get(len(bars.split(block.body)), 0):
             context = replace(cast(Context, block.units[0].context), usual_forms=count)
             changed[key] = [replace(block, units=(replace(block.units[0], context=context),))]
+    return changed
+
+
+def _with_own_forms(source: Mapping[Key, Block], translation: Mapping[Key, Block]) -> dict[Key, list[Block]]:
+    """Return the strings that have forms only in the translation, each as a unit that `has_forms`."""
+    changed = {}
+    for key, own in translation.items():
+        if own.units and own.units[0].has_forms and (block := source.get(key)) and block.units:
+            unit, said = block.units[0], own.units[0]
+            if has_own_forms(unit.phrase.unmasked(), said.phrase.unmasked()):
+                changed[key] = [replace(block, units=(replace(unit, has_forms=True, context=said.context),))]
     return changed
 
 

@@ -112,7 +112,9 @@ class _Pairing:
         these, those = (
             [self._identity(item, side) for item in each] for side, each in enumerate(self._sides)
         )
-        return match(these, those, self._near, self._far)
+        # Of three translations and four sources, no place says which source has none.
+        is_guess = self._is_translated and len(these) != len(those)
+        return match(these, those, (lambda _i, _j: 0) if is_guess else self._near, self._far)
 
     def _identity(self, item: _Item, side: int) -> str:
         if self._kinship == "update":

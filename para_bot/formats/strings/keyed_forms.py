@@ -1,7 +1,7 @@
 """Plurals with a key for each form: i18next's `cups_one`, or Rails's and Hugo's `cups.one`."""
 
 import re
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Collection, Container, Iterator, Mapping
 
 from para_bot.formats.keyed.nodes import Key
 from para_bot.formats.strings.plurals import CATEGORIES, Form, Plural, categories
@@ -26,6 +26,11 @@ def kin(key: Key) -> list[Key]:
     return [with_ending(key, "other"), with_ending(key, "plural")]
 
 
+def as_plural(key: Key) -> list[Key]:
+    """Return the keys that the general form would have, if the string at `key` were a plural."""
+    return [(*key[:-1], f"{key[-1]}_other"), (*key, "other")]
+
+
 def plurals(
     strings: Mapping[Key, str], translated: Container[Key], languages: tuple[str, str]
 ) -> Iterator[tuple[list[Key], Forms]]:
@@ -33,12 +38,30 @@ def plurals(
 
     Those are the language's, and any others that are `translated` already.
     """
-    crowded = {key[:-1] for key in strings if key[-1] not in _BESIDE_FORMS}
-    for key in strings:
-        if key[-1].endswith("_other") or (key[-1] == "other" and key[:-1] not in crowded):
+    tables = plural_tables(strings)
+    for key, text in strings.items():
+        if key[-1].endswith("_other") or (key[-1] == "other" and key[:-1] in tables):
             yield from _by_category(key, strings, translated, languages)
-        elif key[-1].endswith("_plural") and "{{count" in strings[key]:
+        elif key[-1].endswith("_plural") and "{{count" in text:
             yield from _by_number(key, strings, translated, languages)
+        elif "count" in text.lower():
+            yield from _only_in_translation(key, strings, translated, languages)
+
+
+def plural_tables(keys: Collection[Key]) -> set[Key]:
+    """Return the keys that hold `other`, and nothing but a plural's forms and Hugo's notes on them."""
+    crowded = {key[:-1] for key in keys if key[-1] not in _BESIDE_FORMS}
+    return {key[:-1] for key in keys if key[-1] == "other"} - crowded
+
+
+def _only_in_translation(
+    key: Key, strings: Mapping[Key, str], translated: Container[Key], languages: tuple[str, str]
+) -> Iterator[tuple[list[Key], Forms]]:
+    """Yield the forms that a team gave a string such as "{{count}} selected", which needs none itself."""
+    for other in as_plural(key):
+        if other not in strings and any(with_ending(other, x) in translated for x in ("few", "other")):
+            for _, forms in _by_category(other, {other: strings[key]}, translated, languages):
+                yield [key], ({key: Form(strings[key], None)} if key in translated else {}) | forms
 
 
 def _by_category(
@@ -53,16 +76,23 @@ def _by_category(
         *categories(languages[0], ordinal=ordinal, rare=True),
     }
     is_counted = "count" in Plural(texts, languages).counter(texts["other"]).lower()
-    if not (is_usual or ordinal or is_counted):
-        return
     own = [label for label, key in keys.items() if key in translated]
+    has_own_forms = other[-1] == "other" and len(texts) == 1 and len(own) > 1
+    if not (is_usual or ordinal or is_counted or has_own_forms):
+        return
+    replaced = [keys[label] for label in texts]
+    if other[-1] == "other" and other[:-1] in translated and categories(languages[1]) == ["other"]:
+        yield replaced, {other[:-1]: Form(texts["other"], None)}  # Rails takes one string for all numbers
+        return
+    if not ordinal and (bare := (*other[:-1], other[-1].removesuffix("_other"))) != other and bare in strings:
+        texts.setdefault("one", strings[bare])  # i18next falls back on `cups` where there is no `cups_one`
     # In any language, these libraries show `zero` for 0.
     plural = Plural({"=0" if x == "zero" else x: text for x, text in texts.items()}, languages, ordinal)
     has_zero = "zero" in texts or "zero" in own
     exact = ["=0"] * (has_zero and "zero" not in categories(languages[1], ordinal=ordinal))
     wanted = {*plural.needed(exact, rare=not own), *own, *["zero"] * has_zero}
     labels = {"=0" if x == "zero" and exact else x: keys[x] for x in CATEGORIES if x in wanted}
-    yield [keys[x] for x in texts], {labels[x]: form for x, form in plural.forms(labels).items()}
+    yield replaced, {labels[x]: form for x, form in plural.forms(labels).items()}
 
 
 def _by_number(

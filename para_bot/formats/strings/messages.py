@@ -1,5 +1,6 @@
 """A string that holds all of its forms, in ICU or between bars, as the whole sentences that it can show."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -30,6 +31,8 @@ class Context:
 
 def message(source: str, earlier: Earlier, context: Context) -> Message:
     """Return a string with the forms that its translation needs, each with what it said `earlier`."""
+    if not (icu.choices(source) or bars.is_plural(source)):
+        return _of_own_forms(source, earlier, context)
     if not icu.choices(source):
         return _of_bars(source, earlier, context)
     was, said = ([choice.forms for choice in icu.choices(text)] for text in earlier or ("", ""))
@@ -43,7 +46,8 @@ def lacks_forms(source: str, translation: str, context: Context, *, by_person: b
     Only the team knows how many forms between bars its app reads. A person's single form may suit any number.
     """
     if not icu.choices(source):
-        return not by_person and len(bars.split(translation)) < len(_bar_labels(source, 0, context))
+        may_lack = bars.is_plural(source) and not by_person
+        return may_lack and len(bars.split(translation)) < len(_bar_labels(source, 0, context))
     for choice in icu.choices(translation):
         is_open = choice.type != "select" and (len(choice.forms) > 1 or not by_person)
         if is_open and not _plural(choice, choice.forms, context).is_served_by(choice.forms):
@@ -52,6 +56,29 @@ def lacks_forms(source: str, translation: str, context: Context, *, by_person: b
         if any(lacks_forms(form, form, context, by_person=by_person) for form in nested):
             return True
     return False
+
+
+def has_own_forms(source: str, translation: str) -> bool:
+    """Return whether a translation chooses between forms, and its source does not."""
+    if icu.choices(translation):
+        return not icu.choices(source)
+    return "|" not in source and bars.is_plural(translation) and bool(bars.NUMBER.search(source))
+
+
+def _of_own_forms(source: str, earlier: Earlier, context: Context) -> Message:
+    """Return the message for a string such as "Cups: {n}", with the forms that its translator gave it.
+
+    They go if the source has lost their variable, or has a `#` that would become their number.
+    """
+    if earlier and has_own_forms(*earlier):
+        was, said = earlier
+        if not (found := icu.choices(said)):
+            return _of_bars(source, earlier, context)
+        variable = re.compile(rf"\{{\s*{re.escape(found[0].variable)}\s*[,}}]")
+        if "#" not in source and (variable.search(source) or not variable.search(was)):
+            new, old = (f"{found[0].head} other {{{text}}}}}" for text in (source, was))
+            return _of_icu(Form(new, None), (old, said), context)
+    return _leaf(Form(source, None), ("", ""), context)
 
 
 def _of_icu(form: Form, earlier: Earlier, context: Context, *, in_choice: bool = False) -> Message:
@@ -98,7 +125,7 @@ def _choice(
 ) -> tuple[Tag, tuple[Message, ...]]:
     """Return a choice's tag and forms. `own` translates `old`; the label "" is for a text with no choice."""
     kept = [x for x in own if x and (x in new or x not in old or x in CATEGORIES)]
-    labels = list(dict.fromkeys([*new, *kept]))
+    labels = sorted(dict.fromkeys([*new, *kept]), key=lambda label: label == "other")
     if choice.type != "select":
         exact = [label for label in labels if label not in CATEGORIES]
         needed = _plural(choice, new, context).needed(exact, rare=not any(own.values()))
@@ -134,7 +161,8 @@ def _of_bars(source: str, earlier: Earlier, context: Context) -> Message:
     wanted, was = (_bar_forms(text, labels, context) for text in (source, earlier[0] if earlier else ""))
     said = own if len(own) == len(labels) else [""] * len(labels)
     forms = (_leaf(wanted[x], (was[x].text, text), context) for x, text in zip(labels, said, strict=True))
-    tag = Tag((" | " if " | " in source else "|").join(slotted("") for _ in labels), kind="choice")
+    spelt = source if "|" in source or not earlier else earlier[1]
+    tag = Tag((" | " if " | " in spelt else "|").join(slotted("") for _ in labels), kind="choice")
     return Message(Phrase(_ALONE, {"x1": tag}), None, {"x1": (tag, tuple(forms))})
 
 

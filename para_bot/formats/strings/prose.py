@@ -75,7 +75,8 @@ def _context(unit: Unit) -> Context:
 
 def _general_form(unit: Unit, phrase: Phrase) -> Phrase:
     string = phrase.unmasked()
-    form = icu.general_form(string) if icu.choices(unit.phrase.unmasked()) else bars.split(string)[-1]
+    is_icu = icu.choices(string) or icu.choices(unit.phrase.unmasked())
+    form = icu.general_form(string) if is_icu else bars.split(string)[-1]
     return mask(form.strip(), _context(unit).protect)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 
 from para_bot.formats.keyed.nodes import ID_KEYS, Key, dotted, is_item
+from para_bot.formats.strings.keyed_forms import plural_tables
 
 _WORD = re.compile(r"[^\W\d_]+")
 _LITERAL = re.compile(r"'[^']*'|\[[^\]]*\]")  # the words in a date pattern, as in `d MMM 'at' HH:mm`
@@ -52,7 +53,8 @@ def is_metadata(key: Key) -> bool:
 def notes(keys: Collection[Key]) -> set[Key]:
     """Return the keys of what a file tells its translators: ARB's metadata, and messages' descriptions."""
     found = {key for key in keys if is_metadata(key) or key[0].startswith("@@")}
-    found |= {x for x in keys if x[-1] in _NOTE_KEYS and all((*x[:-1], n) in keys for n in ("one", "other"))}
+    messages = plural_tables(keys)
+    found |= {key for key in keys if key[-1] in _NOTE_KEYS and key[:-1] in messages}
     beside = [key for key in keys if len(key) != 2 or key[1] not in _MESSAGE_KEYS]
     if all(
         key[1:2] in (("description",), ("placeholders",)) and any((key[0], x) in keys for x in _MESSAGE_KEYS)

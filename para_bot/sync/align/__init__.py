@@ -14,7 +14,7 @@ from para_bot.sync.align.definitions import label_clashes, with_definitions_for_
 from para_bot.sync.align.doubts import Doubts
 from para_bot.sync.align.from_scratch import adopt
 from para_bot.sync.align.from_state import new_edits, recall
-from para_bot.sync.align.keys import as_in_rows, named_like, with_new_keys
+from para_bot.sync.align.keys import as_in_rows, named_like, with_new_keys, with_unsure_items
 from para_bot.sync.align.model import (
     Alignment,
     Arrangement,
@@ -70,6 +70,7 @@ def align(
         questions = list(dict.fromkeys(doubts.questions(arrangement.rows))) if judge else []
         confirmed = compress(questions, judge(questions)) if judge and questions else ()
         rows = _with_older_edits(doubts.resolve(arrangement.rows, set(confirmed)), version)
+        rows = with_unsure_items(rows, fmt.layout)
         if not keep_copies:
             rows, copy_notes = without_copies(rows, fmt.layout, has_state=bool(version.state))
             notes.extend(copy_notes)

@@ -73,7 +73,7 @@ class Doubts:
         for row in passage:
             if isinstance(row, Untranslated) and in_doubt:
                 row = Omitted(row.new, row.new, edited=True, unsure=True)
-            elif isinstance(row, Omitted) and row.unsure and not texts:
+            elif isinstance(row, Omitted) and row.unsure and not (texts or row.new.items):
                 row = Untranslated(row.new)
             rows.append(row)
         return rows

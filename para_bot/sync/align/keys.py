@@ -7,9 +7,11 @@ the same names for the same things, keyed blocks pair by name.
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from para_bot.document.format import Format, Renamer, Sighting
+from para_bot.document.format import Format, Layout, Renamer, Sighting
 from para_bot.document.page import Block, Page
-from para_bot.sync.align.model import Added, Matched, OldRow, Omitted, Untranslated
+from para_bot.sync.align.model import Added, Matched, OldRow, Omitted, Row, Untranslated, is_unsure
+
+_Item = tuple[str, ...]  # the key of a list's item, or of a list
 
 
 def named_like(translation: Page, source: Page, fmt: Format) -> Page:
@@ -21,15 +23,42 @@ def named_like(translation: Page, source: Page, fmt: Format) -> Page:
 def with_new_keys(rows: Sequence[OldRow], source: Page, fmt: Format) -> Sequence[OldRow]:
     """Return the rows with the keys that `source` has for their blocks. It must be `Format.fitted`."""
     rows = _renamed(rows, fmt.renamer(_old_blocks(rows), map(Sighting, source.blocks), "source"))
-    if any(isinstance(row, Added) and row.edited and row.target[0].items for row in rows):
-        # People added an item on both sides.
+    in_doubt = {item[:-1] for x in rows if isinstance(x, Omitted) and x.unsure for item in x.new.items}
+
+    def is_loose(row: OldRow) -> bool:
+        return isinstance(row, Added) and any(row.edited or x[:-1] in in_doubt for x in row.target[0].items)
+
+    if any(map(is_loose, rows)):
+        # People added an item on both sides, or may have made an unsure list as long as its source.
         names = {block.name for block in source.blocks}
         current = (row for row in rows if isinstance(row, Matched | Added))
-        blocks = (x.target[0] for x in current if (x.old.name in names if x.old else x.edited))
+        blocks = (x.target[0] for x in current if (x.old.name in names if x.old else is_loose(x)))
         rows = _renamed(rows, fmt.renamer(blocks, map(Sighting, source.blocks), "update"))
     old = Page(tuple(_old_blocks(rows)))
     fitted = fmt.fitted(old, list(_targets(rows)))
     return rows if fitted is old else _with_fitted_source(rows, fitted, source)
+
+
+def with_unsure_items(rows: Sequence[Row], layout: Layout) -> list[Row]:
+    """Return the rows with a list's new items withheld while people's unpaired items may translate them."""
+    in_source = {item for row in rows if row.new for item in row.new.items}
+    translated = {item for block in _targets(rows) for item in block.items}
+
+    def lists_of(block: Block, paired: set[_Item]) -> set[_Item]:
+        return {item[:-1] for item in block.items if item not in paired and not layout.has_id(item)}
+
+    added = [row for row in rows if isinstance(row, Added)]
+    loose = {each for row in added for each in lists_of(row.target[0], in_source)}
+    fresh = {each for row in added if row.edited for each in lists_of(row.target[0], in_source)}
+
+    def resolved(row: Row) -> Row:
+        if isinstance(row, Untranslated) and fresh & lists_of(row.new, translated):
+            return Omitted(row.new, row.new, edited=True, unsure=True)
+        if row.new and row.new.items and is_unsure(row) and not loose & lists_of(row.new, translated):
+            return Untranslated(row.new)
+        return row
+
+    return list(map(resolved, rows))
 
 
 def as_in_rows(translation: Page, rows: Sequence[OldRow]) -> Page:
