@@ -18,7 +18,6 @@ from scripts.ollama_server import ollama_server
 EXAMPLE = Path(__file__).parents[1] / "example"
 SMALL_MODEL = "smollm3:3b"
 OLD, NEW = "It keeps each copy for 30 days.", "It keeps each copy for 90 days."
-SPOILT = "Renommez le dossier pendant que le programme est en cours d'exécution."  # the source says not to
 
 
 def running_model(url: str) -> str:
@@ -61,9 +60,10 @@ def para_bot(site: Path, *arguments: str) -> None:
 
 def show(site: Path) -> None:
     source, target = site / "docs/en/index.md", site / "docs/fr/index.md"
-    step("1. Translate the example site into French")
+    step("1. Translate the example site into French, and print the review that a pull request would get")
     print("The first run downloads the judge (574 MB), which then runs on this machine.")
-    para_bot(site, "translate")
+    print("A small model tends to take “hardlinks” for symbolic links. No rule can see that.")
+    para_bot(site, "translate", "--review")
     for page in sorted(target.parent.iterdir()):
         print(f"\n--- docs/fr/{page.name}\n{page.read_text('utf-8')}", end="")
 
@@ -71,8 +71,8 @@ def show(site: Path) -> None:
     source.write_text(source.read_text("utf-8").replace(OLD, NEW), "utf-8")
     para_bot(site, "plan")
 
-    step("3. Translate again, and print the review that a pull request would get")
-    para_bot(site, "translate", "--debug", "--review")
+    step("3. Translate again")
+    para_bot(site, "translate", "--debug")
 
     step("4. What the model was asked to translate this time")
     calls = map(json.loads, (site / ".para/logs/trace.jsonl").read_text("utf-8").splitlines())
@@ -81,17 +81,6 @@ def show(site: Path) -> None:
     ):
         print(f"    {text}")
     print(f"\n--- docs/fr/index.md\n{target.read_text('utf-8')}", end="")
-
-    step("5. Spoil a sentence on purpose, in a way that no rule can see, and ask the judge")
-    spoil(site / "docs/fr/install.md")
-    para_bot(site, "check", "--judge", "--file", "docs/en/install.md")
-
-
-def spoil(page: Path) -> None:
-    """Put the opposite of the page's last line, a warning, in its place."""
-    *lines, warning = page.read_text("utf-8").splitlines()
-    page.write_text("\n".join([*lines, f"> {SPOILT}", ""]), "utf-8")
-    print(f"The model wrote:   {warning.lstrip('> ')}\nThe demo puts in:  {SPOILT}\n")
 
 
 def main() -> None:
