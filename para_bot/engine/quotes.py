@@ -11,7 +11,7 @@ from para_bot.engine.logs import append_record
 from para_bot.results import PageResult
 from para_bot.site.tree import Tree
 from para_bot.state.paths import REPLACED, quotes_path
-from para_bot.state.side_files import decode_lines, encode_quotes
+from para_bot.state.side_files import decode_lines, encode_line
 
 SOURCE_DELETED = "The source page was deleted. Its translation held a person's work."
 
@@ -20,7 +20,7 @@ def keep_quotes(tree: Tree, lang: str, page: PageResult) -> None:
     """Save and log the notes of `page` that quote a person's lost text."""
     if notes := tuple(note for note in page.notes if note.kind in ("replaced", "removed")):
         quoted = PageResult(page.source, page.target, "deleted", notes=notes)
-        tree.append(quotes_path(lang), encode_quotes(quoted), flush=True)
+        tree.append(quotes_path(lang), encode_line(quoted), flush=True)
         append_record(tree, REPLACED, {"page": page.target, "notes": notes})
 
 

@@ -4,15 +4,14 @@ import threading
 from contextlib import suppress
 from dataclasses import replace
 
-import msgspec
 from msgspec import Struct
 
 from para_bot.document.digest import file_digest
 from para_bot.errors import PageError
 from para_bot.results import Usage
 from para_bot.site.tree import Tree
-from para_bot.state.paths import replies_folder
-from para_bot.state.side_files import decode_lines
+from para_bot.state.paths import replies_folder, replies_path
+from para_bot.state.side_files import decode_lines, encode_line
 from para_bot.translate.model import Reply
 
 _folder = threading.Lock()  # it goes with its last file, while another thread may be adding one
@@ -28,7 +27,7 @@ class ReplyFile:
 
     def __init__(self, tree: Tree, lang: str, source: str) -> None:
         self._tree = tree
-        self._path = f"{replies_folder(lang)}/{file_digest(source.encode(errors='replace'))}.jsonl"
+        self._path = replies_path(lang, file_digest(source.encode(errors="replace")))
         self._earlier: dict[str, Reply] = {}
         with suppress(PageError):
             self._earlier = {line.key: line.reply for line in decode_lines(tree.read(self._path), _Line)}
@@ -40,10 +39,7 @@ class ReplyFile:
         if reply.complete and reply.text.strip():
             with _folder, suppress(OSError, PageError, UnicodeError):
                 self._tree.root.mkdir(mode=0o700, parents=True, exist_ok=True)  # if it is the cache
-                # The line before may have been cut off by the kill.
-                self._tree.append(
-                    self._path, b"\n" + msgspec.json.encode(_Line(key, replace(reply, usage=Usage())))
-                )
+                self._tree.append(self._path, encode_line(_Line(key, replace(reply, usage=Usage()))))
 
     def drop(self) -> None:
         with _folder, suppress(OSError, PageError):

@@ -82,6 +82,10 @@ def replies_folder(lang: str) -> str:
     return f"{LOGS_FOLDER}/replies-{lang}"
 
 
+def replies_path(lang: str, source_digest: str) -> str:
+    return f"{replies_folder(lang)}/{source_digest}.jsonl"
+
+
 def states_among(files: Iterable[str]) -> list[str]:
     """Return the pages' states, sorted, given the files in a language's folder."""
     return sorted(path for path in files if path.endswith(_STATE))

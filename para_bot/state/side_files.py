@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from msgspec import DecodeError, Struct, json
 
-from para_bot.results import Calibration, PageResult, Probe
+from para_bot.results import Calibration, Probe
 
 # By the copy's path: its original, and its digest when copied. A merge may have left several digests.
 ImageCopies = Mapping[str, tuple[str, ...]]
@@ -84,9 +84,9 @@ def encode_images(copies: ImageCopies) -> bytes:
     return b"{\n" + b",\n".join(lines) + b"\n}\n"
 
 
-def encode_quotes(page: PageResult) -> bytes:
+def encode_line(record: Struct) -> bytes:
     """Return a line to append. It starts with the line break, in case a kill cut the last one short."""
-    return b"\n" + json.encode(page)
+    return b"\n" + json.encode(record)
 
 
 def encode_log_line(record: Mapping[str, object], time: datetime | None = None) -> bytes:
