@@ -1,13 +1,13 @@
 """The messages of each request.
 
 What is the same for a whole language comes first, so that the server's prefix cache holds it: the role's
-prompt, the style and, for a batch, one line with an example. That is kept short, since a model with a sliding
-window or a recurrent state cannot resume so near a prompt's start. The notes for this text follow in the same
-message, then the site's own examples, and last the text alone.
+prompt and the style. The notes for this text follow in the same message, then a short example, then the
+site's own, and last the text alone.
 
-A text that goes alone gets its example as a turn, without which a small model leaves part of a fragment
-untranslated. Notes are no turn of their own, because such a model then answers the text as it answered the
-notes; and many chat templates allow only one system message.
+The example would be cached too if it stood in the system message, but a small model needs it as a turn:
+without one, it loses a batch's numbering, or leaves half of a fragment untranslated. Notes are no turn of
+their own, because it then answers the text as it answered the notes; and many chat templates allow only one
+system message.
 """
 
 import re
@@ -81,7 +81,7 @@ class Composer:
 
     @cached_property
     def _examples(self) -> list[tuple[str, str]]:
-        """A sentence with tags and one with emphasis, in both languages; none if one lacks them."""
+        """The `ExampleSentences`, each in both languages; none if a language lacks them."""
         source, target = example_sentences(self._source_lang), example_sentences(self._lang)
         return list(zip(source, target, strict=True)) if source and target else []
 
@@ -92,7 +92,7 @@ class Composer:
     @property
     def fixed(self) -> Messages:
         """The messages that every batch carries, whatever its text."""
-        return (self.system("translator", batches.INSTRUCTION, *map(_example_line, self._examples[:1])),)
+        return (self.system("translator", batches.INSTRUCTION), *_numbered_turn(self._examples))
 
     def translation(self, states: Sequence[QueryState], extras: Extras) -> Messages:
         """The messages that ask a chat model to translate a batch, or to translate or revise one query."""
@@ -100,14 +100,13 @@ class Composer:
         text = Message("user", batches.pack([_shown(state, extras) for state in states]))
         # The most telling example goes last, next to the text.
         pairs = [_without_markup(example) for example in reversed(extras.precedents)]
-        examples = self._examples[: 2 if any("<i" in state.query.text for state in states) else 1]
+        examples = self._examples[: 3 if any("<i" in state.query.text for state in states) else 2]
         if len(states) > 1:
-            own = _turn(*map(batches.numbered, zip(*pairs, strict=True))) if pairs else ()
-            system = self.system("translator", batches.INSTRUCTION, *map(_example_line, examples), *notes)
-            return (system, *own, text)
+            system = self.system("translator", batches.INSTRUCTION, *notes)
+            return (system, *_numbered_turn(examples), *_numbered_turn(pairs), text)
         if earlier and extras.earlier:
             return (self.system("translator", *notes, _REVISE), *_turns([*pairs, earlier]), text)
-        return (self.system("translator", *notes), *_turns([*examples, *pairs]), text)
+        return (self.system("translator", *notes), *_turns([*examples[1:], *pairs]), text)
 
     def single(self, state: QueryState, extras: Extras, family: Family) -> SingleMessage:
         """The one message for a model that can only translate, with what its family has a place for."""
@@ -295,5 +294,9 @@ def _turns(pairs: Iterable[tuple[str, str]]) -> Messages:
     return tuple(message for pair in pairs for message in _turn(*pair))
 
 
-def _example_line(pair: tuple[str, str]) -> str:
-    return f'Example: "{wire.show(pair[0])}" becomes "{wire.show(pair[1])}"'
+def _numbered_turn(pairs: Sequence[tuple[str, str]]) -> Messages:
+    """One turn that shows the pairs as a batch; none if there are no pairs."""
+    if not pairs:
+        return ()
+    asked, answered = (batches.numbered([*map(wire.show, side)]) for side in zip(*pairs, strict=True))
+    return Message("user", asked), Message("assistant", answered)

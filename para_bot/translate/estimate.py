@@ -11,7 +11,7 @@ from para_bot.translate.judge.choice import chat_judge
 from para_bot.translate.sizing import BATCH_BYTES, BATCH_QUERIES, size_of
 
 # Tokens beside the text: the prompt and notes of a request, and the numbering of a query.
-_BATCH, _ALONE, _AGENT_STEP, _LINE = 150, 150, 350, 3
+_BATCH, _ALONE, _AGENT_STEP, _LINE = 190, 150, 350, 3
 # The judge's prompt comes with each sentence, though a server's prefix cache holds it.
 _JUDGE, _SENTENCE_CHARS = 340, 400
 _TEST_PAIRS, _TEST_PAIR_TOKENS = 64, 30

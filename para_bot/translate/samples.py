@@ -10,8 +10,9 @@ from para_bot.languages import fallbacks
 
 
 class ExampleSentences(NamedTuple):
-    """One language's sentences: one with tags, and one with emphasis."""
+    """One language's sentences: a heading, one with tags, and one with emphasis."""
 
+    heading: str
     tagged: str
     emphasised: str
 

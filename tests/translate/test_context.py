@@ -27,18 +27,23 @@ def test_a_short_text_that_goes_alone_is_told_its_surroundings(docs, old, new, n
     assert set(notes) <= set(prompt(docs.model.chats[-1]).split("\n"))
 
 
-def test_what_is_the_same_for_every_batch_stands_before_the_notes(docs):
-    docs.write("docs/en/a.md", "# Hooks\n\nThey run *before* a commit.\n")
-    docs.write("docs/en/b.md", "Nothing runs after it.\n\nThat is all.\n")
-    docs.translate()
-    short, long = sorted((chat["messages"][0]["content"] for chat in docs.model.chats), key=len)
-    assert '\nExample: "Run `x1` and read [the guide](2) **first**." becomes "Exécutez' in short
-    assert long.startswith(short)
-    assert long.index("*chaque fichier*") < long.index("Section: Hooks")
-
-
-def test_a_text_that_goes_alone_has_its_example_as_a_turn(docs):
-    docs.write("docs/en/a.md", "duplicate or invalid\n")
+@pytest.mark.parametrize(
+    ("page", "shown"),
+    [
+        ("duplicate or invalid\n", "Run `x1` and read [the guide](2) **first**."),
+        ("5 lists\n\n11 lists\n", "1. Next steps\n2. Run `x1` and read [the guide](2) **first**."),
+    ],
+)
+def test_the_example_is_a_turn_in_the_form_of_the_request(docs, page, shown):
+    docs.write("docs/en/a.md", page)
     docs.translate()
     [chat] = docs.model.chats
     assert [message["role"] for message in chat["messages"]] == ["system", "user", "assistant", "user"]
+    assert chat["messages"][1]["content"] == shown
+
+
+@pytest.mark.parametrize(("word", "is_shown"), [("*before*", True), ("before", False)])
+def test_the_example_of_emphasis_is_shown_only_where_there_is_some(docs, word, is_shown):
+    docs.write("docs/en/a.md", f"# Hooks\n\nThey run {word} a commit.\n")
+    docs.translate()
+    assert ("*chaque fichier*" in prompt(docs.model.chats[0])) == is_shown
