@@ -40,8 +40,14 @@ def approval_remark(login: str, number: int, pages: Sequence[AcceptedPage]) -> s
     ) * bool(reviewed or accepted)
 
 
-def glossary_reply(terms: Mapping[str, str], pages: Mapping[str, int], path: str) -> str:
-    """The reply to `/glossary`. `pages` says how many source pages have each term."""
+def glossary_reply(
+    terms: Mapping[str, str], pages: Mapping[str, int], path: str, other_forms: Sequence[str]
+) -> str:
+    """The reply to `/glossary`. `pages` says how many source pages have each term.
+
+    `other_forms` are words of the sources that look like forms of the terms, and are not settled.
+    """
+    forms = ", ".join(map(code_span, other_forms[:_MOST_TERMS]))
     lines = []
     for term, translation in list(terms.items())[:_MOST_TERMS]:
         where = f"in {count(pages[term], 'page')}" if pages[term] else "**in no source page so far**"
@@ -52,4 +58,6 @@ def glossary_reply(terms: Mapping[str, str], pages: Mapping[str, int], path: str
         f"And {count(len(terms) - len(lines), 'more term')}." * (len(terms) > len(lines)),
         "The model's sentences that say it otherwise are translated again, and the review tells how that "
         "went. People's text stays.",
+        f"**A term covers only itself and its plural.** The pages also have {forms}: settle those too if "
+        "they need it." * bool(forms),
     )

@@ -14,15 +14,17 @@ from para_bot.results import LanguageResult, PageResult
 _MOST_NAMES = 20
 HOW_TO = (
     "To correct a translation, edit it on this branch: later updates keep your words. To have the model "
-    "try again, comment `/retranslate`, with a page, `--failed` or an instruction if you like. If a "
-    "finding is false, comment `/accept`, with a page or on its line. An approving review settles them all, "
-    "and counts the changes as reviewed."
+    "try again, comment `/retranslate`, with a page, `--failed` or an instruction if you like. To settle "
+    "a term everywhere, comment `/glossary TERM = TRANSLATION`. If a finding is false, comment `/accept`, "
+    "with a page or on its line. An approving review counts the changes as reviewed, and settles their "
+    "findings, but a pending unit still needs a translation."
 )
 _HOW_TO_SHARED = (
     "Each language has its own review and status. To correct a translation, edit it on this branch: later "
     "updates keep your words. `/retranslate` has the model try again, and `/accept` settles a false finding: "
-    "comment on the line, or name the translated page or `--lang CODE`. An approval by one of a language's "
-    "`reviewers` counts that language as reviewed."
+    "comment on the line, or name the translated page or `--lang CODE`. To settle a term everywhere, "
+    "comment `/glossary --lang CODE TERM = TRANSLATION`. An approval by one of a language's `reviewers` "
+    "counts that language as reviewed."
 )
 _ROW = re.compile(r"(?m)^- \*\*[^*\n]+\*\* \(`([\w-]+)`, .*")
 

@@ -113,8 +113,10 @@ def render_inline(unit: Flagged, others: Sequence[Placed] = ()) -> str:
     label, text = ("Rejected attempt", unit.target) if unit.refused else ("Source", unit.source)
     also = _also([(path, other.line) for path, other in others], None, REVIEW_BYTES)
     answer = "If all of these are right, reply `/accept`." if others else "If it is right, reply `/accept`."
+    if unit.refused:
+        answer = "Write the translation on this branch, or reply `/retranslate`."
     quoted = f"**{label}:** {passage(text)}" if text else ""
-    return join(lead, _bullets(unit), quoted, also, "" if unit.refused else answer)
+    return join(lead, _bullets(unit), quoted, also, answer)
 
 
 def _also(places: Sequence[tuple[str, int]], link: LineUrl | None, limit: int) -> str:

@@ -68,6 +68,12 @@ def test_units_in_doubt_come_first_then_pending_ones():
     assert render_inline(doubted()).startswith("**In doubt:**")
 
 
+def test_a_reviewer_is_told_the_answers_that_work():
+    pending = render_inline(flagged(0, "Tip", "chatter", "critical"))
+    assert ("`/retranslate`" in pending, "`/accept`" in pending) == (True, False)
+    assert "`/glossary TERM = TRANSLATION`" in render_body(result(), "main")
+
+
 @pytest.mark.parametrize(
     ("earlier", "line"),
     [

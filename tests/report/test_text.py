@@ -49,6 +49,7 @@ def test_prose_leaves_plain_words_alone():
     assert prose("हिन्दी में 请运行，然后。 问@ana a|b", cell=True) == "हिन्दी में 请运行，然后。 `问@ana` `a\\|b`"
     text = "“Don't” re-use `a b`, 50% (see GH-1, www.x.org or :tada:)."
     assert prose(text) == "“Don't” re-use `a b`, 50% (see `GH-1,` `www.x.org` or `:tada:).`"
+    assert prose("(e.g. 49.3, 1,500 or 0.5%) at t.co") == "(e.g. 49.3, 1,500 or 0.5%) at `t.co`"
 
 
 @quick

@@ -22,7 +22,10 @@ def glossary(update: LanguageUpdate, request: Request) -> None:
         raise CommandError(str(error)) from None
     checkout, lang = update.work.checkout, update.work.lang
     checkout.session.settle_terms(lang, terms)
-    reply = glossary_reply(terms, _pages_with(checkout, list(terms)), terms_path(lang))
+    known = checkout.session.terms(lang)
+    forms = [form for term in terms for form in _verb_forms(term) if not known.find(form)]
+    pages = _pages_with(checkout, [*terms, *forms])
+    reply = glossary_reply(terms, pages, terms_path(lang), [form for form in forms if pages[form]])
     update.reply_after_publishing(request.reply(reply))
 
 
@@ -30,6 +33,14 @@ def _term_lines(arguments: str) -> list[str]:
     """Return the command's own line, and those below it that are further terms and not a remark."""
     first, *rest = arguments.split("\n")
     return [first, *(line for line in rest if SPACED_EQUALS.search(line) or "＝" in line)]
+
+
+def _verb_forms(term: str) -> list[str]:
+    """Return what an English verb might become, such as "pinned" and "pinning" for "pin".
+
+    A term does not cover them, since "setting" is seldom a form of "set": the reviewer must decide.
+    """
+    return [stem + ending for stem in (term.removesuffix("e"), term + term[-1]) for ending in ("ed", "ing")]
 
 
 def _pages_with(checkout: Checkout, words: list[str]) -> Counter[str]:

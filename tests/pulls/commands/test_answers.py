@@ -326,6 +326,14 @@ def test_glossary_mends_the_sentences_and_languages_do_not_conflict(anywhere):
     assert anywhere.run().asked == []
 
 
+def test_glossary_names_the_forms_of_a_verb_that_it_does_not_cover(project):
+    project.push({"docs/en/pins.md": "Pinned files are cached. Pinning is cheap, so pin them.\n"})
+    project.run()
+    project.comment("/glossary pin = épingler\ncache = cache\npinning = épinglage")
+    project.run()
+    assert "The pages also have `pinned`, `cached`: settle" in project.replies()[0]
+
+
 def test_glossary_takes_a_list_and_keeps_the_terms_of_both_branches(project):
     project.run()
     many = "".join(f"{'term' * 40}{number} = {'mot' * 40}\r\n" for number in range(220))
