@@ -234,6 +234,17 @@ def test_of_two_doubted_texts_the_less_risky_stays_and_is_shown(docs):
     assert ([each["target"] for each in page["flagged"]], page["kept"]) == ([pseudo(WARM)], 1)
 
 
+def test_a_doubt_that_outlasts_a_new_sentence_is_shown(docs):
+    docs.write(EN, f"{WARM} {BOIL}\n")
+    judge(docs, {pseudo(WARM): -4, pseudo(f"{WARM} {BOIL}"): -4})
+    docs.translate(code=1)
+    docs.replace(EN, BOIL, POUR)
+    [page] = docs.translate(code=1).pages
+    [unit] = page["flagged"]
+    assert (docs.asked, unit["target"]) == ([POUR], pseudo(f"{WARM} {POUR}"))
+    assert "in doubt before" in unit["findings"][0]["message"]
+
+
 def test_old_words_stay_outdated_through_edits_and_reuse(old):
     old.replace(EN, WARM, f"{WARM} Dry the lid.")
     old.write("docs/en/copy.md", f"{POUR}\n\nServe the tea.\n")

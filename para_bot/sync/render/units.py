@@ -18,6 +18,7 @@ from para_bot.translate.queries import Answer
 
 _EARLY_TRIES = 2  # after this many runs, a text that the server fails on waits for a resync like any other
 _STILL_IN_DOUBT = "This was in doubt before, and a new translation was no better."
+_PARTLY_NEW = "This was in doubt before, and not all of it was translated again."
 Answers = Mapping[Segment | Unjudged, Answer]  # what is not in it was never reached
 
 
@@ -88,9 +89,14 @@ def _redone(planned: UnitPlan, answers: Answers, prose: Prose, policy: Policy, r
     ):
         return replace(new, text=old.text) if new.text.split() == old.text.split() else new
     record = structs.replace(old.record, outlasted=policy.recipe)
-    doubt = Finding("judge:meaning", "major", _STILL_IN_DOUBT, risk=record.risk, unsure=record.unsure)
-    findings = old.findings or ((doubt,) if record.in_doubt else ())
+    findings = old.findings or _earlier_doubt(record, _STILL_IN_DOUBT)
     return replace(old, record=record, findings=findings, outlasts=True)
+
+
+def _earlier_doubt(record: UnitRecord, why: str) -> tuple[Finding, ...]:
+    """Return a finding for the doubt that a record still holds, if any, so that the review shows the unit."""
+    doubt = Finding("judge:meaning", "major", why, risk=record.risk, unsure=record.unsure)
+    return (doubt,) if record.in_doubt else ()
 
 
 def _revised(
@@ -119,6 +125,8 @@ def _revised(
     came_out_the_same = bool(old.text) and (record.text, record.terms) == (old.text, old.terms)
     if old.accepted and (came_out_the_same or not got):  # the model has no new word in it
         record, findings = accepted(record, reviewed=old.reviewed), ()
+    if not any(finding.is_doubt for finding in findings):
+        findings += _earlier_doubt(record, _PARTLY_NEW)
     return RenderedUnit(planned, text, record, planned.by_person, True, bool(got), findings)
 
 
