@@ -152,6 +152,18 @@ def test_a_new_front_matter_key_in_the_config_is_translated(docs):
     assert f"blurb: {pseudo('Fine teas')}\n" in docs.read(FR)
 
 
+def test_a_new_term_mends_a_sentence_whose_neighbour_obeys_it(docs):
+    right, wrong = "You can pin the main package.", "It skips the upgrade if you pin it."
+    docs.write("docs/en/a.md", f"{right} {wrong}\n")
+    docs.model.answer = lambda text: pseudo(text).replace(pseudo("pin"), "épingler", 1)
+    docs.translate()
+    docs.run("glossary", "--lang", "fr", "--set", "pin = épingler")
+    docs.translate()
+    assert (docs.asked, docs.read("docs/fr/a.md").count("épingler")) == ([wrong], 2)
+    docs.translate()
+    assert docs.asked == []
+
+
 def test_a_glossary_edit_redoes_only_the_bots_units_that_break_it(docs):
     docs.write(EN, "Warm the pot well.\n\nDry the pot after use.\n\nServe the tea at once.\n")
     docs.write("docs/en/other.md", "Nothing of the kind here.\n")

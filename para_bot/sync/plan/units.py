@@ -15,7 +15,7 @@ from para_bot.results import Finding
 from para_bot.similarity import without_numbers
 from para_bot.state.model import UnitRecord
 from para_bot.sync.align.model import Matched, Row, is_behind
-from para_bot.sync.phrases import as_correction, in_source_tags, record_of
+from para_bot.sync.phrases import as_correction, in_source_tags, paired_sentences, record_of
 from para_bot.sync.plan.forms import revise_forms
 from para_bot.sync.plan.memory import Memory, Remembered
 from para_bot.sync.plan.model import Policy, UnitPlan, Unjudged
@@ -130,6 +130,9 @@ class UnitPlanner:
         terms = policy.terms.find(new.plain)
         new_terms = [term for term in terms if base and term.fingerprint not in record.terms]
         broken = [term for term in new_terms if not term.obeyed_by(current.unit.plain)]
+        if base and new_terms and not (row.by_person or unit.has_forms):
+            in_sentences = self._broken_in_sentences(base, current.unit.phrase)
+            broken = [term for term in new_terms if term in broken or term in in_sentences]
         if policy.redo(row, record) or (broken and not row.by_person):
             rejected = in_source_tags(current.unit.phrase, new).plain if base and base.key == new.key else ""
             revision = self.from_scratch(unit)
@@ -156,6 +159,16 @@ class UnitPlanner:
         findings = tuple(map(_term_finding, broken))
         unjudged = self._for_judge(unit, current, record)
         return replace(kept, record=_under_terms(kept.record, terms), findings=findings, unjudged=unjudged)
+
+    def _broken_in_sentences(self, base: Phrase, own: Phrase) -> set[Term]:
+        """Return the terms that a sentence breaks, although the one beside it may obey them."""
+        pairs = paired_sentences(base, in_source_tags(own, base), self.policy.languages)
+        return {
+            term
+            for source, translation in pairs or ()
+            for term in self.policy.terms.find(unwrap(source))
+            if not term.obeyed_by(unwrap(translation))
+        }
 
     def _for_terms(
         self, base: Phrase, new: Phrase, current: CurrentUnit, terms: list[Term]
