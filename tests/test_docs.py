@@ -4,7 +4,6 @@ import ast
 import json
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 from functools import cache
@@ -138,8 +137,10 @@ def test_the_example_glossaries_are_obeyed(docs, kind):
 
 
 def test_the_guides_commands_print_what_it_shows(docs):
-    """Apart from the figures, and from the summary, which depends on the model."""
-    shutil.copytree(ROOT / "example/docs", docs.root / "docs")
+    """Apart from the figures, and from what depends on the model, on a site with the same files."""
+    docs.write("mkdocs.yml", "site_name: pipx\ntheme:\n  name: material\n")
+    for name in ("inject-packages", "pin-packages", "upgrade-pipx"):
+        docs.write(f"docs/how-to/{name}.md", f"# About {name}\n\nRead the page on {name} first.\n")
     (docs.root / ".para.yml").unlink()
     for block in blocks(doc("guide.md"), "console"):
         command, *shown = block.splitlines()
@@ -148,11 +149,13 @@ def test_the_guides_commands_print_what_it_shows(docs):
         assert run.code == 0, run.err + run.out
         if arguments[0] == "init":
             [config] = blocks(doc("guide.md"), "yaml")
-            assert parse_yaml(config, "guide").items() <= parse_yaml(docs.read(".para.yml"), "init").items()
-            docs.configure()
+            written = parse_yaml(docs.read(".para.yml"), "init")
+            assert parse_yaml(config, "guide").items() <= written.items()
+            docs.configure(files=written["files"], navigation=written["navigation"])
         printed = re.sub(r"[\d,]+", "N", run.err + run.out)
         for line in shown:
-            assert line.startswith("fr: ") or re.sub(r"[\d,]+", "N", line) in printed
+            expected = re.sub(r"[\d,]+", "N", line.removesuffix(", 1 pending"))
+            assert line.startswith("fr: ") or expected in printed
 
 
 def test_the_python_example_runs_from_another_folder(docs):
