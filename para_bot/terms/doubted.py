@@ -65,9 +65,10 @@ class DoubtedTerms:
         return tuple(row for term in free for row in self._rows(term) if not _is_kept_name(row))
 
     def _term_of(self, key: str) -> tuple[Key, _SourceTerm] | None:
-        """The noun that an unsure word translates, with its stems; None if that is not clear.
+        """The term that an unsure word translates, with its stems; None if that is not clear.
 
-        For "rouleau" that is "wheel", if the sources of most sentences with it have that, and few others do.
+        It holds the judge's source word. Without one it must be a noun: for "rouleau" that is "wheel", if the
+        sources of most sentences with it have that, and few others do.
         Of several that fit as well, the one that stands nearest to it counts, and then the longer.
         """
         having, first = self._index.with_wording(key), min(self._doubts[key])
@@ -83,8 +84,7 @@ class DoubtedTerms:
             if len(places & having) >= _LEAST_SENTENCES and self._may_stand_for(key, stems, first):
                 ranks[stems] = fit_of(places, having), -self._distance(spelling, key, first), len(stems)
         best = max(ranks, key=ranks.__getitem__, default=None)
-        is_clear = best and (self._stands_for[key] or ranks[best][0] >= _LEAST_FIT)
-        if not (best in nouns and is_clear):
+        if not (best and (self._stands_for[key] or (best in nouns and ranks[best][0] >= _LEAST_FIT))):
             return None
         usual = min(spellings[best], key=lambda each: (len(each), -spellings[best].count(each)))
         return best, _SourceTerm(usual, self._places_of(best))

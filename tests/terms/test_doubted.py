@@ -89,9 +89,10 @@ def test_a_name_that_was_kept_is_not_listed():
     assert recurring(pairs, "Acme") == []
 
 
-def test_a_verb_is_no_term():
+def test_a_verb_is_a_term_only_on_the_judges_word():
     pairs = [("You can override it.", "On peut le surcharger."), ("We override all.", "On surcharge tout.")]
     assert recurring(pairs, "surcharger") == []
+    assert recurring(pairs, "surcharger", source_word="override") == [("override", "surcharge", 2, 1)]
 
 
 def test_a_word_that_translates_many_is_no_term():
