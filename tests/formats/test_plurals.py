@@ -100,6 +100,28 @@ def test_only_a_plural_gets_other_keys(docs, lang, source, keys):
     assert list(App(docs, source, lang).values()) == keys
 
 
+@pytest.mark.parametrize(
+    ("one", "other", "japanese", "polish"),
+    [
+        ("First", "Other", "one other", "one other"),
+        ("Pick one", "Something else", "one other", "one other"),
+        ("Single", "Shared", "one other", "one few many other"),
+        ("person", "people", "one other", "one few many other"),
+        ("post", "posts", "other", "one few many other"),
+        ("A child", "Children", "other", "one few many other"),
+        ("One other", "{{count}} others", "other", "one few many other"),
+    ],
+)
+def test_a_key_goes_only_if_the_texts_show_a_plural(docs, one, other, japanese, polish):
+    source = {"a": {"one": one, "other": other}, "b_one": one, "b_other": other}
+    for lang, keys in (("ja", japanese.split()), ("pl", polish.split())):
+        app = App(docs, source, lang)
+        found = app.values()
+        assert (list(found.pop("a")), list(found)) == (keys, [f"b_{key}" for key in keys])
+        before = app.text()
+        assert (app.text(), app.asked, docs.run("check").code) == (before, [], 0)
+
+
 def test_a_form_that_shows_no_number_is_told_its_number_and_is_not_reused(docs):
     app = App(docs, "en:\n  cup: {one: Cup, other: Cups}\n", ext="yml")
     assert list(yaml.safe_load(app.text())["pl"]["cup"]) == ["one", "few", "many", "other"]
@@ -198,6 +220,11 @@ def test_a_teams_icu_plural_gains_forms_only_if_it_is_wrong_for_some_number(docs
         ("de", "no cups | one cup | {count} cups", "no cups | one cup | {count} cups"),
         ("ar", "cup|cups", "cups|cup|cups|cups|cups|cups"),
         ("pl", ":count cup|:count cups", ":count cup|:count cups|:count cups"),
+        ("pl", "{count} items | {count} selected", "{count} items | {count} selected"),
+        ("pl", "{n} followers | {n} following", "{n} followers | {n} following"),
+        ("pl", "{n} open | {n} closed", "{n} open | {n} closed"),
+        ("pl", "{n} person | {n} people", "{n} people | {n} person | {n} people | {n} people"),
+        ("pl", "{n} needs tea | {n} need tea", "{n} need tea | {n} needs tea | {n} need tea | {n} need tea"),
         ("pl", "Home | The tea shop", "Home | The tea shop"),
     ],
 )

@@ -2,13 +2,15 @@
 
 import re
 
-from para_bot.formats.strings.plurals import categories
+from para_bot.formats.strings.plurals import categories, is_inflected
 from para_bot.similarity import letter_likeness
 
 _BAR = re.compile(r"\|(?![^{}]*\})")
 _RANGE = re.compile(r"\s*(?:[\[\]]-?\w+,|\{[1-9][\d, ]*\}\s)")  # the form names its own numbers
 NUMBER = re.compile(r"\{\s*(?:n|count)\s*\}|%count%|:count\b")
 _ONE = re.compile(r"\b(?:1|one|an?)\b", re.I)
+_PLURAL_NOUN = re.compile(r"\w{2,}[^siu]s")
+_PARTICIPLE = re.compile(r"\w{3,}(?:ed|ing)")
 _ALIKE = 0.8  # of their letters, that "cup" and "cups" share
 
 
@@ -23,11 +25,23 @@ def is_plural(string: str) -> bool:
     if not all(map(str.strip, forms)) or any(map(_RANGE.match, forms)):
         return False
     one, other = (form.strip().lower() for form in forms[-2:])
-    if NUMBER.search(other) and (len(forms) > 2 or NUMBER.search(one) or _ONE.search(one)):
+    if len(forms) == 2 and NUMBER.search(one) and NUMBER.search(other):
+        return not _are_two_counts(one, other)
+    if NUMBER.search(other) and (len(forms) > 2 or _ONE.search(one)):
         return True
     one, other = (_ONE.sub("", NUMBER.sub("", form)).strip() for form in (one, other))
     same_words = len(one.split()) == len(other.split())
     return letter_likeness(one, other) >= _ALIKE or (same_words and other.startswith(one[:-1] or "\0"))
+
+
+def _are_two_counts(one: str, other: str) -> bool:
+    """Return whether the words that differ are no singular and plural, as in "{n} items | {n} selected"."""
+    these, those = (set(re.findall(r"\w+", form)) for form in (one, other))
+    these, those = these - those, those - these
+    if not (these and those) or any(is_inflected(a, b) or is_inflected(b, a) for a in these for b in those):
+        return False
+    has_no_singular = all(_PLURAL_NOUN.fullmatch(word) or _PARTICIPLE.fullmatch(word) for word in these)
+    return has_no_singular or all(map(_PARTICIPLE.fullmatch, those))
 
 
 def follows_cldr(key: tuple[str, ...], string: str) -> bool:

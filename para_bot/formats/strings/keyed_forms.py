@@ -4,13 +4,15 @@ import re
 from collections.abc import Collection, Container, Iterator, Mapping
 
 from para_bot.formats.keyed.nodes import Key
-from para_bot.formats.strings.plurals import CATEGORIES, Form, Plural, categories
+from para_bot.formats.strings.plurals import CATEGORIES, Form, Plural, categories, is_inflected
 from para_bot.languages import base_language
 
 _ENDING = re.compile(rf"(?:^|(?<=_))(?:{'|'.join(CATEGORIES)}|plural|[0-5])$")
 _BESIDE_FORMS = frozenset({*CATEGORIES, "0", "1", "id", "description", "hash", "leftdelim", "rightdelim"})
 # Where i18next 3 does not number the forms in CLDR's order.
 _NUMBERED = {"sl": ["other", "one", "two", "few"], "lv": ["one", "other", "zero"]}
+_THE_REST = re.compile(r"\b(?:others?|else)\b", re.I)
+_ARTICLE = re.compile(r"\b(?:1|one|an?)\b", re.I)
 Forms = dict[Key, Form]
 
 
@@ -75,10 +77,14 @@ def _by_category(
         "zero",
         *categories(languages[0], ordinal=ordinal, rare=True),
     }
-    is_counted = "count" in Plural(texts, languages).counter(texts["other"]).lower()
+    counter = Plural(texts, languages).counter(texts["other"])
+    is_counted = "count" in counter.lower()
     own = [label for label, key in keys.items() if key in translated]
     has_own_forms = other[-1] == "other" and len(texts) == 1 and len(own) > 1
     if not (is_usual or ordinal or is_counted or has_own_forms):
+        return
+    is_unproven = is_usual and not (ordinal or counter or _differ_in_number(texts["one"], texts["other"]))
+    if is_unproven and _names_the_rest(texts["one"], texts["other"]):
         return
     replaced = [keys[label] for label in texts]
     if other[-1] == "other" and other[:-1] in translated and categories(languages[1]) == ["other"]:
@@ -91,8 +97,21 @@ def _by_category(
     has_zero = "zero" in texts or "zero" in own
     exact = ["=0"] * (has_zero and "zero" not in categories(languages[1], ordinal=ordinal))
     wanted = {*plural.needed(exact, rare=not own), *own, *["zero"] * has_zero}
+    if is_unproven:  # the app may ask for each key by its name
+        wanted.update(texts)
     labels = {"=0" if x == "zero" and exact else x: keys[x] for x in CATEGORIES if x in wanted}
     yield replaced, {labels[x]: form for x, form in plural.forms(labels).items()}
+
+
+def _differ_in_number(one: str, other: str) -> bool:
+    """Return whether two texts differ only as "A child" and "Children" do."""
+    these, those = (re.findall(r"\w+", _ARTICLE.sub("", text)) for text in (one, other))
+    return len(these) == len(those) and all(map(is_inflected, these, those))
+
+
+def _names_the_rest(one: str, other: str) -> bool:
+    """Return whether `other` is the last of some choices, as "Other" or "Something else" is after "First"."""
+    return bool(_THE_REST.search(other)) and not re.search(r"(?i)other|else", one) and "{" not in other
 
 
 def _by_number(

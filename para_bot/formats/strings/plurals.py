@@ -45,6 +45,12 @@ def categories(lang: str, *, ordinal: bool = False, rare: bool = False) -> list[
     return [label for label, numbers in _numbers(lang, ordinal).items() if rare or numbers[0] in _EVERYDAY]
 
 
+def is_inflected(one: str, other: str) -> bool:
+    """Return whether a word is another, or that with a plural's ending, as "cities" is for "city"."""
+    stem = one[: max(3, len(one) - 1)].lower()
+    return other.lower().startswith(stem) and 0 <= len(other) - len(one) <= len("ren")
+
+
 class Form(NamedTuple):
     """What to translate for one form."""
 
