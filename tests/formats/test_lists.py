@@ -169,3 +169,11 @@ def test_one_new_translation_for_two_new_items_is_unsure(docs):
     adopted(docs, list(STEPS), list(STEPS.values()))
     docs.write("fr.json", json.dumps(theirs := [*STEPS.values(), "Buvez-le."]))
     assert after(docs, [*STEPS, "Add milk.", "Drink it."], code=1) == theirs
+
+
+def test_a_note_names_an_item_by_its_place_in_the_file(docs):
+    adopted(docs, {"menu": menu(0)}, {"menu": menu(1)})
+    docs.write("en.json", json.dumps({"menu": menu(0)[1:]}))
+    quotes = [(note["source"].strip(), note["text"].strip()) for note in docs.translate().notes]
+    assert ('menu[0].label: "Get the app"', 'menu[0].label: "Obtenir l’appli"') in quotes
+    assert "[+" not in str(quotes)

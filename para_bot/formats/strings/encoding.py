@@ -18,7 +18,7 @@ from para_bot.formats.keyed.spelling import data_string, scalar
 from para_bot.formats.strings.items import Leaf, pair_items, renumbered
 from para_bot.formats.strings.keyed_forms import kin
 from para_bot.formats.strings.language_keys import Codes, is_code, top_key
-from para_bot.formats.strings.lines import NO_VALUE, UNWRITABLE, line_of, split_line
+from para_bot.formats.strings.lines import NO_VALUE, UNWRITABLE, line_of, readable, split_line
 
 _Wanted = dict[Key, "_Wanted"]  # the entries to write, by the entry that holds them
 _MISMATCH = (
@@ -155,6 +155,9 @@ class StringsEncoding(Encoding):
             for was, x in zip(self.files, files, strict=True)
         ]
         return Encoding.encode(self, _Writer(files, values).text() if files else "")
+
+    def shown(self, text: str) -> str:
+        return readable(text)
 
     def of_source(self) -> Encoding:
         return replace(self, source=next(iter(self.files), None))
