@@ -111,6 +111,28 @@ def test_a_list_of_languages_and_no_site_leave_the_source_to_a_person(docs):
     assert docs.read("README.md") == BODY
 
 
+IN_DIV = '<div align="center">\n<h1>Kettle</h1>\n<p>It boils water.</p>\n{}\n</div>'
+
+
+@pytest.mark.parametrize(
+    ("top", "is_own"),
+    [
+        ("# Kettle\n\nEnglish | [日本語][JA]\n\n[ja]: README.ja.md", True),
+        ("# Kettle\n\nEnglish | [🇯🇵 日本語][]\n\n[🇯🇵 日本語]: README.ja.md", True),
+        ("# Kettle\n\n- [日本語]\n\n[日本語]: ./README.ja.md", True),
+        (IN_DIV.format('English | <a href="README.ja.md">日本語</a>'), True),
+        (IN_DIV.format('<a href="https://a.example/a/b/blob/x/README.ja.md">日本語</a>'), True),
+        (IN_DIV.format('<a href="style.md">English style</a>'), False),
+        ("# Kettle\n\nIt speaks [English][en].\n\n[en]: https://a.example/english", False),
+        ("# Kettle\n\n```\n[日本語][ja]\n\n[ja]: README.ja.md\n```", False),
+    ],
+)
+def test_a_switcher_that_cannot_be_extended_gets_no_second_one(docs, top, is_own):
+    docs.write("README.md", text := f"{top}\n\n{BODY}")
+    is_named = "README.md: It has a language switcher of its own" in init(docs, "--lang", "fr").out
+    assert (is_named, docs.read("README.md") == text) == (is_own, is_own)
+
+
 @pytest.mark.parametrize(("length", "sources"), [(1, ["doc"]), (9, ["doc", "README.md"])])
 def test_a_readme_that_outweighs_the_docs_folder_is_taken_too(docs, length, sources):
     docs.write("README.md", BODY * length)

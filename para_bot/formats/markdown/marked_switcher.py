@@ -2,12 +2,18 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from urllib.parse import quote, unquote
 
 from para_bot.document.page import Page
 from para_bot.errors import PageError
-from para_bot.formats.markdown.blocks.switchers import LINK, is_switcher, outside_links, unlinked_name
+from para_bot.formats.markdown.blocks.switchers import (
+    LINK,
+    is_language_link,
+    is_switcher,
+    outside_links,
+    unlinked_name,
+)
 from para_bot.formats.markdown.dialect import SWITCHER_MARK, NoticeStyle
 from para_bot.formats.markdown.notices import ends_in_code, place_below_title
 
@@ -16,6 +22,10 @@ _PARTS = re.compile(
     r"""<a\b[^<>]*\bhref=["']?(?P<href>[^"'\s>]*)[^<>]*>(?P<inner>.*)</a>|\[(?P<text>.*)\]\((?P<path>[^()\s]*).*\)""",
     re.S,
 )
+_REFERENCE = re.compile(r"(?<!!)\[((?:[^\[\]]|\[[^\[\]]*\])+)\](?:\[([^\[\]]*)\]|(?![(:]))")
+_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]]+)\]:\s*(\S+)", re.M)
+_MARKDOWN_FILE = re.compile(r"\.md\b", re.I)
+_HAS_OWN = "It has a language switcher of its own"
 _ON_FORGE = re.compile(r"^https?://.*?/(?:blob|tree)/[^/]+/")
 _SEPARATOR = "[|·•/,]"
 _CLOSERS = re.compile("(?:[*_]|</(?:b|strong|i|em)>)*")
@@ -30,17 +40,19 @@ def has_switcher(text: str) -> bool:
 def with_mark(page: Page, own_name: str) -> str:
     """Return a page with the mark on its switcher, or else with a new one that only names its own language.
 
-    Raises `PageError` for a switcher that is in a list, a table or a box.
+    Raises `PageError` for a switcher that is in a list, a table or a box, or is made of reference links.
     """
     text = page.text
-    found = [block for block in page.blocks if is_switcher(block) and re.search(r"(?i)\.md\b", block.body)]
+    found = [block for block in page.blocks if is_switcher(block) and _MARKDOWN_FILE.search(block.body)]
     if not found:
+        if any(_MARKDOWN_FILE.search(path) for path in _other_language_links(page)):
+            raise PageError(_HAS_OWN)
         at = place_below_title(text, NoticeStyle())
         before, after = text[:at] + "\n" * bool(at), text[at:].removeprefix("\n")
         return f"{before}**{own_name}** {SWITCHER_MARK}\n" + f"\n{after}" * bool(after)
     block = found[0]
     if block.kind != "html" and (block.kind != "paragraph" or block.depth):
-        raise PageError("It has a language switcher of its own")
+        raise PageError(_HAS_OWN)
     start = sum(len(line) + 1 for line in text.split("\n")[: block.line - 1])
     at = start + max(link.end() for link in LINK.finditer(block.body))
     at += len(closers[0]) if (closers := _CLOSERS.match(text, at)) else 0
@@ -83,6 +95,19 @@ def in_translation(text: str, own: str, source: str, source_name: str) -> str:
                 link, f"**{found['text']}**" if found["text"] else f"<b>{found['inner']}</b>"
             )
     return before + entries + line_break + after
+
+
+def _other_language_links(page: Page) -> Iterator[str]:
+    """Yield where links that are named after a language lead, if they are references or stand in HTML."""
+    defined = {label.casefold(): path for label, path in _DEFINITION.findall(page.text)}
+    for block in page.blocks:
+        if block.kind == "html":
+            for link in filter(is_language_link, LINK.findall(block.body) if block.paths else ()):
+                yield (found["href"] or "") if (found := _PARTS.fullmatch(link)) else ""
+        elif block.kind in ("paragraph", "row", "heading"):
+            for words, label in _REFERENCE.findall(block.body):
+                if is_language_link(words):
+                    yield defined.get((label or words).casefold(), "")
 
 
 def _with_name_linked(entries: str, name: str, path: str) -> str:

@@ -40,6 +40,12 @@ def is_switcher(block: Block) -> bool:
     return not words or (words <= _MOST_OTHER_WORDS and (linked > 1 or ":" in lead_in))
 
 
+def is_language_link(link: str) -> bool:
+    """Return whether a link's words are only a language's name: "Français", but not "English style"."""
+    rest, names = LANGUAGE_NAME.subn("", _words(link))
+    return bool(names) and not re.search(r"[^\W\d]{2}", rest)
+
+
 def unlinked_name(switcher: str) -> tuple[int, int] | None:
     """Return the place in a switcher of the one language that is not a link, if there is just one."""
     names = [found.span() for found in LANGUAGE_NAME.finditer(outside_links(switcher))]
