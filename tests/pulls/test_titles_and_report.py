@@ -73,3 +73,11 @@ def test_a_run_writes_the_pages_of_each_pull_request_that_it_reviews(project, tm
 def test_a_review_links_to_no_report_that_is_not_written(project):
     assert project.run().outputs["report"] == ""
     assert "#artifacts" not in project.reviews()[0]
+
+
+def test_the_title_counts_a_file_of_labels_as_the_body_does(project):
+    project.push({"mkdocs.yml": "site_name: Tea\ndocs_dir: docs/en\nnav:\n  - Start here: index.md\n"})
+    project.configure(navigation=["."])
+    project.run()
+    pull = project.pull()
+    assert (pull["title"], "(3 pages)" in pull["body"]) == ("French: 3 new pages", True)

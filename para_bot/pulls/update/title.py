@@ -42,7 +42,8 @@ def _contents(checkout: Checkout, changes: Changes, whole: LanguageResult) -> Co
     written = [
         page for target, page in checkout.pages.items() if changes.get(target) and target not in approved
     ]
-    pages = [page for page in written if not page.section.is_gathered]
+    # Beside other pages, a file of labels counts as one, as it does in the body and on the dashboard.
+    pages = [] if all(page.section.is_gathered for page in written) else written
     new = sum(page.target not in on_base for page in pages)
     removed = states_among({path for path, entry in changes.items() if not entry})
     adopted = len(states_among(set(changes))) if whole.only_adopts else 0
