@@ -102,6 +102,7 @@ class Totals(Struct, frozen=True):
     reviewed: int = 0  # those of `by_model` that a person has read and approved as they stand
     # Those of `machine` that another model, style or prompt made, and that no person has accepted.
     outdated: int = 0
+    low_doubts: int = 0  # those of `below_threshold` that are in doubt
 
     @property
     def by_model(self) -> int:

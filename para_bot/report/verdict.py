@@ -53,8 +53,8 @@ def left_to_people(totals: Totals) -> dict[str, int]:
 
 
 def unit_shortfalls(totals: Totals, threshold: int, flagged: Sequence[Flagged] = ()) -> dict[str, int]:
-    """How many units fall short in each way. One that `flagged` shows to be in doubt counts only as that."""
-    doubted = max(sum(unit.in_doubt for unit in flagged), totals.other_doubts)
+    """How many units fall short in each way. One that is in doubt counts only as that."""
+    doubted = max(sum(unit.in_doubt for unit in flagged), totals.low_doubts + totals.other_doubts)
     counts = {
         "in doubt": doubted,
         "pending": totals.pending,

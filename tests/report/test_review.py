@@ -29,6 +29,11 @@ def test_a_clean_review():
         ({"rules_off": ("language",)}, "success", "Switched off: `language`"),
         ({"pages": (page(totals=replace(GOOD, pending=1)),)}, "failure", "1 unit pending"),
         ({"pages": (page(totals=replace(GOOD, below_threshold=2)),)}, "failure", "2 units under 85"),
+        (
+            {"pages": (page(totals=replace(GOOD, below_threshold=3, low_doubts=2)),)},
+            "failure",
+            "2 units in doubt, 1 unit under 85",
+        ),
         ({"pages": (page(), page("b", Totals(), "skipped"))}, "failure", "1 page skipped"),
         ({"pages": (page(totals=replace(GOOD, todo=5)),)}, "pending", "5 units still to do"),
         ({"stopped": "a limit was reached"}, "pending", "stopped early: a limit was reached"),

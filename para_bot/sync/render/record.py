@@ -115,9 +115,9 @@ def _totals(unit: Unit, record: UnitRecord, threshold: int, *, by_person: bool) 
         standing += Totals(revised=1)
     else:
         is_low = record.score < threshold
-        standing = Totals(
-            units=1, machine=1, below_threshold=int(is_low), other_doubts=int(record.in_doubt and not is_low)
-        )
+        standing = Totals(units=1, machine=1, below_threshold=int(is_low))
+        if record.in_doubt:
+            standing += Totals(low_doubts=1) if is_low else Totals(other_doubts=1)
     words = count_words(unit.plain)
     points = words * with_risk(record.score, 0 if record.in_doubt else record.risk)
     return standing + Totals(

@@ -78,7 +78,7 @@ def test_accept_turns_it_green_and_the_finding_does_not_return(anywhere):
 def test_inline_it_accepts_only_that_line(anywhere):
     doubting(anywhere, "window", "done").comment_on_line("/accept this is fine", 5)
     anywhere.run()
-    assert "1 unit under" in anywhere.status()[1]
+    assert "1 unit in doubt" in anywhere.status()[1]
     anywhere.comment_on_line("/accept", 7)
     anywhere.run()
     assert anywhere.status()[0] == "success"
@@ -92,7 +92,7 @@ def test_on_a_finding_that_is_listed_once_it_accepts_each_place(anywhere):
     anywhere.comment_on_line("/accept", line, path=path)
     anywhere.run()
     assert "Accepted 3 units" in anywhere.replies()[0]
-    assert "1 unit under" in anywhere.status()[1]
+    assert "1 unit in doubt" in anywhere.status()[1]
 
 
 def test_it_does_not_accept_what_came_after_the_comment(project, github):
@@ -104,7 +104,7 @@ def test_it_does_not_accept_what_came_after_the_comment(project, github):
     github._comments[1][0]["created_at"] = "2020-01-02T00:00:00Z"
     project.run()
     assert "Accepted 1 unit" in project.replies()[0]
-    assert "1 unit under" in project.status()[1]
+    assert "1 unit in doubt" in project.status()[1]
 
 
 def test_accept_counts_although_the_merge_came_first(project):
@@ -222,10 +222,10 @@ def test_a_later_doubt_is_red_even_if_github_moves_the_approval_to_its_commit(pr
         review["submitted_at"] = f"2020-01-0{day}T00:00:00Z"
     project.edit(GUIDE_EN, THIRD, NEW)
     project.run()
-    assert "1 unit under" in project.status()[1]
+    assert "1 unit in doubt" in project.status()[1]
     github._reviews[1][1]["commit_id"] = project.tip()
     project.run()
-    assert "1 unit under" in project.status()[1]
+    assert "1 unit in doubt" in project.status()[1]
 
 
 def test_an_approval_that_is_taken_back_settles_nothing(anywhere):
