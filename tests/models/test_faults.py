@@ -135,7 +135,7 @@ def test_every_slot_is_used_and_no_server_gets_more(server, other):
     model = client(server.url, other.url, server.url + "/", concurrency=2)
     assert model.slots == 4
     texts = [f"text {n}" for n in range(24)]
-    with ThreadPoolExecutor(12) as threads:
+    with ThreadPoolExecutor(model.slots) as threads:  # as many as the dispatcher starts
         assert [reply.text for reply in threads.map(model.chat, map(ask, texts))] == texts
     assert [(len(s.chats), len(s.connections)) for s in (server, other)] == [(12, 2), (12, 2)]
 
