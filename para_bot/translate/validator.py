@@ -1,7 +1,7 @@
 """Reads candidates sentence by sentence, and gives each a risk and, if that is high, a doubt."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from para_bot.results import ENTAILMENT, Finding
@@ -53,14 +53,18 @@ class Validator:
 
     def readings(self, candidates: Sequence[tuple[Query, Candidate]]) -> list[list[Reading]]:
         """The sentences of each candidate."""
-        if new := self.unread(candidates):
+        sentences = [self._sentences(*each) for each in candidates]
+        if new := self._unread_among(pair for each in sentences for pair, _ in each):
             self.hear(new, self.judge.odds(new))
-        return [[self._reading(*sentence) for sentence in self._sentences(*each)] for each in candidates]
+        return [[self._reading(*sentence) for sentence in each] for each in sentences]
 
     def unread(self, candidates: Sequence[tuple[Query, Candidate]]) -> list[TextPair]:
-        """The pairs that the judge has yet to read. A copy, such as a name, is for the rules to judge."""
-        pairs = dict.fromkeys(pair for each in candidates for pair, _ in self._sentences(*each))
-        return [pair for pair in pairs if pair not in self._odds and not is_copy(*pair)]
+        """The candidates' pairs that the judge has yet to read."""
+        return self._unread_among(pair for each in candidates for pair, _ in self._sentences(*each))
+
+    def _unread_among(self, pairs: Iterable[TextPair]) -> list[TextPair]:
+        """Each new pair once. A copy, such as a name, is for the rules to judge."""
+        return [pair for pair in dict.fromkeys(pairs) if pair not in self._odds and not is_copy(*pair)]
 
     def hear(self, pairs: Sequence[TextPair], odds: Sequence[float | None]) -> None:
         """Take in the judge's odds, for a caller that has asked it so as not to wait in `read`."""
