@@ -13,7 +13,6 @@ system message.
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from string import Template
 
 from para_bot.config.schema import Config, Style
@@ -79,11 +78,16 @@ class Composer:
         self._system = {role: prompts.fill(role, **self._values) for role in roles}
         self._source_lang = config.source_language
 
-    @cached_property
-    def _examples(self) -> list[tuple[str, str]]:
-        """The `ExampleSentences`, each in both languages; none if a language lacks them."""
+    def _examples(self, *, heading: bool, emphasis: bool) -> list[tuple[str, str]]:
+        """The sentence with tags and those asked for, in both languages; none if a language lacks them."""
         source, target = example_sentences(self._source_lang), example_sentences(self._lang)
-        return list(zip(source, target, strict=True)) if source and target else []
+        if not (source and target):
+            return []
+        return [
+            *([(source.heading, target.heading)] if heading else []),
+            (source.tagged, target.tagged),
+            *([(source.emphasised, target.emphasised)] if emphasis else []),
+        ]
 
     def system(self, role: str, *notes: str) -> Message:
         """The system message: the role's prompt, and then each note on a line of its own."""
@@ -91,8 +95,9 @@ class Composer:
 
     @property
     def fixed(self) -> Messages:
-        """The messages that every batch carries, whatever its text."""
-        return (self.system("translator", batches.INSTRUCTION), *_numbered_turn(self._examples))
+        """The most that a batch carries beside its text, its notes and the site's own examples."""
+        examples = self._examples(heading=True, emphasis=True)
+        return (self.system("translator", batches.INSTRUCTION), *_numbered_turn(examples))
 
     def translation(self, states: Sequence[QueryState], extras: Extras) -> Messages:
         """The messages that ask a chat model to translate a batch, or to translate or revise one query."""
@@ -100,13 +105,14 @@ class Composer:
         text = Message("user", batches.pack([_shown(state, extras) for state in states]))
         # The most telling example goes last, next to the text.
         pairs = [_without_markup(example) for example in reversed(extras.precedents)]
-        examples = self._examples[: 3 if any("<i" in state.query.text for state in states) else 2]
+        has_emphasis = any("<i" in state.query.text for state in states)
+        examples = self._examples(heading=len(states) > 1, emphasis=has_emphasis)
         if len(states) > 1:
             system = self.system("translator", batches.INSTRUCTION, *notes)
             return (system, *_numbered_turn(examples), *_numbered_turn(pairs), text)
         if earlier and extras.earlier:
             return (self.system("translator", *notes, _REVISE), *_turns([*pairs, earlier]), text)
-        return (self.system("translator", *notes), *_turns([*examples[1:], *pairs]), text)
+        return (self.system("translator", *notes), *_turns([*examples, *pairs]), text)
 
     def single(self, state: QueryState, extras: Extras, family: Family) -> SingleMessage:
         """The one message for a model that can only translate, with what its family has a place for."""
