@@ -11,6 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from para_bot.translate.budget import Budget
 from tests.fakes.github import BOT, Token
 from tests.fakes.model_server import pseudo
 from tests.pulls.project import BRANCH, FIRST, GUIDE, GUIDE_EN, INDEX, MINE, WELCOME
@@ -119,11 +120,14 @@ def test_a_signal_publishes_what_is_done(project, stop):
 
 @pytest.fixture
 def slow(project, monkeypatch):
-    """Each page takes the model 100 minutes."""
-    passed = []
+    """Each page takes the model 100 minutes.
+
+    They pass once its reply is in, since a time limit breaks off a request that is under way.
+    """
+    passed, spend = [], Budget.spend
     clock = SimpleNamespace(monotonic=lambda: time.monotonic() + 6000 * len(passed))
     monkeypatch.setattr("para_bot.translate.budget.time", clock)
-    project.model.answer = lambda text: passed.append(text) or pseudo(text)
+    monkeypatch.setattr(Budget, "spend", lambda budget, n: passed.append(n) or spend(budget, n))
     project.push(
         dict.fromkeys((GUIDE_EN, "docs/en/index.md"))
         | {f"docs/en/{x}.md": f"About the {x}.\n" for x in NAMES}
