@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from array import array
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -20,7 +21,7 @@ RENAMED = 0.35  # what a renamed page has in common with its old self
 TIE_BREAK = 0.01  # added to a likeness so that texts with nothing in common still pair by their place
 
 _WORD = re.compile(rf"{DENSE.pattern}|[^\W_]+")
-_LATIN_WORD = re.compile(r"[A-Za-z][A-Za-z0-9_]{2,}")
+_STEM = re.compile(r"([A-Za-z]\w{2,3})\w*", re.ASCII)
 _NUMBER = re.compile(r"\d+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _RESPELT = 0.85  # of its letters, that a word keeps when a typing error in it is mended
@@ -40,9 +41,15 @@ def tokens(text: str, *, verbatim: bool = False) -> tuple[str, ...]:
 _cached_tokens = lru_cache(maxsize=4096)(tokens)  # an alignment compares each block with many
 
 
+@lru_cache(maxsize=4096)
+def _hashed_tokens(text: str) -> "array[int]":
+    """Return the words in the form that rapidfuzz reads without converting each."""
+    return array("q", map(hash, _cached_tokens(text)))
+
+
 def likeness(a: str, b: str) -> float:
     """Return the share of words, from 0 to 1, that two texts of one language have in the same order."""
-    by_words: float = Indel.normalized_similarity(_cached_tokens(a), _cached_tokens(b))
+    by_words: float = Indel.normalized_similarity(_hashed_tokens(a), _hashed_tokens(b))
     by_letters = letter_likeness(a, b) if max(len(a), len(b)) < _SHORT else 0
     return max(by_words, by_letters) if by_letters > ALIKE else by_words
 
@@ -96,7 +103,7 @@ def shared_part(shared: int, first: int, second: int) -> float:
 
 def stems(prose: str) -> frozenset[str]:
     """Return the starts of the words in Latin letters, which names and cognates keep in translation."""
-    return frozenset(word[:4].lower() for word in _LATIN_WORD.findall(_bare(prose)))
+    return frozenset(map(str.lower, _STEM.findall(_bare(prose))))
 
 
 def adds_words(words: Iterable[str], known: Iterable[str] = ()) -> bool:

@@ -1,9 +1,8 @@
 """Records translations as they are. It writes states, and changes no page."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from para_bot.adopt.pairings import page_pairing
 from para_bot.document.digest import file_digest
@@ -146,4 +145,4 @@ def _accepted(work: Work, files: Files) -> Files | None:
 def _settled(record: BlockRecord) -> BlockRecord:
     """Return the record with a person's stale text taken as right, and an unsure block as settled."""
     units = tuple(accepted(unit) if record.person and has_findings(unit) else unit for unit in record.units)
-    return with_sure_pairing(structs.replace(record, units=units))
+    return with_sure_pairing(replace(record, units=units))

@@ -7,8 +7,9 @@ units. Only `Format.parse` must be written: every other method has a default tha
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple
+
+from msgspec import Struct
 
 from para_bot.document.digest import digest
 from para_bot.document.encoding import Encoding, decode
@@ -29,8 +30,7 @@ class MisfitError(Exception):
     """A translation cannot be written without changing the page's structure."""
 
 
-@dataclass(frozen=True, slots=True)
-class Placement:
+class Placement(Struct, frozen=True):
     """A block that is about to be written, with the blocks that it comes from."""
 
     old: Block | None  # the source that `target` translates

@@ -1,9 +1,10 @@
 """A page as a sequence of blocks that add up to its exact text, each with its units of prose."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
+
+from msgspec import Struct
 
 from para_bot.document.phrase import Phrase
 from para_bot.tags import strip_tags
@@ -31,8 +32,7 @@ LEADS = (FROM_SITE, TO_SOURCE, BY_TITLE, OWN_ADDRESS, IN_LANGUAGE)
 Frame = tuple[str, ...]  # a block's text around its units: one piece more than there are units
 
 
-@dataclass(frozen=True, slots=True, weakref_slot=True, eq=False)
-class Unit:
+class Unit(Struct, frozen=True, eq=False, weakref=True):
     """One piece of prose in a block: a paragraph's text, a cell, a title."""
 
     phrase: Phrase
@@ -55,8 +55,7 @@ class Unit:
         return not (self.has_forms or self.phrase.sample)
 
 
-@dataclass(frozen=True, slots=True)
-class Heading:
+class Heading(Struct, frozen=True):
     """The parts of a heading, from which its id is worked out and written."""
 
     level: int
@@ -67,8 +66,7 @@ class Heading:
     attributes: int = -1  # where an attribute list after the text closes
 
 
-@dataclass(frozen=True, slots=True)
-class PathSpan:
+class PathSpan(Struct, frozen=True):
     """The place in a block where a link, an image or an include names another file."""
 
     start: int
@@ -77,8 +75,7 @@ class PathSpan:
     lead: str = ""  # one of the leads above, unless it is an ordinary path
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(Struct, frozen=True, dict=True):
     """Whole lines: a paragraph, heading, table row, code sample, marker or key."""
 
     kind: Kind
@@ -132,8 +129,7 @@ class Block:
         return self.role in ("opens", "closes")
 
 
-@dataclass(frozen=True, slots=True)
-class Page:
+class Page(Struct, frozen=True):
     """One file as blocks, which with `tail` add up to its exact text."""
 
     blocks: tuple[Block, ...] = ()

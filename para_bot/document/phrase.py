@@ -82,7 +82,7 @@ class Phrase(Struct, frozen=True, omit_defaults=True, dict=True):
     tags: dict[str, Tag] = {}
     sample: Sample | None = None
 
-    @property
+    @cached_property
     def plain(self) -> str:
         """The text on one line, as a model sees it."""
         return unwrap(self.text)

@@ -65,7 +65,7 @@ class Bases:
         If the source changed in May and a typo of the translation was mended in June, that is not June's
         commit: the translation still answers the source from before May.
         """
-        tree, history = self._scan.site.tree, self._past.of(page)
+        history = self._past.of(page)
         editions = history.editions(page.target, _MOST_EDITIONS)
         saved = dict(zip(editions, history.translations_in(editions), strict=True))
         translation = cache(lambda edition: parse_translation(page, saved[edition]))
@@ -76,7 +76,7 @@ class Bases:
         while start and not _reworded_prose(translation(editions[start]), translation(editions[start - 1])):
             start -= 1
         editions = editions[start:]
-        if editions and tree.commits().is_cut_off(editions[0].commit):
+        if editions and self._past.is_cut_off(editions[0].commit):
             self.cut_off.add(page)
             return None
         for edition, sources in zip(editions, history.sources_beside(editions), strict=True):

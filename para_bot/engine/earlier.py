@@ -46,6 +46,14 @@ class Past:
     def had_state(self, page: PageRef) -> bool:
         return page.state in self._states
 
+    def is_cut_off(self, commit: str) -> bool:
+        """Return whether a shallow clone ends at a commit."""
+        return self._is_shallow and self._tree.commits().is_cut_off(commit)
+
+    @cached_property
+    def _is_shallow(self) -> bool:
+        return self._local.git.text("rev-parse", "--is-shallow-repository") == "true"
+
     @cached_property
     def _local(self) -> "LocalHistory":
         from para_bot.site.history import LocalHistory

@@ -1,11 +1,11 @@
 """Takes one page from its files to its plan."""
 
 import re
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from msgspec import structs
+from msgspec import Struct
+from msgspec.structs import replace
 
 from para_bot.document.encoding import Encoding
 from para_bot.document.page import Page
@@ -41,8 +41,7 @@ _SHALLOW_UPDATE = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class PlannedPage:
+class PlannedPage(Struct, frozen=True):
     """A page's plan, with the files as they were when it was made."""
 
     work: Work
@@ -70,8 +69,7 @@ class PlannedPage:
         return update_notice(scan, self.work.page, self.target_encoding.notice, state, updated)
 
 
-@dataclass(frozen=True)
-class Preview:
+class Preview(Struct, frozen=True, dict=True):
     """A planned page, and what it becomes if no model is asked. That is rendered when first read."""
 
     scan: Scan
@@ -188,7 +186,7 @@ def _recorded(loader: Loader, work: Work, files: Files) -> bytes:
     assert checkpoint
     planned = plan_page(loader, Memory(), work, links_only=True, files=files)
     records = render(only_recorded(planned.plan), {}).records
-    checkpoint = structs.replace(checkpoint, settings=loader.scan.conditions.settings[work.page.section])
+    checkpoint = replace(checkpoint, settings=loader.scan.conditions.settings[work.page.section])
     return encode_state(work.page.source, work.page.target, records, checkpoint)
 
 

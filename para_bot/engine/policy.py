@@ -1,7 +1,8 @@
 """Turns the config and the run's options into the `Policy` for one page."""
 
 from collections.abc import Callable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from para_bot.document.page import Block, Page
 from para_bot.engine.load import Loader

@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Collection, Container, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from para_bot.document.digest import file_digest
 from para_bot.engine.conditions import Conditions, notice_digest
@@ -31,8 +31,7 @@ from para_bot.state.side_files import ImageCopies, decode_images
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
-class Work:
+class Work(Struct, frozen=True):
     """A page that must be read and planned."""
 
     page: PageRef
@@ -45,8 +44,7 @@ class Work:
     only_outdated: bool = False  # it is up to date, and is work only for the redo of its outdated text
 
 
-@dataclass(frozen=True, slots=True)
-class Scan:
+class Scan(Struct, frozen=True):
     """How one language's files stood before a run."""
 
     site: Site

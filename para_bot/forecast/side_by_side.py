@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import zip_longest
 
+from msgspec import structs
+
 from para_bot.document.page import Unit
 from para_bot.document.phrase import Phrase, join
 from para_bot.engine.load import Loader
@@ -66,7 +68,7 @@ def _units(plan: PagePlan) -> Iterator[UnitView]:
 
 
 def _as_one(units: Sequence[Unit]) -> Unit:
-    return replace(units[0], phrase=join((unit.phrase for unit in units), " "))
+    return structs.replace(units[0], phrase=join((unit.phrase for unit in units), " "))
 
 
 def _unit(

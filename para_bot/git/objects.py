@@ -73,7 +73,10 @@ class Objects:
         return {x.path: None if x.status == "D" else TreeEntry(x.mode, x.new) for x in self.diff(old, new)}
 
     def changes_by(self, commits: bytes, folder: str) -> Iterator[tuple[str, FileChange]]:
-        """Yield what each commit, of one to a line, changed below a folder. A merge has no changes."""
+        """Yield what each commit, of one to a line, changed below a folder.
+
+        A merge has no changes, unless its line goes on with one parent to compare it with.
+        """
         options = ("--stdin", "--root", "--relative", "-r", "-z", "--raw", "--no-abbrev", "--no-renames")
         commit = ""
         for found in _COMMIT_OR_CHANGE.finditer(

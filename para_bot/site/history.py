@@ -9,11 +9,13 @@ from typing import NamedTuple, Protocol
 from para_bot.errors import UsageError
 from para_bot.formats import is_translatable
 from para_bot.git.dates import moment_of
-from para_bot.git.objects import FileChange, Objects
+from para_bot.git.objects import FileChange, Objects, as_lines
 from para_bot.git.runner import Git, GitError
 
-_MOST_COMPARED = 500
+_MOST_COMPARED = 500  # deleted pages
+_COMPARED_TOGETHER = 50  # added pages; reading the deleted ones takes longer than comparing
 _ONE_BY_ONE = 3  # files below one folder whose history is walked; then it is walked once for all of them
+_Changes = list[tuple[str, FileChange]]  # each after its commit
 
 
 class SourceHistory(Protocol):
@@ -86,9 +88,9 @@ class LocalHistory(Objects):
         super().__init__(Git(root))
         self._asked: defaultdict[str, set[str]] = defaultdict(set)  # about their commits, by top folder
         self._source_at = lru_cache(4)(self._read_source)  # a page is planned several times
-        self._renames = cache(self._renamed_from)
+        self._former_names = cache(self._find_former_names)
         self._changes_below = cache(self._all_changes)
-        self._deleted_pages = cache(self._pages_deleted_in)
+        self._added_and_deleted = cache(self._find_added_and_deleted)
 
     def resolve(self, revision: str) -> str:
         return self.commit_of(revision)
@@ -134,24 +136,32 @@ class LocalHistory(Objects):
 
     def writing(self, tip: str, path: str, most: int, *, first_parent: bool) -> list[str]:
         """Return the last commits that added or changed a file, the newest first."""
-        if tip == "HEAD" and not first_parent and (changes := self._known_changes(path)):
+        if tip == "HEAD" and (changes := self._known_changes(path, first_parent=first_parent)):
             return [commit for commit, change in changes if change.status in "AM"][:most]
         return self._log(tip, path, f"-{most}", "--diff-filter=AM", *["--first-parent"] * first_parent)
 
-    def _known_changes(self, path: str) -> list[tuple[str, FileChange]]:
+    def _known_changes(self, path: str, *, first_parent: bool = False) -> _Changes:
         """Return a page's commits with their changes, the newest first; none if git must walk for them."""
         top = path.partition("/")[0]
         self._asked[top].add(path)
         if len(self._asked[top]) <= _ONE_BY_ONE:
             return []
-        present, changes = self._changes_below(top)
+        present, changes = self._changes_below(top, first_parent=first_parent)
         is_known = _is_one_line(present.get(path, ""), [change for _, change in changes[path]])
         return changes[path] if is_known else []
 
-    def _all_changes(self, folder: str) -> tuple[dict[str, str], dict[str, list[tuple[str, FileChange]]]]:
-        """Return the blob of each page below a folder, and its changes on all branches, the newest first."""
+    def _all_changes(self, folder: str, *, first_parent: bool) -> tuple[dict[str, str], dict[str, _Changes]]:
+        """Return the blob of each page below a folder, and its changes on all branches, the newest first.
+
+        With `first_parent`, what a branch changed counts as a change by its merge.
+        """
+        if first_parent:
+            listed = self.git.text("rev-list", "--first-parent", "--parents", "HEAD").splitlines()
+            commits = as_lines(" ".join(line.split()[:2]) for line in listed)
+        else:
+            commits = self.git.raw("rev-list", "--no-merges", "HEAD")
         changes = defaultdict(list)
-        for commit, change in self.changes_by(self.git.raw("rev-list", "--no-merges", "HEAD"), folder):
+        for commit, change in self.changes_by(commits, folder):
             if is_translatable(change.path):
                 changes[change.path].append((commit, change))
         return {path: entry.sha for path, entry in self.files("HEAD").items() if path in changes}, changes
@@ -164,11 +174,11 @@ class LocalHistory(Objects):
 
     def former_name(self, commit: str, path: str) -> str:
         """Return the file that a commit renamed to `path`; empty if it renamed none."""
-        return self._renames(path, f"{commit}^", commit)
+        return self._renamed_from(path, f"{commit}^", commit)
 
     def _name_then(self, commit: str, path: str) -> str:
         """Return what a file was called in `commit`, through staged and committed renames."""
-        tip, path = "HEAD", self._renames(path, "HEAD") or path
+        tip, path = "HEAD", self._renamed_from(path, "HEAD") or path
         while added := self._log(f"{commit}..{tip}", path, "-1", "--diff-filter=A"):
             if not (former := self.former_name(added[0], path)):
                 break
@@ -176,18 +186,29 @@ class LocalHistory(Objects):
         return path
 
     def _renamed_from(self, path: str, *revisions: str) -> str:
-        """Return the file that became `path` in a diff; empty if none did.
+        """Return the file that became `path` in a diff; empty if none did."""
+        added, deleted = self._added_and_deleted(revisions)
+        if not (deleted and path in added):
+            return ""
+        first = added.index(path) // _COMPARED_TOGETHER * _COMPARED_TOGETHER
+        return self._former_names(revisions, added[first : first + _COMPARED_TOGETHER]).get(path, "")
+
+    def _find_former_names(self, revisions: tuple[str, ...], added: tuple[str, ...]) -> dict[str, str]:
+        """Return the deleted page that each added one came from. Two may have come from the same.
 
         Only deleted pages are compared. `git log --follow` would read every file, which a clone may lack.
         """
-        gone = sorted(self._deleted_pages(revisions), key=lambda name: Path(name).stem != Path(path).stem)
-        options = "-M", "--name-status", "--diff-filter=R"
-        renames = self._diff(revisions, options, [path, *gone[:_MOST_COMPARED]]) if gone else []
-        return renames[1] if renames else ""
+        stems = {Path(path).stem for path in added}
+        deleted = sorted(self._added_and_deleted(revisions)[1], key=lambda path: Path(path).stem not in stems)
+        options = "-C", "--name-status", "--diff-filter=CR"
+        fields = self._diff(revisions, options, [*added, *deleted[:_MOST_COMPARED]])
+        return dict(zip(fields[2::3], fields[1::3], strict=True))
 
-    def _pages_deleted_in(self, revisions: tuple[str, ...]) -> list[str]:
-        deleted = self._diff(revisions, ("--no-renames", "--name-only", "--diff-filter=D"), ())
-        return list(filter(is_translatable, deleted))
+    def _find_added_and_deleted(self, revisions: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        fields = self._diff(revisions, ("--no-renames", "--name-status", "--diff-filter=AD"), ())
+        pages = [pair for pair in zip(fields[::2], fields[1::2], strict=True) if is_translatable(pair[1])]
+        added, deleted = (tuple(path for status, path in pages if status == kind) for kind in "AD")
+        return added, deleted
 
     def _diff(self, revisions: Sequence[str], options: Sequence[str], paths: Sequence[str]) -> list[str]:
         return self.git.names("diff", *options, "--relative", "-z", *revisions, "--", *paths)

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
+from typing import NamedTuple
 from urllib.parse import quote
 
 from para_bot.config.repository import is_ref
@@ -19,6 +20,13 @@ from para_bot.site.address import web_url
 from para_bot.site.snapshot import Snapshot
 
 _REVISION = re.compile(r"(?P<name>[^~^]+)(?P<steps>(?:[~^]\d{0,6})*)")
+
+
+class _LocalCommit(NamedTuple):
+    """A commit of the translations' repository."""
+
+    made_at: int
+    merged: str  # the newest of the source's commits that it holds; empty if it holds none
 
 
 class Upstream:
@@ -39,7 +47,7 @@ class Upstream:
         self._has_history = self._has_fetched_version = False
         self._resolved = cache(self._resolve)
         self._in_step = cache(self._find_in_step)
-        self._beside = cache(self._revisions_beside)
+        self._changes = cache(self._find_changes)
 
     @cached_property
     def web_url(self) -> str:
@@ -61,7 +69,7 @@ class Upstream:
         return self._resolved(revision)
 
     def has_in_history(self, commit: str) -> bool:
-        return commit in self._commits
+        return commit in self._ages
 
     def last_commit(self, path: str) -> str:
         """Return the newest commit that changed a file."""
@@ -74,7 +82,9 @@ class Upstream:
 
     def source_at(self, revision: str, path: str) -> bytes | None:
         """Return a page as it was at a revision, under whatever name; None if either was not there."""
-        then = self.resolve(revision)
+        return self._page_in(self.resolve(revision), path)
+
+    def _page_in(self, then: str, path: str) -> bytes | None:
         if not then or not (blob := self._blob_then(then, path)):
             return None
         if self._clone.missing({blob}):
@@ -94,14 +104,16 @@ class Upstream:
 
     def sources_beside(self, local_commits: Sequence[str], path: str) -> list[list[bytes]]:
         """Return the versions of a page that each commit's translation may be made from, the newest first."""
-        source_at = cache(lambda revision: self.source_at(revision, path))
-        sources = (map(source_at, self._beside(commit)) for commit in local_commits)
-        return [list(dict.fromkeys(filter(None, each))) for each in sources]
+        beside = list(map(self._commits_beside, local_commits))
+        commits = list(dict.fromkeys(commit for each in beside for commit in each))
+        at_hand = self._clone.read_all([f"{commit}:{path}" for commit in commits])
+        sources = {x: page or self._page_in(x, path) for x, page in zip(commits, at_hand, strict=True)}
+        return [list(dict.fromkeys(filter(None, map(sources.get, each)))) for each in beside]
 
-    def _revisions_beside(self, local_commit: str) -> list[str]:
+    def _commits_beside(self, local_commit: str) -> list[str]:
         """Return the last commit before `local_commit` was made, and the one that it had merged."""
-        made_at = self._local.text("log", "-1", "--format=%ct", local_commit, "--")
-        return list(dict.fromkeys((self._last_before(made_at), self.revision_for(local_commit))))
+        local = self._local_history.get(local_commit) or self._leading_to(local_commit).get(local_commit)
+        return list(filter(None, (self._last_before(local.made_at), local.merged))) if local else []
 
     def changed_since(self, since: str) -> set[str]:
         """Return the paths that changed since a date, or a revision of either repository."""
@@ -130,21 +142,42 @@ class Upstream:
         return start and self._clone.commit_of(start + parts["steps"])
 
     @cached_property
-    def _commits(self) -> list[str]:
-        """The history, with no commit after its parent."""
-        return self._history("rev-list", "--date-order", self.commit).split()
+    def _ages(self) -> dict[str, int]:
+        """Each commit's place in the history, in which none comes after its parent."""
+        listed = self._history("rev-list", "--date-order", self.commit).split()
+        return {commit: age for age, commit in enumerate(listed)}
 
-    def _find_in_step(self, local_commit: str) -> str:
-        listed = self._local.text("rev-list", "--timestamp", "--end-of-options", local_commit, "--")
-        if not (words := listed.split()):
+    @cached_property
+    def _main_line(self) -> list[tuple[int, str]]:
+        """The time and the id of `commit` and of each first parent before it."""
+        listed = self._history("rev-list", "--timestamp", "--first-parent", self.commit).splitlines()
+        return [(int(made_at), commit) for made_at, commit in map(str.split, listed)]
+
+    @cached_property
+    def _local_history(self) -> dict[str, _LocalCommit]:
+        return self._leading_to("HEAD")
+
+    def _leading_to(self, local_revision: str) -> dict[str, _LocalCommit]:
+        """Return the commits that lead to a local one, which is the last; none if it is unknown."""
+        options = ("--timestamp", "--parents", "--topo-order", "--reverse", "--end-of-options")
+        found: dict[str, _LocalCommit] = {}
+        for line in self._local.text("rev-list", *options, local_revision, "--").splitlines():
+            made_at, commit, *parents = line.split()
+            held = (commit, *(found[parent].merged for parent in parents if parent in found))
+            merged = min(self._ages.keys() & held, key=self._ages.__getitem__, default="")
+            found[commit] = _LocalCommit(int(made_at), merged)
+        return found
+
+    def _find_in_step(self, local_revision: str) -> str:
+        if not (commits := self._leading_to(local_revision)):
             return ""
-        ours = set(words[1::2])
-        return next((commit for commit in self._commits if commit in ours), "") or self._last_before(words[0])
+        _, local = commits.popitem()
+        return local.merged or self._last_before(local.made_at)
 
-    def _last_before(self, moment: int | str) -> str:
-        return self._history("rev-list", "-1", "--first-parent", f"--min-age={moment}", self.commit)
+    def _last_before(self, moment: int) -> str:
+        return next((commit for made_at, commit in self._main_line if made_at <= moment), "")
 
-    def _changes(self, old: str, new: str) -> list[FileChange]:
+    def _find_changes(self, old: str, new: str) -> list[FileChange]:
         self._fetch_history()
         return self._clone.diff(old, new)
 

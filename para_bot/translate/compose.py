@@ -12,8 +12,9 @@ system message.
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from string import Template
+
+from msgspec import Struct
 
 from para_bot.config.schema import Config, Style
 from para_bot.languages import base_language, language_name
@@ -50,8 +51,7 @@ _ECHO = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Extras:
+class Extras(Struct, frozen=True):
     """What a request holds beyond the text and its terms."""
 
     context: bool = True  # the sentences before it, which a failing model may have echoed

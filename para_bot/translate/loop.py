@@ -4,11 +4,11 @@ import copy
 import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from para_bot.config.schema import Config
 from para_bot.errors import ServiceError, UsageError
@@ -301,7 +301,7 @@ class Translator:
     def _test_translations(self, sentences: Sequence[str]) -> Task[list[str]]:
         """First translations of English sentences, to test the judge on; empty where one breaks a rule."""
         self._prepare(self._translator)
-        config = structs.replace(self._config, source_language="en")
+        config = replace(self._config, source_language="en")
         checker = Checker("en", self._lang, config.checks, Terms())
         steps = Steps(
             self._scheduler, Composer(config, self._lang, self._prompts), checker, ("en", self._lang)

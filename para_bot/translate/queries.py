@@ -1,15 +1,15 @@
 """What goes into the loop, and what comes out. All text is tagged as `para_bot.tags` describes."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct
 
 from para_bot.document.surroundings import Surroundings
 from para_bot.results import Finding
 
 
-@dataclass(frozen=True, slots=True)
-class Query:
+class Query(Struct, frozen=True):
     """A text to translate, with its context: a unit, or the changed sentences of one, on a single line."""
 
     text: str
@@ -24,13 +24,12 @@ class Query:
     # Puts a candidate into its page's syntax, and says what would break; "" if nothing.
     misfit: Callable[[str], str] | None = None
     vocabulary: frozenset[str] = frozenset()  # for a heading, its page's `ordinary_words`
-    code: Mapping[str, str] = field(default_factory=dict)  # the inline code behind tags, for the judge
+    code: Mapping[str, str] = {}  # the inline code behind tags, for the judge
     surroundings: Surroundings | None = None
     number: str = ""  # that this form of a plural is for, if the text does not show it
 
 
-@dataclass(frozen=True, slots=True)
-class CandidateRecord:
+class CandidateRecord(Struct, frozen=True):
     """The lasting record of one candidate, for the log and for `para-bot eval`."""
 
     text: str
@@ -38,8 +37,7 @@ class CandidateRecord:
     findings: tuple[Finding, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Answer:
+class Answer(Struct, frozen=True):
     """The loop's result for one query.
 
     It is `done` if its text may be written to the page, `pending` if every candidate broke a critical rule,

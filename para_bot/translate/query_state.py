@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from msgspec import structs
+
 from para_bot.quality.glossary import Term
 from para_bot.quality.rules import Checker
 from para_bot.quality.score import score
@@ -165,7 +167,7 @@ def to_answer(state: QueryState, checker: Checker, gap: str) -> Answer:
     status: Literal["done", "pending"] = "done" if best.ships else "pending"
     chance = 0 if best.odds is None else risk.percent(best.odds)
     answer = Answer(status, best.text, best.score, best.findings, best.judged, attempts, risk=chance)
-    return replace(answer, judge_doubts=any(leaf.judge_doubts for leaf in leaves))
+    return structs.replace(answer, judge_doubts=any(leaf.judge_doubts for leaf in leaves))
 
 
 def _joined(query: Query, parts: list[Candidate], checker: Checker, gap: str) -> Candidate:

@@ -4,9 +4,11 @@ import hashlib
 import zlib
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
+
+from msgspec.structs import replace
 
 from para_bot.config.schema import ModelConfig
 from para_bot.quality.rules import Checker

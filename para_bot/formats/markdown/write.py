@@ -4,11 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from para_bot.document.format import MisfitError
 from para_bot.document.page import Unit
@@ -134,7 +133,7 @@ def _spellings(unit: Unit, phrase: Phrase, allowed: str) -> Iterator[Phrase]:
         emphasis = {name: tag for name, tag in safe.tags.items() if tag.kind in ("strong", "em", "double")}
         if emphasis:
             stars = {
-                name: structs.replace(tag, open=tag.open.replace("_", "*"), close=tag.close.replace("_", "*"))
+                name: replace(tag, open=tag.open.replace("_", "*"), close=tag.close.replace("_", "*"))
                 for name, tag in emphasis.items()
             }
             safe = Phrase(safe.text, safe.tags | stars)
@@ -170,7 +169,7 @@ def _escape(unit: Unit, phrase: Phrase, allowance: str) -> Phrase:
     tags = dict(phrase.tags)
     for name, tag in phrase.tags.items():
         if tag.values:
-            tags[name] = structs.replace(tag, values=tuple(_escape_value(unit, each) for each in tag.values))
+            tags[name] = replace(tag, values=tuple(_escape_value(unit, each) for each in tag.values))
     return Phrase(text, tags)
 
 

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import ClassVar
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from para_bot.document.encoding import Encoding
 from para_bot.document.format import Landmarks, Layout, Relink
@@ -32,7 +32,7 @@ def _with_latex(syntax: Syntax) -> Syntax:
     dialect = syntax.dialect
     markers, inline = (*dialect.markers, LATEX_BLOCK), (*dialect.inline, LATEX, _ENVIRONMENT)
     unique = {"markers": tuple(dict.fromkeys(markers)), "inline": tuple(dict.fromkeys(inline))}
-    return structs.replace(syntax, dialect=structs.replace(dialect, **unique))
+    return replace(syntax, dialect=replace(dialect, **unique))
 
 
 def _without_digest(block: Block) -> Block:
@@ -65,8 +65,8 @@ class Notebook(Markdown):
     @property
     def dialect(self) -> Dialect:
         """The site's dialect, with anchors that Jupyter does not show as text."""
-        dialect = structs.replace(self.syntax.spec, heading_id=HTML_ID)
-        return structs.replace(dialect, slug=_jupyter_slug) if dialect.name == "github" else dialect
+        dialect = replace(self.syntax.spec, heading_id=HTML_ID)
+        return replace(dialect, slug=_jupyter_slug) if dialect.name == "github" else dialect
 
     def decode(self, data: bytes, limit: int) -> tuple[str, Encoding]:
         return decode_notebook(data, limit)

@@ -4,11 +4,11 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, partial
 from typing import ClassVar, cast
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from para_bot.config.validation import LANGUAGE_CODE
 from para_bot.document.digest import digest
@@ -77,7 +77,7 @@ class Strings(Format):
         has_bars = bars.is_plural(text)
         has_forms = has_bars or any(tag.kind == "choice" and tag.values for tag in phrase.tags.values())
         if sample and not has_forms:
-            phrase = structs.replace(phrase, sample=sample)
+            phrase = replace(phrase, sample=sample)
         context = Context(
             self.syntax.protect, self.syntax.languages, has_bars and bars.follows_cldr(key, text)
         )

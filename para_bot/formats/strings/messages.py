@@ -3,9 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from para_bot.document.format import Message
 from para_bot.document.phrase import Phrase, Sample, Tag
@@ -19,8 +18,7 @@ _ALONE = "<x1/>"
 MARK = "⟦[^⟧]*⟧"  # stands for a choice while the words around it are read
 
 
-@dataclass(frozen=True, slots=True)
-class Context:
+class Context(Struct, frozen=True):
     """What is needed to translate and write one string."""
 
     protect: tuple[str, ...]

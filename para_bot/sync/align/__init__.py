@@ -1,8 +1,9 @@
 """Finds out which block of a translation stands for which block of its source."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import compress
+
+from msgspec.structs import replace
 
 from para_bot.document.format import Format
 from para_bot.document.page import Block, Page
@@ -95,7 +96,7 @@ def align(
     )
 
 
-def _old_rows(source: Page, version: Version, fmt: Format, length_ratio: float) -> list[OldRow]:
+def _old_rows(source: Page, version: Version, fmt: Format, length_ratio: float) -> Sequence[OldRow]:
     """Return a version's rows against the source that it was made from."""
     if version.state:
         return recall(version.state, source, version.page, fmt, length_ratio)

@@ -2,7 +2,8 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from para_bot.document.format import Format
 from para_bot.document.page import Block, Kind, Page
@@ -12,8 +13,7 @@ _KINDS: tuple[Kind, ...] = ("paragraph", "marker", "code")  # each other kind is
 _MOST_GROWTH = 2  # lines of a translated paragraph, for each of its source's
 
 
-@dataclass(frozen=True, slots=True)
-class Authors:
+class Authors(Struct, frozen=True):
     """Which blocks of a translation hold the bot's lines. Records are named by their indices."""
 
     spans: Mapping[int, range]  # the lines of each of the bot's records that no one has edited

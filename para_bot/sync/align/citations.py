@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from para_bot.document.format import Format
 from para_bot.document.page import Block, Page
@@ -11,8 +12,7 @@ from para_bot.sequences import match
 from para_bot.similarity import ALIKE, likeness, tokens
 
 
-@dataclass(frozen=True, slots=True)
-class Citation:
+class Citation(Struct, frozen=True):
     """A block of the source, as a comment in the translation has it."""
 
     comment: Block

@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -90,7 +91,7 @@ class _Shared:
         self._keys = [key for _, key in found]
         self._repeats = np.array([len(having[key]) for key in self._keys], int)
         self._cells = np.array([row * len(columns) for row, _ in found], int).repeat(self._repeats)
-        self._cells += np.array([column for key in self._keys for column in having[key]], int)
+        self._cells += np.fromiter(chain.from_iterable(map(having.__getitem__, self._keys)), int)
 
     def total(self, worth: Mapping[str, float] | None = None) -> Table:
         """Return the sum of the `worth` of each pair's keys, or else their number."""
@@ -100,4 +101,4 @@ class _Shared:
 
 def _frequencies(blocks: Sequence[Traits]) -> Counter[str]:
     """Return how many blocks have each mark and word."""
-    return Counter([key for traits in blocks for key in traits.marks | traits.words])
+    return Counter(chain.from_iterable(traits.marks | traits.words for traits in blocks))

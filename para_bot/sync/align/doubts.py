@@ -1,8 +1,9 @@
 """Keeps a block out of the translation while a person's text in its place may already translate it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
+
+from msgspec.structs import replace
 
 from para_bot.document.format import Layout
 from para_bot.document.page import Block

@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from statistics import median
 
 from para_bot.document.format import Format, Layout
@@ -32,7 +32,8 @@ _ADDS_LITTLE = 0.95  # of its own blocks that have a place in the source, for th
 _OTHER_VERSION = "The comment beside this text quotes another version of the source."
 
 
-def adopt(source: Page, target: Page, fmt: Format, length_ratio: float) -> list[OldRow]:
+@lru_cache(maxsize=2)  # the search for a translation's base tries each later source against the same rows
+def adopt(source: Page, target: Page, fmt: Format, length_ratio: float) -> Sequence[OldRow]:
     """Return the rows in the translation's order. All of its text counts as a person's."""
     asides = _asides(source.blocks, target.blocks, fmt.layout)
     shown = [block for block in target.blocks if block.line not in asides]

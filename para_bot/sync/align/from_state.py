@@ -1,7 +1,8 @@
 """Aligns a translation with the source that its state records. Whatever differs is a person's work."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from para_bot.document.format import Format, Layout, Sighting
 from para_bot.document.page import Block, Page

@@ -5,7 +5,8 @@ the same names for the same things, keyed blocks pair by name.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from para_bot.document.format import Format, Layout, Renamer, Sighting
 from para_bot.document.page import Block, Page

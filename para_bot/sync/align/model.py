@@ -5,16 +5,17 @@ source block that `target` translates, and `new` is that block as the source has
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from typing import ClassVar
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from para_bot.document.page import Block, Page, text_of
 from para_bot.results import Note
 from para_bot.state.model import PageState, UnitRecord
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Joined:
+class Joined(Struct, frozen=True, eq=False):
     """A source paragraph whose translation a person joined to that of the paragraph before it."""
 
     old: Block
@@ -24,8 +25,7 @@ class Joined:
     records: tuple[UnitRecord, ...] = ()
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Matched:
+class Matched(Struct, frozen=True, eq=False):
     """A source block with its translation, which has several blocks if a person split it."""
 
     old: Block
@@ -41,8 +41,7 @@ class Matched:
     mismatch: str = ""  # why the translation does not seem to say what `old` says, if that has just come out
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Untranslated:
+class Untranslated(Struct, frozen=True, eq=False):
     """A source block that is new, or for which the translation had no safe place."""
 
     new: Block
@@ -53,8 +52,7 @@ class Untranslated:
     records: ClassVar[tuple[UnitRecord, ...]] = ()
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Omitted:
+class Omitted(Struct, frozen=True, eq=False):
     """A source block whose translation a person deleted, or never made."""
 
     old: Block
@@ -66,8 +64,7 @@ class Omitted:
     target: ClassVar[tuple[Block, ...]] = ()
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Added:
+class Added(Struct, frozen=True, eq=False):
     """Blocks that only the translation has."""
 
     target: tuple[Block, ...]
@@ -85,8 +82,7 @@ Row = Matched | Untranslated | Omitted | Added
 OldRow = Row | Joined
 
 
-@dataclass(frozen=True, slots=True)
-class Version:
+class Version(Struct, frozen=True):
     """A translation with its state, or else with the source that it was made from, if that is known."""
 
     page: Page
@@ -97,24 +93,21 @@ class Version:
     earlier: tuple[tuple[Page, Page], ...] = ()  # sources since the state's, each with the translation then
 
 
-@dataclass(frozen=True, slots=True)
-class OtherBranch:
+class OtherBranch(Struct, frozen=True):
     """A second version of the translation, to merge in."""
 
     version: Version
     ancestor: Page  # the translation where the branches parted
 
 
-@dataclass(frozen=True, slots=True)
-class Arrangement:
+class Arrangement(Struct, frozen=True):
     """One version's rows for the present source, and the rows that lost their place in it."""
 
     rows: tuple[Row, ...]
     removed: tuple[Matched | Added, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Alignment:
+class Alignment(Struct, frozen=True):
     """The result of `align`: each block of the source and of the translation, in its row."""
 
     source: Page

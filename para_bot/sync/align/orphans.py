@@ -1,8 +1,9 @@
 """Orphans, the translations whose source is gone: what stays of them, and what a reviewer is told."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
+
+from msgspec.structs import replace
 
 from para_bot.results import Note
 from para_bot.similarity import ALIKE, likeness

@@ -6,10 +6,9 @@ and the rest is dropped and so translated again. A person's lines always stay.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import pairwise
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from para_bot.document.digest import digest
 from para_bot.document.format import Format
@@ -23,15 +22,14 @@ from para_bot.sync.align.search import Recorded
 from para_bot.sync.phrases import record_of
 
 
-@dataclass(frozen=True, slots=True)
-class Reread:
+class Reread(Struct, frozen=True):
     """A state's records for the source's present blocks, and the blocks of the translation that stay."""
 
     recorded: list[Recorded]
     target: tuple[Block, ...]
     # By line, the source blocks that lost their record and whose translation may be a person's. The value
     # says whether that person deleted it, if none is found.
-    unsettled: dict[int, bool] = field(default_factory=dict)
+    unsettled: dict[int, bool] = {}
 
 
 def reread(state: PageState, old: Page, target: Page, fmt: Format) -> Reread:

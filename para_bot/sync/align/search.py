@@ -1,8 +1,9 @@
 """Finds the blocks that a state recorded in the translation as it is now, after people's edits."""
 
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from para_bot.document.page import Block
 from para_bot.sequences import gaps, in_order, longest_in_order, match, widen
@@ -27,8 +28,7 @@ class Recorded(NamedTuple):
         return translated or (self.old.wording if self.old else "")
 
 
-@dataclass(frozen=True, slots=True)
-class Found:
+class Found(Struct, frozen=True):
     """The result of `find_records`. Records and blocks are named by their indices."""
 
     owners: dict[int, int]  # the record of each block that has one

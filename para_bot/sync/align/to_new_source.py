@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Container, Iterator, Mapping, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from para_bot.document.format import Format, Layout
 from para_bot.document.page import Block, Page

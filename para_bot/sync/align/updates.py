@@ -1,8 +1,9 @@
 """Pairs what people wrote since the last run with what the source gained in the same place."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import groupby
+
+from msgspec.structs import replace
 
 from para_bot.document.format import Format
 from para_bot.document.page import Block, Page

@@ -1,8 +1,9 @@
 """Decides what happens to each block and unit of an aligned page, and what the model must translate."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from para_bot.document.format import ContentsItem, Format, Layout
 from para_bot.document.page import Page, splice

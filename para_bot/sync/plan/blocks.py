@@ -1,6 +1,6 @@
 """Decides what happens to one row: the frame of its block, and which old unit each new one continues."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from para_bot.document.digest import digest
 from para_bot.document.format import Format, Layout

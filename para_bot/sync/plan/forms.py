@@ -1,6 +1,6 @@
 """Revises a unit that holds several forms, such as a plural's. Each is translated as a whole sentence."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from para_bot.document.format import Message, Prose
 from para_bot.sync.plan.segments import Revision, segment_of

@@ -1,8 +1,10 @@
 """What is to happen to a page, to each of its blocks, and to each of their units."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from typing import NamedTuple
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from para_bot.document.format import ContentsItem, Format, Placement
 from para_bot.document.page import Block, Frame, Page, Unit
@@ -22,8 +24,7 @@ class Pin(NamedTuple):
     newest: str
 
 
-@dataclass(frozen=True, slots=True)
-class Policy:
+class Policy(Struct, frozen=True):
     """What a run wants of a page, beyond bringing it up to date."""
 
     languages: tuple[str, str]  # source and target
@@ -44,8 +45,7 @@ class Policy:
     redoes_outdated: bool = False
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Unjudged:
+class Unjudged(Struct, frozen=True, eq=False):
     """A translation that is in the page and that no judge has read. Both texts have the source's tags."""
 
     source: Phrase
@@ -59,8 +59,7 @@ class Incumbent(NamedTuple):
     revision: Revision | None  # that patches it, or fills it in from memory; None if it is in the page
 
 
-@dataclass(frozen=True, slots=True)
-class UnitPlan:
+class UnitPlan(Struct, frozen=True):
     """What is to happen to one unit, and what stands in its place if that fails."""
 
     unit: Unit  # in the source, set to be written into the translation's frame
@@ -88,8 +87,7 @@ class UnitPlan:
         return self.persons_text if self.by_person else ""
 
 
-@dataclass(frozen=True, slots=True)
-class BlockPlan:
+class BlockPlan(Struct, frozen=True):
     """What is to happen to one row: the frame to write, and a plan for each unit in it."""
 
     row: Row
@@ -109,8 +107,7 @@ class BlockPlan:
         return Placement(row.old, row.new, row.target, frame, units, tuple(texts), self.by_person)
 
 
-@dataclass(frozen=True, slots=True)
-class PagePlan:
+class PagePlan(Struct, frozen=True):
     """The result of `plan`, which `render` turns into a page once the model has answered."""
 
     source: Page

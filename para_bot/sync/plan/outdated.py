@@ -1,8 +1,6 @@
 """Adds the redo of outdated text to a block's plan."""
 
-from dataclasses import replace
-
-from msgspec import structs
+from msgspec.structs import replace
 
 from para_bot.state.model import UnitRecord
 from para_bot.state.recipes import is_outdated
@@ -24,7 +22,7 @@ def _redone(planned: UnitPlan, planner: UnitPlanner) -> UnitPlan:
         return planned
     anew = planner.from_scratch(planned.unit)
     if not anew.segments:
-        return replace(planned, record=structs.replace(record, recipe=policy.recipe))
+        return replace(planned, record=replace(record, recipe=policy.recipe))
     if planned.segments:  # no old text says what the source says now, so there is none to compare with
         return replace(planned, revision=anew) if revision and revision.builds_on_old else planned
     known = planner.from_memory(planned)
@@ -40,10 +38,10 @@ def _redone(planned: UnitPlan, planner: UnitPlanner) -> UnitPlan:
 
 def _has_outdated_text(planned: UnitPlan, recipe: str) -> bool:
     """Return whether the text that a plan starts from is outdated. One that is revised will be done."""
-    record = structs.replace(planned.record, status="done") if planned.revision else planned.record
+    record = replace(planned.record, status="done") if planned.revision else planned.record
     return is_outdated(record, recipe)
 
 
 def _left(record: UnitRecord, recipe: str) -> UnitRecord:
     """Return the record of a unit that cannot be redone by itself, so that no run waits for it."""
-    return structs.replace(record, outlasted=recipe) if is_outdated(record, recipe) else record
+    return replace(record, outlasted=recipe) if is_outdated(record, recipe) else record

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
 
-from msgspec import structs
+from msgspec import Struct
+from msgspec.structs import replace
 
 from para_bot.document.format import Prose
 from para_bot.document.page import Unit
@@ -29,8 +29,7 @@ _ENCLOSING = re.compile(r"(<([abig]\d+)>\s*)(.*?)(?<!\s)(\s*</\2>)", re.S)
 Earlier = tuple[str, str]  # an older source and its translation, for the model to revise
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Segment:
+class Segment(Struct, frozen=True, eq=False):
     """A unit, some of its sentences, or a title inside it: one text for the model."""
 
     text: str  # with its tags numbered from 1, so that equal texts look the same wherever they stand
@@ -77,17 +76,16 @@ class Segment:
         return self.lead + prose.wrap(unit, text, self.source) + self.trail
 
 
-@dataclass(frozen=True, slots=True)
-class Revision:
+class Revision(Struct, frozen=True):
     """A unit's new phrase, with holes for what the model has yet to translate."""
 
     parts: tuple[Segment | str, ...]
     tags: Mapping[str, Tag]
-    values: Mapping[tuple[str, int], Segment] = field(default_factory=dict)  # titles, by tag and position
+    values: Mapping[tuple[str, int], Segment] = {}  # titles, by tag and position
     kept: str = ""  # the wording that comes from an existing translation
     dropped: bool = False  # whether any of the unit's old translation goes
     unpatched: bool = False  # a link or code span changed that the translation does not have
-    forms: Mapping[str, tuple["Revision", ...]] = field(default_factory=dict)  # of a plural, by its tag
+    forms: Mapping[str, tuple["Revision", ...]] = {}  # of a plural, by its tag
 
     @property
     def sentences(self) -> list[Segment]:
@@ -111,9 +109,9 @@ class Revision:
             if tag := tags.get(name):
                 values = list(tag.values)
                 values[index] = values[index].with_text(fill(segment))
-                tags[name] = structs.replace(tag, values=tuple(values))
+                tags[name] = replace(tag, values=tuple(values))
         for name in self.forms.keys() & tags.keys():
-            tags[name] = structs.replace(tags[name], values=tuple(x.phrase(fill) for x in self.forms[name]))
+            tags[name] = replace(tags[name], values=tuple(x.phrase(fill) for x in self.forms[name]))
         return Phrase(text, tags)
 
     def tags_of(self, segment: Segment) -> Mapping[str, Tag]:
@@ -127,7 +125,7 @@ class Revision:
         for index, value in enumerate(tag.values):
             if value.key not in known and isinstance(segment := segment_of(value, prose), Segment):
                 values[name, index] = segment
-        filled = structs.replace(tag, values=tuple(known.get(value.key, value) for value in tag.values))
+        filled = replace(tag, values=tuple(known.get(value.key, value) for value in tag.values))
         return replace(self, tags={**self.tags, name: filled}, values=values)
 
 

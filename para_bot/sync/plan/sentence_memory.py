@@ -1,8 +1,10 @@
 """Lets sentences keep their translation when the source splits, joins or reorders its paragraphs."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from para_bot.document.format import Prose
 from para_bot.document.phrase import Phrase, match_tags, numbered
@@ -17,8 +19,7 @@ _REUSED_TAGS = 3 * OWN_TAGS  # tags that only a reused translation has are numbe
 _LONGEST_RUN = 20  # sentences
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
+class Passage(Struct, frozen=True):
     """A paragraph or a sentence with its translation."""
 
     source: Phrase

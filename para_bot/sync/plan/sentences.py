@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from difflib import SequenceMatcher
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from para_bot.document.format import Prose
 from para_bot.document.phrase import Phrase, Tag, match_tags, rename_tags, tag_names, unwrap
@@ -206,6 +205,6 @@ def _with_own_tags(
             known = {value.key: translated for value, translated in zip(was.values, own.values, strict=False)}
             if not known.keys() <= {value.key for value in tag.values}:
                 revision = replace(revision, dropped=True)
-            spelt = structs.replace(own, values=tag.values) if was.key == tag.key else tag
+            spelt = replace(own, values=tag.values) if was.key == tag.key else tag
             revision = revision.with_values(name, spelt, known, prose)
     return revision

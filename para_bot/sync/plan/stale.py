@@ -1,8 +1,6 @@
 """Plans that leave a person's text as it is, and mark it stale: it waits for a person."""
 
-from dataclasses import replace
-
-from msgspec import structs
+from msgspec.structs import replace
 
 from para_bot.document.digest import digest
 from para_bot.document.page import Block
@@ -15,9 +13,7 @@ from para_bot.sync.plan.notes import quoting
 
 def stale_unit(planned: UnitPlan, mismatch: str) -> UnitPlan:
     """Return the plan with its text marked stale. `mismatch` says how it differs from its source."""
-    return replace(
-        planned, record=structs.replace(planned.record, status="stale", text=""), mismatch=mismatch
-    )
+    return replace(planned, record=replace(planned.record, status="stale", text=""), mismatch=mismatch)
 
 
 def stale_block(row: Matched, new: Block, *, reason: str = "", proposal: str = "") -> BlockPlan:

@@ -1,9 +1,9 @@
 """Decides what happens to one unit. docs/editing.md has the rules as a table."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 
-from msgspec import structs
+from msgspec import Struct
+from msgspec.structs import replace
 
 from para_bot.document.digest import digest
 from para_bot.document.format import Prose
@@ -27,8 +27,7 @@ from para_bot.sync.plan.updates import mismatch_of_update, of_pasted_sentences, 
 from para_bot.tags import strip_tags
 
 
-@dataclass(frozen=True, slots=True)
-class CurrentUnit:
+class CurrentUnit(Struct, frozen=True):
     """A unit as the translation has it now."""
 
     row: Matched
@@ -88,11 +87,10 @@ class CurrentUnit:
             return recorded
         # A person's edit finishes whatever was pending.
         edited = as_correction(record_of(self.old, phrase), recorded)
-        return structs.replace(edited, terms=recorded.terms, tries=recorded.tries)
+        return replace(edited, terms=recorded.terms, tries=recorded.tries)
 
 
-@dataclass(frozen=True, slots=True)
-class UnitPlanner:
+class UnitPlanner(Struct, frozen=True):
     """Plans the units of one page."""
 
     prose: Prose
@@ -114,9 +112,9 @@ class UnitPlanner:
         base = record.base or (current.old if record.status in ("done", "stale") else None)
         by_person = bool(base) and row.by_person
         if policy.adopts_unread and by_person and not current.recorded:
-            record = structs.replace(record, revised=True)
+            record = replace(record, revised=True)
         if record.key != (key := digest(new.plain)):
-            record = structs.replace(
+            record = replace(
                 record, key=key, accepted=False, reviewed=False, keeps_reviewed=record.has_reviewed_text
             )
         kept = UnitPlan(
@@ -315,7 +313,7 @@ def superseded_translations(rows: Iterable[Row], terms: Terms) -> Iterator[Passa
 def _rated_like(record: UnitRecord, origins: Sequence[UnitRecord], recipe: str) -> UnitRecord:
     """Return the record of a reused text, which is only as good as the worst unit that it comes from."""
     oldest = min(origins, key=lambda origin: recipe in (origin.recipe, origin.outlasted))
-    return structs.replace(
+    return replace(
         record,
         recipe=oldest.recipe,
         outlasted=oldest.outlasted,
@@ -348,7 +346,7 @@ def _under_terms(record: UnitRecord, terms: tuple[Term, ...]) -> UnitRecord:
     current = tuple(term.fingerprint for term in terms)
     missed = tuple(term for term in record.missed if term in current)
     score = min(100, record.score + PENALTIES["major"] * (len(record.missed) - len(missed)))
-    return structs.replace(record, terms=current, missed=missed, score=score)
+    return replace(record, terms=current, missed=missed, score=score)
 
 
 def _term_finding(term: Term) -> Finding:

@@ -1,8 +1,6 @@
 """Writes the model's answers into a planned page."""
 
-from dataclasses import dataclass
-
-from msgspec import structs
+from msgspec import Struct, structs
 
 from para_bot.results import Change, Flagged, Note, Totals, Tried
 from para_bot.state.model import BlockRecord
@@ -15,8 +13,7 @@ from para_bot.sync.render.remarks import changes, remarks
 from para_bot.sync.render.units import Answers
 
 
-@dataclass(frozen=True, slots=True)
-class PageUpdate:
+class PageUpdate(Struct, frozen=True):
     text: str
     records: list[BlockRecord]  # the page's new state
     totals: Totals

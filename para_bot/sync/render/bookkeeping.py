@@ -1,7 +1,8 @@
 """Keeps up a team's own records of the source: the commit in front matter, and the citations in comments."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from para_bot.document.format import Layout
 from para_bot.results import Totals

@@ -2,7 +2,9 @@
 
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from para_bot.document.format import Layout, Placement
 from para_bot.document.page import Block, Frame, splice
@@ -15,8 +17,7 @@ _MAX_REPAIRS = 40
 _OTHER_BLOCK = "it would not be read as the same kind of block"
 
 
-@dataclass(frozen=True, slots=True)
-class RenderedBlock:
+class RenderedBlock(Struct, frozen=True):
     plan: BlockPlan
     units: tuple[RenderedUnit, ...]
     frame: Frame

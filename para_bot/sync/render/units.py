@@ -1,9 +1,9 @@
 """Turns a unit's plan and the model's answers into its text and its record."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 
-from msgspec import structs
+from msgspec import Struct
+from msgspec.structs import replace
 
 from para_bot.document.format import ContentsItem, MisfitError, Prose
 from para_bot.document.phrase import SLOT, Phrase, tag_name
@@ -22,8 +22,7 @@ _PARTLY_NEW = "This was in doubt before, and not all of it was translated again.
 Answers = Mapping[Segment | Unjudged, Answer]  # what is not in it was never reached
 
 
-@dataclass(frozen=True, slots=True)
-class RenderedUnit:
+class RenderedUnit(Struct, frozen=True):
     plan: UnitPlan
     text: str
     record: UnitRecord
@@ -81,14 +80,14 @@ def _redone(planned: UnitPlan, answers: Answers, prose: Prose, policy: Policy, r
     if new.record.status == "todo" or (new.written and (new.record.awaits_judge or is_old_unread)):
         return old
     if new.record.status == "pending" and not new.record.stamp and policy.stamp:  # the server failed on it
-        record = structs.replace(old.record, tries=new.record.tries)
+        record = replace(old.record, tries=new.record.tries)
         return replace(old, record=record, findings=new.findings)
     got = [answers[segment] for segment in planned.revision.segments if segment in answers]
     if new.written and not is_worse(
         planned.unit.plain, planned.incumbent.text, old.record, new.record, got, policy
     ):
         return replace(new, text=old.text) if new.text.split() == old.text.split() else new
-    record = structs.replace(old.record, outlasted=policy.recipe)
+    record = replace(old.record, outlasted=policy.recipe)
     findings = old.findings or _earlier_doubt(record, _STILL_IN_DOUBT)
     return replace(old, record=record, findings=findings, outlasts=True)
 
@@ -202,17 +201,17 @@ def _new_record(
 
 def _with_reading(planned: UnitPlan, reading: Answer) -> RenderedUnit:
     """Return the unit with its text as it is, and the judge's findings taken off its score."""
-    record = structs.replace(planned.record, awaits_judge=reading.awaits_judge)
+    record = replace(planned.record, awaits_judge=reading.awaits_judge)
     if record.accepted:  # a person's word outranks the judge's
         reading = replace(reading, score=100, findings=(), risk=0)
     if reading.judged:
         score = max(0, record.score - (100 - reading.score))
         in_doubt = any(finding.is_doubt for finding in reading.findings)
-        record = structs.replace(
+        record = replace(
             record, judged=True, judged_alone=True, score=score, in_doubt=in_doubt, risk=reading.risk
         )
         if record.status == "stale" and not in_doubt:
-            record = structs.replace(record, status="done")
+            record = replace(record, status="done")
     findings = planned.findings + reading.findings
     return RenderedUnit(
         planned, planned.standby, record, planned.by_person, findings=findings, judged_later=reading.judged
@@ -224,14 +223,14 @@ def _unwritten(
 ) -> RenderedUnit:
     """Return the unit with its earlier translation, or else with its source text."""
     failed = status == "pending"
-    record = structs.replace(planned.record, tries=planned.record.tries + failed)
+    record = replace(planned.record, tries=planned.record.tries + failed)
     if planned.rejected and failed:  # the translation that was to be redone is still up to date
         terms = tuple(term.fingerprint for term in policy.terms.find(planned.unit.plain))
-        record = structs.replace(record, terms=terms)
+        record = replace(record, terms=terms)
     else:
         may_pass = record.tries <= _EARLY_TRIES and any(each.check == SERVER_FAULT for each in findings)
         stamp = policy.stamp if failed and not may_pass else ""
-        record = structs.replace(record, text="", status=status, base=planned.base, stamp=stamp)
+        record = replace(record, text="", status=status, base=planned.base, stamp=stamp)
     by_person = bool(planned.persons_text)
     return RenderedUnit(planned, planned.standby, record, by_person, findings=findings, candidate=candidate)
 

@@ -4,8 +4,9 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from msgspec.structs import replace
 from yaml.resolver import Resolver
 
 from para_bot.document.page import BY_TITLE, FORMER_ADDRESS, OWN_ADDRESS, Block, PathSpan, Setting, Unit

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import lru_cache
 from itertools import accumulate
+
+from msgspec.structs import replace
 
 from para_bot.document.page import Block, Page, Role
 from para_bot.document.senses import with_senses
@@ -21,10 +23,16 @@ _CLOSER = re.compile(r"[\s>]*(?::{3,}|/{3,}|`{3,}|(?:</[\w.:-]+>\s*)+|\{\{[<%]\s
 _OPENER = re.compile(r"[\s>]*(?::{3,}|/{3,}|`{3,}\{|<[A-Za-z]|\{\{[<%]|\{%)")
 _DEFINITION = re.compile(r"[ \t>]*(\[[^\[\]\n]+\]):")
 _FENCES: dict[str, Role] = {"---": "opens keys", "...": "closes keys"}  # as `front_matter` names them
+_SHORT_PAGE = 100_000  # characters
 
 
 def parse(text: str, syntax: Syntax) -> Page:
     """Return the page for a text with LF line ends, as `encoding.decode` gives it."""
+    return (_parse if len(text) < _SHORT_PAGE else _parse.__wrapped__)(text, syntax)
+
+
+@lru_cache(maxsize=16)  # adopting a page comes back to each of its versions
+def _parse(text: str, syntax: Syntax) -> Page:
     text = text if text.endswith("\n") or not text else text + "\n"
     labels = frozenset(label_key(label) for label in _LABELS.findall(text))
     context = Context(syntax, labels, includes=bool(_INCLUDES.search(text)))

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from para_bot.document.page import Block
 from para_bot.formats.markdown.blocks.switchers import is_switcher

@@ -1,6 +1,7 @@
 """A language switcher, such as `English | [Français](README.fr.md)`, which is never translated."""
 
 import re
+from functools import lru_cache
 
 from para_bot.document.page import Block
 from para_bot.formats.markdown.dialect import SWITCHER_MARK
@@ -26,14 +27,18 @@ _MOST_OTHER_WORDS = 6  # as in "Read this page in other languages"
 
 def is_switcher(block: Block) -> bool:
     """Return whether a block is links that are named after languages, with at most a short lead-in."""
-    if not block.paths or block.kind not in _KINDS or len(block.body) > _MOST_CHARS:
-        return False
-    if f" {SWITCHER_MARK}" in block.body and f"{SWITCHER_MARK}`" not in block.body:
+    may_be = block.paths and block.kind in _KINDS and len(block.body) <= _MOST_CHARS
+    return bool(may_be) and _is_switcher(block.body)
+
+
+@lru_cache(maxsize=2048)  # a page's versions share most of their blocks
+def _is_switcher(body: str) -> bool:
+    if f" {SWITCHER_MARK}" in body and f"{SWITCHER_MARK}`" not in body:
         return True
-    if not LANGUAGE_NAME.search(block.body):
+    if not LANGUAGE_NAME.search(body):
         return False
-    linked = sum(bool(LANGUAGE_NAME.search(_words(link))) for link in LINK.findall(block.body))
-    lead_in, *rest = LANGUAGE_NAME.split(_words(block.body))
+    linked = sum(bool(LANGUAGE_NAME.search(_words(link))) for link in LINK.findall(body))
+    lead_in, *rest = LANGUAGE_NAME.split(_words(body))
     if not linked or re.search(r"[^\W\d]{2}", re.sub(r"\b(?:or|and)\b", "", " ".join(rest))):
         return False
     words = len(re.findall(r"[^\W\d]{2,}", lead_in))

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from msgspec import Struct
+
 from para_bot.document.page import PathSpan
 from para_bot.formats.markdown.inline.markup import Span
 from para_bot.formats.markdown.syntax import Syntax
@@ -30,8 +32,7 @@ class Mark:
     label: str = ""  # of a reference whose text is its own label
 
 
-@dataclass(frozen=True, slots=True)
-class Context:
+class Context(Struct, frozen=True):
     """What the rest of the page tells about a run."""
 
     syntax: Syntax

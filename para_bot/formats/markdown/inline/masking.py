@@ -3,7 +3,8 @@
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from para_bot.document.page import PathSpan
 from para_bot.document.phrase import SLOT, Phrase, Tag, has_prose
@@ -20,8 +21,7 @@ _LINE_END = re.compile(r"[ \t]*(?:\n|\Z)")
 _LINE_BREAK = re.compile(r"(?<![ \t])[ \t]*+\n[ \t]*")
 
 
-@dataclass(frozen=True, slots=True)
-class Masked:
+class Masked(Struct, frozen=True):
     """What a run of inline text holds."""
 
     phrases: tuple[tuple[Span, Phrase, bool], ...]  # each with its place, and whether it is in an attribute

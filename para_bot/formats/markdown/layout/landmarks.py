@@ -11,6 +11,7 @@ _FOLDER_OR_ANCHOR = re.compile(r"\]\([^)#]*/(?=[^/)#]+/?[)#])|#[^)]*(?=\))")
 _DIRECTION = re.compile(r"""<\w++[^<>]*\bdir=["']?(?:rtl|ltr|auto)""")
 _ELEMENT = re.compile(r"(?>(?:[\s>]*+<(?:p|div|span|h(?P<level>[1-6]))\b[^<>]*+>)+)\s*+")
 _COMMENT = re.compile(r"[ \t>]*+(?:<!--((?>(?!-->).)*+)-->|\{/\*((?>(?!\*/).)*+)\*/\})\s*+", re.S)
+_BULLET = re.compile(r"([\s>]*)[-+*] ")
 _IN_QUOTES = re.compile('["“«„「].*["”»“」][.]?', re.S)
 
 
@@ -29,8 +30,9 @@ def block_landmarks(block: Block) -> Landmarks:
             "heading" if element["level"] else "paragraph", element["level"] or "|", frozenset(marks)
         )
     frame = str(block.body.count("|")) if block.kind == "row" else "|".join(block.frame)
-    any_bullet = re.sub(r"^([\s>]*)[-+*] ", r"\1-", frame)
-    return Landmarks(block.kind, re.sub(r"\s", "", any_bullet), frozenset(marks))
+    if bullet := _BULLET.match(frame):
+        frame = f"{bullet[1]}-{frame[bullet.end() :]}"
+    return Landmarks(block.kind, "".join(frame.split()), frozenset(marks))
 
 
 def comment_text(block: Block) -> str:
