@@ -5,8 +5,9 @@ In a pattern, the group `title` is prose on a marker's line, `inner` is prose in
 as `site` is one relative to the site's folder.
 """
 
+import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -66,6 +67,16 @@ def until(opener: str, closer: str, nested: int = 3) -> str:
     """
     text = rf"(?>(?!{opener}|{closer})(?s:.))*+"
     return rf"{text}(?:(?!{closer})(?:{opener}){text}){{0,{nested}}}(?:{closer})"
+
+
+def one_of(patterns: Iterable[str]) -> str:
+    """Return a pattern for the first of `patterns` that matches. `which_of` tells which that was."""
+    renamed = (re.sub(r"(\(\?P[<=])", rf"\g<1>r{n}", pattern) for n, pattern in enumerate(patterns))
+    return "(?:" + "|".join(f"(?P<_{n}>{pattern})" for n, pattern in enumerate(renamed)) + ")"
+
+
+def which_of(found: re.Match[str]) -> int:
+    return int(str(found.lastgroup)[1:])
 
 
 def between(opener: str, closer: str) -> str:

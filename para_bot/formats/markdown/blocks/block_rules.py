@@ -1,12 +1,13 @@
 """Block rules for markdown-it that dialects need: markers, directives and JSX."""
 
 import re
+from itertools import compress
 
 from markdown_it import rules_block
 from markdown_it.rules_block import StateBlock
 
 from para_bot.formats.markdown.blocks.leaves import BlockRule, Leaf, add_leaf, content
-from para_bot.formats.markdown.dialect import COMMENT, TITLE, Dialect, Marker
+from para_bot.formats.markdown.dialect import COMMENT, TITLE, Dialect, Marker, one_of, which_of
 from para_bot.formats.markdown.inline import markup
 from para_bot.formats.markdown.inline.arguments import option_values, prose_attributes, sentences_in
 from para_bot.formats.markdown.inline.sentence import is_sentence
@@ -37,22 +38,19 @@ def _nest(state: StateBlock, first: int, end: int, indent: int) -> None:
 
 def marker_rule(markers: tuple[Marker, ...]) -> BlockRule:
     """Return a rule that takes the first of `markers` that matches."""
-    patterns = []
-    for marker in markers:
-        whole_lines = rf"(?:{marker.pattern})[ \t]*+(?=\n)"
-        patterns.append((marker, re.compile(marker.pattern if marker.body == "hanging" else whole_lines)))
+    patterns = [x.pattern if x.body == "hanging" else rf"(?:{x.pattern})[ \t]*+(?=\n)" for x in markers]
+    any_marker = re.compile(one_of(patterns))
+    interrupting = re.compile(one_of(compress(patterns, (marker.interrupts for marker in markers))))
 
     def rule(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-        start = content(state, line)
-        if state.is_code_block(line):
+        place = state.src, content(state, line), state.eMarks[end - 1] + 1
+        if state.is_code_block(line) or not (found := (interrupting if silent else any_marker).match(*place)):
             return False
-        for marker, pattern in patterns:
-            found = pattern.match(state.src, start, state.eMarks[end - 1] + 1)
-            if found and (marker.interrupts or not silent):
-                if not silent:
-                    _take_marker(state, line, end, marker, found)
-                return True
-        return False
+        if not silent:
+            with_groups = re.compile(patterns[which_of(found)]).match(*place)
+            assert with_groups
+            _take_marker(state, line, end, markers[which_of(found)], with_groups)
+        return True
 
     return rule
 

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 from msgspec.structs import replace
 from yaml.resolver import Resolver
@@ -22,6 +23,7 @@ _LINE = re.compile(r"\S(?:.*\S)?")
 _LINES = re.compile(r"\S(?:.*\S)?(?:[ \t]*+\n[ \t]*+\S(?:.*\S)?)*")
 # The last part of a key whose value names a file or a page, and whether the page embeds it.
 _PATH_KEYS = {"link": False} | dict.fromkeys("image images src cover thumbnail file light dark".split(), True)
+_read_nodes = lru_cache(maxsize=16)(read_nodes)  # a page's versions seldom differ in it
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +43,7 @@ def front_matter(text: str, context: Context) -> list[Block]:
     if len(front.text) > MAX_FRONT_MATTER:
         raise PageError(f"its front matter is longer than {MAX_FRONT_MATTER:,} characters. Exclude the page")
     try:
-        root = read_nodes(front.text, front.notation)
+        root = _read_nodes(front.text, front.notation)
     except PageError:
         root = Node(0, 0)  # the generator's own business; it is copied as it is
     if root.is_list or (root.end > root.start and not root.children and not root.in_brackets):

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from para_bot.formats.markdown.dialect import COMMENT, TEMPLATE, between
+from para_bot.formats.markdown.dialect import COMMENT, TEMPLATE, between, one_of
 from para_bot.formats.markdown.syntax import Syntax
 
 TARGET = re.compile(
@@ -85,8 +85,7 @@ def grammar(syntax: Syntax) -> tuple[re.Pattern[str], tuple[InlineRule, ...]]:
         *(_QUOTED if syntax.keep_quoted else ()),
         ("run", "", "|".join(f"{re.escape(char)}+" for char in "*_" + dialect.doubles)),
     )
-    parts = (re.sub(r"(\(\?P[<=])", rf"\g<1>r{n}", pattern) for n, (_, _, pattern) in enumerate(table))
     # Trying every rule at every letter is slow, and only addresses start with one.
     starts = r"(?=[^\w\s]|_|(?<! )  ++\n|https?:|ftp:|www\.|(?<![A-Za-z0-9._+-])[A-Za-z0-9._+-]++@)"
-    search = re.compile(starts + "(?:" + "|".join(f"(?P<_{n}>{p})" for n, p in enumerate(parts)) + ")", re.S)
+    search = re.compile(starts + one_of(pattern for _, _, pattern in table), re.S)
     return search, tuple(InlineRule(role, kind, re.compile(pattern, re.S)) for role, kind, pattern in table)

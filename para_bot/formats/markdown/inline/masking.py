@@ -131,7 +131,7 @@ def _phrase(scanned: InlineScan, marks: list[Mark], at: int, end: int, hidden: s
     tags: dict[str, Tag] = {}
     opened: list[tuple[str, int, int]] = []  # a pair's name, and its place in `out` and in `marks`
     for index, mark in enumerate(marks):
-        out.append(_LINE_BREAK.sub("\n", text[at : mark.start]))
+        out.append(_tight_lines(text[at : mark.start]))
         at = mark.end
         while mark.kind == "newline" and at < end and text[at] in " \t":
             at += 1
@@ -157,8 +157,13 @@ def _phrase(scanned: InlineScan, marks: list[Mark], at: int, end: int, hidden: s
         name = f"x{len(tags) + 1}"
         tags[name] = tag
         out.append(f"<{name}/>")
-    out.append(_LINE_BREAK.sub("\n", text[at:end]))
+    out.append(_tight_lines(text[at:end]))
     return Phrase("".join(out), tags)
+
+
+def _tight_lines(prose: str) -> str:
+    """Return the prose without spaces around its line breaks."""
+    return _LINE_BREAK.sub("\n", prose) if " \n" in prose or "\n " in prose or "\t" in prose else prose
 
 
 def _as_one(scanned: InlineScan, marks: list[Mark], inner: str) -> Tag | None:

@@ -8,6 +8,7 @@ benchmarks/pages.py compares them on the CommonMark examples.
 import re
 
 from para_bot.document.page import PathSpan
+from para_bot.formats.markdown.dialect import which_of
 from para_bot.formats.markdown.inline import markup
 from para_bot.formats.markdown.inline.arguments import prose_arguments, prose_attributes, sentences_in
 from para_bot.formats.markdown.inline.emphasis import Run, pair_runs
@@ -72,7 +73,7 @@ class _Scanner:
             if found.re is not search:
                 at = self._take_name(found)
                 continue
-            rule = rules[int(str(found.lastgroup)[1:])]
+            rule = rules[which_of(found)]
             start, at = found.span()
             match rule.role:
                 case "bracket" if found[0] == "]":
