@@ -1,9 +1,8 @@
 """Writes acceptances into the pages' states. It asks no model, and changes no page."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from para_bot.accept.model import Acceptance
 from para_bot.accept.records import Marker
@@ -56,7 +55,7 @@ def _accept_page(loader: Loader, page: PageRef, acceptance: Acceptance) -> Accep
         _check_is_closed(page, files)
     if is_edited and (edited := _rendered(loader, work, files)).text == page.decode_target(files.target)[0]:
         records = tuple(edited.records)
-        checkpoint = structs.replace(checkpoint, target=file_digest(files.target))
+        checkpoint = replace(checkpoint, target=file_digest(files.target))
     # What the rules found in the model's text is in its records, and an approval means no more than that.
     needs_rules = not acceptance.is_approval or any(record.person for record in records)
     marker = Marker(page, acceptance, _faulty_blocks(loader, page) if needs_rules else set())
@@ -65,7 +64,7 @@ def _accept_page(loader: Loader, page: PageRef, acceptance: Acceptance) -> Accep
         return AcceptedPage(page.target, checkpoint.totals)
     if has_same_source:  # else the next run plans the page anyway, and counts its units
         files = files._replace(state=encode_state(page.source, state.target, marked, checkpoint))
-        checkpoint = structs.replace(checkpoint, totals=_rendered(loader, work, files).totals)
+        checkpoint = replace(checkpoint, totals=_rendered(loader, work, files).totals)
     tree.write(page.state, encode_state(page.source, state.target, marked, with_recipes(checkpoint, marked)))
     return AcceptedPage(page.target, checkpoint.totals, marker.accepted, marker.reviewed)
 

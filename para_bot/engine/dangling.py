@@ -6,9 +6,8 @@ title, such as `parent: Setup`, gets the translated title.
 
 import time
 from collections.abc import Container, Mapping
-from dataclasses import replace
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from para_bot.document.digest import file_digest
 from para_bot.engine.load import Loader
@@ -52,7 +51,7 @@ def mend_links(
                 if action in ("updated", "unchanged"):
                     was = before.get(page.target) or file_digest(relinked.planned.target or b"")
                     action = "unchanged" if was == file_digest(tree.read(page.target) or b"") else "updated"
-        mended.append(structs.replace(result, action=action))
+        mended.append(replace(result, action=action))
     return mended[::-1]
 
 

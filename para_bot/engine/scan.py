@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Collection, Container, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
-from msgspec import Struct, structs
+from msgspec import Struct
+from msgspec.structs import replace
 
 from para_bot.document.digest import file_digest
 from para_bot.engine.conditions import Conditions, notice_digest
@@ -131,7 +131,7 @@ def scan_language(
                 work, source, checkpoint = _read(site, page, origins.get(page.source, page))
                 if checkpoint and (outdated := outdated_by_recipe(checkpoint, conditions.recipe)):
                     old_recipes.update(outdated)
-                    work = replace(work, totals=structs.replace(work.totals, outdated=outdated.total()))
+                    work = replace(work, totals=replace(work.totals, outdated=outdated.total()))
                 if checkpoint and _still_holds(checkpoint, site, work, options, conditions):
                     same_links = _unchanged_links(checkpoint, page, links)
                     wanted_images.update(link.image for link in same_links if link.image)

@@ -8,9 +8,10 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import Literal
+
+from msgspec.structs import replace
 
 from para_bot.engine.dangling import has_link_to_mend
 from para_bot.engine.load import Loader

@@ -6,9 +6,8 @@ Only the faults count that the page does not have on the base.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from para_bot.check.pages import PageFinding, check_pages
 from para_bot.document.digest import digest
@@ -56,8 +55,8 @@ def counting(whole: LanguageResult, broken: Sequence[PageResult]) -> LanguageRes
     pages = {page.target: page for page in whole.pages}
     for page in broken:
         known = pages.get(page.target, PageResult(page.source, page.target, "unchanged"))
-        pages[page.target] = structs.replace(known, totals=known.totals + page.totals)
-    return structs.replace(whole, pages=tuple(pages.values()))
+        pages[page.target] = replace(known, totals=known.totals + page.totals)
+    return replace(whole, pages=tuple(pages.values()))
 
 
 def _broken_units(checkout: Checkout, scan: Scan, page: PageRef) -> tuple[Flagged, ...]:
