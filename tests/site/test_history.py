@@ -10,7 +10,7 @@ from tests.fakes.github import git
 PAGES = [f"docs/{name}.md" for name in ("a", "b b", "é", "d", "e", "f")]
 
 
-def make_history(root, dice):
+def make_history(root, dice, *, takes_theirs=False):
     """Edits, reverts and deletions on two branches, with merges that keep only one side."""
     (root / "docs").mkdir()
     (root / "docs/stays.txt").write_text("Here")
@@ -26,6 +26,9 @@ def make_history(root, dice):
             git(root, "branch", "side")
         elif dice.random() < 0.2:
             git(root, "merge", "-q", "-s", "ours", "--no-edit", branches[1], **when)
+            if takes_theirs:
+                git(root, "read-tree", "-u", "--reset", branches[1])
+                git(root, "commit", "-q", "--amend", "--allow-empty", "--no-edit", **when)
         elif dice.random() < 0.4:
             branches.reverse()
             git(root, "checkout", "-q", branches[0])
@@ -39,6 +42,36 @@ def test_a_pages_commits_do_not_depend_on_how_many_pages_came_before(tmp_path, s
         alone = git(tmp_path, "log", "-3", "--format=%H", "-s", "--diff-filter=AM", "--", page).split()
         assert history.writing("HEAD", page, 3, first_parent=False) == alone
         assert history.last_commit(page) == git(tmp_path, "rev-list", "-1", "HEAD", "--", page)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_on_the_main_line_a_merge_stands_for_what_it_brings(tmp_path, seed):
+    make_history(tmp_path, random.Random(seed), takes_theirs=True)
+    history, options = LocalHistory(tmp_path), ("--format=%H", "-s", "--diff-filter=AM", "--first-parent")
+    for page in PAGES * 2:
+        alone = git(tmp_path, "log", "-3", *options, "--", page).split()
+        assert history.writing("HEAD", page, 3, first_parent=True) == alone
+
+
+def test_each_of_many_moved_pages_knows_its_former_name(tmp_path):
+    def text(page, lines):
+        return "".join(f"Line {page * 1000 + n} of page {page}.\n" for n in lines)
+
+    def commit(files):
+        for path in tmp_path.glob("*.md"):
+            path.unlink()
+        for name, content in files.items():
+            (tmp_path / name).write_text(content)
+        git(tmp_path, "add", "-A")
+        git(tmp_path, "commit", "-qm", "Change")
+
+    git(tmp_path, "init", "-q")
+    commit({f"old-{n}.md": text(n, range(10)) for n in range(120)})
+    moved = {f"new-{n}.md": text(n, range(9)) for n in range(120)}
+    commit(moved | {"new-0-too.md": text(0, range(2, 10)), "other.md": "Something else.\n"})
+    history = LocalHistory(tmp_path)
+    found = [history.former_name("HEAD", name) for name in (*moved, "new-0-too.md", "other.md", "no.md")]
+    assert found == [*(f"old-{n}.md" for n in range(120)), "old-0.md", "", ""]
 
 
 def test_files_are_read_together_whatever_is_missing_among_them(tmp_path):

@@ -334,6 +334,31 @@ def test_a_fork_that_translates_a_change_without_merging_it_is_current(docs, sou
     assert (docs.asked, docs.read("docs/guide.md")) == ([], theirs)
 
 
+def test_each_commit_of_a_fork_is_beside_what_it_had_merged_and_what_was_newest(docs, source):
+    first, second, third = (f"{GUIDE}\nThis is version {n}.\n" for n in range(3))
+    commit(source, {"docs/guide.md": first}, "2020-01-01")
+    config = docs.settings
+    (docs.root / ".para.yml").unlink()
+    docs.git("pull", "-q", str(source.root))
+    docs.configure(**config)
+    early = commit(docs, {"docs/guide.md": FRENCH}, "2020-02-01")
+    merged = commit(source, {"docs/guide.md": second}, "2020-03-01")
+    behind = commit(docs, {"notes.txt": "One"}, "2020-04-01")
+    docs.git("pull", "-q", "--no-rebase", "--no-commit", "-s", "ours", str(source.root))
+    commit(docs, {}, "2020-05-01")
+    commit(source, {"docs/guide.md": third}, "2020-06-01")
+    late = commit(docs, {"notes.txt": "Two"}, "2020-07-01")
+    upstream = upstream_of(docs)
+    for _ in ("while the versions are fetched", "once they are here"):
+        found = upstream.sources_beside([early, behind, late], "docs/guide.md")
+        assert [[text.decode() for text in each] for each in found] == [
+            [first],
+            [second, first],
+            [third, second],
+        ]
+    assert (upstream.revision_for(late), upstream.revision_for("no-such-branch")) == (merged, "")
+
+
 def test_history_follows_renames_and_knows_no_other_revision(docs, source):
     first = commit(source, {"docs/a.md": GUIDE, "docs/gone.md": "Something else entirely.\n"})
     source.git("tag", "v1")
