@@ -56,12 +56,12 @@ class PageHistory:
         # A language's own repository may merge the source's commits, which change the same paths.
         first_parent = self._sources is not self._local
         found: list[Edition] = []
-        tip, path = "HEAD", target
+        before, path = "", target
         while path and len(found) < most:
-            commits = self._local.writing(tip, path, most - len(found), first_parent=first_parent)
+            commits = self._local.changing(path, "AM", most - len(found), before, first_parent=first_parent)
             former = self._local.former_name(commits[-1], path) if commits else ""
             found += [Edition(commit, path) for commit in commits[: -1 if former else None]]
-            tip, path = f"{commits[-1]}^" if former else "", former
+            before, path = commits[-1] if former else "", former
         return found[::-1]
 
     def translations_in(self, editions: Sequence[Edition]) -> list[bytes | None]:
@@ -134,21 +134,31 @@ class LocalHistory(Objects):
         """Return each file as its commit has it; None if it is empty or not there."""
         return [each or None for each in self.read_all([f"{commit}:./{path}" for commit, path in files])]
 
-    def writing(self, tip: str, path: str, most: int, *, first_parent: bool) -> list[str]:
-        """Return the last commits that added or changed a file, the newest first."""
-        if tip == "HEAD" and (changes := self._known_changes(path, first_parent=first_parent)):
-            return [commit for commit, change in changes if change.status in "AM"][:most]
-        return self._log(tip, path, f"-{most}", "--diff-filter=AM", *["--first-parent"] * first_parent)
+    def changing(
+        self, path: str, statuses: str, most: int, before: str = "", *, first_parent: bool = False
+    ) -> list[str]:
+        """Return the last commits that changed a file in one of the ways in `statuses`, the newest first.
 
-    def _known_changes(self, path: str, *, first_parent: bool = False) -> _Changes:
+        `before` is a commit that renamed the file. Without one, the search starts at `HEAD`.
+        """
+        if changes := self._known_changes(path, before, first_parent=first_parent):
+            return [commit for commit, change in changes if change.status in statuses][:most]
+        options = f"-{most}", f"--diff-filter={statuses}", *["--first-parent"] * first_parent
+        tip = f"{before}^" if before else "HEAD"
+        return self.git.text("log", *options, "--format=%H", "-s", "--no-renames", tip, "--", path).split()
+
+    def _known_changes(self, path: str, before: str = "", *, first_parent: bool = False) -> _Changes:
         """Return a page's commits with their changes, the newest first; none if git must walk for them."""
         top = path.partition("/")[0]
         self._asked[top].add(path)
         if len(self._asked[top]) <= _ONE_BY_ONE:
             return []
         present, changes = self._changes_below(top, first_parent=first_parent)
-        is_known = _is_one_line(present.get(path, ""), [change for _, change in changes[path]])
-        return changes[path] if is_known else []
+        own, blob = changes[path], "" if before else present.get(path, "")
+        for n, (commit, change) in enumerate(changes[path]):
+            if commit == before:
+                own, blob = own[n + 1 :], change.old
+        return own if _is_one_line(blob, [change for _, change in own]) else []
 
     def _all_changes(self, folder: str, *, first_parent: bool) -> tuple[dict[str, str], dict[str, _Changes]]:
         """Return the blob of each page below a folder, and its changes on all branches, the newest first.
@@ -166,23 +176,17 @@ class LocalHistory(Objects):
                 changes[change.path].append((commit, change))
         return {path: entry.sha for path, entry in self.files("HEAD").items() if path in changes}, changes
 
-    def _log(self, revisions: str, path: str, *options: str) -> list[str]:
-        """Return the commits that changed a file, the newest first."""
-        return self.git.text(
-            "log", *options, "--format=%H", "-s", "--no-renames", revisions, "--", path
-        ).split()
-
     def former_name(self, commit: str, path: str) -> str:
         """Return the file that a commit renamed to `path`; empty if it renamed none."""
         return self._renamed_from(path, f"{commit}^", commit)
 
     def _name_then(self, commit: str, path: str) -> str:
         """Return what a file was called in `commit`, through staged and committed renames."""
-        tip, path = "HEAD", self._renamed_from(path, "HEAD") or path
-        while added := self._log(f"{commit}..{tip}", path, "-1", "--diff-filter=A"):
+        before, path = "", self._renamed_from(path, "HEAD") or path
+        while self.contents([(commit, path)]) == [None] and (added := self.changing(path, "A", 1, before)):
             if not (former := self.former_name(added[0], path)):
                 break
-            tip, path = f"{added[0]}^", former
+            before, path = added[0], former
         return path
 
     def _renamed_from(self, path: str, *revisions: str) -> str:

@@ -40,8 +40,11 @@ def test_a_pages_commits_do_not_depend_on_how_many_pages_came_before(tmp_path, s
     history = LocalHistory(tmp_path)
     for page in PAGES * 2:
         alone = git(tmp_path, "log", "-3", "--format=%H", "-s", "--diff-filter=AM", "--", page).split()
-        assert history.writing("HEAD", page, 3, first_parent=False) == alone
+        assert history.changing(page, "AM", 3) == alone
         assert history.last_commit(page) == git(tmp_path, "rev-list", "-1", "HEAD", "--", page)
+        for gone in git(tmp_path, "log", "--format=%H", "-s", "--diff-filter=D", "--", page).split():
+            options = "-3", "--format=%H", "-s", "--diff-filter=AM", f"{gone}^"
+            assert history.changing(page, "AM", 3, gone) == git(tmp_path, "log", *options, "--", page).split()
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -50,7 +53,7 @@ def test_on_the_main_line_a_merge_stands_for_what_it_brings(tmp_path, seed):
     history, options = LocalHistory(tmp_path), ("--format=%H", "-s", "--diff-filter=AM", "--first-parent")
     for page in PAGES * 2:
         alone = git(tmp_path, "log", "-3", *options, "--", page).split()
-        assert history.writing("HEAD", page, 3, first_parent=True) == alone
+        assert history.changing(page, "AM", 3, first_parent=True) == alone
 
 
 def test_each_of_many_moved_pages_knows_its_former_name(tmp_path):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from para_bot.formats.markdown.blocks import reader
+from para_bot.formats.markdown.blocks import parser, reader
 from tests.fakes.model_server import pseudo
 from tests.state.format_1 import downgrade
 
@@ -154,6 +154,7 @@ def test_a_sentence_that_an_older_parser_left_in_an_attribute_is_translated(docs
     with monkeypatch.context() as earlier:
         earlier.setattr("para_bot.formats.markdown.inline.arguments.is_sentence", lambda *_: False)
         earlier.setattr(reader, "_read", reader._read.__wrapped__)  # nothing is cached
+        earlier.setattr(parser, "_parse", parser._parse.__wrapped__)
         earlier.setattr("para_bot.engine.conditions.PARSER_VERSION", 2)
         translated(docs, tag.format("Mind the step.") + "\n")
     assert "Mind the step." in docs.read("docs/fr/page.md")

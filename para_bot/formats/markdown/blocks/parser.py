@@ -23,7 +23,7 @@ _CLOSER = re.compile(r"[\s>]*(?::{3,}|/{3,}|`{3,}|(?:</[\w.:-]+>\s*)+|\{\{[<%]\s
 _OPENER = re.compile(r"[\s>]*(?::{3,}|/{3,}|`{3,}\{|<[A-Za-z]|\{\{[<%]|\{%)")
 _DEFINITION = re.compile(r"[ \t>]*(\[[^\[\]\n]+\]):")
 _FENCES: dict[str, Role] = {"---": "opens keys", "...": "closes keys"}  # as `front_matter` names them
-_SHORT_PAGE = 100_000  # characters
+_SHORT_PAGE = 50_000  # characters
 
 
 def parse(text: str, syntax: Syntax) -> Page:
@@ -31,7 +31,7 @@ def parse(text: str, syntax: Syntax) -> Page:
     return (_parse if len(text) < _SHORT_PAGE else _parse.__wrapped__)(text, syntax)
 
 
-@lru_cache(maxsize=16)  # adopting a page comes back to each of its versions
+@lru_cache(maxsize=48)  # adopting a page comes back to each of its versions
 def _parse(text: str, syntax: Syntax) -> Page:
     text = text if text.endswith("\n") or not text else text + "\n"
     labels = frozenset(label_key(label) for label in _LABELS.findall(text))
