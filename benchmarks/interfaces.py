@@ -1,4 +1,6 @@
-"""Each interface's cost on a real site: python -m benchmarks.interfaces REPO SOURCE TARGET LANG OUT
+"""Each interface's cost on a real site.
+
+    python -m benchmarks.interfaces REPO SOURCE TARGET LANG OUT [DIALECT]
 
 REPO is a git repository with pages in the folder SOURCE, and people's translations into LANG at the pattern
 TARGET. It measures the release whose `para-bot` and `python` come first on PATH. The model is the tests'
@@ -38,8 +40,9 @@ print(para_bot.translate_text(open(sys.argv[1]).read(), sys.argv[2], config=conf
 
 
 class Bench:
-    def __init__(self, out: Path, source: str, target: str, model: FakeOllama) -> None:
+    def __init__(self, out: Path, source: str, target: str, dialect: str, model: FakeOllama) -> None:
         self.out, self.root, self.source, self.target, self.model = out, out / "site", source, target, model
+        self.dialect = dialect
         pages = sorted((self.root / source).rglob("*.md"), key=lambda page: (page.stat().st_size, page))
         self.pages = pages[len(pages) // 2 :][:SERVED_PAGES]  # of middling size
         self.page = str(self.pages[0].relative_to(self.root))
@@ -55,7 +58,7 @@ class Bench:
     def configure(self, lang: str) -> None:
         config = {
             "languages": [lang],
-            "files": [{"source": self.source, "target": self.target}],
+            "files": [{"source": self.source, "target": self.target, "dialect": self.dialect}],
             "model": {"name": self.model.model, "url": self.model.url},
             "validator": {"enabled": False},
             "checks": {"language": False},
@@ -116,7 +119,8 @@ class Bench:
             project = Project(Path(folder), self.model, f"{gitea.url}/api/v1", repository, gitea.tokens)
             shutil.rmtree(project.clone / "docs")
             shutil.copytree(self.root / self.source, project.clone / "docs/en")
-            project.commit({".para.yml": project.config(pull_request={"max_pages": 0})}, "main")
+            files = [{"source": "docs/en", "target": "docs/{lang}/{path}", "dialect": self.dialect}]
+            project.commit({".para.yml": project.config(files=files, pull_request={"max_pages": 0})}, "main")
             with forge.Meter(urlsplit(gitea.url).port or 0) as meter:
                 forge.measure("run, first", project, meter)
                 project.merge()
@@ -138,12 +142,12 @@ def check_out(repository: Path, folder: Path) -> None:
     subprocess.run(["git", "checkout-index", "--all"], cwd=folder, capture_output=True, check=False)
 
 
-def main(repository: str, source: str, target: str, lang: str, out: str) -> None:
+def main(repository: str, source: str, target: str, lang: str, out: str, dialect: str = "github") -> None:
     (Path(out) / "site").mkdir(parents=True)
     check_out(Path(repository).absolute(), Path(out) / "site")
     with FakeOllama() as model:
         model.chats, model.paths = deque(maxlen=1), deque(maxlen=1)
-        bench = Bench(Path(out), source, target, model)
+        bench = Bench(Path(out), source, target, dialect, model)
         bench.adopt(lang)
         bench.translate()
         bench.serve()
