@@ -2,13 +2,12 @@
 
 import re
 
-from para_bot.formats.strings.plurals import categories, is_inflected
+from para_bot.formats.strings.plurals import WORD_FOR_ONE, categories, is_inflected
 from para_bot.similarity import letter_likeness
 
 _BAR = re.compile(r"\|(?![^{}]*\})")
 _RANGE = re.compile(r"\s*(?:[\[\]]-?\w+,|\{[1-9][\d, ]*\}\s)")  # the form names its own numbers
 NUMBER = re.compile(r"\{\s*(?:n|count)\s*\}|%count%|:count\b")
-_ONE = re.compile(r"\b(?:1|one|an?)\b", re.I)
 _PLURAL_NOUN = re.compile(r"\w{2,}[^siu]s")
 _PARTICIPLE = re.compile(r"\w{3,}(?:ed|ing)")
 _ALIKE = 0.8  # of their letters, that "cup" and "cups" share
@@ -27,9 +26,9 @@ def is_plural(string: str) -> bool:
     one, other = (form.strip().lower() for form in forms[-2:])
     if len(forms) == 2 and NUMBER.search(one) and NUMBER.search(other):
         return not _are_two_counts(one, other)
-    if NUMBER.search(other) and (len(forms) > 2 or _ONE.search(one)):
+    if NUMBER.search(other) and (len(forms) > 2 or WORD_FOR_ONE.search(one)):
         return True
-    one, other = (_ONE.sub("", NUMBER.sub("", form)).strip() for form in (one, other))
+    one, other = (WORD_FOR_ONE.sub("", NUMBER.sub("", form)).strip() for form in (one, other))
     same_words = len(one.split()) == len(other.split())
     return letter_likeness(one, other) >= _ALIKE or (same_words and other.startswith(one[:-1] or "\0"))
 

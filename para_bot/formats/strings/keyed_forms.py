@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Container, Iterator, Mapping
 
 from para_bot.formats.keyed.nodes import Key
-from para_bot.formats.strings.plurals import CATEGORIES, Form, Plural, categories, is_inflected
+from para_bot.formats.strings.plurals import CATEGORIES, WORD_FOR_ONE, Form, Plural, categories, is_inflected
 from para_bot.languages import base_language
 
 _ENDING = re.compile(rf"(?:^|(?<=_))(?:{'|'.join(CATEGORIES)}|plural|[0-5])$")
@@ -12,7 +12,6 @@ _BESIDE_FORMS = frozenset({*CATEGORIES, "0", "1", "id", "description", "hash", "
 # Where i18next 3 does not number the forms in CLDR's order.
 _NUMBERED = {"sl": ["other", "one", "two", "few"], "lv": ["one", "other", "zero"]}
 _THE_REST = re.compile(r"\b(?:others?|else)\b", re.I)
-_ARTICLE = re.compile(r"\b(?:1|one|an?)\b", re.I)
 Forms = dict[Key, Form]
 
 
@@ -105,7 +104,7 @@ def _by_category(
 
 def _differ_in_number(one: str, other: str) -> bool:
     """Return whether two texts differ only as "A child" and "Children" do."""
-    these, those = (re.findall(r"\w+", _ARTICLE.sub("", text)) for text in (one, other))
+    these, those = (re.findall(r"\w+", WORD_FOR_ONE.sub("", text)) for text in (one, other))
     return len(these) == len(those) and all(map(is_inflected, these, those))
 
 

@@ -21,6 +21,7 @@ _EVERYDAY = tuple(map(str, (5, 2, 3, 4, *range(6, 201), 1, 0)))
 _RARE = ("1000000", "2000000", "1.5", "2.5")
 _COUNT_WORDS = frozenset({"count", "counter", "n", "num", "number"})
 _PLACEHOLDERS = ("placeholder", "positional", "argument")
+WORD_FOR_ONE = re.compile(r"\b(?:1|one|an?)\b", re.I)
 _SAYS_ONE = re.compile(r"(?<![^\s>(])(?:1|one|an?)(?=[\s<])", re.I)
 
 
