@@ -161,12 +161,11 @@ class UnitPlanner(Struct, frozen=True):
     def _broken_in_sentences(self, base: Phrase, own: Phrase) -> set[Term]:
         """Return the terms that a sentence breaks, although the one beside it may obey them."""
         pairs = paired_sentences(base, in_source_tags(own, base), self.policy.languages)
-        return {
-            term
-            for source, translation in pairs or ()
-            for term in self.policy.terms.find(unwrap(source))
-            if not term.obeyed_by(unwrap(translation))
-        }
+        return {term for pair in pairs or () for term in self._broken_by(*pair)}
+
+    def _broken_by(self, source: str, translation: str) -> set[Term]:
+        """Return the terms of one sentence that its translation does not obey."""
+        return {x for x in self.policy.terms.find(unwrap(source)) if not x.obeyed_by(unwrap(translation))}
 
     def _for_terms(
         self, base: Phrase, new: Phrase, current: CurrentUnit, terms: list[Term]
@@ -174,8 +173,7 @@ class UnitPlanner(Struct, frozen=True):
         """Return the revision that redoes the sentences which break `terms`; None if all must be redone."""
 
         def is_wrong(source: str, translation: str) -> bool:
-            found = self.policy.terms.find(unwrap(source))
-            return any(term in terms and not term.obeyed_by(unwrap(translation)) for term in found)
+            return not self._broken_by(source, translation).isdisjoint(terms)
 
         own, languages = current.unit.phrase, self.policy.languages
         revision = revise(base, new, own, languages, self.prose, by_person=False, is_wrong=is_wrong)
