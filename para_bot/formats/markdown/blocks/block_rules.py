@@ -1,4 +1,4 @@
-"""Block rules for markdown-it that dialects need: markers, directives and JSX."""
+"""Block rules for markdown-it that dialects need: markers, directives, JSX and tables."""
 
 import re
 from itertools import compress
@@ -197,6 +197,23 @@ def _options_end(state: StateBlock, line: int, end: int) -> int:
     while line < end and re.match(r":(?!::)", _text(state, line)):
         line += 1
     return line
+
+
+def table_rule(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Take a table as markdown-it does, but without cutting its rows into cells."""
+    if not rules_block.table(state, line, end, True):
+        return False
+    if silent:
+        return True
+    [interrupts] = state.md.block.ruler.getRules("blockquote")
+    outer, state.parentType = state.parentType, "table"
+    line += 2
+    while line < end and state.sCount[line] >= state.blkIndent and _text(state, line):
+        if state.is_code_block(line) or interrupts(state, line, end, True):
+            break
+        line += 1
+    state.line, state.parentType = line, outer
+    return True
 
 
 def loose_table_rule(dialect: Dialect) -> BlockRule:

@@ -2,11 +2,13 @@
 
 import re
 import string
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import cast
+from typing import Literal, NamedTuple, cast
 
 from markdown_it import MarkdownIt, rules_block
 from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
 
 from para_bot.document.page import Kind
 from para_bot.errors import PageError
@@ -16,6 +18,7 @@ from para_bot.formats.markdown.blocks.block_rules import (
     jsx_rule,
     loose_table_rule,
     marker_rule,
+    table_rule,
 )
 from para_bot.formats.markdown.blocks.leaves import BlockRule, Outline, add_leaf
 from para_bot.formats.markdown.dialect import TEMPLATE, TITLE, Marker
@@ -37,45 +40,68 @@ _DEFINITION = (
 _UNDERLINE = re.compile(r"[^\n]\n[ \t>]*+(?:=++|-++)[ \t]*+\n")
 
 
+class _Rule(NamedTuple):
+    """A block rule, and how what it finds is recorded."""
+
+    take: BlockRule
+    # Of its leaves. It is empty for a container, or a rule that records its own leaves, and `loose row` for
+    # a table without a proper divider.
+    kind: str
+    starts: str = ""  # the characters that its block can start with; empty for any
+    interrupts: Sequence[str] = ()
+
+
+class _State(StateBlock):
+    """A state that makes no tokens and copies no text, since only the lines of each block are wanted."""
+
+    _unread = Token("", "", 0)
+
+    def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
+        self.level += nesting
+        return self._unread
+
+    def getLines(self, begin: int, end: int, indent: int, keepLastLF: bool) -> str:
+        return ""
+
+
 def outline(text: str, syntax: Syntax, first_line: int) -> Outline:
     """Return the leaves of a page from `first_line` on, and where its containers end."""
     result = Outline()
     parser = _parser(syntax)
-    state = StateBlock(text, parser, {"outline": result}, [])
+    state = _State(text, parser, {"outline": result}, [])
     state.env["underlined"] = _UNDERLINE.search(text, state.bMarks[first_line])
     parser.block.tokenize(state, first_line, state.lineMax)
     return result
 
 
-def _recorded(rule: BlockRule, kind: str, starts: str) -> BlockRule:
-    """Return `rule`, wrapped so that it records what it finds as leaves of `kind`.
+def _first_of(rules: Sequence[_Rule]) -> BlockRule:
+    """Return one rule that tries those of `rules` that can start with the line's first character."""
+    for_any = [rule for rule in rules if not rule.starts]
+    by_start = {x: [rule for rule in rules if x in rule.starts or not rule.starts] for x in string.printable}
 
-    `kind` is empty for a rule that is a container, or that records its own leaves. It is `loose row` for
-    a table without a proper divider. `starts` only saves time: it holds the characters that such a block
-    can start with, and is empty if it can start with any.
-    """
+    def first(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+        if state.level > _MAX_LEVEL and not silent:
+            raise PageError(
+                f"line {line + 1} is nested more than {MAX_NESTING} deep. Flatten it, or exclude it"
+            )
+        for rule in by_start.get(state.src[state.bMarks[line] + state.tShift[line]], for_any):
+            if rule.take(state, line, end, silent):
+                if not silent:
+                    _record(state, rule.kind, line)
+                return True
+        return False
 
-    def record(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-        if starts and state.src[state.bMarks[line] + state.tShift[line]] not in starts:
-            return False
-        if not rule(state, line, end, silent):
-            return False
-        if not silent:
-            state.env["outline"].ends[line] = state.line
-            if kind.endswith("row"):
-                for row in range(line, state.line):
-                    add_leaf(state, "divider" if (kind, row) == ("row", line + 1) else "row", row, row + 1)
-            elif kind:
-                add_leaf(state, cast(Kind, kind), line, state.line)
-        return True
-
-    return record
+    return first
 
 
-def _refuse_depth(state: StateBlock, line: int, _end: int, _silent: bool) -> bool:
-    if state.level > _MAX_LEVEL:
-        raise PageError(f"line {line + 1} is nested more than {MAX_NESTING} deep. Flatten it, or exclude it")
-    return False
+def _record(state: StateBlock, kind: str, first: int) -> None:
+    """Record the block that a rule has just taken."""
+    state.env["outline"].ends[first] = state.line
+    if kind.endswith("row"):
+        for row in range(first, state.line):
+            add_leaf(state, "divider" if (kind, row) == ("row", first + 1) else "row", row, row + 1)
+    elif kind:
+        add_leaf(state, cast(Kind, kind), first, state.line)
 
 
 def _underlined(state: StateBlock, line: int, end: int, silent: bool) -> bool:
@@ -83,37 +109,38 @@ def _underlined(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     return bool(state.env["underlined"]) and rules_block.lheading(state, line, end, silent)
 
 
-@lru_cache(maxsize=64)
-def _parser(syntax: Syntax) -> MarkdownIt:
+def _rules(syntax: Syntax) -> Iterator[_Rule]:
+    """Yield the dialect's rules in the order in which they are tried."""
     dialect = syntax.spec
-    parser = MarkdownIt("commonmark", {"maxNesting": _MAX_LEVEL + 10}).enable("table")
-    ruler = parser.block.ruler
-    html: BlockRule = (
-        jsx_rule if dialect.jsx else html_until_fence if dialect.lenient else rules_block.html_block
-    )
-    stock: tuple[tuple[str, BlockRule, str, str, list[str]], ...] = (
-        ("table", rules_block.table, "row", "", _INTERRUPTED[:2]),
-        ("code", rules_block.code, "code", "", []),
-        ("fence", rules_block.fence, "code", "`~", _INTERRUPTED),
-        ("blockquote", rules_block.blockquote, "", ">", _INTERRUPTED),
-        ("hr", rules_block.hr, "marker", "-*_", _INTERRUPTED),
-        ("list", rules_block.list_block, "", "-*+" + string.digits, _INTERRUPTED[:3]),
-        ("reference", rules_block.reference, "marker", "[", []),
-        ("html_block", html, "html", "<{", _INTERRUPTED[:3]),
-        ("heading", rules_block.heading, "heading", "#", _INTERRUPTED[:3]),
-        ("lheading", _underlined, "heading", "", []),
-        ("paragraph", rules_block.paragraph, "paragraph", "", []),
-    )
-    for name, rule, kind, starts, interrupts in stock:
-        ruler.at(name, _recorded(rule, kind, starts), {"alt": interrupts})
-    ruler.before("lheading", "loose table", _recorded(loose_table_rule(dialect), "loose row", "|"))
-    ruler.before("table", "depth", _refuse_depth)
     if dialect.directive:
-        directives = _recorded(directive_rule(syntax), "", "`~:")
-        ruler.before("table", "directive", directives, {"alt": _INTERRUPTED})
+        yield _Rule(directive_rule(syntax), "", "`~:", _INTERRUPTED)
     markers = marker_rule((*dialect.markers, *_COMMON, Marker(_DEFINITION, interrupts=dialect.lenient)))
     starts = string.punctuation + "1" + string.ascii_lowercase  # lists of kramdown and Pandoc, and `import`
-    ruler.before("table", "marker", _recorded(markers, "", starts), {"alt": _INTERRUPTED})
-    if dialect.jsx:
-        parser.disable("code")
+    yield _Rule(markers, "", starts, _INTERRUPTED)
+    yield _Rule(table_rule, "row", "", _INTERRUPTED[:2])
+    if not dialect.jsx:
+        yield _Rule(rules_block.code, "code")
+    yield _Rule(rules_block.fence, "code", "`~", _INTERRUPTED)
+    yield _Rule(rules_block.blockquote, "", ">", _INTERRUPTED)
+    yield _Rule(rules_block.hr, "marker", "-*_", _INTERRUPTED)
+    yield _Rule(rules_block.list_block, "", "-*+" + string.digits, _INTERRUPTED[:3])
+    yield _Rule(rules_block.reference, "marker", "[")
+    html = jsx_rule if dialect.jsx else html_until_fence if dialect.lenient else rules_block.html_block
+    yield _Rule(html, "html", "<{", _INTERRUPTED[:3])
+    yield _Rule(rules_block.heading, "heading", "#", _INTERRUPTED[:3])
+    yield _Rule(loose_table_rule(dialect), "loose row", "|")
+    yield _Rule(_underlined, "heading")
+    yield _Rule(rules_block.paragraph, "paragraph")
+
+
+@lru_cache(maxsize=64)
+def _parser(syntax: Syntax) -> MarkdownIt:
+    """Return a parser with one rule that takes every block, and one for each kind that others interrupt."""
+    parser = MarkdownIt("commonmark", {"maxNesting": _MAX_LEVEL + 10})
+    ruler, rules = parser.block.ruler, list(_rules(syntax))
+    ruler.enableOnly([] if syntax.spec.jsx else ["code"])  # never reached, but other rules ask if it is on
+    ruler.before("code", "any block", _first_of(rules))
+    for name in _INTERRUPTED:
+        interrupting = _first_of([rule for rule in rules if name in rule.interrupts])
+        ruler.push(f"end of {name}", interrupting, {"alt": [name]})
     return parser

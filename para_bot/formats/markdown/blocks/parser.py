@@ -5,24 +5,19 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
 
-from msgspec.structs import replace
-
-from para_bot.document.page import Block, Page, Role
+from para_bot.document.page import Page
 from para_bot.document.senses import with_senses
 from para_bot.formats.markdown.blocks.front_matter import front_matter
 from para_bot.formats.markdown.blocks.leaves import Leaf
 from para_bot.formats.markdown.blocks.outline import outline
 from para_bot.formats.markdown.blocks.reader import read_leaf
+from para_bot.formats.markdown.blocks.roles import with_role
 from para_bot.formats.markdown.blocks.skips import apply_skips
 from para_bot.formats.markdown.inline.marks import Context, label_key
 from para_bot.formats.markdown.syntax import Syntax
 
 _LABELS = re.compile(r"^[ \t>]*+(?:[-+*] +)?\[(?!\^)((?>\\.|[^\[\]\\]){1,999}+)\]:", re.M)
 _INCLUDES = re.compile(r"-8<-|\{[{%][<%-]?\s*#?include|@include:|\{include\}")
-_CLOSER = re.compile(r"[\s>]*(?::{3,}|/{3,}|`{3,}|(?:</[\w.:-]+>\s*)+|\{\{[<%]\s*/.*|\{%-?\s*end.*)\s*")
-_OPENER = re.compile(r"[\s>]*(?::{3,}|/{3,}|`{3,}\{|<[A-Za-z]|\{\{[<%]|\{%)")
-_DEFINITION = re.compile(r"[ \t>]*(\[[^\[\]\n]+\]):")
-_FENCES: dict[str, Role] = {"---": "opens keys", "...": "closes keys"}  # as `front_matter` names them
 _SHORT_PAGE = 50_000  # characters
 
 
@@ -36,9 +31,9 @@ def _parse(text: str, syntax: Syntax) -> Page:
     text = text if text.endswith("\n") or not text else text + "\n"
     labels = frozenset(label_key(label) for label in _LABELS.findall(text))
     context = Context(syntax, labels, includes=bool(_INCLUDES.search(text)))
-    blocks = front_matter(text, context)
+    blocks = list(map(with_role, front_matter(text, context)))
     line = blocks[-1].last_line if blocks else 0
-    offsets = [0, *accumulate(len(each) + 1 for each in text.split("\n")[:-1])]
+    offsets = [0, *accumulate([len(each) + 1 for each in text.split("\n")[:-1]])]
     found = outline(text, syntax, line)
     at = offsets[line]
     hidden_until = 0  # the offset where a code element that spans several blocks closes
@@ -53,7 +48,7 @@ def _parse(text: str, syntax: Syntax) -> Page:
             if not hidden_until:
                 never_closed.add(unclosed)
         at = end
-    return Page(with_senses([_with_role(block) for block in apply_skips(blocks, found.ends)]), text[at:])
+    return Page(with_senses(list(apply_skips(blocks, found.ends))), text[at:])
 
 
 def _with_bare_marks(text: str, offsets: list[int], line: int, leaves: list[Leaf]) -> Iterator[Leaf]:
@@ -65,22 +60,3 @@ def _with_bare_marks(text: str, offsets: list[int], line: int, leaves: list[Leaf
         if leaf:
             yield leaf
             line = leaf.first + len(leaf.starts)
-
-
-def _with_role(block: Block) -> Block:
-    """Return the block with its `role` and `label` filled in."""
-    role, definition = _role(block), _DEFINITION.match(block.body)
-    label = definition[1].casefold() if definition else ""
-    return replace(block, role=role, label=label) if role or label else block
-
-
-def _role(block: Block) -> Role:
-    if block.kind == "front":
-        return _FENCES.get(block.name, "")
-    if block.kind == "paragraph" and block.units:
-        return "item" if block.frame[0].strip("> \t") else ""
-    if block.kind not in ("marker", "html", "paragraph"):
-        return ""
-    if _CLOSER.fullmatch(block.body):
-        return "closes"
-    return "opens" if _OPENER.match(block.body) else ""

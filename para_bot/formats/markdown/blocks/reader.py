@@ -4,11 +4,14 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from para_bot.document.page import FROM_SITE, Block, Heading, Kind, PathSpan, Setting, Unit
 from para_bot.document.phrase import opening_quote
 from para_bot.errors import PageError
 from para_bot.formats.markdown.blocks.headings import read_heading
 from para_bot.formats.markdown.blocks.leaves import Leaf
+from para_bot.formats.markdown.blocks.roles import with_role
 from para_bot.formats.markdown.inline import markup
 from para_bot.formats.markdown.inline.marks import MAX_NESTING, Context, TooDeepError
 from para_bot.formats.markdown.inline.markup import Span
@@ -20,6 +23,7 @@ _CELL = re.compile(r"(?:\\.|[^|\\\n]|\\$)+")
 _CELL_WITH_CODE = re.compile(r"(?:(`++)(?>[^`\n]++|(?!\1(?!`))`++)++\1|`++|\\.|[^|\\\n]|\\$)+")
 _LINE_END = re.compile(r"[ \t]*\n")
 _YAML_KEY = re.compile(r"[ \t]*+[\w-]++:[ \t]++")  # among the options of a directive
+_NOT_QUOTE_MARK = re.compile(r"[^>\t]")
 _SHORT_LEAF = 2000  # characters
 
 
@@ -31,27 +35,24 @@ def read_leaf(
     `body` starts at `offset` in the page. A `hidden` leaf is inside such an element, and has no units.
     """
     starts = tuple([start - offset for start in leaf.starts])
-    titles = tuple([(start - offset, end - offset) for start, end in leaf.titles])
-    paths = tuple([PathSpan(start - offset, end - offset, embedded) for (start, end), embedded in leaf.paths])
+    titles = tuple([(start - offset, end - offset) for start, end in leaf.titles]) if leaf.titles else ()
+    paths = tuple([PathSpan(a - offset, b - offset, x) for (a, b), x in leaf.paths]) if leaf.paths else ()
     read, line = _read if len(body) < _SHORT_LEAF else _read.__wrapped__, leaf.first + 1
     try:
-        block, unclosed = read(leaf.kind, body, starts, titles, paths, context, hidden=hidden)
+        block, unclosed = read(leaf.kind, body, starts, titles, paths, context, hidden)
     except TooDeepError:
         raise PageError(
             f"line {line} has markup nested more than {MAX_NESTING} deep. Flatten it, or exclude it"
         ) from None
-    units = tuple(
-        [Unit(x.phrase, x.raw, line + x.line, x.setting, context, x.indent, x.quote) for x in block.units]
-    )
-    for unit in units:
+    units = []
+    for unit in block.units:
         if len(unit.phrase.text) > MAX_UNIT_CHARS:
             raise PageError(
-                f"line {unit.line} starts a paragraph of more than {MAX_UNIT_CHARS:,} characters."
+                f"line {line + unit.line} starts a paragraph of more than {MAX_UNIT_CHARS:,} characters."
                 " Split it, or exclude the page"
             )
-    return Block(
-        leaf.kind, leaf.depth, gap, body, line, block.frame, units, block.paths, heading=block.heading
-    ), unclosed
+        units.append(replace(unit, line=line + unit.line))
+    return replace(block, depth=leaf.depth, gap=gap, line=line, units=tuple(units)), unclosed
 
 
 @lru_cache(maxsize=2048)  # a page shares most leaves with its other versions, such as that with new links
@@ -62,14 +63,13 @@ def _read(
     titles: tuple[Span, ...],
     paths: tuple[PathSpan, ...],
     context: Context,
-    *,
     hidden: bool,
 ) -> tuple[Block, str]:
     """Return what `read_leaf` does, as if the leaf were alone on line 0."""
     reader = _Reader(kind, body, starts, paths, context)
     if not hidden:
         reader.read(titles)
-    return reader.block(), reader.unclosed
+    return with_role(reader.block()), reader.unclosed
 
 
 class _Reader:
@@ -169,7 +169,7 @@ class _Reader:
         if second:
             rest = self.view[second:end]
             return self.body[second : second + len(rest) - len(rest.lstrip(" \t"))]
-        return re.sub(r"[^>\t]", " ", self.body[: self.start])
+        return _NOT_QUOTE_MARK.sub(" ", self.body[: self.start])
 
 
 def _without_quote_marks(body: str, starts: Sequence[int]) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from para_bot.document.page import Block
+from para_bot.formats.markdown.blocks.roles import with_role
 from para_bot.formats.markdown.blocks.switchers import is_switcher
 from para_bot.formats.markdown.inline.grammar import CODE_SPAN
 
@@ -26,7 +27,8 @@ def apply_skips(blocks: list[Block], ends: dict[int, int]) -> Iterator[Block]:
 
     `ends` has a container's last line by its first.
     """
-    marks = [_marks(block) for block in blocks]
+    has_marks = "para:" in "".join([block.body for block in blocks]).lower()
+    marks = [_marks(block) if has_marks else [] for block in blocks]
     by_key = any(block.kind == "front" and _SKIP_PAGE.search(block.body) for block in blocks)
     whole = by_key or any("skip-page" in each for each in marks)
     off = False  # between `para: off` and `para: on`
@@ -42,7 +44,7 @@ def apply_skips(blocks: list[Block], ends: dict[int, int]) -> Iterator[Block]:
         for mark in own:
             off = {"off": True, "on": False}.get(mark, off)
         kept = whole or was_off or off or "skip" in own or block.line <= until or is_switcher(block)
-        yield replace(block, frame=(block.body,), units=()) if kept and block.units else block
+        yield with_role(replace(block, frame=(block.body,), units=())) if kept and block.units else block
 
 
 def _marks(block: Block) -> list[str]:
