@@ -1,6 +1,6 @@
 """What a run found and did. Field names are the JSON output's, so they are kept."""
 
-import operator
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct, structs
@@ -133,7 +133,12 @@ class Totals(Struct, frozen=True):
         return not (self.pending or self.todo or self.below_threshold or self.stale or self.unsure)
 
     def __add__(self, other: "Totals") -> "Totals":
-        return Totals(*map(operator.add, structs.astuple(self), structs.astuple(other)))
+        return Totals.of((self, other))
+
+    @staticmethod
+    def of(parts: Iterable["Totals"]) -> "Totals":
+        """Return the sum of some totals."""
+        return Totals(*map(sum, zip(*map(structs.astuple, parts), strict=True)))
 
 
 class Flagged(Struct, frozen=True):
@@ -224,7 +229,7 @@ class PageResult(Struct, frozen=True):
     @property
     def update_totals(self) -> Totals:
         """The standing of just the units that this run wrote or tried."""
-        return sum((unit.totals for unit in self.tried), Totals())
+        return Totals.of(unit.totals for unit in self.tried)
 
 
 class AcceptedPage(Struct, frozen=True):
@@ -290,11 +295,11 @@ class LanguageResult(Struct, frozen=True):
 
     @property
     def totals(self) -> Totals:
-        return sum((page.totals for page in self.pages), Totals())
+        return Totals.of(page.totals for page in self.pages)
 
     @property
     def update_totals(self) -> Totals:
-        return sum((page.update_totals for page in self.pages), Totals())
+        return Totals.of(page.update_totals for page in self.pages)
 
     @property
     def clean(self) -> bool:

@@ -47,6 +47,7 @@ def _hashed_tokens(text: str) -> "array[int]":
     return array("q", map(hash, _cached_tokens(text)))
 
 
+@lru_cache(maxsize=8192)  # the versions of a page have mostly the same pairs of blocks
 def likeness(a: str, b: str) -> float:
     """Return the share of words, from 0 to 1, that two texts of one language have in the same order."""
     by_words: float = Indel.normalized_similarity(_hashed_tokens(a), _hashed_tokens(b))
@@ -70,9 +71,14 @@ def is_touch_up(a: str, b: str) -> bool:
     """Return whether two texts differ only in punctuation, case and the spelling of words."""
     these, those = _cached_tokens(a), _cached_tokens(b)
     if len(these) != len(those):
-        return "".join(these) == "".join(those)
+        return _run_together(a) == _run_together(b)
     respelt = ((x, y) for x, y in zip(these, those, strict=True) if x != y)
     return all(x.isalpha() and letter_likeness(_bare(x), _bare(y)) >= _RESPELT for x, y in respelt)
+
+
+@lru_cache(maxsize=1024)
+def _run_together(text: str) -> str:
+    return "".join(_cached_tokens(text))
 
 
 def without_numbers(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from contextlib import suppress
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from para_bot.document.page import Block, Page
@@ -69,7 +69,8 @@ class Bases:
         editions = history.editions(page.target, _MOST_EDITIONS)
         saved = dict(zip(editions, history.translations_in(editions), strict=True))
         translation = cache(lambda edition: parse_translation(page, saved[edition]))
-        parsed = cache(partial(parse_source, self._scan, page))
+        # These are only compared with each other, so their links and ids can stay as they are.
+        parsed = cache(lambda source: page.format.parse(page.decode_source(source)[0]))
         base = b""
         caught_up: Edition | None = None
         start = max(0, len(editions) - _EDITIONS)

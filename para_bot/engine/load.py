@@ -15,6 +15,7 @@ from para_bot.engine.parse import parse_source, parse_translation
 from para_bot.engine.scan import Scan
 from para_bot.errors import passing_over_page
 from para_bot.formats import is_strings
+from para_bot.formats.keyed.front import find_front
 from para_bot.formats.markdown.notices import is_edited
 from para_bot.languages import length_ratio
 from para_bot.quality.glossary import Terms
@@ -82,8 +83,9 @@ class Loader:
         lacked: defaultdict[str, list[str]] = defaultdict(list)
         for page in islice(self._peoples_pages(), _PAGES_FOR_HABITS):
             with passing_over_page():
-                source = page.format.parse(page.decode_source(page.read_source())[0])
-                translation = parse_translation(page, self._tree.read(page.target, page.target_limit + 1))
+                target = self._tree.read(page.target, page.target_limit + 1)
+                source = _front_matter(page, page.decode_source(page.read_source())[0])
+                translation = _front_matter(page, page.decode_target(target)[0])
                 if any(block.role == "opens keys" for block in translation.blocks):
                     keys = {block.name: block.key for block in source.blocks if block.is_keyed}
                     had.update(keys.keys())
@@ -152,6 +154,11 @@ class Loader:
         if not version.state:
             return []
         return recall(version.state, Page(), version.page, page.format, self.length_ratio)
+
+
+def _front_matter(page: PageRef, text: str) -> Page:
+    front = find_front(text)
+    return page.format.parse(text[: front.end]) if front else Page()
 
 
 def unit_pairs(sources: Iterable[Block], row: Row) -> list[tuple[Unit, Unit]]:

@@ -209,9 +209,9 @@ class Engine:
             len(self._pages) - len(self._scan.settled),
             len(self._scan.work) + len(self._scan.deleted),
         )
-        left = self._queued_bytes + sum(x.planned.work.size * (1 - x.share_done) for x in self._window)
+        left = self._queued_bytes + self._window.bytes_left
         tokens = self._translator.usage.output_tokens if self._translator else 0
-        share = 1 - left / max(1, self._bytes)
+        share = min(1, 1 - left / max(1, self._bytes))
         self._on_progress(Progress(self._scan.lang, done, total, self._units, page, share, tokens))
 
     def _plan(self, work: Work) -> PlannedPage | None:

@@ -29,10 +29,11 @@ class OpenPage:
     replies: ReplyFile | None = None
     answers: _ByKey = field(default_factory=dict)  # of its own queries, once it has left the window
     borrowed: dict[Segment, _ByKey] = field(default_factory=dict)  # the answers of the page that asks each
+    bytes_done: float = 0  # of its source, by the share of its queries that have a translation
 
     @property
-    def share_done(self) -> float:
-        return self.job.translated / len(self.job.states) if self.job and self.job.states else 0
+    def sections(self) -> int:
+        return self.job.sections if self.job else 0
 
 
 class Window:
@@ -45,6 +46,8 @@ class Window:
         self._translator, self._instruction = translator, instruction
         self._pages: deque[OpenPage] = deque()
         self._asked: dict[object, _ByKey] = {}  # where the answer for each key will be
+        self._sections = self._bytes = 0
+        self._bytes_done = 0.0
 
     def __iter__(self) -> Iterator[OpenPage]:
         return iter(self._pages)
@@ -59,18 +62,29 @@ class Window:
     @property
     def has_room(self) -> bool:
         """Whether the pages behind the oldest are too few to keep a wide server busy while that one ends."""
-        behind = list(self._pages)[1:]
-        return (
-            len(behind) < _MOST_PAGES
-            and sum(page.job.sections for page in behind if page.job) < MOST_AHEAD
-            and sum(len(page.planned.source) for page in behind) < _MOST_BYTES
+        return not self._pages or (
+            len(self._pages) <= _MOST_PAGES
+            and self._sections - self.oldest.sections < MOST_AHEAD
+            and self._bytes - self.oldest.planned.work.size < _MOST_BYTES
         )
+
+    @property
+    def bytes_left(self) -> float:
+        """About how much of its pages' source has no translation yet."""
+        return self._bytes - self._bytes_done
 
     def add(
         self, planned: PlannedPage, replies: ReplyFile, bytes_to_follow: int, progress: Callable[[int], None]
     ) -> None:
         """Start on a page. A text that an earlier page in the window asks is not asked again."""
         plan, page = planned.plan, OpenPage(planned)
+
+        def on_translated(queries: int) -> None:
+            done = planned.work.size * queries / len(page.queries.queries)
+            page.bytes_done += done
+            self._bytes_done += done
+            progress(queries)
+
         if needs_model(planned):
             page.queries = QuerySet([(planned.work.page.source, plan)], self._instruction, self._asked)
             page.borrowed = {x: self._asked[x.key] for x in plan.segments if x.key in self._asked}
@@ -78,15 +92,21 @@ class Window:
             page.job = self._translator().start(
                 page.queries.queries,
                 page.queries.unjudged,
-                progress=progress,
+                progress=on_translated,
                 kept=replies,
                 bytes_to_follow=int(bytes_to_follow * _PROSE_SHARE),
             )
             self._asked |= dict.fromkeys(page.queries.keys, page.answers)
         self._pages.append(page)
+        self._sections += page.sections
+        self._bytes += planned.work.size
 
     def drop_oldest(self) -> None:
-        for key in self._pages.popleft().queries.keys:
+        page = self._pages.popleft()
+        self._sections -= page.sections
+        self._bytes -= page.planned.work.size
+        self._bytes_done -= page.bytes_done
+        for key in page.queries.keys:
             del self._asked[key]
 
 

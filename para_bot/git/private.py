@@ -101,7 +101,12 @@ class ForgeGit(PrivateGit):
     """For the clone of the repository that gets the pull requests. Its token may change during a run."""
 
     _PAUSES = (2, 4, 8)
-    _CONFIG: Mapping[str, str] = {"gc.auto": "0", "maintenance.auto": "false", "http.lowSpeedTime": "300"}
+    _CONFIG: Mapping[str, str] = {
+        "gc.auto": "0",
+        "maintenance.auto": "false",
+        "http.lowSpeedTime": "300",
+        "pack.window": "0",  # a push holds different pages, so the search for deltas among them is in vain
+    }
     _IGNORES_CTRL_C = True  # that is for Para bot, which then still has to push
 
     def __init__(self, root: Path, access: GitAccess) -> None:

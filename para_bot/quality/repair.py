@@ -63,9 +63,9 @@ def _decode(source: str, text: str) -> str:
         except UnicodeDecodeError:
             return found[0]
 
-    if not _BYTES.search(source):
+    if ("<0x" in text or "\\x" in text) and not _BYTES.search(source):
         text = _BYTES.sub(lambda found: decode(found, "utf-8"), text)
-    if not _CODE_POINTS.search(source):
+    if "\\u" in text and not _CODE_POINTS.search(source):
         text = _CODE_POINTS.sub(lambda found: decode(found, "utf-16-be"), text)
     return text
 
@@ -154,7 +154,7 @@ def _tighten_pairs(source: str, text: str) -> str:
         space = "" if touches else " "
         return "".join([*closers, space, *tags[len(closers) :]])
 
-    return _PAIR_TAGS.sub(tighten, text)
+    return _PAIR_TAGS.sub(tighten, text) if "<" in text else text
 
 
 def _spaced_inside(tag: str) -> str:

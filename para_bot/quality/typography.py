@@ -5,6 +5,7 @@ Whatever is in doubt stays as the model wrote it, and a second pass changes noth
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from para_bot.languages import Profile, profile
 from para_bot.tags import TAG
@@ -148,7 +149,15 @@ def _ends_own_clause(before: str, mark: str, after: str) -> bool:
 def _elide(text: str, facts: Profile) -> str:
     """Put an apostrophe for a word's last letter where the next word demands it: "que il" to "qu'il"."""
     apostrophe = "’" if "’" in text else "'"
-    for words, following in facts.elisions.items():
-        pattern = rf"(?<![^\s(«“{_OPEN}])(?:{words}) (?={_OPEN}*(?:{following}))"
-        text = re.sub(pattern, lambda found: found[0][:-2] + apostrophe, text)
+    patterns = _elisions(tuple(facts.elisions.items()))
+    if patterns and patterns[0].search(text):
+        for pattern in patterns[1:]:
+            text = pattern.sub(lambda found: found[0][:-2] + apostrophe, text)
     return text
+
+
+@cache
+def _elisions(table: tuple[tuple[str, str], ...]) -> list[re.Pattern[str]]:
+    """A pattern for any word that must lose its last letter, and then one for each row of the table."""
+    rows = [rf"(?:{words}) (?={_OPEN}*(?:{following}))" for words, following in table]
+    return [re.compile(rf"(?<![^\s(«“{_OPEN}])(?:{each})") for each in ("|".join(rows), *rows) if rows]

@@ -53,7 +53,7 @@ class Standing(Struct, frozen=True, omit_defaults=True):
 def progress_of(current: Iterable[Totals], waiting: int, skipped: int, probe: Probe) -> Progress:
     """The progress of a language, given the totals of each page that is up to date."""
     pages = list(current)
-    totals = sum(pages, Totals())
+    totals = Totals.of(pages)
     units = totals.machine + totals.human
     return Progress(
         len(pages) + waiting + skipped,

@@ -44,7 +44,7 @@ def for_update(page: PageResult) -> Totals:
 
 
 def update_totals(result: LanguageResult) -> Totals:
-    return sum(map(for_update, result.pages), Totals())
+    return Totals.of(map(for_update, result.pages))
 
 
 def left_to_people(totals: Totals) -> dict[str, int]:

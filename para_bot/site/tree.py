@@ -159,7 +159,8 @@ class Tree:
 
     def _place_for(self, path: str) -> str:
         self.check_writable(path)
-        os.makedirs(os.path.dirname(self._prefix + path), exist_ok=True)
+        if not os.path.isdir(folder := os.path.dirname(self._prefix + path)):
+            os.makedirs(folder, exist_ok=True)
         return self._prefix + path
 
     def put(self, path: str, data: bytes) -> None:

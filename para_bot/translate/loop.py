@@ -52,7 +52,6 @@ class Job:
     states: list[QueryState]
     existing: list[QueryState]  # translations that only the judge is to read
     sections: int
-    translated: int = 0  # queries that have had their first translation
     tasks: list[Outcome[None]] = field(default_factory=list)
 
     @property
@@ -214,7 +213,6 @@ class Translator:
 
         def on_done(batch: Sequence[QueryState]) -> None:
             done = sum(state in whole or state.last_part_of in whole for state in batch)
-            job.translated += done
             if progress and done:
                 progress(done)
 

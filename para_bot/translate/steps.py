@@ -5,7 +5,7 @@ import zlib
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Protocol
 
 from msgspec.structs import replace
@@ -41,7 +41,7 @@ _UNANSWERED = Finding(
 )
 
 
-@dataclass(slots=True)
+@dataclass
 class ModelRole:
     """A model as translator, corrector or judge. `Translator.prepare` fills in the last three fields."""
 
@@ -52,7 +52,7 @@ class ModelRole:
     room: int = 0  # bytes of source in one request
     digest: str = ""
 
-    @property
+    @cached_property
     def family(self) -> Family | None:
         """None unless the model can only translate."""
         return family_of(self.config)
@@ -363,6 +363,8 @@ def _breaks_rule(candidate: Candidate) -> bool:
 
 def _leaks(examples: Sequence[Precedent], state: QueryState, translation: str) -> bool:
     """Whether the translation holds a whole example's, although its source lacks words of that example's."""
+    if not examples:
+        return False
     written, asked = "".join(words(translation)), set(words(state.query.text))
     for example in examples:
         shown = "".join(words(example.text))

@@ -6,6 +6,7 @@ tags where the text has such characters of its own, or where stars could be read
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from para_bot.quality.glossary import Term
 from para_bot.tags import strip_tags
@@ -20,6 +21,7 @@ _ANY_STARS = re.compile(r"\*{1,2}([^*]+)\*{1,2}")
 _INNER_STAR = re.compile(r"(?<=[A-Za-zÀ-ɏ])\*(?=[A-Za-zÀ-ɏ])")  # as in Leser*innen
 
 
+@lru_cache(maxsize=64)  # every request shows the same examples
 def show(text: str) -> str:
     """Tagged text as a model sees it. Pairs keep their tags unless `read` would restore them exactly."""
     if "<" not in text:

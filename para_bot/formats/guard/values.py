@@ -9,6 +9,7 @@ from typing import NamedTuple
 import yaml
 
 from para_bot.formats.keyed.nodes import plain_json
+from para_bot.formats.keyed.yaml_events import Events, read_yaml
 
 Path = tuple[str | int, ...]  # names of keys and indices of lists, from the top
 
@@ -90,7 +91,7 @@ def _yaml_contents(text: str) -> Contents:
             for key, item in node.value:
                 visit(item, (*path, key.value if isinstance(key, yaml.ScalarNode) else "?"))
 
-    if root := yaml.compose(text, yaml.SafeLoader):
+    if root := read_yaml(text, Events.get_single_node):
         visit(root, ())
     edges = [0, *(edge for span in spans for edge in span), len(text)]
     rest = " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))

@@ -30,7 +30,7 @@ def find_front(page: str) -> Front | None:
             # JSON between YAML's fences may be indented with tabs, which the YAML reader refuses.
             is_json_in_yaml = notation == "yaml" and found[1].startswith("{")
             text = found[1].replace("\t", " ") if is_json_in_yaml else found[1]
-            if notation == "yaml":  # it also refuses a tab inside a value with no quotes, as YAML does not
+            if notation == "yaml" and "\t" in text:  # it also refuses one inside a value with no quotes
                 text = re.sub(r"(?<=\S) *+\t[ \t]*+", lambda space: " " * len(space[0]), text)
             return Front(notation, text, found.start(1), start, found.end())
     return None

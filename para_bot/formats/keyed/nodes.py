@@ -11,6 +11,7 @@ from typing import Literal
 import yaml
 
 from para_bot.errors import PageError
+from para_bot.formats.keyed.yaml_events import Events, read_yaml
 
 Notation = Literal["json", "yaml", "toml"]
 Key = tuple[str, ...]  # the steps from the top; an item of a list is `[its id]` or `[its index]`
@@ -52,7 +53,7 @@ def read_nodes(text: str, notation: Notation) -> Node:
     """Return the top node, or raise `PageError` with the cause."""
     try:
         if notation == "yaml":
-            return _YamlReader(text).document()
+            return read_yaml(text, lambda events: _YamlReader(text, events).document())
         if notation == "toml":
             tomllib.loads(text)
             return _BracketReader(text, notation).tables()
@@ -199,9 +200,9 @@ class _BracketReader:
 class _YamlReader:
     """Reads YAML from its events, so that an alias or a tag stays the text that it is."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, events: Events) -> None:
         self._text = text
-        self._events: Iterator[yaml.Event] = yaml.parse(text, yaml.SafeLoader)
+        self._events = iter(events.get_event, None)
         self._anchors: set[str | None] = set()
 
     def document(self) -> Node:

@@ -5,7 +5,7 @@ import re
 
 import yaml
 
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+from para_bot.formats.keyed.yaml_events import FAST_LOADER
 
 
 def data_string(value: str, quote: str) -> str:
@@ -14,7 +14,7 @@ def data_string(value: str, quote: str) -> str:
         return "'" + value.replace("'", "''") + "'"
     if not quote and not re.search(r"[\[\]{},]", value[:1]):
         try:
-            if yaml.load(f"key: {value}", _LOADER) == {"key": value}:
+            if yaml.load(f"key: {value}", FAST_LOADER) == {"key": value}:
                 return value
         except (yaml.YAMLError, ValueError):
             pass

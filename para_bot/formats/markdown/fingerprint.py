@@ -24,6 +24,7 @@ _MARKUP = re.compile(
     r"|(?P<template>\{\{[^{}]*+\}\}|\{%[^{}]*+\}|\{ ?[#.][^{}]*+\})"
     r"|(?P<entity>&#?\w{2,32};)"
 )
+_MAY_BE_MARKUP = re.compile(r"[`\]<{&]")
 _SPACE_IN_TAG = re.compile(r"(?<=[{\[=]) | (?=[}\]=>])|, ?(?=[}\]])")
 
 
@@ -43,8 +44,8 @@ def fingerprint(block: Block, *, former: bool = False) -> str:
         text = block.kind + block.name
     elif block.kind == "front":
         text = re.sub("[\"']", "", re.sub(": [>|]-?\n", ": ", text))
-    elif block.kind == "paragraph":
-        text = _HARD_BREAK.sub("<br>\n", text.rstrip())
+    elif block.kind == "paragraph" and "\n" in (text := text.rstrip()):
+        text = _HARD_BREAK.sub("<br>\n", text)
     text = " ".join(_LINE_PREFIX.sub("", text).split())
     if not (former or block.is_keyed):
         text = respelt(text)
@@ -59,7 +60,7 @@ def respelt(text: str) -> str:
 
     Quotes and spaces in prose and in code stay, since a person who changes those means it.
     """
-    return _MARKUP.sub(_one_spelling, text)
+    return _MARKUP.sub(_one_spelling, text) if _MAY_BE_MARKUP.search(text) else text
 
 
 def _one_spelling(found: re.Match[str]) -> str:

@@ -1,7 +1,6 @@
 """Writes a translation in a unit's place, so that none of it becomes syntax."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -30,6 +29,7 @@ _BLOCK_START = re.compile(
 _SEQUENCES = re.compile(rf"!(?=<[ax]\d)|(?<==)=|(?<=\+)\+(?=\w)|(?={ICON}):")
 _TAG_OPENING = re.compile(rf"(?!{TAG.pattern})<(?=[A-Za-z/!?]|<[/xabig])")
 _DEFINITION = re.compile(r"(?m)^[ \t]*(\[[^\[\]\n]+\]):")  # a footnote or reference that moved to the front
+_AFTER_TAG = re.compile(r"(<x\d+/>) *")
 _IN_YAML = re.compile(r""":(?!\S)|(?<=\s)#|^["'!%@|>]""")  # what would end or change a value without quotes
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f\x85\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 
@@ -56,7 +56,7 @@ def write_unit(unit: Unit, phrase: Phrase, trusted: str = "") -> str:
 
 def restore(unit: Unit, tagged: str) -> str:
     """Return the Markdown for a translation that uses the tags of `unit`."""
-    if Counter(TAG.findall(tagged)) != Counter(TAG.findall(unit.phrase.text)):
+    if sorted(TAG.findall(tagged)) != sorted(TAG.findall(unit.phrase.text)):
         raise MisfitError("a tag was lost, doubled or invented")
     return write_unit(unit, unit.phrase.with_text(wrap_unit(unit, tagged, unit.phrase.text)))
 
@@ -192,7 +192,7 @@ def _guard_line_starts(unit: Unit, phrase: Phrase) -> str:
     """Return the phrase's text with an escape wherever a line would start like a block, such as a list."""
     text = phrase.text
     starts = [] if _BLOCK_START.match(unit.plain) and unit.plain[:2] == text[:2] else [0]
-    for tag in re.finditer(r"(<x\d+/>) *", text):
+    for tag in _AFTER_TAG.finditer(text):
         as_in_source = text[tag.start() : tag.end() + 4] in unit.phrase.text  # such as Pandoc's dash, `--- `
         if phrase.tags[tag_name(tag[1])].kind == "newline" and not as_in_source:
             starts.append(tag.end())
@@ -210,7 +210,7 @@ def _in_setting(unit: Unit, markdown: str) -> str:
         return data_string(markdown.replace("\n", " "), unit.quote)
     if unit.setting not in ("paragraph", "html", "folded", "heading"):
         return markdown.replace("\n", " ")
-    if unit.setting == "paragraph" and not _DEFINITION.search(unit.raw):
+    if unit.setting == "paragraph" and "]:" in markdown and not _DEFINITION.search(unit.raw):
         markdown = _DEFINITION.sub(r"\1&#58;", markdown)
     first, *rest = markdown.split("\n")
     return "\n".join([first, *(unit.indent + line if line else unit.indent.rstrip() for line in rest)])
@@ -223,7 +223,7 @@ def _entity(char: str) -> str:
 def _excess(chars: str, text: str, source: str) -> str:
     """Return those of `chars` that the prose of `text` has more of than that of `source`."""
     text, source = TAG.sub("", text), TAG.sub("", source)
-    return "".join(char for char in chars if char in text and text.count(char) > source.count(char))
+    return "".join([char for char in chars if char in text and text.count(char) > source.count(char)])
 
 
 def _replace(text: str, chars: str, escape: Callable[[str], str]) -> str:
@@ -240,15 +240,14 @@ def _is_sound(phrase: Phrase, source: str) -> bool:
     return all(_is_sound(value, source) for tag in phrase.tags.values() for value in tag.values)
 
 
-def _markup(phrase: Phrase) -> Counter[str]:
+def _markup(phrase: Phrase) -> list[str]:
     """Return the tags that must survive being written and read again. Escapes and bare names may vary."""
-    found: Counter[str] = Counter()
+    found = []
     for tag in phrase.tags.values():
         if tag.kind not in ("char", "name"):
-            found[tag.key] += 1
-            for value in tag.values:
-                found.update(f"in a value: {key}" for key in _markup(value).elements())
-    return found
+            found.append(tag.key)
+            found += [f"in a value: {key}" for value in tag.values for key in _markup(value)]
+    return sorted(found)
 
 
 def _order(phrase: Phrase) -> list[str]:

@@ -87,7 +87,7 @@ def _attributes(language: str) -> str:
 
 
 def _summary(view: LanguageView) -> str:
-    totals = sum((page.totals for page in view.pages), Totals())
+    totals = Totals.of(page.totals for page in view.pages)
     mark, written = ScoreMark(totals, view.probe), totals.machine + totals.human
     figures = {
         "pages": f"{len(view.pages):,}",

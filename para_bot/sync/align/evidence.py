@@ -41,16 +41,16 @@ class Evidence:
         return _with_ids(a, b, self._tile(i // _TILE, j // _TILE).item(i % _TILE, j % _TILE))
 
     def shortlist(self, i: int, among: Sequence[int], floor: float) -> list[int]:
-        """Return those of the translated blocks `among`, which are in order, that may score above `floor`."""
+        """Return those of a run of translated blocks that may score above `floor`. Keys are left out."""
         a = self.source[i]
         block = a.block
         if not block.units or block.is_keyed or block.label or (block.heading and block.heading.id):
             return [j for j in among if self.target[j].kind == a.kind]
-        found = []
-        for n in range(among[0] // _TILE, among[-1] // _TILE + 1):
+        first, last, found = among[0], among[-1], []
+        for n in range(first // _TILE, last // _TILE + 1):
             [columns] = (self._tile(i // _TILE, n)[i % _TILE] > floor).nonzero()
-            found += [j for column in columns.tolist() if (j := n * _TILE + column) in among]
-        return found
+            found += [j for column in columns.tolist() if first <= (j := n * _TILE + column) <= last]
+        return [j for j in found if self.target[j].kind == a.kind]
 
     def score(self, a: Traits, b: Traits) -> float:
         """Return the log-odds that `b` translates `a`, where either may be several of the page's blocks."""

@@ -5,6 +5,7 @@ Only those that are listed here do. Any other may change it: `Mb` to `MB`, `.` t
 """
 
 import re
+from functools import lru_cache
 
 _SPELLINGS = str.maketrans("‘’“”«»，、：；！？。（）", '\'\'"""",,:;!?.()')
 _FINAL_STOP = re.compile(r"[.!:;,…]+(?=(?:[\s\"')]|</\w+>)*$)")
@@ -19,6 +20,7 @@ _LONGEST_UNIT = 3  # letters, as in `5 Mm`
 _HOMOGRAPHS = frozenset("may march august polish turkey china true false none null".split())
 
 
+@lru_cache(maxsize=1024)
 def gist(sentence: str) -> str:
     """Return a text that is equal for two sentences which differ only in harmless ways.
 

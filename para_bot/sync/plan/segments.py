@@ -93,8 +93,11 @@ class Revision(Struct, frozen=True):
 
     @property
     def segments(self) -> list[Segment]:
-        in_forms = [segment for forms in self.forms.values() for form in forms for segment in form.segments]
-        return self.sentences + list(self.values.values()) + in_forms
+        segments = [part for part in self.parts if isinstance(part, Segment)]
+        segments += self.values.values()
+        for forms in self.forms.values():
+            segments += [segment for form in forms for segment in form.segments]
+        return segments
 
     @property
     def builds_on_old(self) -> bool:

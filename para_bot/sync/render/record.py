@@ -32,27 +32,27 @@ def block_records(blocks: Sequence[RenderedBlock], fmt: Format, stamp: str) -> l
 
 def unit_totals(blocks: Sequence[RenderedBlock], policy: Policy) -> tuple[Totals, tuple[Tried, ...]]:
     """Return how all of the page's units stand, and how each stands that this run worked on."""
-    totals, tried = Totals(), []
+    parts, tried = [], []
     for block in blocks:
         sources = sources_of(block.plan.row)
         if not (sources and sources[0].units):  # a code sample or an addition counts only while it is stale
             stale = sum(record.status == "stale" for record in block.plan.held)
-            totals += Totals(units=stale, human=stale, stale=stale)
+            parts.append(Totals(units=stale, human=stale, stale=stale))
             continue
         if is_unsure(block.plan.row):
-            totals += Totals(units=len(sources[0].units), unsure=len(sources[0].units))
+            parts.append(Totals(units=len(sources[0].units), unsure=len(sources[0].units)))
             continue
         by_person = _is_persons(block)
         attempted = {n for n, unit in enumerate(block.units) if unit.was_tried}
         records = _unit_records(block, policy.stamp)
         for n, (unit, record) in enumerate(zip(sources[0].units, records, strict=False)):
             own = _totals(unit, record, policy.threshold, by_person=by_person)
-            totals += own
+            parts.append(own)
             if block.withheld or n in attempted:
                 tried.append(Tried(digest(unit.raw), own))
         if joined := len(sources) - 1:
-            totals += Totals(units=joined, human=joined)
-    return totals, tuple(tried)
+            parts.append(Totals(units=joined, human=joined))
+    return Totals.of(parts), tuple(tried)
 
 
 def _records(block: RenderedBlock, fmt: Format, stamp: str) -> Iterator[tuple[Block | None, BlockRecord]]:
@@ -107,19 +107,21 @@ def _totals(unit: Unit, record: UnitRecord, threshold: int, *, by_person: bool) 
         return Totals(units=1, todo=1)
     if record.status == "pending":
         return Totals(units=1, pending=1, words=count_words(unit.plain))
-    if by_person:
-        stale = int(record.status == "stale")
-        standing = Totals(units=1, human=1, stale=stale, other_doubts=int(record.in_doubt))
-        if stale or not record.revised:
-            return standing
-        standing += Totals(revised=1)
-    else:
-        is_low = record.score < threshold
-        standing = Totals(units=1, machine=1, below_threshold=int(is_low))
-        if record.in_doubt:
-            standing += Totals(low_doubts=1) if is_low else Totals(other_doubts=1)
+    stale = by_person and record.status == "stale"
+    if by_person and (stale or not record.revised):
+        return Totals(units=1, human=1, stale=int(stale), other_doubts=int(record.in_doubt))
+    is_low = not by_person and record.score < threshold
     words = count_words(unit.plain)
-    points = words * with_risk(record.score, 0 if record.in_doubt else record.risk)
-    return standing + Totals(
-        not_judged=int(not record.judged), words=words, points=points, reviewed=int(record.reviewed)
+    return Totals(
+        units=1,
+        human=int(by_person),
+        revised=int(by_person),
+        machine=int(not by_person),
+        below_threshold=int(is_low),
+        low_doubts=int(record.in_doubt and is_low),
+        other_doubts=int(record.in_doubt and not is_low),
+        not_judged=int(not record.judged),
+        words=words,
+        points=words * with_risk(record.score, 0 if record.in_doubt else record.risk),
+        reviewed=int(record.reviewed),
     )

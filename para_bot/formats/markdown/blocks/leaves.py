@@ -27,6 +27,7 @@ class Leaf:
 class Outline:
     """A page's leaves in order, and how far its containers reach."""
 
+    offsets: list[int] = field(default_factory=list)  # where each line starts, and the last one ends
     leaves: list[Leaf] = field(default_factory=list)
     ends: dict[int, int] = field(default_factory=dict)  # by first line, where the outermost block ends
 

@@ -4,6 +4,7 @@ import re
 import string
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import accumulate
 from typing import Literal, NamedTuple, cast
 
 from markdown_it import MarkdownIt, rules_block
@@ -37,7 +38,7 @@ _DEFINITION = (
     rf"(?:<(?P<path2>[^<>\n]*)>|(?P<path>(?>{TEMPLATE}|\S)++))"
     r"""(?:(?=\s)[ \t]*+\n?[ \t]*+(?:"[^"\n]*"|'[^'\n]*'|\([^()\n]*\)))?"""
 )
-_UNDERLINE = re.compile(r"[^\n]\n[ \t>]*+(?:=++|-++)[ \t]*+\n")
+_UNDERLINE = re.compile(r"\n(?<!\n\n)[ \t>]*+(?:=++|-++)[ \t]*+\n")
 
 
 class _Rule(NamedTuple):
@@ -56,6 +57,18 @@ class _State(StateBlock):
 
     _unread = Token("", "", 0)
 
+    def __init__(self, text: str, parser: MarkdownIt, result: Outline) -> None:
+        """Measure the lines with string methods, where markdown-it steps through each indentation."""
+        super().__init__("", parser, {"outline": result}, [])
+        lines = text.split("\n")  # the last is empty, and stands for the end
+        self.src, self.lineMax = text, len(lines) - 1
+        self.bMarks = [0, *accumulate([len(line) + 1 for line in lines[:-1]])]
+        self.eMarks = [start - 1 for start in self.bMarks[1:]] + [len(text)]
+        self.tShift = [len(line) - len(line.lstrip(" \t")) for line in lines]
+        self.sCount, self.bsCount = self.tShift.copy(), [0] * len(lines)
+        if "\t" in text:
+            self.sCount = [len(x[:n].expandtabs(4)) for x, n in zip(lines, self.tShift, strict=True)]
+
     def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
         self.level += nesting
         return self._unread
@@ -65,10 +78,11 @@ class _State(StateBlock):
 
 
 def outline(text: str, syntax: Syntax, first_line: int) -> Outline:
-    """Return the leaves of a page from `first_line` on, and where its containers end."""
+    """Return the leaves from `first_line` on, of a page that ends in a newline."""
     result = Outline()
     parser = _parser(syntax)
-    state = _State(text, parser, {"outline": result}, [])
+    state = _State(text, parser, result)
+    result.offsets = state.bMarks.copy()
     state.env["underlined"] = _UNDERLINE.search(text, state.bMarks[first_line])
     parser.block.tokenize(state, first_line, state.lineMax)
     return result

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import accumulate
 
 from para_bot.document.page import Page
 from para_bot.document.senses import with_senses
@@ -17,7 +16,7 @@ from para_bot.formats.markdown.inline.marks import Context, label_key
 from para_bot.formats.markdown.syntax import Syntax
 
 _LABELS = re.compile(r"^[ \t>]*+(?:[-+*] +)?\[(?!\^)((?>\\.|[^\[\]\\]){1,999}+)\]:", re.M)
-_INCLUDES = re.compile(r"-8<-|\{[{%][<%-]?\s*#?include|@include:|\{include\}")
+_INCLUDES = re.compile(r"\{[{%][<%-]?\s*#?include|@include:|\{include\}")
 _SHORT_PAGE = 50_000  # characters
 
 
@@ -29,12 +28,13 @@ def parse(text: str, syntax: Syntax) -> Page:
 @lru_cache(maxsize=48)  # adopting a page comes back to each of its versions
 def _parse(text: str, syntax: Syntax) -> Page:
     text = text if text.endswith("\n") or not text else text + "\n"
-    labels = frozenset(label_key(label) for label in _LABELS.findall(text))
-    context = Context(syntax, labels, includes=bool(_INCLUDES.search(text)))
+    labels = frozenset(label_key(label) for label in _LABELS.findall(text)) if "]:" in text else frozenset()
+    includes = "-8<-" in text or ("include" in text and bool(_INCLUDES.search(text)))
+    context = Context(syntax, labels, includes)
     blocks = list(map(with_role, front_matter(text, context)))
     line = blocks[-1].last_line if blocks else 0
-    offsets = [0, *accumulate([len(each) + 1 for each in text.split("\n")[:-1]])]
     found = outline(text, syntax, line)
+    offsets = found.offsets
     at = offsets[line]
     hidden_until = 0  # the offset where a code element that spans several blocks closes
     never_closed: set[str] = set()

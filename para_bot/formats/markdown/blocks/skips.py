@@ -15,6 +15,7 @@ _MARK = re.compile(
     r"\s*+para:\s*+(?P<mark>skip-page|skip|off|on)\s*+(?:-->|\*/\}|$)",
     re.I | re.M,
 )
+_MARK_NAME = re.compile(r":(?<=para:)", re.I)  # quick to look for, since it starts with a colon
 _SKIP_PAGE = re.compile(r"""(?im)^(?:[ \t]*+"translate"|translate) *[:=] *["']?(?:false|no|off)\b""")
 # Containers that the outline sees as two separate lines: how they open and close.
 _FENCE = re.compile(r"[\s>]*+(?P<fence>:{3,}+|/{3,}+)[ \t]*+(?P<name>\S?)")
@@ -27,7 +28,7 @@ def apply_skips(blocks: list[Block], ends: dict[int, int]) -> Iterator[Block]:
 
     `ends` has a container's last line by its first.
     """
-    has_marks = "para:" in "".join([block.body for block in blocks]).lower()
+    has_marks = _MARK_NAME.search("".join([block.body for block in blocks]))
     marks = [_marks(block) if has_marks else [] for block in blocks]
     by_key = any(block.kind == "front" and _SKIP_PAGE.search(block.body) for block in blocks)
     whole = by_key or any("skip-page" in each for each in marks)
@@ -48,7 +49,7 @@ def apply_skips(blocks: list[Block], ends: dict[int, int]) -> Iterator[Block]:
 
 
 def _marks(block: Block) -> list[str]:
-    if block.kind in ("code", "front") or "para:" not in block.body.lower():
+    if block.kind in ("code", "front") or not _MARK_NAME.search(block.body):
         return []
     return [found["mark"].lower() for found in _MARK.finditer(block.body) if found["mark"]]
 

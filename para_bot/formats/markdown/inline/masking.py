@@ -96,8 +96,9 @@ def _break_at_lone_tags(scanned: InlineScan) -> None:
 def _with_bullets(scanned: InlineScan) -> Iterator[Mark]:
     """Yield the marks, a break for each line that other parsers take for a block, and a last break."""
     at = depth = 0
+    has_lines = "\n" in scanned.text
     for mark in (*scanned.marks, Mark(len(scanned.text), len(scanned.text), "break")):
-        if not depth:
+        if has_lines and not depth:
             for found in _BULLET.finditer(scanned.text, at, mark.start):
                 yield Mark(*found.span(), "break")
         yield mark

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from functools import lru_cache
 
 from para_bot.document.format import Landmarks
 from para_bot.document.page import Block
@@ -19,8 +20,9 @@ def block_landmarks(block: Block) -> Landmarks:
     """Return the block's kind and shape, and its code, link targets and ids."""
     marks: set[str] = set()
     for unit in block.units:
-        tags = (tag for tag in unit.phrase.tags.values() if not _DIRECTION.match(tag.open))
-        marks.update(_FOLDER_OR_ANCHOR.sub("", tag.key) for tag in tags if tag.kind != "char")
+        for tag in unit.phrase.tags.values():
+            if tag.kind != "char" and not _DIRECTION.match(tag.open):
+                marks.add(_mark(tag.key))
     if block.heading:
         marks.update(filter(None, [block.heading.id, *re.findall(r'id="([^"]+)"', block.frame[0])]))
         return Landmarks("heading", str(block.heading.level), frozenset(marks))
@@ -33,6 +35,11 @@ def block_landmarks(block: Block) -> Landmarks:
     if bullet := _BULLET.match(frame):
         frame = f"{bullet[1]}-{frame[bullet.end() :]}"
     return Landmarks(block.kind, "".join(frame.split()), frozenset(marks))
+
+
+@lru_cache(maxsize=2048)  # a page's versions share most of their links and code
+def _mark(markup: str) -> str:
+    return _FOLDER_OR_ANCHOR.sub("", markup)
 
 
 def comment_text(block: Block) -> str:
