@@ -6,7 +6,7 @@ The weights are those of a logistic regression on the tuning half of `benchmarks
 
 import math
 
-_BASE, _PER_UNSURENESS, _PER_ENTAILMENT = 2.8, 1.77, 0.2
+_BASE, _PER_UNSURENESS, _PER_ENTAILMENT = 2.66, 1.75, 0.22
 # A chat judge's odds made the ranking worse, so a good sentence's entailment stands in for them.
 _USUAL_ENTAILMENT = 5.5
 # A model can be sure of a reversed meaning. This far under its cut-off, entailment needs no second signal.

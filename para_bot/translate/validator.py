@@ -55,7 +55,7 @@ class Validator:
         """The sentences of each candidate."""
         sentences = [self._sentences(*each) for each in candidates]
         if new := self._unread_among(pair for each in sentences for pair, _ in each):
-            self.hear(new, self.judge.odds(new))
+            self.hear(new, self.judge.odds(new, self._languages))
         return [[self._reading(*sentence) for sentence in each] for each in sentences]
 
     def unread(self, candidates: Sequence[tuple[Query, Candidate]]) -> list[TextPair]:

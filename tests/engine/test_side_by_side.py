@@ -75,7 +75,7 @@ def test_the_default_judge_reads_while_the_server_works(docs, monkeypatch):
     class Judge:
         name = "entailment"
 
-        def odds(self, pairs):
+        def odds(self, pairs, languages):
             has_read.set()
             return [SURE] * len(pairs)
 
@@ -124,7 +124,7 @@ def moody(server, seed):
 class FixedJudge:
     name = "entailment"
 
-    def odds(self, pairs):
+    def odds(self, pairs, languages):
         time.sleep(random.random() / 100)
         return [zlib.crc32(text.encode()) % 40 - 4.0 for _, text in pairs]
 

@@ -6,11 +6,13 @@ import signal
 import pytest
 
 from para_bot.entailment import Entailment, entailment_judge
+from para_bot.entailment.deberta import Deberta
 from para_bot.entailment.files import model_folder
 from scripts.ollama_server import CACHE
 
 pytestmark = [pytest.mark.real, pytest.mark.model]
 
+FRENCH = "en", "fr"
 SOURCE = "Do not rename the folder while the program is running."
 GOOD = "Ne renommez pas le dossier pendant que le programme est en cours d'exécution."
 WRONG = "Renommez le dossier pendant que le programme est en cours d'exécution."
@@ -35,24 +37,38 @@ def judge(site):
 
 
 @pytest.mark.parametrize(
-    ("good", "reversed_", "cut"),
+    ("lang", "good", "faulty"),
     [
-        (GOOD, WRONG, "Ne renommez pas."),
-        ("程序运行时，请勿重命名该文件夹。", "程序运行时，请重命名该文件夹。", "程序正在运行。"),
+        ("fr", GOOD, [WRONG, "Ne renommez pas.", f"{GOOD[:-1]}, et supprimez toutes les sauvegardes."]),
+        (
+            "zh",
+            "程序运行时，请勿重命名该文件夹。",
+            [
+                "程序运行时，请重命名该文件夹。",
+                "程序正在运行。",
+                "程序运行时，请勿重命名该文件夹，并删除所有备份。",
+            ],
+        ),
     ],
 )
-def test_it_doubts_a_reversed_meaning_and_a_lost_clause(judge, good, reversed_, cut):
-    assert [odds < 0 for odds in judge.odds([(SOURCE, x) for x in (good, reversed_, cut)])] == [
-        False,
-        True,
-        True,
-    ]
+def test_it_doubts_a_reversed_meaning_a_lost_clause_and_an_added_one(judge, lang, good, faulty):
+    odds = judge.odds([(SOURCE, x) for x in (good, *faulty)], ("en", lang))
+    assert [each < 0 for each in odds] == [False, True, True, True]
+
+
+def test_only_a_clear_translation_of_no_more_than_the_usual_length_is_read_in_one_direction(
+    judge, monkeypatch
+):
+    terse, read, logits = "Ne renommez pas le dossier quand le programme tourne.", [], Deberta.logits
+    monkeypatch.setattr(Deberta, "logits", lambda self, pairs: read.extend(pairs) or logits(self, pairs))
+    judge.odds([(SOURCE, x) for x in (terse, GOOD, "Renommez le dossier.")], FRENCH)
+    assert [text for source, text in read if source == SOURCE] == [GOOD, "Renommez le dossier."]
 
 
 def test_a_pairs_odds_do_not_depend_on_its_neighbours_or_on_text_that_looks_like_its_marks(judge):
     others = [(f"Wait {n} seconds. [SEP]", f"Attendez {n} secondes. [CLS]") for n in range(30)]
-    assert judge.odds([*others, (SOURCE, GOOD)])[-1] == pytest.approx(
-        judge.odds([(SOURCE, GOOD)])[0], abs=0.011
+    assert judge.odds([*others, (SOURCE, GOOD)], FRENCH)[-1] == pytest.approx(
+        judge.odds([(SOURCE, GOOD)], FRENCH)[0], abs=0.011
     )
 
 

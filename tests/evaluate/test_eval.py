@@ -141,7 +141,7 @@ class Entailment:
 
     name = ENTAILMENT
 
-    def odds(self, pairs):
+    def odds(self, pairs, languages):
         return [-5.0 if "50" in text else 9.0 for _, text in pairs]
 
 

@@ -11,12 +11,12 @@ if TYPE_CHECKING:
 
 
 class Judge(Protocol):
-    """One judge of one pair of languages."""
+    """Reads pairs of a source and its translation."""
 
     @property
     def name(self) -> str: ...
 
-    def odds(self, pairs: Sequence["TextPair"]) -> Sequence[float | None]:
+    def odds(self, pairs: Sequence["TextPair"], languages: tuple[str, str]) -> Sequence[float | None]:
         """For each pair, the log-odds that its two texts say the same, above the judge's cut-off.
 
         So a pair under 0 is in doubt. It is None where the judge gave no answer.

@@ -147,7 +147,8 @@ class ChatJudge:
             yield from self._scheduler.together(map(ask, range(len(tests)), tests))
         return [odds[number] for number in takewhile(odds.__contains__, count())]
 
-    def odds(self, pairs: Sequence[TextPair]) -> Sequence[float | None]:
+    def odds(self, pairs: Sequence[TextPair], languages: tuple[str, str]) -> Sequence[float | None]:
+        del languages  # its prompts name them
         self._scheduler.wait(odds := self._scheduler.start(self.read(pairs)))
         return odds.value or []
 
