@@ -75,7 +75,9 @@ def decode(data: bytes, limit: int) -> tuple[str, Encoding]:
         raise PageError(f"it is not UTF-8 (line {line}). Save it as UTF-8") from None
     if "\0" in saved:
         raise PageError("it holds NUL characters, so it is not UTF-8 text. Save it as UTF-8")
-    text = saved.replace("\r\n", "\n").replace("\r", "\n")
-    newline = "\r\n" if saved.count("\r\n") * 2 > text.count("\n") else "\n"
+    text, newline = saved, "\n"
+    if "\r" in saved:
+        text = saved.replace("\r\n", "\n").replace("\r", "\n")
+        newline = "\r\n" if saved.count("\r\n") * 2 > text.count("\n") else "\n"
     whole = text.endswith("\n") or not text
     return text if whole else text + "\n", Encoding(data.startswith(b"\xef\xbb\xbf"), newline, whole)

@@ -152,7 +152,7 @@ def tag_names(text: str) -> list[str]:
 
 
 def rename_tags(text: str, names: Mapping[str, str]) -> str:
-    if not names:
+    if list(names) == list(names.values()):
         return text
     return TAG.sub(lambda tag: tag[0].replace(name := tag_name(tag[0]), names.get(name, name)), text)
 

@@ -105,6 +105,7 @@ class ForgeGit(PrivateGit):
         "gc.auto": "0",
         "maintenance.auto": "false",
         "http.lowSpeedTime": "300",
+        "core.looseCompression": "0",  # the clone does not outlast the run, and a push compresses anyway
         "pack.window": "0",  # a push holds different pages, so the search for deltas among them is in vain
     }
     _IGNORES_CTRL_C = True  # that is for Para bot, which then still has to push

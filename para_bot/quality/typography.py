@@ -34,6 +34,7 @@ _COPIED = re.compile(
 )
 _QUOTED = re.compile(r'(?<=["“])[^"“”<]*[:;!?,][^"“”<]*(?=["”])')
 _QUOTE = re.compile('["“”„«»「」]')
+_OPENING_TAG = re.compile(r"<[abig]\d+>")
 _FOREIGN_QUOTES = ('""', "“”", '“"', '"”', '„"', "„”")
 _BRACKETS = re.compile(rf" ?[(（]([^()（）]*[{_HAN}][^()（）]*)[)）] ?")
 _LATIN_END = re.compile(r"(?:^|[^ -~]) ?(?:[\w+#/-]+(?:\.\w\w+|\.\d)* ?){1,3}$", re.ASCII)
@@ -43,12 +44,19 @@ _ABBREVIATION = re.compile(r"\b(?:Inc|Ltd|Co|Corp|etc|al|Jr)$", re.ASCII)
 def typeset(source: str, text: str, lang: str, terms: Iterable[str] = ()) -> str:
     """The translation `text` with its language's typography. The marks inside `terms` stay."""
     facts = profile(lang)
-    if text == source or not (facts.quotation_marks or facts.spaced or facts.wide or facts.elisions):
+    if text == source or not _may_change(text, facts):
         return text
     text, covered = _cover(text, _kept(source, terms))
     for step in (_set_quotation_marks, _space_marks, _widen_marks, _elide):
         text = step(text, facts)
     return _STAND_IN.sub(lambda _: next(covered), text)
+
+
+def _may_change(text: str, facts: Profile) -> bool:
+    """Whether the text has anything that the language sets in its own way. Most have not."""
+    if facts.wide or (facts.quotation_marks and _QUOTE.search(text)) or any(x in text for x in facts.spaced):
+        return True
+    return bool(facts.elisions) and _elide(marked := _OPENING_TAG.sub(_OPEN, text), facts) != marked
 
 
 def _kept(source: str, terms: Iterable[str]) -> list[str]:

@@ -8,7 +8,7 @@ _SENTENCES = "built-in test sentences with plain errors"
 _SUBTLE = "a small model as judge finds far fewer of the errors that models really make"
 _ON_REAL_ERRORS = (  # from `python -m benchmarks.real_errors`
     "Measured on two small models' real translations, they found 36% of the errors of meaning "
-    "(25% on a server that gives no log-probabilities), and doubted 3% of the good sentences. "
+    "(25% on a server that gives no log-probabilities), and doubted 4% of the good sentences. "
     "So most errors are not listed here."
 )
 

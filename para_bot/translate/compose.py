@@ -12,6 +12,7 @@ system message.
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from string import Template
 
 from msgspec import Struct
@@ -93,7 +94,7 @@ class Composer:
         """The system message: the role's prompt, and then each note on a line of its own."""
         return Message("system", "\n".join(filter(None, (self._system[role], *notes))))
 
-    @property
+    @cached_property
     def fixed(self) -> Messages:
         """The most that a batch carries beside its text, its notes and the site's own examples."""
         examples = self._examples(heading=True, emphasis=True)

@@ -24,6 +24,7 @@ def _table() -> dict[str, ExampleSentences]:
     )
 
 
+@cache
 def example_sentences(lang: str) -> ExampleSentences | None:
     """The sentences of the language or its nearest fallback; None if there are none."""
     return next((_table()[code] for code in fallbacks(lang) if code in _table()), None)

@@ -10,7 +10,7 @@ from para_bot.formats.markdown.inline.grammar import CODE_SPAN
 from para_bot.formats.markdown.layout.frames import PREFIX
 from para_bot.tags import DENSE
 
-_LINE_PREFIX = re.compile(f"^{PREFIX.pattern}", re.M)
+_LINE_PREFIX = re.compile(f"\n{PREFIX.pattern}")
 _HARD_BREAK = re.compile(r"(?:(?<! ) {2,}+|\\)\n")
 _LOOSE_SPACE = re.compile(rf" ?(\||{DENSE.pattern}) ?")
 _TITLE = r"""(?:"(?>\\.|[^"\\])*+"|'(?>\\.|[^'\\])*+'|\([^()]*+\))"""
@@ -36,23 +36,27 @@ def fingerprint(block: Block, *, former: bool = False) -> str:
     text = block.body
     if block.kind == "code":
         first, _, rest = text.replace("~~~", "```").partition("\n")
-        lines = [_LINE_PREFIX.sub("", first), *textwrap.dedent(rest).split("\n")]
+        lines = [_without_prefixes(first), *textwrap.dedent(rest).split("\n")]
         return digest("\n".join(line.rstrip() for line in lines))
     if block.heading:
-        text = "#" * block.heading.level + _LINE_PREFIX.sub("", text).lstrip("# ").rstrip("=-# \n")
+        text = "#" * block.heading.level + _without_prefixes(text).lstrip("# ").rstrip("=-# \n")
     elif block.kind == "divider" or not text.strip("-*_ \n"):
         text = block.kind + block.name
     elif block.kind == "front":
         text = re.sub("[\"']", "", re.sub(": [>|]-?\n", ": ", text))
     elif block.kind == "paragraph" and "\n" in (text := text.rstrip()):
         text = _HARD_BREAK.sub("<br>\n", text)
-    text = " ".join(_LINE_PREFIX.sub("", text).split())
+    text = " ".join(_without_prefixes(text).split())
     if not (former or block.is_keyed):
         text = respelt(text)
     text = text.replace("_", "*").replace("\\", "")
-    if "|" in text or not text.isascii():
+    if "|" in text or DENSE.search(text):
         text = _LOOSE_SPACE.sub(r"\1", text).strip("|")
     return digest(text)
+
+
+def _without_prefixes(text: str) -> str:
+    return _LINE_PREFIX.sub("\n", f"\n{text}")[1:]  # a newline is far quicker to look for than `^`
 
 
 def respelt(text: str) -> str:

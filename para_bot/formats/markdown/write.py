@@ -46,10 +46,10 @@ def context_of(unit: Unit) -> Context:
 
 def write_unit(unit: Unit, phrase: Phrase, trusted: str = "") -> str:
     """Return the Markdown for `phrase` in the place of `unit`. A person wrote the characters of `trusted`."""
-    if phrase.tags == unit.phrase.tags and phrase.plain == unit.plain:
-        return unit.raw
     last = _WRITTEN.get(unit)
     if not last or last[:2] != (phrase, trusted):
+        if phrase.tags == unit.phrase.tags and unwrap(phrase.text) == unit.plain:
+            return unit.raw
         last = _WRITTEN[unit] = phrase, trusted, spell(unit, phrase, trusted)
     return last[2]
 
@@ -222,8 +222,10 @@ def _entity(char: str) -> str:
 
 def _excess(chars: str, text: str, source: str) -> str:
     """Return those of `chars` that the prose of `text` has more of than that of `source`."""
-    text, source = TAG.sub("", text), TAG.sub("", source)
-    return "".join([char for char in chars if char in text and text.count(char) > source.count(char)])
+    text = TAG.sub("", text)
+    found = [char for char in chars if char in text]
+    source = TAG.sub("", source) if found else ""
+    return "".join([char for char in found if text.count(char) > source.count(char)])
 
 
 def _replace(text: str, chars: str, escape: Callable[[str], str]) -> str:
@@ -252,8 +254,7 @@ def _markup(phrase: Phrase) -> list[str]:
 
 def _order(phrase: Phrase) -> list[str]:
     """Return the keys of the tags that must keep their order."""
-    tags = (phrase.tags[tag_name(tag)] for tag in TAG.findall(phrase.text))
-    return [tag.key for tag in tags if tag.ordered]
+    return [tag.key for name in TAG.findall(phrase.text) if (tag := phrase.tags[tag_name(name)]).ordered]
 
 
 def _keep_urls_whole(phrase: Phrase) -> Phrase:

@@ -99,7 +99,7 @@ def _severity_if_unchanged(pair: Pair, exempt: Iterable[Term]) -> Severity | Non
 
 def ordinary_words(texts: Iterable[str]) -> frozenset[str]:
     """The words that are written in lower case, without a plural's s."""
-    words = set(_WORD.findall(strip_tags(" ".join(texts))))
+    words = set(_WORD.findall(" ".join(set(strip_tags(" ".join(texts)).split()))))
     return frozenset(word.removesuffix("s") for word in words if word.islower())
 
 

@@ -77,7 +77,7 @@ class UnitPlan(Struct, frozen=True):
     incumbent: Incumbent | None = None  # set if `revision` only redoes outdated text
 
     @property
-    def segments(self) -> list[Segment]:
+    def segments(self) -> Sequence[Segment]:
         """What the model must translate for it."""
         return self.revision.segments if self.revision else []
 

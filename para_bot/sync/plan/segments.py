@@ -1,7 +1,8 @@
 """The parts of a unit that go to the model, and how their translations become the unit's phrase."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -76,7 +77,7 @@ class Segment(Struct, frozen=True, eq=False):
         return self.lead + prose.wrap(unit, text, self.source) + self.trail
 
 
-class Revision(Struct, frozen=True):
+class Revision(Struct, frozen=True, dict=True):
     """A unit's new phrase, with holes for what the model has yet to translate."""
 
     parts: tuple[Segment | str, ...]
@@ -91,8 +92,8 @@ class Revision(Struct, frozen=True):
     def sentences(self) -> list[Segment]:
         return [part for part in self.parts if isinstance(part, Segment)]
 
-    @property
-    def segments(self) -> list[Segment]:
+    @cached_property
+    def segments(self) -> Sequence[Segment]:
         segments = [part for part in self.parts if isinstance(part, Segment)]
         segments += self.values.values()
         for forms in self.forms.values():
