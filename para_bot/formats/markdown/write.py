@@ -16,6 +16,7 @@ from para_bot.formats.markdown.inline.emphasis import move_punctuation_out, spac
 from para_bot.formats.markdown.inline.grammar import ICON
 from para_bot.formats.markdown.inline.marks import Context, TooDeepError
 from para_bot.formats.markdown.inline.masking import mask
+from para_bot.formats.markdown.inline.plain import is_plain
 from para_bot.formats.markdown.wrapping import wrap_like
 from para_bot.tags import TAG, is_balanced
 
@@ -93,6 +94,8 @@ def place_unit(unit: Unit, current: Unit, *, moved: bool) -> Unit:
 
 def spell(unit: Unit, phrase: Phrase, trusted: str) -> str:
     """Return the plainest Markdown for `phrase` that has the same markup when it is read back."""
+    if _needs_no_escape(unit, phrase):
+        return _in_setting(unit, phrase.text.strip())
     if not _is_sound(phrase, unit.raw + trusted):
         raise MisfitError("its tags overlap, or it is empty or holds control characters")
     wanted = _markup(phrase)
@@ -106,6 +109,14 @@ def spell(unit: Unit, phrase: Phrase, trusted: str) -> str:
             if _markup(read) == wanted or _differs_only_in_slots(candidate, hidden, context_of(unit)):
                 return _in_setting(unit, markdown)
     raise MisfitError("its links, code or emphasis would not render as the source's do")
+
+
+def _needs_no_escape(unit: Unit, phrase: Phrase) -> bool:
+    """Return whether a phrase is plain words, for a place that no quote or colon can end."""
+    if phrase.tags or unit.phrase.tags or unit.setting not in ("paragraph", "heading", "cell"):
+        return False
+    text = phrase.text.strip()
+    return bool(text) and is_plain(phrase.text, context_of(unit)) and not _BLOCK_START.match(text)
 
 
 def _differs_only_in_slots(phrase: Phrase, hidden: str, context: Context) -> bool:

@@ -4,14 +4,21 @@ import random
 
 import pytest
 from markdown_it import MarkdownIt
+from msgspec.structs import replace
 
+from para_bot.document.format import MisfitError
+from para_bot.document.phrase import Phrase
 from para_bot.formats.markdown.blocks.outline import outline
+from para_bot.formats.markdown.blocks.parser import parse
 from para_bot.formats.markdown.inline.marks import Context
-from para_bot.formats.markdown.inline.scan import scan
+from para_bot.formats.markdown.inline.masking import find_phrases, mask
+from para_bot.formats.markdown.inline.plain import is_plain
 from para_bot.formats.markdown.syntax import Syntax
+from para_bot.formats.markdown.write import spell
 from para_bot.generators.table import DIALECTS
 
-WORDS = [*"www https md src Go API é 日本 5 x".split(), *" " * 8, *",.:;!?'’-\n，。（）_"]
+PAGE = "---\ntitle: Some title\n---\n\n# A heading\n\n> Some text\n\nOne cell | Another\n--- | ---\n"
+WORDS = [*"www https md src import Go API é 日本 5 x".split(), *" " * 8, *",.:;!?'’-\n，。（）_"]
 LINES = [
     "| a | b |", "a | b", "|---|---|", "--- | :-:", "| a \\| b |", "text", "", "\xa0", "```", "# Title",
     "---", "<div>", "2. Item",
@@ -19,15 +26,26 @@ LINES = [
 PREFIXES = ["", "", "", "", " ", "  ", "    ", "\t", " \t", "> ", ">\t", "- ", "-\t"]
 
 
+def read_and_written(text, syntax):
+    """How a text is cut and masked, and how it is written as a translation in each kind of place."""
+    found = [find_phrases(text, Context(syntax)), mask(text, Context(syntax))]
+    for unit in parse(PAGE, syntax).units:
+        try:
+            found.append(spell(unit, Phrase(text), ""))
+        except MisfitError as error:
+            found.append(str(error))
+    return found
+
+
 @pytest.mark.parametrize("dialect", DIALECTS)
-def test_text_that_passes_for_plain_words_holds_no_markup_and_no_name(dialect):
-    dice, syntax = random.Random(dialect), Syntax(DIALECTS[dialect], keep_quoted=True)
-    # With a pattern of the user's, every text is scanned.
-    thorough = Context(Syntax(DIALECTS[dialect], keep_quoted=True, protect=("(?!)",)))
-    for _ in range(1500):
+def test_plain_words_are_read_and_written_as_a_scan_would_have_them(dialect):
+    dice, syntax, plain = random.Random(dialect), Syntax(DIALECTS[dialect], keep_quoted=True), 0
+    scanning = replace(syntax, protect=("(?!)",))  # with a pattern of the user's, every text is scanned
+    for _ in range(600):
         text = "".join(dice.choices(WORDS, k=dice.randint(1, 6)))
-        quick, long = ([(x.start, x.end) for x in scan(text, y).marks] for y in (Context(syntax), thorough))
-        assert quick == long, text
+        assert read_and_written(text, syntax) == read_and_written(text, scanning), text
+        plain += is_plain(text, Context(syntax))
+    assert plain > 100
 
 
 def test_a_table_ends_where_markdown_it_ends_it():

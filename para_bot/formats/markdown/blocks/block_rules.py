@@ -201,7 +201,8 @@ def _options_end(state: StateBlock, line: int, end: int) -> int:
 
 def table_rule(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """Take a table as markdown-it does, but without cutting its rows into cells."""
-    if not rules_block.table(state, line, end, True):
+    has_bar = state.src.find("|", state.bMarks[line], state.eMarks[line]) >= 0
+    if not (has_bar and rules_block.table(state, line, end, True)):
         return False
     if silent:
         return True

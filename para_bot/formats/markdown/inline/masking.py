@@ -10,6 +10,7 @@ from para_bot.document.page import PathSpan
 from para_bot.document.phrase import SLOT, Phrase, Tag, has_prose
 from para_bot.formats.markdown.inline.marks import Context, InlineScan, Mark
 from para_bot.formats.markdown.inline.markup import Span, starts_line
+from para_bot.formats.markdown.inline.plain import is_plain
 from para_bot.formats.markdown.inline.quotations import hide_quotations
 from para_bot.formats.markdown.inline.scan import scan
 
@@ -35,6 +36,8 @@ def mask(text: str, context: Context, hidden: str | None = None) -> Phrase:
     A kept quotation, or a pair with no prose in it such as `[v2](/new)`, becomes one tag. If `hidden` is
     given, only those do whose key is in it.
     """
+    if is_plain(text, context):
+        return Phrase(text)
     scanned = scan(text, context, hidden)
     hide_quotations(scanned)
     return _phrase(scanned, scanned.marks, 0, len(text), hidden)
@@ -42,6 +45,10 @@ def mask(text: str, context: Context, hidden: str | None = None) -> Phrase:
 
 def find_phrases(text: str, context: Context) -> Masked:
     """Return the phrases of a run of inline text, which is cut wherever markup ends a sentence."""
+    if is_plain(prose := text.strip(" "), context) and prose == prose.strip():
+        start = text.index(prose)
+        phrase = (start, start + len(prose)), Phrase(prose), False
+        return Masked((phrase,) if has_prose(prose) else (), (), "")
     scanned = scan(text, context)
     _break_at_lone_tags(scanned)
     hide_quotations(scanned)

@@ -30,9 +30,6 @@ from para_bot.formats.markdown.inline.sentence import is_sentence
 _ABBREVIATION = re.compile(r"[^\sa-z<]+s?</abbr>")
 _OPTION = r"(?<!\S):[A-Za-z][\w-]*+(?!:)\S*+"  # Docsify's, in a link's title: `:size=50%`, `:no-zoom`
 _AMONG_OPTIONS = re.compile(rf"(?>{_OPTION}\s*+)*+(?P<words>(?>(?!\s*+{_OPTION})\s*+\S++)*+)")
-# Most headings and cells, and many paragraphs, are like this. No markup or name can start in them.
-_WORD_END = r"[,.:;!?]?(?:[ \n]|\Z)(?! )|(?<=\w)['’-](?=\w)|[，。、：；！？（）]"
-_ONLY_WORDS = re.compile(rf"(?>[A-Z]*+[^\W_A-Z]*+(?:{_WORD_END}))*+")
 _SPACE = re.compile(r"\s*+")
 _LINE_END = re.compile(r" *\n")
 
@@ -40,8 +37,6 @@ _LINE_END = re.compile(r" *\n")
 def scan(text: str, context: Context, hidden: str | None = None) -> InlineScan:
     """Return the markup and the paths in `text`. With `hidden`, only the quotations in that are kept."""
     result = InlineScan(text, context)
-    if not context.syntax.protect and _ONLY_WORDS.fullmatch(text):
-        return result
     _Scanner(result, len(text), hidden).run(0)
     result.marks.sort(key=lambda mark: mark.start)
     untangle(result.marks)
