@@ -3,16 +3,18 @@
 import html
 import re
 import textwrap
+from functools import lru_cache
 
 from para_bot.document.digest import digest
-from para_bot.document.page import Block
+from para_bot.document.page import Block, Kind
 from para_bot.formats.markdown.inline.grammar import CODE_SPAN
 from para_bot.formats.markdown.layout.frames import PREFIX
 from para_bot.tags import DENSE
 
 _LINE_PREFIX = re.compile(f"\n{PREFIX.pattern}")
 _HARD_BREAK = re.compile(r"(?:(?<! ) {2,}+|\\)\n")
-_LOOSE_SPACE = re.compile(rf" ?(\||{DENSE.pattern}) ?")
+_TIGHT = rf"(?:\||{DENSE.pattern})"  # needs no space beside it
+_LOOSE_SPACE = re.compile(rf" (?:(?={_TIGHT})|(?<={_TIGHT} ))")
 _TITLE = r"""(?:"(?>\\.|[^"\\])*+"|'(?>\\.|[^'\\])*+'|\([^()]*+\))"""
 _MARKUP = re.compile(
     rf"(?P<code>{CODE_SPAN})|`++"
@@ -33,25 +35,30 @@ def fingerprint(block: Block, *, former: bool = False) -> str:
 
     The `former` one, which states of parser 2 and earlier hold, changed with the spelling of links and tags.
     """
-    text = block.body
-    if block.kind == "code":
+    level = block.heading.level if block.heading else 0
+    return _fingerprint(block.body, block.kind, block.name, level, former)
+
+
+@lru_cache(maxsize=1024)  # a block is hashed to check its state, to align it, and to record it
+def _fingerprint(text: str, kind: Kind, name: str, heading_level: int, former: bool) -> str:
+    if kind == "code":
         first, _, rest = text.replace("~~~", "```").partition("\n")
         lines = [_without_prefixes(first), *textwrap.dedent(rest).split("\n")]
         return digest("\n".join(line.rstrip() for line in lines))
-    if block.heading:
-        text = "#" * block.heading.level + _without_prefixes(text).lstrip("# ").rstrip("=-# \n")
-    elif block.kind == "divider" or not text.strip("-*_ \n"):
-        text = block.kind + block.name
-    elif block.kind == "front":
+    if heading_level:
+        text = "#" * heading_level + _without_prefixes(text).lstrip("# ").rstrip("=-# \n")
+    elif kind == "divider" or not text.strip("-*_ \n"):
+        text = kind + name
+    elif kind == "front":
         text = re.sub("[\"']", "", re.sub(": [>|]-?\n", ": ", text))
-    elif block.kind == "paragraph" and "\n" in (text := text.rstrip()):
+    elif kind == "paragraph" and "\n" in (text := text.rstrip()):
         text = _HARD_BREAK.sub("<br>\n", text)
     text = " ".join(_without_prefixes(text).split())
-    if not (former or block.is_keyed):
+    if not (former or kind == "front"):
         text = respelt(text)
     text = text.replace("_", "*").replace("\\", "")
     if "|" in text or DENSE.search(text):
-        text = _LOOSE_SPACE.sub(r"\1", text).strip("|")
+        text = _LOOSE_SPACE.sub("", text).strip("|")
     return digest(text)
 
 
