@@ -1,6 +1,7 @@
 """What a run found and did. Field names are the JSON output's, so they are kept."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct, structs
@@ -210,7 +211,7 @@ class Tried(Struct, frozen=True, array_like=True):
     totals: Totals  # of this unit alone
 
 
-class PageResult(Struct, frozen=True):
+class PageResult(Struct, frozen=True, dict=True):
     """What a run did to one page. Only `totals` is about the whole page as it stands."""
 
     source: str
@@ -226,7 +227,7 @@ class PageResult(Struct, frozen=True):
     redone: int = 0  # units that were outdated, and no longer are
     kept: int = 0  # those of them whose text stays, since the new one was worse
 
-    @property
+    @cached_property
     def update_totals(self) -> Totals:
         """The standing of just the units that this run wrote or tried."""
         return Totals.of(unit.totals for unit in self.tried)

@@ -17,7 +17,9 @@ DENSE = re.compile("[\u3000-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uff00-\uffef]")
 @lru_cache(maxsize=4096)  # most rules and comparisons start with it
 def strip_tags(text: str) -> str:
     """The prose alone, with a space where something hidden stood."""
-    return " ".join(TAG.sub(lambda tag: " " if tag[0][1] == "x" else "", text).split())
+    if "<" in text:
+        text = TAG.sub(lambda tag: " " if tag[0][1] == "x" else "", text)
+    return " ".join(text.split())
 
 
 def is_balanced(text: str) -> bool:

@@ -69,7 +69,7 @@ def decode(data: bytes, limit: int) -> tuple[str, Encoding]:
     if len(data) > limit:
         raise PageError(f"it is larger than {limit:,} bytes. Split it, or exclude it")
     try:
-        saved = data.decode("utf-8-sig")
+        saved = data.decode().removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise PageError(f"it is not UTF-8 (line {line}). Save it as UTF-8") from None

@@ -146,7 +146,7 @@ class Page(Struct, frozen=True):
 
 def splice(frame: Sequence[str], texts: Sequence[str]) -> str:
     """Return a block's body, with `texts` in the places of its units."""
-    return frame[0] + "".join(text + piece for text, piece in zip(texts, frame[1:], strict=True))
+    return frame[0] + "".join([text + piece for text, piece in zip(texts, frame[1:], strict=True)])
 
 
 def text_of(blocks: Sequence[Block]) -> str:

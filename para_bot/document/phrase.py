@@ -148,11 +148,11 @@ def tag_name(tag: str) -> str:
 
 def tag_names(text: str) -> list[str]:
     """Return the names of a text's tags in order, with a pair named once."""
-    return [tag_name(tag) for tag in TAG.findall(text) if tag[1] != "/"]
+    return [tag_name(tag) for tag in TAG.findall(text) if tag[1] != "/"] if "<" in text else []
 
 
 def rename_tags(text: str, names: Mapping[str, str]) -> str:
-    if list(names) == list(names.values()):
+    if not names or list(names) == list(names.values()):
         return text
     return TAG.sub(lambda tag: tag[0].replace(name := tag_name(tag[0]), names.get(name, name)), text)
 

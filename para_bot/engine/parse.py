@@ -42,7 +42,10 @@ def _localised(
 
     def relink(path: str, embedded: bool) -> str:
         if path in to_source:
-            return relink(TO_SOURCE + path, embedded).removeprefix(TO_SOURCE)
+            return resolved(TO_SOURCE + path, embedded).removeprefix(TO_SOURCE)
+        return resolved(path, embedded)
+
+    def resolved(path: str, embedded: bool) -> str:
         if not (key := link_key(path, embedded)):
             return path
         links[key] = link = scan.links.resolve(page, key)

@@ -1,7 +1,8 @@
 """Tells a model's own remarks from the translation that they stand around, mostly by their shape."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from para_bot.languages import profile
 from para_bot.quality.size import size
@@ -34,8 +35,7 @@ def translates_label(source_prose: str, target_prose: str, end: int) -> bool:
     return any(abs(place - end / len(target_prose)) < 0.3 for place in breaks)
 
 
-@dataclass(frozen=True, slots=True)
-class Remarks:
+class Remarks(Struct, frozen=True):
     """Finds the remarks in a reply to `source`, which is one line."""
 
     source: str

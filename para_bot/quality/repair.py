@@ -43,7 +43,7 @@ def repair(
     text = _decode(source, reply).replace("\r\n", "\n").replace("\ufeff", "").strip()
     if "<think" not in source:
         text = _THINKING.sub("", text).strip()
-    if not _END_TOKEN.search(source):
+    if text.endswith(">") and not _END_TOKEN.search(source):
         text = _END_TOKEN.sub("", text).strip()
     remarks = Remarks(source, source_lang, target_lang)
     text = _unwrap(source, remarks.dropped_from(_unwrap(source, text)))
@@ -72,6 +72,8 @@ def _decode(source: str, text: str) -> str:
 
 def _unwrap(source: str, text: str) -> str:
     """Take off a fence, an element or quotes around the whole reply."""
+    if text[:1].isalnum():
+        return text
     for wrapper in (_FENCE, _ELEMENT):
         if (found := wrapper.fullmatch(text)) and found[1] not in source and found[1] not in found[2]:
             text = found[2].strip()

@@ -15,6 +15,7 @@ from para_bot.state.limits import MAX_BYTES, MAX_RECORDS, check_size
 from para_bot.state.model import BlockRecord, UnitRecord
 
 _GZIP = 31  # zlib's `wbits` for it
+_MEMORY_LEVEL = 6  # the default's tables take longer to set up than a pack takes to compress
 _LONG_PIECE = 200  # bytes; from here on, a code table of its own saves more than it costs
 _UNIT = "unit."  # how the names of the units' columns start
 _COUNTS = "units"  # this column says how many of the units each block has
@@ -57,7 +58,7 @@ def unpack(lines: Iterable[bytes]) -> list[Columns]:
 
 def compress(pieces: Iterable[bytes]) -> bytes:
     """Return the pieces as one gzip stream, in which each long one ends its code table."""
-    compressor, packed = zlib.compressobj(wbits=_GZIP), b""
+    compressor, packed = zlib.compressobj(wbits=_GZIP, memLevel=_MEMORY_LEVEL), b""
     for piece in pieces:
         packed += compressor.compress(piece)
         if len(piece) >= _LONG_PIECE:

@@ -9,19 +9,20 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from statistics import median
-from typing import NamedTuple
+
+from msgspec import Struct, structs
 
 from para_bot.tags import DENSE, TAG
 
 _MARK = re.compile(rf"{TAG.pattern}|\d+|(?<![a-z])[a-z]{{4}}")
-_STOP = re.compile(r"[.!?:](?: |$)|[。！？：।]")
+_STOP = re.compile(r"[.!?:。！？：।](?:(?<![.!?:])| |$)")
 _VARIANCE = 2.0  # of a translation's length, for each character
 _WRONG_LENGTH = 4.0  # the cost of a length at which a translation is asked for again
 _DOUBT = 0.5  # how much better a merge or a swap must explain a translation
 _SHIFT = 2.5  # how much better the neighbouring sources must explain a run of translations
 
 
-class _Features(NamedTuple):
+class _Features(Struct, frozen=True):
     """What a source and its translation have in common in any language."""
 
     width: float
@@ -68,7 +69,7 @@ def misplaced(sources: Sequence[str], translations: Sequence[str]) -> set[int]:
         [_describe(translation, ratio) for translation in translations],
     )
     if not any(translation.stops for translation in got):  # as in Thai
-        asked = [source._replace(stops=0, closed=False) for source in asked]
+        asked = [structs.replace(source, stops=0, closed=False) for source in asked]
     own = [_cost(asked[n], got[n]) for n in lines]
     # How much better the next source fits translation n, and source n fits the next translation.
     ahead = [own[n] - _cost(asked[n + 1], got[n]) for n in lines[:-1]]

@@ -10,7 +10,7 @@ from para_bot.translate.sizing import BATCH_BYTES, BATCH_QUERIES, size_of
 
 INSTRUCTION = "Each numbered line is a separate text. Reply with the same numbers, one line each."
 _LINE = re.compile(r"\s*(\d{1,3}) ?[.)．、。]\s*(.*)")
-_LOOKS_LIKE_FORMAT = re.compile(r"^\d+ ?[.)．、。](?!\d)|[\n\r]")
+_NUMBER = re.compile(r"\d+ ?[.)．、。](?!\d)")
 
 
 def pack(texts: Sequence[str]) -> str:
@@ -30,7 +30,11 @@ def unpack(reply: str, count: int) -> list[str] | None:
     if [line and int(line[1]) for line in lines] != list(range(1, count + 1)):
         return None
     translations = [line[2].strip() for line in lines if line]
-    return None if any(map(_LOOKS_LIKE_FORMAT.search, translations)) else translations
+    return None if any(map(_looks_like_format, translations)) else translations
+
+
+def _looks_like_format(text: str) -> bool:
+    return "\n" in text or "\r" in text or bool(_NUMBER.match(text))
 
 
 def goes_alone(state: QueryState) -> bool:
@@ -39,7 +43,7 @@ def goes_alone(state: QueryState) -> bool:
     A revision needs its own old pair, a plural's form its own note, and
     text that looks like a numbered line could upset the format.
     """
-    return bool(state.query.earlier or state.query.number or _LOOKS_LIKE_FORMAT.search(state.query.text))
+    return bool(state.query.earlier or state.query.number or _looks_like_format(state.query.text))
 
 
 def take(queue: deque[QueryState], count: int, room: int) -> list[QueryState]:

@@ -63,7 +63,7 @@ class Candidate:
     @property
     def ships(self) -> bool:
         """Whether it may be written to the page, which only a critical fault prevents."""
-        return all(finding.severity != "critical" for finding in self.faults)
+        return not self.faults or all(finding.severity != "critical" for finding in self.faults)
 
     def is_surer_than(self, other: "Candidate") -> bool:
         """Whether the judge doubts `other`, and clearly prefers this one."""

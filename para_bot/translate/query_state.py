@@ -1,11 +1,9 @@
 """A query on its way through the loop: its candidates, which of them wins, and the answer at the end."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal
-
-from msgspec import structs
 
 from para_bot.quality.glossary import Term
 from para_bot.quality.rules import Checker
@@ -127,17 +125,13 @@ class QueryState:
         if not any(old.text == candidate.text and old.ships == candidate.ships for old in self.candidates):
             self.candidates.append(candidate)
 
-    def leaves(self) -> Iterator["QueryState"]:
+    def leaves(self) -> list["QueryState"]:
         """The states that are really translated: this one, or else its smallest parts in order."""
-        if not self.parts:
-            yield self
-        for part in self.parts:
-            yield from part.leaves()
+        return [leaf for part in self.parts for leaf in part.leaves()] if self.parts else [self]
 
     def shipped(self) -> str:
         """The usable translation so far; empty if there is none."""
-        bests = (leaf.best for leaf in self.leaves())
-        return " ".join(best.text for best in bests if best and best.ships)
+        return " ".join([best.text for leaf in self.leaves() if (best := leaf.best) and best.ships])
 
     def preceding(self, lang: str) -> str:
         """The last two translated sentences before the query, as context for the model."""
@@ -155,7 +149,7 @@ class QueryState:
 
 def to_answer(state: QueryState, checker: Checker, gap: str) -> Answer:
     """The answer for a query: its best candidate, or those of its parts joined with `gap`."""
-    leaves = list(state.leaves())
+    leaves = state.leaves()
     attempts = tuple(CandidateRecord(c.text, c.score, c.findings) for leaf in leaves for c in leaf.candidates)
     bests = []
     for leaf in leaves:
@@ -166,8 +160,10 @@ def to_answer(state: QueryState, checker: Checker, gap: str) -> Answer:
     best = _joined(state.query, bests, checker, gap) if state.parts else bests[0]
     status: Literal["done", "pending"] = "done" if best.ships else "pending"
     chance = 0 if best.odds is None else risk.percent(best.odds)
-    answer = Answer(status, best.text, best.score, best.findings, best.judged, attempts, risk=chance)
-    return structs.replace(answer, judge_doubts=any(leaf.judge_doubts for leaf in leaves))
+    doubted = any(each.doubt and each.doubt.by_judge for each in bests)
+    return Answer(
+        status, best.text, best.score, best.findings, best.judged, attempts, risk=chance, judge_doubts=doubted
+    )
 
 
 def _joined(query: Query, parts: list[Candidate], checker: Checker, gap: str) -> Candidate:

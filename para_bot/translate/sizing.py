@@ -13,7 +13,7 @@ _NOTES_TOKENS = 300
 
 
 def size_of(text: str) -> int:
-    return len(text.encode(errors="replace"))
+    return len(text) if text.isascii() else len(text.encode(errors="replace"))
 
 
 def prompt_tokens(messages: Iterable[Message]) -> int:

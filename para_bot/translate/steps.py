@@ -338,8 +338,12 @@ class Steps:
         tried = [candidate.text for state in states for candidate in state.candidates]
         model = role.model.name, role.digest, role.config.options, self._logprobs
         extras = extras and replace(extras, precedents=())
-        facts = model, self.composer.fixed, asked, corrected, tried, extras, seed
-        return hashlib.sha256(ascii(facts).encode()).hexdigest()[:32]
+        facts = model, self._prompt_digest, asked, corrected, tried, extras, seed
+        return _digest(facts)
+
+    @cached_property
+    def _prompt_digest(self) -> str:
+        return _digest(self.composer.fixed)
 
     def _clean(self, state: QueryState, reply: str) -> str:
         """A reply as tagged text, with the slips mended that code can mend."""
@@ -355,6 +359,10 @@ class Steps:
         if echoes(messages, text, state.query.text):
             candidate.faults += (_ECHO,)
         return candidate
+
+
+def _digest(facts: object) -> str:
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:32]
 
 
 def _breaks_rule(candidate: Candidate) -> bool:

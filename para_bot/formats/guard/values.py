@@ -74,8 +74,10 @@ def _yaml_contents(text: str) -> Contents:
     values: dict[Path, Value] = {}
     spans: list[tuple[int, int]] = []
     seen: dict[yaml.Node, Path] = {}
-
-    def visit(node: yaml.Node, path: Path) -> None:
+    root = read_yaml(text, Events.get_single_node)
+    waiting: list[tuple[yaml.Node, Path]] = [(root, ())] if root else []
+    while waiting:
+        node, path = waiting.pop()
         if seen.setdefault(node, path) != path:
             values[path] = Value("alias", spelt(names_of(seen[node])))
         elif isinstance(node, yaml.ScalarNode):
@@ -85,14 +87,10 @@ def _yaml_contents(text: str) -> Contents:
         elif not node.value and path:
             values[path] = Value("list" if isinstance(node, yaml.SequenceNode) else "dict", "")
         elif isinstance(node, yaml.SequenceNode):
-            for index, item in enumerate(node.value):
-                visit(item, (*path, index))
+            waiting += reversed([(item, (*path, index)) for index, item in enumerate(node.value)])
         else:
-            for key, item in node.value:
-                visit(item, (*path, key.value if isinstance(key, yaml.ScalarNode) else "?"))
-
-    if root := read_yaml(text, Events.get_single_node):
-        visit(root, ())
+            for key, item in reversed(node.value):
+                waiting.append((item, (*path, key.value if isinstance(key, yaml.ScalarNode) else "?")))
     edges = [0, *(edge for span in spans for edge in span), len(text)]
     rest = " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
     return Contents(values, rest.split())

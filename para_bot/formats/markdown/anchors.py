@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from para_bot.document.page import Block, Page
 from para_bot.formats.markdown.dialect import HTML_ID, Dialect
@@ -16,8 +17,7 @@ _REFERENCE = re.compile(
 _MENU_LINE = re.compile(r"\s*+(?:[-+*]\s++)?\[.*\]\((?:[^()]*\.md>?|/[^()]*)?\)\s*+")
 
 
-@dataclass(frozen=True, slots=True)
-class Anchor:
+class Anchor(Struct, frozen=True):
     """A heading's id, and how it came by it."""
 
     id: str

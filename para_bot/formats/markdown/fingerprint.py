@@ -17,6 +17,7 @@ _TIGHT = rf"(?:\||{DENSE.pattern})"  # needs no space beside it
 _LOOSE_SPACE = re.compile(rf" (?:(?={_TIGHT})|(?<={_TIGHT} ))")
 _TITLE = r"""(?:"(?>\\.|[^"\\])*+"|'(?>\\.|[^'\\])*+'|\([^()]*+\))"""
 _MARKUP = re.compile(
+    r"(?=[`\[\]<{&])(?:"  # the look-ahead only saves time
     rf"(?P<code>{CODE_SPAN})|`++"
     r"|(?P<link>\]\(|\]: ?)\s*+(?:<(?P<angled>[^<>]*+)>|(?P<bare>(?>[^\s()\]]|\([^\s()]*+\))++))"
     rf"(?:\s++(?P<title>{_TITLE}))?(?:\s*+(?=\))|$)"
@@ -24,7 +25,7 @@ _MARKUP = re.compile(
     r"""|(?P<tag></?[A-Za-z](?>=>|[^<>])*+>)"""
     r"|(?P<label>(?<=\])\[[^\[\]]++\]|^\[[^\[\]]++(?=\]:)|^\[X\] )"
     r"|(?P<template>\{\{[^{}]*+\}\}|\{%[^{}]*+\}|\{ ?[#.][^{}]*+\})"
-    r"|(?P<entity>&#?\w{2,32};)"
+    r"|(?P<entity>&#?\w{2,32};))"
 )
 _MAY_BE_MARKUP = re.compile(r"[`\]<{&]")
 _SPACE_IN_TAG = re.compile(r"(?<=[{\[=]) | (?=[}\]=>])|, ?(?=[}\]])")

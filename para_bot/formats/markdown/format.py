@@ -66,7 +66,7 @@ class Markdown(Format):
     def decode(self, data: bytes, limit: int) -> tuple[str, Encoding]:
         saved, encoding = decode(data, limit)
         text, notice = cut_notice(saved)
-        return text, replace(encoding, notice=notice)
+        return text, replace(encoding, notice=notice) if notice else encoding
 
     def parse(self, text: str) -> Page:
         return parse(text, self.syntax)

@@ -4,7 +4,7 @@ That keeps a page of an unknown generator whole. A dialect's own patterns are tr
 """
 
 import re
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from msgspec import Struct, structs
 
@@ -102,7 +102,7 @@ _INLINE = (
 _MDX_LINES = (Marker(r"(?<![^\n])(?:import|export)[ {*].*", interrupts=False),)
 
 
-class Syntax(Struct, frozen=True, cache_hash=True):
+class Syntax(Struct, frozen=True, cache_hash=True, dict=True):
     """Everything that decides how a page is cut into units."""
 
     dialect: Dialect = GITHUB
@@ -135,7 +135,7 @@ class Syntax(Struct, frozen=True, cache_hash=True):
         is_menu = self.with_navigation and re.fullmatch(self.spec.menu_keys, key.lower())
         return bool(is_menu) or key.lower() in map(str.lower, self.front_matter)
 
-    @property
+    @cached_property
     def spec(self) -> Dialect:
         """The dialect with the syntax that all share."""
         return _completed(self.dialect, mdx=self.mdx)

@@ -162,6 +162,10 @@ class Clone(Repository):
         self.git.text("read-tree", "--reset", "-u", self._stand_in)
         self.git.text("clean", "-ffdxq", f"--exclude=/{LOGS_FOLDER}/")
 
+    @property
+    def has_placeholders(self) -> bool:
+        return bool(self._unfetched)
+
     def placeholder_for(self, path: str) -> TreeEntry | None:
         """Return what the working tree's file stands for, if it is a placeholder."""
         if path not in self._unfetched:

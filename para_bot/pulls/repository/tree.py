@@ -26,11 +26,11 @@ class CloneTree(Tree):
         self._clone.fill(map(self._real, paths))
 
     def read(self, path: str, limit: int = -1) -> bytes | None:
-        self._fetch_on_demand(self._real(path))
+        self._fetch_on_demand(path)
         return super().read(path, limit)
 
     def size(self, path: str) -> int:
-        self._fetch_on_demand(self._real(path))
+        self._fetch_on_demand(path)
         return super().size(path)
 
     def _flush(self, file: BinaryIO) -> None:
@@ -63,7 +63,7 @@ class CloneTree(Tree):
 
     def _fetch_on_demand(self, path: str) -> None:
         """Fetch a placeholder's file. The sixth `.png` of a folder brings all its other `.png` files."""
-        if not self._clone.placeholder_for(path):
+        if not (self._clone.has_placeholders and self._clone.placeholder_for(path := self._real(path))):
             return
         folder, suffix = kind = posixpath.dirname(path), posixpath.splitext(path)[1]
         self._misses[kind] += 1

@@ -1,6 +1,7 @@
 """The rule that a model only translates, and neither refuses nor talks to the reader."""
 
 import re
+from functools import cache, partial
 
 from para_bot.languages import profile
 from para_bot.quality.remarks import count_sentences, translates_label
@@ -11,6 +12,7 @@ from para_bot.tags import strip_tags
 _EXCLAIMED = re.compile(r"^([^.!?。！？]{1,25}[!！])(.+)$|^(.+[.。])([^.!?。！？]{1,70}[!！?？])$")
 _LEAD_IN = re.compile(r"[^\s,，、:：]{2,12}(?: \S{2,8})?[,，、][^.:：。]{3,30}(?:: |：)(?=\w)(.+)")
 _LONG_LEAD_IN = re.compile(r"(?:[^\s.:]+ ){3,8}[^\s.:]* ?: (.+)")
+_caseless = cache(partial(re.compile, flags=re.IGNORECASE))
 
 
 def chatter(pair: Pair) -> Faults:
@@ -25,8 +27,8 @@ def chatter(pair: Pair) -> Faults:
 def _refusal(pair: Pair) -> str:
     """An apology or an "I cannot" that nothing in the source accounts for."""
     refusal, excuses = profile(pair.target_lang).refusal, profile(pair.source_lang).excuses
-    found = refusal and excuses and re.search(refusal, pair.target_prose.replace("’", "'"), re.IGNORECASE)
-    if not found or re.search(excuses, pair.source_prose.replace("’", "'"), re.IGNORECASE):
+    found = refusal and excuses and _caseless(refusal).search(pair.target_prose.replace("’", "'"))
+    if not found or _caseless(excuses).search(pair.source_prose.replace("’", "'")):
         return ""
     return pair.target_prose[found.start() :]
 
@@ -57,15 +59,19 @@ def _spare_sentence(pair: Pair) -> str:
 def _known_phrase(pair: Pair) -> str:
     """The translation from the first phrase that models are known to add; empty if it has none."""
     said = pair.target_prose.lower().replace("’", "'")
-    for lang in dict.fromkeys((pair.target_lang, pair.source_lang, "en")):
-        for phrase in profile(lang).chatter:
-            start = said.find(phrase)
-            if start < 0 or _may_say(pair.source_prose, pair.source_lang, phrase):
-                continue
-            # "Übersetzung:" also translates "Compilation:".
-            if phrase[-1] not in ":：" or not translates_label(pair.source_prose, said, start + len(phrase)):
-                return pair.target_prose[start:]
+    for phrase in filter(said.__contains__, _known_phrases(pair.target_lang, pair.source_lang)):
+        if _may_say(pair.source_prose, pair.source_lang, phrase):
+            continue
+        start = said.find(phrase)
+        # "Übersetzung:" also translates "Compilation:".
+        if phrase[-1] not in ":：" or not translates_label(pair.source_prose, said, start + len(phrase)):
+            return pair.target_prose[start:]
     return ""
+
+
+@cache
+def _known_phrases(*langs: str) -> list[str]:
+    return [phrase for lang in dict.fromkeys((*langs, "en")) for phrase in profile(lang).chatter]
 
 
 def _may_say(source: str, lang: str, phrase: str) -> bool:

@@ -126,8 +126,10 @@ def joined_of(row: Row) -> tuple[Joined, ...]:
 
 def sources_of(row: Row) -> list[Block]:
     """Return a row's blocks in the source as it is now."""
-    blocks = (row.new, *(paragraph.new for paragraph in joined_of(row)))
-    return [block for block in blocks if block]
+    blocks = [row.new] if row.new else []
+    if joined := joined_of(row):
+        blocks += [paragraph.new for paragraph in joined if paragraph.new]
+    return blocks
 
 
 def translation_of(row: Row) -> str:

@@ -66,6 +66,8 @@ def _with_held_dividers(blocks: list[BlockPlan]) -> list[BlockPlan]:
 
 def _fitted(blocks: Sequence[BlockPlan], layout: Layout) -> list[BlockPlan]:
     """Return the blocks in the translation's own style of indentation and bullets."""
+    if all(block.frame and not block.row.target for block in blocks):  # a new page has no style of its own
+        return list(blocks)
     placements = [block.placement(block.frame, [unit.standby for unit in block.units]) for block in blocks]
     fitted = []
     for block, before, after in zip(blocks, placements, layout.fit(placements), strict=True):

@@ -103,7 +103,7 @@ class BlockPlan(Struct, frozen=True):
 
     def placement(self, frame: Frame, texts: Sequence[str]) -> Placement:
         """Return the block as a `Layout` sees it, with `texts` for its units."""
-        row, units = self.row, tuple(planned.unit for planned in self.units)
+        row, units = self.row, tuple([planned.unit for planned in self.units])
         return Placement(row.old, row.new, row.target, frame, units, tuple(texts), self.by_person)
 
 

@@ -107,7 +107,9 @@ class Revision(Struct, frozen=True, dict=True):
 
     def phrase(self, fill: Callable[[Segment], str]) -> Phrase:
         """Return the phrase, with the text that `fill` gives for each segment."""
-        text = "".join(part if isinstance(part, str) else fill(part) for part in self.parts)
+        text = "".join([part if isinstance(part, str) else fill(part) for part in self.parts])
+        if not self.tags:
+            return Phrase(text)
         tags = {name: self.tags[name] for name in tag_names(text)}
         for (name, index), segment in self.values.items():
             if tag := tags.get(name):

@@ -142,7 +142,7 @@ def _first_broken(blocks: Sequence[RenderedBlock], layout: Layout) -> list[int]:
 
 def _is_sound(block: RenderedBlock, layout: Layout) -> bool:
     row, kinds = block.plan.row, [parsed.kind for parsed in block.parsed]
-    if block.is_unchanged or not row.new:
+    if not row.new or block.is_unchanged:
         return kinds == [old.kind for old in row.target]
     if len(row.target) > 1 or joined_of(row):
         return set(kinds) == {row.new.kind}

@@ -59,9 +59,8 @@ def _records(block: RenderedBlock, fmt: Format, stamp: str) -> Iterator[tuple[Bl
     """Yield each source block of a row with its record; None with that of an addition."""
     parsed = block.parsed if block.is_shown else ()
     seen = tuple(map(fmt.fingerprint, parsed))
-    excerpt = " ".join(each.wording for each in parsed)
     if not (sources := sources_of(block.plan.row)):
-        yield None, BlockRecord(seen=seen, person=True, units=block.plan.held, excerpt=excerpt)
+        yield None, BlockRecord(seen=seen, person=True, units=block.plan.held, excerpt=_wording(parsed))
         return
     first, *joined = sources
     by_person = _is_persons(block)
@@ -71,20 +70,23 @@ def _records(block: RenderedBlock, fmt: Format, stamp: str) -> Iterator[tuple[Bl
         joined or pairing == "unsure" or not all(unit.is_reusable for unit in first.units)
     ):  # such a text must not be reused
         records = tuple(structs.replace(record, text="") for record in records)
-    if (records and all(record.text for record in records)) or excerpt == first.wording:
-        excerpt = ""
+    is_recorded = records and all(record.text for record in records)
+    excerpt = "" if is_recorded or _wording(parsed) == first.wording else _wording(parsed)
     yield first, BlockRecord(first.gap + first.body, seen, by_person, pairing, records, excerpt)
     for paragraph in joined:
         record = UnitRecord(digest(paragraph.units[0].plain))
         yield paragraph, BlockRecord(paragraph.gap + paragraph.body, (), True, "joined", (record,))
 
 
+def _wording(blocks: Sequence[Block]) -> str:
+    return " ".join([block.wording for block in blocks])
+
+
 def _is_persons(block: RenderedBlock) -> bool:
     """Return whether a block still holds a person's work."""
-    if len(sources_of(block.plan.row)) > 1 or any(unit.by_person for unit in block.units):
+    if any(unit.by_person for unit in block.units) or len(sources_of(block.plan.row)) > 1:
         return True
-    all_rewritten = bool(block.units) and all(unit.written for unit in block.units)
-    return block.plan.by_person and not all_rewritten
+    return block.plan.by_person and not (block.units and all(unit.written for unit in block.units))
 
 
 def _pairing(block: RenderedBlock, *, by_person: bool) -> Pairing:
@@ -96,7 +98,7 @@ def _pairing(block: RenderedBlock, *, by_person: bool) -> Pairing:
 
 
 def _unit_records(block: RenderedBlock, stamp: str) -> tuple[UnitRecord, ...]:
-    records = tuple(unit.record for unit in block.units) or block.plan.held
+    records = tuple([unit.record for unit in block.units]) or block.plan.held
     if block.withheld:
         return tuple(structs.replace(record, status="pending", stamp=stamp) for record in records)
     return records

@@ -171,8 +171,9 @@ def _new_record(
     parts: list[Answer | UnitRecord] = [*answers, old] if keeps_old_text else [*answers]
     terms = policy.terms.find(planned.unit.plain)
     findings = [finding for answer in answers for finding in answer.findings]
-    faulted = {finding.quote for finding in findings if finding.check == "glossary"}
     still_missed = old.missed if keeps_old_text else ()
+    faulted = {finding.quote for finding in findings if finding.check == "glossary"} if terms else ()
+    missed = [t.fingerprint for t in terms if t.source in faulted or t.fingerprint in still_missed]
     still_stale = keeps_old_text and old.status == "stale" and not old.base  # what did not fit is still there
     unsure = [word for finding in findings for word in finding.unsure] + [*old.unsure] * keeps_old_text
     # Of a person's text, only the sentences that the model wrote need a judge.
@@ -181,16 +182,16 @@ def _new_record(
         old.key,
         phrase.plain if phrase.tags.keys() == planned.unit.phrase.tags.keys() and not still_stale else "",
         status="stale" if still_stale else "done",
-        score=min(part.score for part in parts),
+        score=min([part.score for part in parts]),
         judged=all(part.judged for part in by_model),
-        terms=tuple(term.fingerprint for term in terms),
+        terms=tuple([term.fingerprint for term in terms]),
         tries=old.tries + bool(planned.rejected),
-        missed=tuple(t.fingerprint for t in terms if t.source in faulted or t.fingerprint in still_missed),
+        missed=tuple(missed),
         in_doubt=any(finding.is_doubt for finding in findings) or (keeps_old_text and old.in_doubt),
-        unsure=tuple(word for word in dict.fromkeys(unsure) if word in phrase.plain),
+        unsure=tuple([word for word in dict.fromkeys(unsure) if word in phrase.plain]),
         awaits_judge=any(part.awaits_judge for part in parts),
         corrected="" if answers else old.corrected,
-        risk=max(part.risk for part in parts),
+        risk=max([part.risk for part in parts]),
         revised=planned.by_person and (bool(answers) or old.revised),
         keeps_reviewed=keeps_old_text and old.has_reviewed_text,
         judged_alone=keeps_old_text and old.judged_alone,

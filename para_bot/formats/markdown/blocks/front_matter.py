@@ -2,11 +2,11 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 
+from msgspec import Struct
 from msgspec.structs import replace
 from yaml.resolver import Resolver
 
@@ -15,6 +15,7 @@ from para_bot.errors import PageError
 from para_bot.formats.keyed.front import Front, find_front
 from para_bot.formats.keyed.nodes import Key, Node, dotted, read_nodes
 from para_bot.formats.markdown.blocks.key_effects import effect_of
+from para_bot.formats.markdown.blocks.roles import with_role
 from para_bot.formats.markdown.inline.marks import Context, TooDeepError
 from para_bot.formats.markdown.inline.masking import mask
 
@@ -23,11 +24,9 @@ _LINE = re.compile(r"\S(?:.*\S)?")
 _LINES = re.compile(r"\S(?:.*\S)?(?:[ \t]*+\n[ \t]*+\S(?:.*\S)?)*")
 # The last part of a key whose value names a file or a page, and whether the page embeds it.
 _PATH_KEYS = {"link": False} | dict.fromkeys("image images src cover thumbnail file light dark".split(), True)
-_read_nodes = lru_cache(maxsize=16)(read_nodes)  # a page's versions seldom differ in it
 
 
-@dataclass(frozen=True, slots=True)
-class _String:
+class _String(Struct, frozen=True):
     key: str  # dotted, from the top
     start: int
     end: int
@@ -36,14 +35,19 @@ class _String:
     quote: str = ""
 
 
-def front_matter(text: str, context: Context) -> list[Block]:
+def front_matter(text: str, context: Context) -> Sequence[Block]:
     """Return the blocks of the front matter that `text` starts with, if any."""
     if not (front := find_front(text)):
         return []
     if len(front.text) > MAX_FRONT_MATTER:
         raise PageError(f"its front matter is longer than {MAX_FRONT_MATTER:,} characters. Exclude the page")
+    return _blocks(text[: front.end], front, context)
+
+
+@lru_cache(maxsize=16)  # a page's versions seldom differ in it
+def _blocks(text: str, front: Front, context: Context) -> Sequence[Block]:
     try:
-        root = _read_nodes(front.text, front.notation)
+        root = read_nodes(front.text, front.notation)
     except PageError:
         root = Node(0, 0)  # the generator's own business; it is copied as it is
     if root.is_list or (root.end > root.start and not root.children and not root.in_brackets):
@@ -61,7 +65,7 @@ def front_matter(text: str, context: Context) -> list[Block]:
         own = strings[bisect_left(offsets, start) : bisect_left(offsets, end)]
         block = _block(text[start:end], start, line, own, context)
         effect = effect_of(front.text, keys[start], has_prose=bool(block.units)) if start in keys else None
-        blocks.append(replace(block, name=name, effect=effect))
+        blocks.append(with_role(replace(block, name=name, effect=effect)))
         line = blocks[-1].last_line + 1
     return [replace(blocks[0], gap=text[:first]), *blocks[1:]]
 

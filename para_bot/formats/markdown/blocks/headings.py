@@ -5,6 +5,7 @@ import re
 
 from para_bot.document.page import Heading
 from para_bot.formats.markdown.inline.marks import Context, Mark
+from para_bot.formats.markdown.inline.plain import is_plain
 from para_bot.formats.markdown.inline.scan import scan
 
 _ANCHOR = r"""<a\s+(?:href="#[^"]*+"\s+)?(?:id|name)=["'][^"']*+["']\s*+(?:/>|>\s*+</a>)"""
@@ -12,6 +13,7 @@ _ANCHOR = r"""<a\s+(?:href="#[^"]*+"\s+)?(?:id|name)=["'][^"']*+["']\s*+(?:/>|>\
 _OPTION = r"\[(?:#[^\s\[\]]++|!?toc|step)\]|(?<=\s):[a-z][\w-]*+=\S++|\{docsify-[\w-]++\}"
 _START = re.compile(rf"(?>[ \t]*+{_ANCHOR})*+[ \t]*+")
 _END = re.compile(
+    r"(?=[ \t]*+(?:[#<\[:{\\]|$))"  # this only saves time
     rf"(?<![ \t])(?:[ \t]++#++)?(?:[ \t]*+{_ANCHOR})?(?P<options>(?:[ \t]*+(?:{_OPTION})){{0,4}})"
     r"(?:[ \t]*+\{/\*[^{}]*+\}(?=[ \t]*+\\?\{))?"  # a comment before the id
     r"(?:[ \t]*+(?P<attributes>\\?\{(?:/\*|:|-(?=[ }])|[ ]*+[#.][\w-]|[ ]*+[\w-]++=)[^{}]*+\}))?"
@@ -47,6 +49,8 @@ def read_heading(body: str, first: int, context: Context) -> Heading:
 
 def _shown(text: str, context: Context) -> str:
     """Return the text from which the generator makes a heading's id; empty if a template decides."""
+    if is_plain(text, context):
+        return text.replace("\n", " ")
     dialect = context.syntax.spec
 
     def prose(piece: str) -> str:

@@ -1,9 +1,9 @@
 """A leaf is the lines of one block. The block rules record each in the parser's state."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
 from markdown_it.rules_block import StateBlock
+from msgspec import Struct, field
 
 from para_bot.document.page import Kind
 from para_bot.formats.markdown.inline.markup import Span
@@ -11,8 +11,7 @@ from para_bot.formats.markdown.inline.markup import Span
 BlockRule = Callable[[StateBlock, int, int, bool], bool]
 
 
-@dataclass(slots=True)
-class Leaf:
+class Leaf(Struct):
     """The lines of one block as the outline finds them, before they are cut into units."""
 
     kind: Kind
@@ -23,8 +22,7 @@ class Leaf:
     paths: list[tuple[Span, bool]] = field(default_factory=list)
 
 
-@dataclass(slots=True)
-class Outline:
+class Outline(Struct):
     """A page's leaves in order, and how far its containers reach."""
 
     offsets: list[int] = field(default_factory=list)  # where each line starts, and the last one ends

@@ -10,7 +10,6 @@ from para_bot.formats.markdown.blocks.front_matter import front_matter
 from para_bot.formats.markdown.blocks.leaves import Leaf
 from para_bot.formats.markdown.blocks.outline import outline
 from para_bot.formats.markdown.blocks.reader import read_leaf
-from para_bot.formats.markdown.blocks.roles import with_role
 from para_bot.formats.markdown.blocks.skips import apply_skips
 from para_bot.formats.markdown.inline.marks import Context, label_key
 from para_bot.formats.markdown.syntax import Syntax
@@ -31,7 +30,7 @@ def _parse(text: str, syntax: Syntax) -> Page:
     labels = frozenset(label_key(label) for label in _LABELS.findall(text)) if "]:" in text else frozenset()
     includes = "-8<-" in text or ("include" in text and bool(_INCLUDES.search(text)))
     context = Context(syntax, labels, includes)
-    blocks = list(map(with_role, front_matter(text, context)))
+    blocks = list(front_matter(text, context))
     line = blocks[-1].last_line if blocks else 0
     found = outline(text, syntax, line)
     offsets = found.offsets

@@ -169,7 +169,7 @@ class _Reader:
         if second:
             rest = self.view[second:end]
             return self.body[second : second + len(rest) - len(rest.lstrip(" \t"))]
-        return _NOT_QUOTE_MARK.sub(" ", self.body[: self.start])
+        return _NOT_QUOTE_MARK.sub(" ", self.body[: self.start]) if self.start else ""
 
 
 def _without_quote_marks(body: str, starts: Sequence[int]) -> str:

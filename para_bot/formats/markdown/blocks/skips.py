@@ -28,9 +28,11 @@ def apply_skips(blocks: list[Block], ends: dict[int, int]) -> Iterator[Block]:
 
     `ends` has a container's last line by its first.
     """
-    has_marks = _MARK_NAME.search("".join([block.body for block in blocks]))
-    marks = [_marks(block) if has_marks else [] for block in blocks]
     by_key = any(block.kind == "front" and _SKIP_PAGE.search(block.body) for block in blocks)
+    if not (by_key or _MARK_NAME.search("".join([block.body for block in blocks]))):
+        yield from [_without_units(block) if is_switcher(block) else block for block in blocks]
+        return
+    marks = list(map(_marks, blocks))
     whole = by_key or any("skip-page" in each for each in marks)
     off = False  # between `para: off` and `para: on`
     waiting = False  # a `para: skip` on a line of its own has yet to meet its block
@@ -45,7 +47,11 @@ def apply_skips(blocks: list[Block], ends: dict[int, int]) -> Iterator[Block]:
         for mark in own:
             off = {"off": True, "on": False}.get(mark, off)
         kept = whole or was_off or off or "skip" in own or block.line <= until or is_switcher(block)
-        yield with_role(replace(block, frame=(block.body,), units=())) if kept and block.units else block
+        yield _without_units(block) if kept else block
+
+
+def _without_units(block: Block) -> Block:
+    return with_role(replace(block, frame=(block.body,), units=())) if block.units else block
 
 
 def _marks(block: Block) -> list[str]:

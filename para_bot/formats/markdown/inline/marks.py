@@ -1,9 +1,8 @@
 """What a scan finds in a run of inline text: its markup, with offsets, and the files that it names."""
 
-from dataclasses import dataclass, field
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from para_bot.document.page import PathSpan
 from para_bot.formats.markdown.inline.markup import Span
@@ -19,8 +18,7 @@ class TooDeepError(Exception):
     """Links, emphasis or tags are nested past `MAX_NESTING`."""
 
 
-@dataclass(slots=True, eq=False)
-class Mark:
+class Mark(Struct, eq=False):
     """One piece of markup. Only the scan and the masking that follows it change one."""
 
     start: int
@@ -32,7 +30,7 @@ class Mark:
     label: str = ""  # of a reference whose text is its own label
 
 
-class Context(Struct, frozen=True):
+class Context(Struct, frozen=True, cache_hash=True):
     """What the rest of the page tells about a run."""
 
     syntax: Syntax
@@ -44,8 +42,7 @@ def label_key(label: str) -> str:
     return " ".join(label.split()).casefold()
 
 
-@dataclass(slots=True)
-class InlineScan:
+class InlineScan(Struct):
     """The marks of a run in order, with pairs properly nested."""
 
     text: str

@@ -43,3 +43,9 @@ NAME = re.compile(
     rf"|(?=[A-Za-z0-9-]{{1,80}}+(?:[_.(=:\\]\S|/)|[a-z]{{2,}}+[A-Z])(?<![./-])"
     rf"(?:{'|'.join(_STARTING_WITH_A_LETTER)}))(?![{_LETTER}])"
 )
+_SIGN = re.compile(r"[-$%~/@#\\_=.(:A-Z](?:(?<![.(:A-Z])|(?<=[.(:])\S|(?<=[a-z][A-Z]))")  # each name has one
+
+
+def name_patterns(text: str) -> tuple[re.Pattern[str], ...]:
+    """Return `NAME`, unless a quicker look shows that the text holds no name."""
+    return (NAME,) if _SIGN.search(text) else ()

@@ -23,7 +23,7 @@ from para_bot.formats.markdown.inline.marks import (
     untangle,
 )
 from para_bot.formats.markdown.inline.markup import Span
-from para_bot.formats.markdown.inline.names import NAME
+from para_bot.formats.markdown.inline.names import NAME, name_patterns
 from para_bot.formats.markdown.inline.quotations import QuotationMatcher
 from para_bot.formats.markdown.inline.sentence import is_sentence
 
@@ -67,7 +67,7 @@ class _Scanner:
     def run(self, at: int) -> None:
         search, rules = grammar(self.syntax)
         # Of those that start at the same place, the earlier one here is taken.
-        patterns = (*map(re.compile, self.syntax.protect), search, NAME)
+        patterns = (*map(re.compile, self.syntax.protect), search, *name_patterns(self.text))
         upcoming = [pattern.search(self.text, at, self.limit) for pattern in patterns]
         while found := self._next(upcoming, at):
             if found.re is not search:
