@@ -19,7 +19,7 @@ def strip_tags(text: str) -> str:
     """The prose alone, with a space where something hidden stood."""
     if "<" in text:
         text = TAG.sub(lambda tag: " " if tag[0][1] == "x" else "", text)
-    return " ".join(text.split())
+    return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def is_balanced(text: str) -> bool:

@@ -138,8 +138,10 @@ class Server:
 
     def _raw_reply(self, request: Request) -> RawReply:
         """The server's reply. A server that has ignored or refused log-probabilities is asked for none."""
+        if not request.logprobs:
+            return self._send(request)
         plain = replace(request, logprobs=False, top_logprobs=0)
-        if not request.logprobs or not self._gives_logprobs.get(request.top_logprobs, True):
+        if not self._gives_logprobs.get(request.top_logprobs, True):
             return self._send(plain)
         try:
             raw = self._send(request)

@@ -14,7 +14,7 @@ from msgspec import Struct, structs
 
 from para_bot.tags import DENSE, TAG
 
-_MARK = re.compile(rf"{TAG.pattern}|\d+|(?<![a-z])[a-z]{{4}}")
+_MARK = re.compile(rf"[a-z](?<![a-z]{{2}})[a-z]{{3}}|\d+|{TAG.pattern}")
 _STOP = re.compile(r"[.!?:。！？：।](?:(?<![.!?:])| |$)")
 _VARIANCE = 2.0  # of a translation's length, for each character
 _WRONG_LENGTH = 4.0  # the cost of a length at which a translation is asked for again

@@ -3,15 +3,18 @@
 import random
 
 import pytest
+import yaml
 from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
 from para_bot.document.format import MisfitError
 from para_bot.document.phrase import Phrase
+from para_bot.formats.keyed.spelling import data_string
 from para_bot.formats.markdown.blocks.outline import outline
 from para_bot.formats.markdown.blocks.parser import parse
 from para_bot.formats.markdown.inline.marks import Context
 from para_bot.formats.markdown.inline.masking import find_phrases, mask
+from para_bot.formats.markdown.inline.names import NAME, name_patterns
 from para_bot.formats.markdown.inline.plain import is_plain
 from para_bot.formats.markdown.syntax import Syntax
 from para_bot.formats.markdown.write import spell
@@ -46,6 +49,24 @@ def test_plain_words_are_read_and_written_as_a_scan_would_have_them(dialect):
         assert read_and_written(text, syntax) == read_and_written(text, scanning), text
         plain += is_plain(text, Context(syntax))
     assert plain > 100
+
+
+def test_no_text_with_a_name_is_passed_over():
+    dice, names = random.Random(1), 0
+    for _ in range(20_000):
+        text = "".join(dice.choices([*"src main Py C md x ()".split(), *"   -$%~./@#\\_=:{}"], k=4))
+        if NAME.search(text):
+            assert name_patterns(text) == (NAME,), text
+            names += 1
+    assert names > 1000
+    assert not name_patterns("Read this twice. Then: go on.")
+
+
+@pytest.mark.parametrize(
+    "value", ["no way", "Yes no", "null true", "Été à Paris", "日本 語", "no", "null", "e"]
+)
+def test_words_that_are_written_without_quotes_are_read_back_as_a_string(value):
+    assert yaml.safe_load(f"key: {data_string(value, '')}") == {"key": value}
 
 
 def test_a_table_ends_where_markdown_it_ends_it():
