@@ -7,7 +7,7 @@ import yaml
 
 from para_bot.formats.keyed.yaml_events import FAST_LOADER
 
-_WORDS = re.compile(r"[^\W\d_]++(?: [^\W\d_]++)++")  # two or more are a string to any reader
+_WORDS = re.compile(r"[^\W\d_]++(?: [^\W\d_]++)+")  # two or more are a string to any reader
 
 
 def data_string(value: str, quote: str) -> str:
