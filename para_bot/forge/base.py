@@ -43,6 +43,10 @@ class MergeRefusedError(ForgeError):
     """The forge would not merge a pull request, as when a branch's protection forbids it."""
 
 
+class MergeLaterError(MergeRefusedError):
+    """The forge would not merge yet, as while it takes in the merge before this one."""
+
+
 class User(Struct, frozen=True):
     login: str = ""
     id: int = 0

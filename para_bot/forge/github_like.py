@@ -22,6 +22,7 @@ from para_bot.forge.base import (
     InlineComment,
     InlineRefusedError,
     Issue,
+    MergeLaterError,
     MergeRefusedError,
     NoDraftsError,
     Obstacle,
@@ -36,6 +37,8 @@ from para_bot.git.access import GitAccess
 _DASHBOARD_LABEL = "para-bot"  # finds the dashboard in one request, however many issues there are
 _CLOSING = 60  # seconds in which a pull request still changes by being closed, as when its branch is deleted
 _MERGE_METHODS = ("squash", "merge", "rebase")  # the first that the repository allows is used
+# Only these words, Gitea's and GitHub's, tell a passing refusal to merge from one by the rules.
+_MERGE_LATER = ("try again later", "try the merge again", "already in progress")
 
 
 class _Status(Struct, frozen=True):
@@ -346,8 +349,10 @@ class GitHubLike(ABC):
                 if error.transient or error.status not in (405, 409, 422):
                     raise
                 refusals.append(error.said)
+                if is_early := any(words in error.said for words in _MERGE_LATER):
+                    break
         if not is_merged():
-            raise MergeRefusedError("; ".join(dict.fromkeys(refusals)))
+            raise (MergeLaterError if is_early else MergeRefusedError)("; ".join(dict.fromkeys(refusals)))
 
     def can_write(self, user: User) -> bool | None:
         if user.login not in self._writers:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from time import sleep
 
-from para_bot.forge.base import Forge, MergeRefusedError, Pull
+from para_bot.forge.base import Forge, MergeLaterError, MergeRefusedError, Obstacle, Pull
 from para_bot.pulls.branch.trailers import lost_text
 from para_bot.pulls.commands.parse import find_commands
 from para_bot.pulls.posts import markers
@@ -122,9 +122,13 @@ def _merge(update: LanguageUpdate, pull: Pull) -> list[str]:
         if was_clear and not obstacles:
             try:
                 forge.merge(pull.number, head)
+                return []
             except MergeRefusedError as refusal:
-                return [_MOVED if update.has_moved() else f"the forge refused ({refusal})"]
-            return []
+                if update.has_moved():
+                    return [_MOVED]
+                obstacles = [Obstacle(f"the forge refused ({refusal})")]
+                if isinstance(refusal, MergeLaterError):
+                    continue
         idle_looks = idle_looks + 1 if obstacles and all(x.only_soon for x in obstacles) else 0
         if idle_looks > _QUICK_LOOKS or not all(obstacle.may_pass for obstacle in obstacles):
             break

@@ -225,6 +225,28 @@ def test_workflows_and_check_runs(project, github, meanwhile):
     assert github.requests.count("PUT /pulls/1/merge") == 1
 
 
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Please try again later",
+        "Base branch was modified. Review and try the merge again.",
+        "Merge already in progress",
+    ],
+)
+def test_a_merge_that_comes_too_early_is_tried_again_with_the_same_method(project, github, said):
+    opened(project)
+    github.hooks.append(Hook("PUT /pulls/1/merge", Refusal(405, said)))
+    assert project.run().outputs["merged"] == "[1]"
+    assert github.requests.count("PUT /pulls/1/merge") == 2
+    assert len(git(github.bare, "log", "-1", "--format=%p", "main").split()) == 1
+
+
+def test_a_forge_that_is_never_ready_leaves_the_pull_request_open(project, github):
+    opened(project)
+    github.hooks.append(Hook("PUT /pulls/1/merge", Refusal(405, "Please try again later"), times=LOOKS))
+    assert why_not(project).startswith("the forge refused (Please try again later).")
+
+
 def test_checks_that_cannot_be_seen_are_not_taken_to_pass(project, github):
     configure(project)
     github.tokens[github.token] = Token(BOT, frozenset({"contents", "pull-requests", "statuses"}))
