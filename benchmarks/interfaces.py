@@ -70,7 +70,6 @@ class Bench:
         self.command("adopt", "--json")
         for name in ("status", "plan", "check", "glossary"):
             self.command(name, "--json")
-        self.command("state")
 
     def translate(self) -> None:
         self.configure(NEW_LANGUAGE)
