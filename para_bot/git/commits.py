@@ -35,7 +35,7 @@ class Commits(Objects):
         """Yield the commits that changed a file, the newest first. More are fetched as needed."""
         seen: set[str] = set()
         while True:
-            for commit in self.git.text("rev-list", "--topo-order", tip, "--", path).split():
+            for commit in self._changing_here(tip, path):
                 if commit in seen:
                     continue
                 if self.is_cut_off(commit) and self.deepen():
@@ -44,6 +44,12 @@ class Commits(Objects):
                 yield commit
             else:
                 return
+
+    def _changing_here(self, tip: str, path: str) -> Iterator[str]:
+        """The newest is asked for alone: it is often enough, and the order of the rest takes a whole walk."""
+        if newest := self.git.text("rev-list", "-1", tip, "--", path):
+            yield newest
+            yield from self.git.text("rev-list", "--topo-order", newest, "--", path).split()[1:]
 
     def deletions(self, folder: str) -> dict[str, str]:
         """Return the newest commit that deleted each file below a folder, among the commits that are here."""
